@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(classload VERSION 0.1.0 LANGUAGES CXX)
+
+find_package(Boost 1.74 REQUIRED COMPONENTS filesystem thread)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(classload_zip REQUIRED IMPORTED_TARGET libzip libdeflate zlib)
+
+# One object library per part, in the order of their includes.
+set(parts base classfile source verify model heap loader link interp jdk api diagnose)
+foreach(part IN LISTS parts)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${part}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/src/source/(http|sqlite|crypto)/")
+  if(sources)
+    add_library(classload_${part} OBJECT ${sources})
+    target_compile_features(classload_${part} PUBLIC cxx_std_20)
+    target_include_directories(classload_${part} PUBLIC include src)
+    target_compile_options(classload_${part} PRIVATE -Wall -Wextra)
+    target_link_libraries(classload_${part} PUBLIC Boost::filesystem Boost::thread PkgConfig::classload_zip)
+  endif()
+endforeach()

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <classload/bytes.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace classload {
+
+/// A place that files come from. It knows nothing of classes. Every method may be called from several threads at once.
+class CLASSLOAD_API ByteSource {
+ public:
+  ByteSource() = default;
+  ByteSource(const ByteSource&) = delete;
+  ByteSource& operator=(const ByteSource&) = delete;
+  virtual ~ByteSource() = default;
+
+  /// The file at `path` ("a/b/C.class", in UTF-8), or nullopt when this source has none.
+  /// Throws SourceError if the source cannot be read: a damaged jar must not let a later copy of the class win.
+  virtual std::optional<Bytes> read(std::string_view path) const = 0;
+
+  /// Where this source is, for people: a path or a URL.
+  virtual std::string location() const = 0;
+
+  /// The paths of all files, or nullopt when the source cannot tell. Throws SourceError if it cannot be read.
+  virtual std::optional<std::vector<std::string>> list() const { return std::nullopt; }
+};
+
+/// The path of a class's file in a source: "a.b.C$D" gives "a/b/C$D.class".
+CLASSLOAD_API std::string classFilePath(std::string_view className);
+
+}  // namespace classload

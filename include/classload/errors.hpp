@@ -1,0 +1,153 @@
+#pragma once
+
+#include <classload/export.hpp>
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace classload {
+
+/// The root of all that the library throws. Errors own their text, outlive the Runtime, and may cross threads.
+class CLASSLOAD_API Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A source exists but could not be read. Never a "not found".
+class CLASSLOAD_API SourceError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A handle or a loader was used after its Runtime was destroyed.
+class CLASSLOAD_API RuntimeClosed : public Error {
+ public:
+  RuntimeClosed() : Error("the Runtime has been destroyed") {}
+};
+
+/// What stopped a call.
+enum class Limit {
+  Instructions,  ///< it ran more instructions than `Limits::instructions`
+  CallTime,      ///< it took longer than `Limits::callTime`
+  Cancelled,     ///< another thread cancelled it
+};
+
+/// A call was stopped. Java code cannot catch this.
+class CLASSLOAD_API LimitExceeded : public Error {
+ public:
+  /// An error for `limit` that reads `text`.
+  LimitExceeded(Limit limit, const std::string& text) : Error(text), limit_(limit) {}
+  /// What stopped the call.
+  Limit limit() const noexcept { return limit_; }
+
+ private:
+  Limit limit_;
+};
+
+/// Java code called `System.exit` or `Runtime.halt`. The process goes on, and so does the Runtime.
+class CLASSLOAD_API ExitRequested : public Error {
+ public:
+  /// An error for an exit with `status`.
+  explicit ExitRequested(int status);
+  /// The status that Java code asked for.
+  int status() const noexcept { return status_; }
+
+ private:
+  int status_;
+};
+
+/// One line of a Java stack trace.
+struct StackFrame {
+  std::string className;   ///< the binary name
+  std::string methodName;  ///< without its descriptor
+  std::string fileName;    ///< empty if the class does not say
+  int line = -1;           ///< -1 if unknown, -2 in a native method
+};
+
+/// A Java throwable. Thrown by host code under a Java caller, it becomes an instance of `javaType()`.
+class CLASSLOAD_API JavaException : public Error {
+ public:
+  /// All that an exception holds.
+  struct Parts {
+    std::string javaType{};                        ///< the throwable's class, as a binary name
+    std::string message{};                         ///< what `getMessage()` gives; empty for null
+    std::string account{};                         ///< who wanted what and where it was looked for; may span lines
+    std::shared_ptr<const JavaException> cause{};  ///< may be null
+    std::vector<StackFrame> stackTrace{};          ///< the innermost call first
+    std::shared_ptr<const void> original{};        ///< the library's link to the Java object; hosts leave it empty
+  };
+
+  /// An exception of the class named `javaType`, such as "java.lang.IllegalStateException".
+  JavaException(std::string javaType, std::string message);
+  /// An exception made of `parts`.
+  explicit JavaException(Parts parts);
+
+  /// Throws `parts` as the C++ class that stands for its Java class, or as a plain JavaException if none does.
+  [[noreturn]] static void raise(Parts parts);
+
+  /// The throwable's class, as a binary name.
+  const std::string& javaType() const noexcept { return parts_->javaType; }
+  /// The message that Java code sees. `what()` has the type, this, the account and the causes.
+  const std::string& message() const noexcept { return parts_->message; }
+  /// Who wanted what, and where it was looked for. May be empty.
+  const std::string& account() const noexcept { return parts_->account; }
+  /// The cause, or null. It lives as long as this exception.
+  const JavaException* cause() const noexcept { return parts_->cause.get(); }
+  /// The Java calls under way when it was made, the innermost first. Empty if no Java code was running.
+  const std::vector<StackFrame>& stackTrace() const noexcept { return parts_->stackTrace; }
+  /// All of the above, to make a changed copy from.
+  const Parts& parts() const noexcept { return *parts_; }
+
+ private:
+  std::shared_ptr<const Parts> parts_;
+};
+
+/// Declares the C++ class for `java.lang.Name`, which is made from a message and an optional account.
+#define CLASSLOAD_JAVA_ERROR(Name, Base)                                                                               \
+  class CLASSLOAD_API Name : public Base { /* NOLINT(bugprone-macro-parentheses) */                                    \
+   public:                                                                                                             \
+    explicit Name(std::string message, std::string account = {})                                                       \
+        : Base(Parts{.javaType = "java.lang." #Name, .message = std::move(message), .account = std::move(account)}) {} \
+    explicit Name(Parts parts) : Base(std::move(parts)) {}                                                             \
+  }
+
+/// A loader was asked for a class that it cannot find.
+CLASSLOAD_JAVA_ERROR(ClassNotFoundException, JavaException);
+/// A permission is missing, or a prohibited package, a seal or a signature was violated.
+CLASSLOAD_JAVA_ERROR(SecurityException, JavaException);
+/// A class cannot be defined, linked or initialized. Thrown as itself for duplicates and loader constraints.
+CLASSLOAD_JAVA_ERROR(LinkageError, JavaException);
+/// An `invokedynamic` or a dynamic constant could not be linked.
+CLASSLOAD_JAVA_ERROR(BootstrapMethodError, LinkageError);
+/// A class is its own supertype.
+CLASSLOAD_JAVA_ERROR(ClassCircularityError, LinkageError);
+/// A class file is malformed, or over a limit.
+CLASSLOAD_JAVA_ERROR(ClassFormatError, LinkageError);
+/// A class file's version is one that the JDK in use does not accept.
+CLASSLOAD_JAVA_ERROR(UnsupportedClassVersionError, ClassFormatError);
+/// A static initializer threw; `cause()` is what it threw.
+CLASSLOAD_JAVA_ERROR(ExceptionInInitializerError, LinkageError);
+/// A class that another needs is missing, has the wrong name, or failed to initialize earlier.
+CLASSLOAD_JAVA_ERROR(NoClassDefFoundError, LinkageError);
+/// A native method has no implementation.
+CLASSLOAD_JAVA_ERROR(UnsatisfiedLinkError, LinkageError);
+/// A method's code is not type safe.
+CLASSLOAD_JAVA_ERROR(VerifyError, LinkageError);
+/// A class has changed in a way that its users' code cannot follow.
+CLASSLOAD_JAVA_ERROR(IncompatibleClassChangeError, LinkageError);
+/// The method selected for a call has no body.
+CLASSLOAD_JAVA_ERROR(AbstractMethodError, IncompatibleClassChangeError);
+/// A class or a member is not accessible to its user.
+CLASSLOAD_JAVA_ERROR(IllegalAccessError, IncompatibleClassChangeError);
+/// An abstract class or an interface was to be instantiated.
+CLASSLOAD_JAVA_ERROR(InstantiationError, IncompatibleClassChangeError);
+/// A field is missing.
+CLASSLOAD_JAVA_ERROR(NoSuchFieldError, IncompatibleClassChangeError);
+/// A method is missing.
+CLASSLOAD_JAVA_ERROR(NoSuchMethodError, IncompatibleClassChangeError);
+
+#undef CLASSLOAD_JAVA_ERROR
+
+}  // namespace classload

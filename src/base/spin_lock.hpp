@@ -1,0 +1,26 @@
+#pragma once
+
+#include <sched.h>
+
+#include <atomic>
+
+namespace classload::vm {
+
+/// A one-byte lock for sections of a few dozen instructions, where a mutex would cost more than the work.
+class SpinLock {
+ public:
+  void lock() noexcept {
+    while (held_.exchange(true, std::memory_order_acquire)) {
+      for (int spins = 0; held_.load(std::memory_order_relaxed); ++spins) {
+        if (spins > kSpinsBeforeYield) sched_yield();
+      }
+    }
+  }
+  void unlock() noexcept { held_.store(false, std::memory_order_release); }
+
+ private:
+  static constexpr int kSpinsBeforeYield = 500;
+  std::atomic<bool> held_{false};
+};
+
+}  // namespace classload::vm

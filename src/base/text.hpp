@@ -1,0 +1,57 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace classload::vm {
+
+/// One argument of concat(): text, a character or an integer.
+class TextPiece {
+ public:
+  // NOLINTBEGIN(google-explicit-constructor)
+  template <std::convertible_to<std::string_view> Text>
+  TextPiece(const Text& text) : text_(text) {}
+  TextPiece(char letter) : number_(letter), kind_(Kind::Letter) {}
+  template <std::integral Number>
+  TextPiece(Number number) : number_(static_cast<std::int64_t>(number)), kind_(Kind::Number) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  void appendTo(std::string& text) const;
+
+ private:
+  enum class Kind : std::uint8_t { Text, Letter, Number };
+  std::string_view text_;
+  std::int64_t number_ = 0;
+  Kind kind_ = Kind::Text;
+};
+
+std::string concatPieces(std::initializer_list<TextPiece> pieces);
+
+/// Builds a message. The work is out of line, so that error paths add little code.
+template <class... Pieces>
+std::string concat(const Pieces&... pieces) {
+  return concatPieces({TextPiece(pieces)...});
+}
+
+/// "a/b/C" as "a.b.C", and back. Neither changes the encoding.
+std::string dotted(std::string_view name);
+std::string slashed(std::string_view name);
+
+/// "a/b" for "a/b/C"; empty in the unnamed package.
+inline std::string_view packageOf(std::string_view internalName) {
+  const std::size_t slash = internalName.rfind('/');
+  return internalName.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
+inline std::size_t hashText(std::string_view text) { return std::hash<std::string_view>{}(text); }
+
+/// Lets an unordered container of strings be searched by a view; pair it with std::equal_to<>.
+struct TextHash {
+  using is_transparent = void;  // NOLINT(readability-identifier-naming)
+  std::size_t operator()(std::string_view text) const { return hashText(text); }
+};
+
+}  // namespace classload::vm
