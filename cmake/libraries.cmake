@@ -1,0 +1,39 @@
+# What a host sees: the libraries classload::<name> and the command.
+
+# classload_add_library(<component> <exported name> <file name> <part>...)
+function(classload_add_library component name file)
+  set(target classload-${component})
+  add_library(${target})
+  add_library(classload::${name} ALIAS ${target})
+  foreach(part IN LISTS ARGN)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:classload_${part}>)
+  endforeach()
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${name} OUTPUT_NAME ${file} LINKER_LANGUAGE CXX
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH $ORIGIN)
+  target_link_libraries(${target} PRIVATE ${classload_core_needs} ${classload_${component}_needs})
+endfunction()
+
+classload_add_library(core classload classload ${classload_core_parts})
+target_compile_features(classload-core PUBLIC cxx_std_20)
+target_include_directories(classload-core PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+foreach(component IN LISTS classload_source_components)
+  classload_add_library(${component} ${component} classload-${component} ${component})
+endforeach()
+classload_add_library(testing testing classload-testing ${classload_testing_parts})
+foreach(component IN LISTS classload_source_components ITEMS testing)
+  target_link_libraries(classload-${component} PUBLIC classload-core)
+endforeach()
+
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.cpp)
+if(command_sources)
+  add_executable(classload_cli ${command_sources})
+  set_target_properties(classload_cli PROPERTIES OUTPUT_NAME classload EXPORT_NAME cli)
+  classload_link_parts(classload_cli ${classload_core_parts} ${classload_source_components})
+  target_link_libraries(classload_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT CLASSLOAD_INSTALL)
+    set_target_properties(classload_cli PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endif()

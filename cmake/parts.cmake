@@ -1,0 +1,44 @@
+# Each folder of src/ is compiled once, into an object library named classload_<part>. The libraries, the command and
+# the tests are all put together from these, so that the tests reach internals which a shared build hides.
+
+set(classload_core_parts base classfile source verify model heap loader link interp jdk api diagnose)
+set(classload_source_components http sqlite crypto)
+set(classload_testing_parts testing_builder testing_sources testing)
+
+# classload_add_part(<part> <folder of src> [<subfolder that is a part of its own>...])
+function(classload_add_part part folder)
+  set(root ${PROJECT_SOURCE_DIR}/src/${folder})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.cpp)
+  foreach(subfolder IN LISTS ARGN)
+    list(FILTER sources EXCLUDE REGEX "^${subfolder}/")
+  endforeach()
+  list(TRANSFORM sources PREPEND ${root}/)
+  if(NOT sources)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+    set(sources ${PROJECT_BINARY_DIR}/empty.cpp)
+  endif()
+  add_library(classload_${part} OBJECT ${sources})
+  target_include_directories(classload_${part} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(classload_${part} PUBLIC ${classload_core_needs} ${classload_${part}_needs})
+endfunction()
+
+# classload_link_parts(<target> <part>...) puts the parts' objects into the target and lets it include their headers.
+function(classload_link_parts target)
+  foreach(part IN LISTS ARGN)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:classload_${part}>)
+  endforeach()
+endfunction()
+
+foreach(part IN LISTS classload_core_parts)
+  classload_add_part(${part} ${part} ${classload_source_components})
+endforeach()
+foreach(part IN LISTS classload_source_components)
+  classload_add_part(${part} source/${part})
+endforeach()
+
+# Most of the test kit needs no Runtime, and serves the tests of the early parts too.
+classload_add_part(testing_builder testing/builder)
+classload_add_part(testing_sources testing/sources)
+classload_add_part(testing testing builder sources)
+
+target_link_libraries(classload_diagnose PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,38 @@
+find_package(Catch2 REQUIRED)
+
+# Catch2's macros make much code that runs once: optimizing it costs far more time than it saves.
+add_compile_options(-O0)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ../include ../src)
+target_link_libraries(test_support PUBLIC Catch2::Catch2 ${classload_core_needs} nlohmann_json::nlohmann_json)
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
+  "CLASSLOAD_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CLASSLOAD_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
+
+# The tests of an early part link no later one, which also shows that it needs none.
+set(parts_for_base base)
+set(parts_for_classfile base classfile testing_builder)
+set(parts_for_verify ${parts_for_classfile} source testing_sources verify)
+set(parts_for_source ${parts_for_classfile} source testing_sources ${classload_source_components})
+set(parts_for_others ${classload_core_parts} ${classload_source_components} ${classload_testing_parts})
+
+# One executable, test_<folder>, for each folder that holds a *_test.cpp.
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+list(TRANSFORM folders REPLACE "/.*" "")
+list(REMOVE_DUPLICATES folders)
+foreach(folder IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(test_${folder} ${sources})
+  if(DEFINED parts_for_${folder})
+    classload_link_parts(test_${folder} ${parts_for_${folder}})
+  else()
+    classload_link_parts(test_${folder} ${parts_for_others})
+  endif()
+  target_link_libraries(test_${folder} PRIVATE test_support)
+  add_test(NAME unit/${folder} COMMAND test_${folder})
+  set_tests_properties(unit/${folder} PROPERTIES LABELS unit)
+endforeach()
+if(TARGET test_cli AND TARGET classload_cli)
+  add_dependencies(test_cli classload_cli)
+endif()
