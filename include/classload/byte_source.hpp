@@ -26,6 +26,10 @@ class CLASSLOAD_API ByteSource {
 
   /// The paths of all files, or nullopt when the source cannot tell. Throws SourceError if it cannot be read.
   virtual std::optional<std::vector<std::string>> list() const { return std::nullopt; }
+
+  /// Whether this source is like a jar: `list()` is complete and never changes, and its manifest applies. A class path
+  /// indexes such a source once; any other is asked for every name, so its files may come and go.
+  virtual bool isArchive() const { return false; }
 };
 
 /// The path of a class's file in a source: "a.b.C$D" gives "a/b/C$D.class".

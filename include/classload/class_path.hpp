@@ -1,0 +1,99 @@
+#pragma once
+
+#include <classload/byte_source.hpp>
+
+#include <concepts>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+
+namespace classload {
+
+/// One place on a class path. It is a value, and nothing is opened until a search reaches it.
+///
+/// Text names a folder, a jar, a jmod, a WAR, a Spring Boot jar or a lone class file, by its path or by a URL;
+/// "lib/*" is every jar in lib, and "app.jar!/lib/a.jar" a jar within a jar. `file:` and `jar:` URLs are built in, and
+/// a SourceHook adds others.
+class CLASSLOAD_API Location {
+ public:
+  // NOLINTBEGIN(google-explicit-constructor)
+  /// A path or a URL.
+  Location(std::string text) : text_(std::move(text)) {}
+  /// A path or a URL.
+  Location(std::string_view text) : text_(text) {}
+  /// A path or a URL. Throws Error if it is null.
+  Location(const char* text);
+  /// A path of std::filesystem or Boost.Filesystem.
+  template <class Path>
+  requires requires(const Path& path) { path.generic_string(); }
+  Location(const Path& path) : text_(path.string()) {}
+  /// Any source. Throws Error if it is null.
+  template <std::derived_from<ByteSource> Source>
+  Location(std::shared_ptr<Source> source) : source_(std::move(source)) {
+    nameAfterSource();
+  }
+  // NOLINTEND(google-explicit-constructor)
+
+  /// The path or the URL as it was given, or the source's `location()`.
+  const std::string& text() const noexcept { return text_; }
+  /// The source, or null if this location was given as text.
+  const std::shared_ptr<const ByteSource>& source() const noexcept { return source_; }
+  /// Whether `ClassPath::parse` made it. As for `java`, it is then neither a URL nor a lone class file.
+  bool followsJava() const noexcept { return followsJava_; }
+
+ private:
+  friend class ClassPath;
+  void nameAfterSource();
+
+  std::string text_;
+  std::shared_ptr<const ByteSource> source_;
+  bool followsJava_ = false;
+};
+
+/// Extends how a class path opens its elements, those that manifests add and those within other jars too. The
+/// components give ready-made ones. Either function may be empty, and may be called from several threads at once.
+struct SourceHook {
+  /// Opens `url`, or gives null if its scheme is not this hook's. If it throws SourceError, the element is skipped.
+  std::function<std::shared_ptr<const ByteSource>(const std::string& url)> open{};
+  /// Gives the source to use in place of one that has just been opened, or that same source. What it throws reaches
+  /// whoever was searching, and the next search tries again.
+  std::function<std::shared_ptr<const ByteSource>(std::shared_ptr<const ByteSource> source)> wrap{};
+};
+
+/// Locations in the order of search. It is a value: any thread may read one that none is changing.
+class CLASSLOAD_API ClassPath {
+ public:
+  /// An empty path, on which nothing is found.
+  ClassPath() = default;
+  /// A path of `locations`.
+  ClassPath(std::initializer_list<Location> locations) : locations_(locations) {}
+  /// A path of locations, strings, paths or sources.
+  template <std::convertible_to<Location> Element>
+  ClassPath(const std::vector<Element>& locations)  // NOLINT(google-explicit-constructor)
+      : locations_(locations.begin(), locations.end()) {}
+
+  /// Reads a path as `java -cp` does: file names between colons, of which an empty one is the current folder.
+  /// Wildcards are expanded at once.
+  static ClassPath parse(std::string_view text);
+
+  /// Appends `location`.
+  ClassPath& add(Location location);
+  /// This path with `hook` after its other hooks. The first hook to open a URL wins; each one wraps what the one before
+  /// it gave.
+  [[nodiscard]] ClassPath with(SourceHook hook) const;
+
+  /// The locations, in order.
+  const std::vector<Location>& locations() const noexcept { return locations_; }
+  /// The hooks, in order.
+  const std::vector<SourceHook>& hooks() const noexcept { return hooks_; }
+  /// Whether there are no locations.
+  bool empty() const noexcept { return locations_.empty(); }
+  /// The locations' texts between colons, as in `java.class.path`.
+  std::string text() const;
+
+ private:
+  std::vector<Location> locations_;
+  std::vector<SourceHook> hooks_;
+};
+
+}  // namespace classload

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <classload/byte_source.hpp>
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+
+namespace classload {
+
+namespace vm {
+class ZipFile;
+}
+
+/// The files below a folder, as they are at each call. Any thread may use it.
+class CLASSLOAD_API DirectorySource final : public ByteSource {
+ public:
+  /// Throws SourceError if `path` is no folder.
+  explicit DirectorySource(std::string path);
+
+  /// A name that is absolute or climbs out of the folder is not here. Links that the folder holds are followed.
+  /// Throws SourceError for a file that cannot be read, and ClassFormatError for a class file over 64 MiB.
+  std::optional<Bytes> read(std::string_view path) const override;
+  /// The path as it was given.
+  std::string location() const override { return location_; }
+  /// All files, sorted.
+  std::optional<std::vector<std::string>> list() const override;
+
+  /// Whether there is a file or a folder at `path`.
+  bool contains(std::string_view path) const;
+  /// The folder's absolute path, with links resolved.
+  const std::string& file() const noexcept { return file_; }
+
+ private:
+  std::string location_;
+  std::string file_;
+};
+
+/// The entries of a jar or any zip file, under their own names. Any thread may use it.
+/// It is a class path that applies the manifest: Class-Path, Multi-Release and Sealed.
+class CLASSLOAD_API JarSource final : public ByteSource {
+ public:
+  /// Opens the file at `path` and keeps it open. Throws SourceError if it is missing or no zip file.
+  explicit JarSource(std::string path);
+  /// A jar in memory, known to people as `location`. Throws SourceError if it is no zip file.
+  JarSource(Bytes content, std::string location);
+  ~JarSource() override;
+
+  /// Of two entries with one name, the last. Throws SourceError if the entry is damaged or the file has changed under
+  /// it, and ClassFormatError for a class file over 64 MiB.
+  std::optional<Bytes> read(std::string_view path) const override;
+  /// The path or the location as it was given.
+  std::string location() const override;
+  /// All entries but for folders, in the jar's order.
+  std::optional<std::vector<std::string>> list() const override;
+  /// True.
+  bool isArchive() const override { return true; }
+
+  /// Whether there is an entry named `path`. The name of a folder's entry ends in '/'.
+  bool contains(std::string_view path) const;
+  /// The jar's absolute path, with links resolved; empty for a jar in memory.
+  const std::string& file() const noexcept { return file_; }
+
+ private:
+  std::string file_;
+  std::unique_ptr<vm::ZipFile> zip_;
+};
+
+/// Files that the host holds in memory, and may change at any time. Any thread may use it.
+class CLASSLOAD_API MemorySource final : public ByteSource {
+ public:
+  /// Contents by path.
+  using Files = std::map<std::string, Bytes, std::less<>>;
+
+  /// A source of `files`, known to people as `location`.
+  explicit MemorySource(Files files = {}, std::string location = "memory");
+
+  /// Adds the file at `path`, or replaces it.
+  void put(std::string path, Bytes content);
+  /// Removes the file at `path`, if there is one.
+  void remove(std::string_view path);
+
+  /// Never throws SourceError.
+  std::optional<Bytes> read(std::string_view path) const override;
+  /// The location as it was given.
+  std::string location() const override { return location_; }
+  /// All files, sorted.
+  std::optional<std::vector<std::string>> list() const override;
+
+ private:
+  std::string location_;
+  mutable std::mutex mutex_;
+  Files files_;
+};
+
+/// Another source, with each file passed through a function: to decode it, to instrument it, or to hide it.
+class CLASSLOAD_API TransformingSource final : public ByteSource {
+ public:
+  /// Gives the file's new content, or nullopt to hide it. It sees every file that is read, manifests and resources
+  /// too, may be called from several threads at once, and may throw.
+  using Transform = std::function<std::optional<Bytes>(std::string_view path, Bytes content)>;
+
+  /// Throws Error if either is null.
+  TransformingSource(std::shared_ptr<const ByteSource> inner, Transform transform);
+
+  /// What the function makes of the inner source's file.
+  std::optional<Bytes> read(std::string_view path) const override;
+  /// As the inner source.
+  std::string location() const override { return inner_->location(); }
+  /// As the inner source.
+  std::optional<std::vector<std::string>> list() const override { return inner_->list(); }
+  /// As the inner source.
+  bool isArchive() const override { return inner_->isArchive(); }
+
+ private:
+  std::shared_ptr<const ByteSource> inner_;
+  Transform transform_;
+};
+
+/// Files that a function makes when they are asked for. Nothing is remembered.
+class CLASSLOAD_API GeneratingSource final : public ByteSource {
+ public:
+  /// Gives the file at `path`, or nullopt if it makes none. It may be called from several threads at once, and may
+  /// throw.
+  using Generate = std::function<std::optional<Bytes>(std::string_view path)>;
+
+  /// A source known to people as `location`. Throws Error if `generate` is null.
+  explicit GeneratingSource(Generate generate, std::string location = "generated");
+
+  /// What the function gives.
+  std::optional<Bytes> read(std::string_view path) const override { return generate_(path); }
+  /// The location as it was given.
+  std::string location() const override { return location_; }
+
+ private:
+  Generate generate_;
+  std::string location_;
+};
+
+}  // namespace classload
