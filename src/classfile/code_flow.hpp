@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "classfile/opcodes.hpp"
+
+// What the writer must know of the code that it wrote. That code may be broken on purpose, so nothing here fails:
+// an instruction that makes no sense has no effect, and one that is cut short ends its path.
+namespace classload::vm {
+
+/// The opcode at `instruction`, or the one that it widens.
+Opcode opcodeBehindWide(const std::uint8_t* instruction);
+
+/// Whether the next instruction can run straight after this one.
+bool fallsThrough(Opcode opcode);
+
+/// Where the whole instruction at `offset` may jump to, inside `bytecode`.
+std::vector<std::size_t> jumpTargets(ByteSpan bytecode, std::size_t offset);
+
+/// The type that ldc pushes for a constant.
+std::string_view constantDescriptor(const ConstantPool& pool, std::size_t index);
+
+/// What a field access, a call or multianewarray does to the stack.
+struct OperandEffect {
+  unsigned poppedSlots = 0;
+  std::string_view pushedType = "V";
+};
+OperandEffect operandEffect(const std::uint8_t* instruction, const ConstantPool& pool);
+
+unsigned stackSlotsNeeded(const Code& code, const ConstantPool& pool);
+unsigned localSlotsNeeded(ByteSpan bytecode);
+
+}  // namespace classload::vm
