@@ -1,0 +1,114 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "heap/mutator.hpp"
+#include "heap/tracer.hpp"
+
+namespace classload::vm {
+
+class ObjectMemory;
+class RootList;
+class Safepoints;
+class WaitingRoom;
+
+/// A part that has roots or weak tables of its own.
+class CollectionParticipant {
+ public:
+  /// The world is stopped, though threads in a SafeRegion go on.
+  virtual void traceRoots(Tracer& /*tracer*/) {}
+  /// Still stopped, with all marking done: forget what is not live. Run no host code here.
+  virtual void dropUnreached(const Tracer& /*tracer*/) {}
+  /// On the thread that collected, once the world runs again. It may be inside any allocation.
+  virtual void afterCollection(Mutator& /*mutator*/) {}
+
+ protected:
+  ~CollectionParticipant() = default;
+};
+
+/// Keeps one object alive. Any thread may destroy it, in any state, and after the Heap too.
+class GlobalRoot {
+ public:
+  /// `name` says who holds it, to those who ask why a loader is alive, and must be a literal.
+  GlobalRoot(Mutator& mutator, Ref object, const char* name);
+  GlobalRoot(const GlobalRoot&) = delete;
+  GlobalRoot& operator=(const GlobalRoot&) = delete;
+  ~GlobalRoot();
+
+  Ref get() const { return object_; }
+  bool belongsTo(const Heap& heap) const;
+
+ private:
+  friend class RootList;
+
+  std::shared_ptr<RootList> list_;
+  Ref object_;
+  const char* name_;
+  GlobalRoot* previous_ = nullptr;
+  GlobalRoot* next_ = nullptr;
+};
+
+struct HeapSettings {
+  std::size_t limitBytes = std::size_t{1} << 30;
+  /// For tests: collect at every so many allocations, and spoil the dead, so that a missing root shows. 0 is off.
+  std::size_t stressInterval = 0;
+};
+
+/// A stop-the-world mark and sweep collector that moves nothing. It also finds the class spaces to unload.
+class Heap {
+ public:
+  explicit Heap(const HeapSettings& settings);
+  ~Heap();
+
+  /// Only while the Runtime is being made. They are called in this order.
+  void addParticipant(CollectionParticipant& participant) { participants_.push_back(&participant); }
+
+  /// Soft references are cleared only on request, and when memory is short.
+  void collect(Mutator& mutator, bool clearSoftReferences = false);
+  /// Counts memory outside the heap that only a collection can free, such as a class that may be unloaded, towards
+  /// the next one. Collects if that is due.
+  void addPressure(Mutator& mutator, std::size_t bytes);
+  /// Runs `action` while no other thread is running. It must not use the Mutator.
+  void stopTheWorld(Mutator& mutator, FunctionRef<void()> action);
+  /// The steps from a root to `space`, the root first, leaving out the roots of the caller's own LocalScopes.
+  /// Empty if there is none. The caller must keep the space.
+  std::vector<std::string> pathTo(Mutator& mutator, const ClassSpace& space);
+
+  /// The References whose referents were cleared and that wait to be enqueued.
+  bool hasPendingReferences() const;
+  /// One of them, or null.
+  Ref takePendingReference(Mutator& mutator);
+
+  std::size_t usedBytes() const;
+  std::size_t limitBytes() const { return settings_.limitBytes; }
+  std::uint64_t collections() const { return collections_.load(); }
+
+ private:
+  friend class GlobalRoot;
+  friend class Mutator;
+
+  std::byte* allocate(Mutator& mutator, std::size_t bytes);
+  std::byte* tryAllocate(Mutator& mutator, std::size_t bytes, std::size_t limit);
+  bool isCollectionDue(std::size_t moreBytes);
+  void trace(Tracer& tracer, const Mutator* withoutLocalsOf);
+  void clearReferences(const Tracer& tracer);
+
+  HeapSettings settings_;
+  std::unique_ptr<ObjectMemory> memory_;
+  std::unique_ptr<Safepoints> safepoints_;
+  std::unique_ptr<WaitingRoom> waitingRoom_;
+  std::shared_ptr<RootList> globalRoots_;
+  std::vector<CollectionParticipant*> participants_;
+
+  std::uint64_t traces_ = 0;
+  std::atomic<std::uint64_t> collections_{0};
+  std::atomic<std::size_t> pressure_{0};
+  std::atomic<std::size_t> slowAllocations_{0};
+  std::atomic<std::size_t> nextCollectionAt_;
+  mutable std::mutex pendingMutex_;
+  std::vector<Ref> pendingReferences_;
+};
+
+}  // namespace classload::vm

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+
+#include "model/runtime_class.hpp"
+
+namespace classload::vm {
+
+class Thread;
+struct Instruction;
+struct Translation;
+
+/// A method in C++. `arguments` are laid out as Java's locals are, the receiver first. It runs in a frame and a
+/// LocalScope of its own. A JavaException that it throws goes to Java code; any other exception unwinds past it.
+using NativeFunction = Slot (*)(Thread& thread, const Executable& self, Slot* arguments);
+
+/// A method that stands for another, as MethodHandle.invokeBasic and linkTo* do. It has no frame: the method that it
+/// returns runs on the same arguments, and ignores any beyond its own. It may throw, and initialize classes.
+using Forwarder = RuntimeMethod& (*)(Thread& thread, const Executable& self, Slot* arguments);
+
+/// An implementation in place of a method's bytecode, or of a native method. One of the functions is set.
+struct Binding {
+  NativeFunction function = nullptr;
+  Forwarder forwarder = nullptr;
+  /// For the function's own use. It must live as long as the method: make it in the owner's arena.
+  const void* data = nullptr;
+};
+
+/// How a method runs: as translated bytecode, or through a binding.
+struct Executable {
+  /// Null unless it is translated bytecode that needs no more than a frame to start.
+  Instruction* quickEntry = nullptr;
+  /// The locals and the operand stack.
+  std::uint32_t frameSlots = 0;
+  RuntimeMethod* method = nullptr;
+  Binding binding{};
+  Translation* translation = nullptr;
+};
+
+/// From now on, `method` runs through `binding`.
+void bindMethod(RuntimeMethod& method, const Binding& binding);
+
+/// How `method` runs; worked out at its first call.
+const Executable& executableOf(Thread& thread, RuntimeMethod& method);
+/// Its own bytecode, whatever it is bound to.
+const Executable& bytecodeOf(Thread& thread, RuntimeMethod& method);
+
+}  // namespace classload::vm

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <classload/permissions.hpp>
+
+#include <functional>
+#include <map>
+#include <string>
+
+namespace classload::vm {
+
+struct JdkSettings {
+  std::string javaHome{};
+  /// 17 for JDK 17.
+  int version = 0;
+  /// The host's system properties, with java.class.path.
+  std::map<std::string, std::string> properties{};
+  Permissions permissions{};
+  /// Where the bytes written to System.out and System.err go, as host code. Empty ones drop them.
+  std::function<void(std::string_view)> out{};
+  std::function<void(std::string_view)> err{};
+};
+
+}  // namespace classload::vm

@@ -1,0 +1,52 @@
+#include "jdk/natives.hpp"
+
+#include "classfile/descriptor.hpp"
+#include "interp/calls.hpp"
+
+namespace classload::vm {
+namespace {
+
+char shapeOfType(char type) {
+  switch (type) {
+    case '[': return 'L';
+    case 'Z':
+    case 'B':
+    case 'C':
+    case 'S': return 'I';
+    default: return type;
+  }
+}
+
+bool fits(std::string_view shape, const RuntimeMethod& method) {
+  if (shape[0] != '?' && shape[0] != shapeOfType(returnType(method.descriptor())[0])) return false;
+  std::string parameters = method.flags().isStatic() ? "" : "L";
+  for (const std::string_view type : parameterTypes(method.descriptor())) parameters += shapeOfType(type[0]);
+  return parameters.starts_with(shape.substr(1));
+}
+
+bool names(std::string_view entry, const RuntimeMethod& method) {
+  const std::string_view name = method.name();
+  return entry.starts_with(name) && (entry.size() == name.size() || method.descriptor() == entry.substr(name.size()));
+}
+
+}  // namespace
+
+Slot NativeCall::runBytecode(Thread& thread) const { return invokeBytecode(thread, self, arguments); }
+
+void NativeTable::add(std::string_view className, std::initializer_list<Entry> entries) {
+  std::vector<Entry>& known = classes_[className];
+  known.insert(known.end(), entries);
+}
+
+std::optional<Binding> NativeTable::find(const RuntimeMethod& method) const {
+  const auto found = classes_.find(method.owner->name);
+  if (found == classes_.end()) return std::nullopt;
+  for (const Entry& entry : found->second) {
+    if (names(entry.method, method) && fits(entry.native.shape, method)) return Binding{entry.native.function};
+  }
+  return std::nullopt;
+}
+
+void nothingToDo(Thread& /*thread*/) {}
+
+}  // namespace classload::vm

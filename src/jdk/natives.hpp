@@ -1,0 +1,117 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "interp/executable.hpp"
+#include "interp/thread.hpp"
+
+namespace classload::vm {
+
+/// A native may take this after its Thread, to learn its method or to run the bytecode that it stands in for.
+struct NativeCall {
+  const Executable& self;
+  Slot* arguments;
+
+  Slot runBytecode(Thread& thread) const;
+};
+
+namespace native_detail {
+
+/// A type as a frame holds it: 'L', 'I', 'J', 'F', 'D' or 'V'; '?' for a Slot, which fits any result.
+template <class T>
+constexpr char shapeOf() {
+  if constexpr (std::is_void_v<T>)
+    return 'V';
+  else if constexpr (std::is_same_v<T, Slot>)
+    return '?';
+  else if constexpr (std::is_same_v<T, Ref>)
+    return 'L';
+  else if constexpr (std::is_floating_point_v<T>)
+    return sizeof(T) == 8 ? 'D' : 'F';
+  else if constexpr (std::is_integral_v<T>)
+    return sizeof(T) == 8 ? 'J' : 'I';
+}
+
+template <class Result, class... Parameters>
+struct Signature {
+  static constexpr std::array<char, sizeof...(Parameters) + 2> kShape{shapeOf<Result>(), shapeOf<Parameters>()..., 0};
+
+  static constexpr std::size_t slotOf(std::size_t parameter) {
+    std::size_t slot = parameter;
+    for (std::size_t before = 1; before <= parameter; ++before) slot += kShape[before] == 'J' || kShape[before] == 'D';
+    return slot;
+  }
+
+  template <auto kFunction, std::size_t... kIndexes, class... Leading>
+  static Slot apply([[maybe_unused]] const Slot* slots, std::index_sequence<kIndexes...> /*indexes*/,
+                    Leading&... leading) {
+    if constexpr (std::is_void_v<Result>) {
+      kFunction(leading..., slots[slotOf(kIndexes)].template as<Parameters>()...);
+      return {};
+    } else if constexpr (std::is_same_v<Result, Slot>) {
+      return kFunction(leading..., slots[slotOf(kIndexes)].template as<Parameters>()...);
+    } else {
+      return Slot::of(kFunction(leading..., slots[slotOf(kIndexes)].template as<Parameters>()...));
+    }
+  }
+};
+
+template <auto kFunction, class Pointer = decltype(kFunction)>
+struct Adapter;
+
+template <auto kFunction, class Result, class... Parameters>
+struct Adapter<kFunction, Result (*)(Thread&, Parameters...)> : Signature<Result, Parameters...> {
+  static Slot run(Thread& thread, const Executable& /*self*/, Slot* slots) {
+    return Adapter::template apply<kFunction>(slots, std::index_sequence_for<Parameters...>{}, thread);
+  }
+};
+
+template <auto kFunction, class Result, class... Parameters>
+struct Adapter<kFunction, Result (*)(Thread&, const NativeCall&, Parameters...)> : Signature<Result, Parameters...> {
+  static Slot run(Thread& thread, const Executable& self, Slot* slots) {
+    const NativeCall call{self, slots};
+    return Adapter::template apply<kFunction>(slots, std::index_sequence_for<Parameters...>{}, thread, call);
+  }
+};
+
+}  // namespace native_detail
+
+/// A C++ function, and the shape of the methods that it fits: its result, then its parameters.
+struct Native {
+  NativeFunction function;
+  const char* shape;
+};
+
+/// Wraps `Result function(Thread&, [const NativeCall&,] [Ref self,] parameters...)`, in the types that Slot knows.
+/// It may leave out parameters at the end that it has no use for.
+template <auto kFunction>
+inline constexpr Native native{
+    // NOLINT(readability-identifier-naming)
+    native_detail::Adapter<kFunction>::run, native_detail::Adapter<kFunction>::kShape.data()};
+
+/// The natives of the JDK's classes, and the C++ functions that stand in for methods with bytecode.
+class NativeTable {
+ public:
+  struct Entry {
+    /// A name, or a name and a descriptor ("indexOf(I)I") where the shape alone does not tell overloads apart.
+    std::string_view method;
+    Native native;
+  };
+
+  /// The text must be literals. An entry that fits no method of the JDK in use is never used, so one table serves
+  /// every version; of several that fit, the first wins.
+  void add(std::string_view className, std::initializer_list<Entry> entries);
+  std::optional<Binding> find(const RuntimeMethod& method) const;
+
+ private:
+  std::unordered_map<std::string_view, std::vector<Entry>> classes_;
+};
+
+/// For a void method whose work does not exist here, such as `registerNatives` and `initIDs`.
+void nothingToDo(Thread& thread);
+
+}  // namespace classload::vm

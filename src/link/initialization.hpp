@@ -1,0 +1,15 @@
+#pragma once
+
+#include "heap/mutator.hpp"
+
+namespace classload::vm {
+
+/// The protocol of JVMS 5.5, linking first. Returns once the class is initialized, or at once if this thread is
+/// initializing it. `trigger` says what the active use was: "new", "getstatic", "reflection", "the host".
+void initializeSlowly(Mutator& mutator, RuntimeClass& type, std::string_view trigger);
+
+inline void initializeClass(Mutator& mutator, RuntimeClass& type, std::string_view trigger) {
+  if (!type.isInitialized()) initializeSlowly(mutator, type, trigger);
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <classload/bytes.hpp>
+#include <classload/errors.hpp>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "heap/mutator.hpp"
+#include "model/runtime_class.hpp"
+
+namespace classload::vm {
+
+class Loader;
+
+/// What one request for a class has met so far. It becomes the account of a not-found error.
+struct SearchTrail {
+  /// The loaders that looked for the class themselves and missed, in order. Their places are put into words only
+  /// when an error is made, so that a miss on the way to a hit costs nothing.
+  std::vector<Loader*> searched;
+  /// What a loader threw in place of a miss: a Java loader's ClassNotFoundException, say.
+  std::shared_ptr<const JavaException> cause;
+};
+
+struct FoundResource {
+  Bytes bytes;
+  std::string location;
+  /// A URL that the JDK can open by itself ("file:", "jar:", "jrt:"); empty if there is none.
+  std::string url;
+};
+
+/// A loader's behaviour: the JDK's, that of a host's subclass of ClassLoader, or that of Java code.
+/// It is called on a running Mutator, and enters a SafeRegion itself for host code. Class names are internal.
+class LoaderDelegate {
+ public:
+  virtual ~LoaderDelegate() = default;
+
+  /// The whole of loadClass: delegation and the loader's own search. Null is a miss.
+  virtual RuntimeClass* load(Mutator& mutator, Loader& self, std::string_view name, SearchTrail& trail) = 0;
+  /// In the order of delegation, the parents' too unless `ownOnly`.
+  virtual std::vector<FoundResource> findResources(Mutator& mutator, Loader& self, std::string_view path,
+                                                   bool firstOnly, bool ownOnly) = 0;
+  /// For a not-found error: "not in cart.jar, not in lib/money.jar; skipped old.jar (no such file)".
+  virtual std::string describeMiss(Mutator& mutator, std::string_view name) = 0;
+  /// Whether the host holds this loader, which makes it a root. The world is stopped.
+  virtual bool isHeldByHost() const { return false; }
+};
+
+enum class LoaderKind : std::uint8_t { Bootstrap, Platform, System, Host, Java };
+
+/// One class loader, whoever wrote it. It lives as long as its space. Thread-safe.
+class Loader {
+ public:
+  struct Tables;  // the classes that it has recorded, its packages and its loading locks
+
+  Loader(World& world, std::uint64_t id, LoaderKind kind, std::string name, Loader* parent,
+         std::unique_ptr<LoaderDelegate> delegate);
+  ~Loader();
+
+  std::uint64_t id() const { return id_; }
+  LoaderKind kind() const { return kind_; }
+  bool isBootstrap() const { return kind_ == LoaderKind::Bootstrap; }
+  /// In UTF-8: "bootstrap", "platform", "app", or what its maker called it.
+  const std::string& name() const { return name_; }
+  /// Null only for the bootstrap loader.
+  Loader* parent() const { return parent_; }
+  ClassSpace& space() { return space_; }
+  LoaderDelegate& delegate() const { return *delegate_; }
+  Tables& tables() const { return *tables_; }
+
+  /// The class that this loader has defined or initiated under an internal name, or null. Takes no lock.
+  RuntimeClass* findLoaded(std::string_view name) const;
+
+  /// Its java.lang.ClassLoader, or null if none has been made; ClassLibrary::loaderObject() makes it.
+  Ref object() const { return object_.load(std::memory_order_acquire); }
+  /// Ties `candidate` and this loader together, unless another thread was first. Returns the one that counts.
+  Ref adoptObject(Ref candidate);
+
+ private:
+  std::uint64_t id_;
+  LoaderKind kind_;
+  std::string name_;
+  Loader* parent_;
+  ClassSpace space_;
+  std::unique_ptr<LoaderDelegate> delegate_;
+  std::unique_ptr<Tables> tables_;
+  std::atomic<Ref> object_{nullptr};
+};
+
+}  // namespace classload::vm

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <unordered_set>
+#include <vector>
+
+#include "base/arena.hpp"
+#include "base/symbol.hpp"
+#include "model/value.hpp"
+
+namespace classload::vm {
+
+class Loader;
+struct RuntimeClass;
+
+/// The unit of unloading: the classes of one loader, or one hidden class, with all their memory. The collector keeps a
+/// space while an instance, a mirror, a frame, a pin or another live space refers to it. Thread-safe.
+class ClassSpace {
+ public:
+  /// A permanent space is never unloaded.
+  ClassSpace(SymbolTable& table, Loader& loader, bool permanent)
+      : symbols_(table, permanent), loader_(loader), permanent_(permanent) {}
+
+  Arena& arena() { return arena_; }
+  SymbolScope& symbols() { return symbols_; }
+  Loader& loader() const { return loader_; }
+  bool isPermanent() const { return permanent_; }
+
+  /// From now on the collector traces the statics of `defined`.
+  void add(RuntimeClass& defined);
+  std::vector<RuntimeClass*> classes() const;
+
+  /// Keeps `object` for as long as this space lives, so that metadata may point at it. Returns it.
+  Ref retain(Ref object);
+  /// Keeps `other` for as long as this space lives: a parent, or the home of a class that this one refers to.
+  void dependOn(ClassSpace& other);
+
+  /// A pinned space is a root. Only a running Mutator may add the first pin; any thread may add more or drop one.
+  void pin() { pins_.fetch_add(1, std::memory_order_relaxed); }
+  void unpin() { pins_.fetch_sub(1, std::memory_order_release); }
+  bool isPinned() const { return pins_.load(std::memory_order_acquire) != 0; }
+
+ private:
+  friend class Tracer;
+
+  SymbolScope symbols_;
+  Arena arena_;
+  Loader& loader_;
+  bool permanent_;
+  std::atomic<std::size_t> pins_{0};
+  std::uint64_t reachedInTrace_ = 0;
+
+  mutable std::mutex mutex_;
+  std::vector<RuntimeClass*> classes_;
+  std::vector<Ref> retained_;
+  std::unordered_set<ClassSpace*> dependencies_;
+};
+
+}  // namespace classload::vm
