@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace classload::vm {
 
@@ -18,6 +19,8 @@ struct JdkSettings {
   /// Where the bytes written to System.out and System.err go, as host code. Empty ones drop them.
   std::function<void(std::string_view)> out{};
   std::function<void(std::string_view)> err{};
+  /// The flags of `java` that switch assertions, in order: "-ea", "-da:a.b...", "-enableassertions:a.B", "-esa".
+  std::vector<std::string> assertionFlags{};
 };
 
 }  // namespace classload::vm

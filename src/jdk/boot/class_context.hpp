@@ -1,0 +1,22 @@
+#pragma once
+
+#include "interp/thread.hpp"
+
+// What surrounds a class as Java code sees it. Each is made when it is first asked for, which may run Java code.
+// For a class's loader, see Jdk::loaderObject().
+namespace classload::vm {
+
+/// Class.getModule(). It does not start the module layer.
+Ref moduleObjectOf(Thread& thread, RuntimeClass& type);
+/// Class.getProtectionDomain0(): null for the bootstrap loader's classes.
+Ref protectionDomainOf(Thread& thread, RuntimeClass& type);
+/// For a class that Java code has just defined. `domain` may be null.
+void setProtectionDomain(Thread& thread, RuntimeClass& type, Ref domain);
+/// Class.getSigners(): a copy, or null.
+Ref signersOf(Thread& thread, RuntimeClass& type);
+
+/// Reflection, method handles and Unsafe call this before they use a field, so that a field that start-up fills lazily
+/// has its value. `object` is null for a static field, and where it is not known yet. Cheap for any other field.
+void prepareField(Thread& thread, RuntimeField& field, Ref object);
+
+}  // namespace classload::vm

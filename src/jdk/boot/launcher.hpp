@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "interp/thread.hpp"
+
+namespace classload::vm {
+
+struct Program {
+  /// As the user wrote it, in UTF-8: "a.b.Main" or "a/b/Main".
+  std::string mainClass{};
+  std::vector<std::string> arguments{};
+  /// Told the exit status, as host code, on the thread that ends the program, after the shutdown hooks. A process that
+  /// is there only for this program can end here, and so need not wait for a thread that is blocked in a read.
+  std::function<void(int)> onHalt{};
+};
+
+/// Does what the `java` launcher does: finds the main method through `loader`, runs it, hands what it throws to the
+/// uncaught exception handler, waits for the threads that are not daemons, and runs the shutdown hooks. System.exit and
+/// Runtime.halt work from any thread, and cancel the others. The launcher's own messages go to JdkSettings::err.
+///
+/// Returns the exit status. Call it once for a Runtime whose library is a Jdk, inside a HostCall. It throws Error on a
+/// JDK that cannot be run, and what limits and host code throw.
+int runProgram(Thread& thread, Loader& loader, const Program& program);
+
+}  // namespace classload::vm

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "interp/thread.hpp"
+
+// Which frames Java code gets to see.
+namespace classload::vm {
+
+/// Whether stack traces leave out `method`: one of a hidden class, or one of the JDK's that is marked @Hidden.
+bool isHiddenFrame(const RuntimeMethod& method);
+/// Whether `method` is part of Method.invoke or Constructor.newInstance.
+bool isReflectionFrame(const RuntimeMethod& method);
+
+/// For a native: the class of the frame that is `depth` out from its own (which is 0), not counting the frames of
+/// reflection and method handles. Null if the host made the call. Reflection.getCallerClass() is depth 2.
+RuntimeClass* callerClass(const Thread& thread, std::size_t depth);
+
+}  // namespace classload::vm
