@@ -114,6 +114,8 @@ class ConstantPool {
     return {first(index), named.name, named.descriptor};
   }
 
+  /// Where an entry's tag is in the file.
+  std::uint32_t offsetOf(std::size_t index) const { return offsets_[index]; }
   /// The first and the second two-byte item of an entry.
   std::uint16_t first(std::size_t index) const { return readU2(body(index)); }
   std::uint16_t second(std::size_t index) const { return readU2(body(index) + 2); }
@@ -218,6 +220,7 @@ struct ClassFile {
   /// Empty if the class does not say.
   std::string_view sourceFile() const;
   BootstrapMethod bootstrapMethod(std::size_t index) const;
+  /// Empty if the attribute is circular or lists a class twice: HotSpot ignores it then.
   std::vector<InnerClass> innerClasses() const;
   /// A pool index, or 0.
   std::uint16_t nestHost() const;
@@ -229,7 +232,7 @@ struct ClassFile {
 };
 
 struct ParseOptions {
-  /// The name that errors use until the class's own is known.
+  /// The internal name that errors use; if it is empty, they use the class's own once that is known.
   std::string_view nameForErrors{};
   /// The class file version of the JDK in use.
   std::uint16_t highestMajorVersion = 69;

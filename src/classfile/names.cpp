@@ -60,7 +60,7 @@ bool isOldName(std::string_view name, bool allowSlashes) {
 }
 
 bool isNonArrayName(std::string_view name, NameRules rules) {
-  if (rules == NameRules::JavaIdentifiers) return isOldName(name, true);
+  if (rules != NameRules::Modern) return rules == NameRules::Trusted || isOldName(name, true);
   return !name.empty() && name.front() != '/' && name.back() != '/' &&
          (kindsIn(name) & (kForbidden | kTwoSlashes)) == 0;
 }

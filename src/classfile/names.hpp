@@ -7,8 +7,8 @@
 // Which names and descriptors are valid (JVMS 4.2 and 4.3), as HotSpot judges them. Text is modified UTF-8.
 namespace classload::vm {
 
-/// Before version 49, names had to be Java identifiers.
-enum class NameRules : std::uint8_t { Modern, JavaIdentifiers };
+/// Before version 49, names had to be Java identifiers. Trusted takes any class name inside a descriptor.
+enum class NameRules : std::uint8_t { Modern, JavaIdentifiers, Trusted };
 
 /// An internal name such as "a/b/C", or an array's descriptor.
 bool isValidClassName(std::string_view name, NameRules rules = NameRules::Modern);

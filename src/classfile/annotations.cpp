@@ -1,0 +1,49 @@
+#include "classfile/annotations.hpp"
+
+#include "base/input_limits.hpp"
+#include "classfile/cursor.hpp"
+
+namespace classload::vm {
+namespace {
+
+void skipValue(Cursor& in, std::size_t depth);
+
+void skipPairs(Cursor& in, std::size_t depth) {
+  for (unsigned count = in.u2(); count > 0; --count) {
+    in.u2();
+    skipValue(in, depth);
+  }
+}
+
+void skipValue(Cursor& in, std::size_t depth) {
+  if (depth > kMaxAnnotationDepth) faultAt(in.offset(), "Annotations are nested too deeply");
+  const auto tag = static_cast<char>(in.u1());
+  const std::uint16_t first = in.u2();
+  if (tag == 'e') {
+    in.u2();
+  } else if (tag == '@') {
+    skipPairs(in, depth + 1);
+  } else if (tag == '[') {
+    for (unsigned count = first; count > 0; --count) skipValue(in, depth + 1);
+  } else if (std::string_view("BCDFIJSZsc").find(tag) == std::string_view::npos) {
+    faultAt(in.offset(), "Unknown kind of annotation value");
+  }
+}
+
+}  // namespace
+
+bool containsAnnotation(ByteSpan body, const ConstantPool& pool, std::string_view descriptor) {
+  try {
+    Cursor in(body);
+    for (unsigned count = in.u2(); count > 0; --count) {
+      const std::uint16_t type = in.u2();
+      if (pool.tag(type) == Tag::Utf8 && pool.utf8(type) == descriptor) return true;
+      skipPairs(in, 1);
+    }
+    return false;
+  } catch (const FormatFault&) {
+    return false;
+  }
+}
+
+}  // namespace classload::vm

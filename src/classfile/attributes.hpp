@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+
+namespace classload::vm {
+
+/// The attributes that a JVM checks (JVMS 4.7). It ignores all others.
+enum class Attribute : std::uint8_t {
+  Unknown,
+  Code,
+  LineNumberTable,
+  LocalVariableTable,
+  LocalVariableTypeTable,
+  StackMapTable,
+  ConstantValue,
+  Exceptions,
+  MethodParameters,
+  Signature,
+  Synthetic,
+  Deprecated,
+  SourceFile,
+  SourceDebugExtension,
+  InnerClasses,
+  EnclosingMethod,
+  BootstrapMethods,
+  NestHost,
+  NestMembers,
+  Record,
+  PermittedSubclasses,
+  VisibleAnnotations,
+  InvisibleAnnotations,
+  VisibleTypeAnnotations,
+  InvisibleTypeAnnotations,
+  VisibleParameterAnnotations,
+  InvisibleParameterAnnotations,
+  AnnotationDefault,
+};
+
+class AttributeSet {
+ public:
+  constexpr AttributeSet(std::initializer_list<Attribute> attributes = {}) {
+    for (const Attribute attribute : attributes) add(attribute);
+  }
+
+  constexpr bool has(Attribute attribute) const { return (bits_ >> static_cast<unsigned>(attribute) & 1U) != 0; }
+  constexpr void add(Attribute attribute) { bits_ |= 1U << static_cast<unsigned>(attribute); }
+  constexpr AttributeSet operator|(AttributeSet other) const {
+    other.bits_ |= bits_;
+    return other;
+  }
+
+ private:
+  std::uint32_t bits_ = 0;
+};
+
+/// The attribute called `name`, whatever the class file's version.
+Attribute attributeNamed(std::string_view name);
+
+/// Whether HotSpot heeds `attribute` in a class file of this version. It takes Unknown ones in any.
+bool existsInVersion(Attribute attribute, std::uint16_t majorVersion);
+
+}  // namespace classload::vm

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "classfile/attributes.hpp"
+#include "classfile/class_file.hpp"
+#include "classfile/constant_pool.hpp"
+#include "classfile/cursor.hpp"
+#include "classfile/names.hpp"
+
+namespace classload::vm {
+
+/// Fills in a ClassFile, making the format checks of JVMS 4.8 as HotSpot does. Throws FormatFault.
+/// parser.cpp has the outline, and each parser_*.cpp one part of the file.
+class Parser {
+ public:
+  Parser(ClassFile& file, const ParseOptions& options, Arena& arena, SymbolScope& symbols)
+      : file_(file), pool_(file.pool), options_(options), arena_(arena), symbols_(symbols) {}
+
+  void parse();
+  /// The best name that is known so far.
+  std::string_view nameForErrors() const;
+
+ private:
+  /// A role that a Utf8 was found fit for.
+  enum class Role : std::uint8_t {
+    FieldName = 1,
+    MethodName = 2,
+    FieldDescriptor = 4,
+    MethodDescriptor = 8,
+    AttributeName = 16,
+    InnerClass = 32,
+  };
+
+  /// What is known of a constant, so that nothing is worked out twice.
+  struct Notes {
+    Symbol symbol;
+    std::uint32_t parameterSlots = 0;
+    std::uint8_t roles = 0;
+    Attribute attribute = Attribute::Unknown;
+
+    /// True the first time for each role.
+    bool isNewIn(Role role) {
+      const auto bit = static_cast<std::uint8_t>(role);
+      if ((roles & bit) != 0) return false;
+      roles |= bit;
+      return true;
+    }
+  };
+
+  static constexpr AttributeSet kRepeatable{Attribute::Synthetic, Attribute::Deprecated, Attribute::LineNumberTable,
+                                            Attribute::LocalVariableTable, Attribute::LocalVariableTypeTable};
+  static constexpr AttributeSet kOnComponents{Attribute::Signature, Attribute::VisibleAnnotations,
+                                              Attribute::InvisibleAnnotations, Attribute::VisibleTypeAnnotations,
+                                              Attribute::InvisibleTypeAnnotations};
+  static constexpr AttributeSet kOnDeclarations =
+      kOnComponents | AttributeSet{Attribute::Synthetic, Attribute::Deprecated};
+
+  // parser.cpp
+  void parseVersion(Cursor& in);
+  void checkClassFlags(AccessFlags flags, std::size_t offset) const;
+  void parseThisAndSuper(Cursor& in);
+  void parseInterfaces(Cursor& in);
+  std::uint16_t readNonArrayClass(Cursor& in, std::string_view role) const;
+  void parseCommonAttribute(Attribute attribute, Cursor& body, AccessFlags& flags) const;
+  void parseClassList(Cursor& body, std::string_view role) const;
+
+  // parser_constants.cpp
+  void checkConstants();
+  void checkReferences(std::size_t index);
+  void checkMethodHandleTarget(std::size_t index) const;
+  void checkNameAndType(std::size_t index);
+  void checkUseOfNameAndType(std::size_t index) const;
+  void checkMethodHandleName(std::size_t index) const;
+  void requireVersion(std::size_t index, std::uint16_t since) const;
+  void checkFieldName(std::uint16_t index);
+  void checkMethodName(std::uint16_t index);
+  void checkFieldDescriptor(std::uint16_t index);
+  /// Returns the slots that the parameters take.
+  unsigned checkMethodDescriptorOf(std::string_view name, std::uint16_t index);
+  Symbol intern(std::uint16_t index);
+
+  // parser_members.cpp
+  void parseFields(Cursor& in);
+  void parseField(Cursor& in, FieldInfo& field);
+  std::uint16_t parseConstantValue(Cursor& body, std::string_view descriptor) const;
+  void parseMethods(Cursor& in);
+  void parseMethod(Cursor& in, MethodInfo& method);
+  AccessFlags checkMethodFlags(std::uint16_t bits, std::string_view name, std::size_t offset) const;
+  void parseMethodAttributes(Cursor& in, MethodInfo& method);
+
+  // parser_code.cpp
+  void parseCode(Cursor& body, MethodInfo& method);
+  void parseHandlers(Cursor& body, std::uint32_t codeLength) const;
+  void parseLocalVariables(Cursor& body, Attribute attribute, std::uint32_t codeLength, std::uint16_t maxLocals);
+  void matchLocalVariables(std::size_t offset);
+
+  // parser_class_attributes.cpp
+  void parseClassAttributes(Cursor& in);
+  void parseClassAttribute(Attribute attribute, Cursor& body);
+  void parseInnerClasses(Cursor& body);
+  void parseBootstrapMethods(Cursor& body);
+  void parseRecord(Cursor& body);
+
+  /// Calls `parseBody(attribute, cursor)` for each attribute of the table at `in` that is `heeded` there, and
+  /// returns those that it met.
+  template <class ParseBody>
+  AttributeSet parseAttributes(Cursor& in, AttributeSet heeded, ParseBody parseBody) {
+    AttributeSet met;
+    for (unsigned count = in.u2(); count > 0; --count) {
+      const std::uint16_t nameIndex = readIndex(in, pool_, Tag::Utf8, "an attribute's name");
+      const std::string_view name = pool_.utf8(nameIndex);
+      Cursor body = in.attributeBody(name);
+      Notes& notes = notes_[nameIndex];
+      if (notes.isNewIn(Role::AttributeName)) {
+        const Attribute named = attributeNamed(name);
+        if (existsInVersion(named, file_.majorVersion)) notes.attribute = named;
+      }
+      const Attribute attribute = notes.attribute;
+      if (!heeded.has(attribute)) continue;
+      if (met.has(attribute) && !kRepeatable.has(attribute)) faultAt(body.offset(), "Multiple ", name, " attributes");
+      met.add(attribute);
+      parseBody(attribute, body);
+    }
+    return met;
+  }
+
+  ClassFile& file_;
+  const ConstantPool& pool_;
+  const ParseOptions& options_;
+  Arena& arena_;
+  SymbolScope& symbols_;
+  NameRules nameRules_ = NameRules::Modern;
+  std::vector<Notes> notes_;  // by pool index
+  std::size_t bootstrapMethodsNeeded_ = 0;
+  // The entries of the current method's LocalVariableTables and LocalVariableTypeTables, each packed into a number.
+  std::vector<std::uint64_t> variables_;
+  std::vector<std::uint64_t> genericVariables_;
+};
+
+}  // namespace classload::vm

@@ -1,0 +1,156 @@
+// Fields and methods (JVMS 4.5 and 4.6).
+#include <bit>
+
+#include "classfile/flag_rules.hpp"
+#include "classfile/parser.hpp"
+
+namespace classload::vm {
+namespace {
+
+constexpr std::size_t kSmallestMemberBytes = 8;
+constexpr unsigned kMaxArgumentSlots = 255;
+
+/// Makes room for as many members as the file claims, unless it is too short to hold them.
+template <class Member>
+std::span<Member> makeMembers(Cursor& in, Arena& arena) {
+  const std::size_t count = in.u2();
+  Cursor(in).take(count * kSmallestMemberBytes);
+  return arena.makeArray<Member>(count);
+}
+
+template <class Member>
+void refuseDuplicates(std::span<Member> members, std::string_view kind) {
+  if (members.size() < 2) return;
+  std::vector<const Member*> table(std::bit_ceil(members.size() * 2));
+  const std::size_t mask = table.size() - 1;
+  for (const Member& member : members) {
+    std::size_t at = (member.name.hash() * 31 + member.descriptor.hash()) & mask;
+    for (; table[at] != nullptr; at = (at + 1) & mask) {
+      if (table[at]->name != member.name || table[at]->descriptor != member.descriptor) continue;
+      faultAt(member.attributesAt - 6, "Duplicate ", kind, " name \"", member.name.text(), "\" with signature \"",
+              member.descriptor.text(), '"');
+    }
+    table[at] = &member;
+  }
+}
+
+/// JVMS table 4.7.2-A.
+Tag constantTagFor(std::string_view descriptor) {
+  if (descriptor.size() != 1) return descriptor == "Ljava/lang/String;" ? Tag::String : Tag::Invalid;
+  switch (descriptor[0]) {
+    case 'J': return Tag::Long;
+    case 'F': return Tag::Float;
+    case 'D': return Tag::Double;
+    default: return Tag::Integer;
+  }
+}
+
+}  // namespace
+
+void Parser::parseFields(Cursor& in) {
+  const std::span<FieldInfo> fields = makeMembers<FieldInfo>(in, arena_);
+  for (FieldInfo& field : fields) parseField(in, field);
+  if (!options_.trusted) refuseDuplicates(fields, "field");
+  file_.fields = fields;
+}
+
+void Parser::parseField(Cursor& in, FieldInfo& field) {
+  field.flags = normalizeFieldFlags(in.u2());
+  if (!areLegalFieldFlags(field.flags, file_.flags.isInterface(), file_.majorVersion)) {
+    faultAt(in.offset() - 2, "Illegal field modifiers ", hexOf(field.flags));
+  }
+  const std::uint16_t name = readIndex(in, pool_, Tag::Utf8, "a field's name");
+  const std::uint16_t descriptor = readIndex(in, pool_, Tag::Utf8, "a field's signature");
+  checkFieldName(name);
+  checkFieldDescriptor(descriptor);
+  field.name = intern(name);
+  field.descriptor = intern(descriptor);
+  field.attributesAt = in.offset();
+
+  AttributeSet heeded = kOnDeclarations;
+  if (field.flags.isStatic()) heeded.add(Attribute::ConstantValue);
+  parseAttributes(in, heeded, [&](Attribute attribute, Cursor& body) {
+    if (attribute == Attribute::ConstantValue) {
+      field.constantValue = parseConstantValue(body, field.descriptor);
+    } else {
+      parseCommonAttribute(attribute, body, field.flags);
+    }
+  });
+}
+
+std::uint16_t Parser::parseConstantValue(Cursor& body, std::string_view descriptor) const {
+  const Tag wanted = constantTagFor(descriptor);
+  if (wanted == Tag::Invalid) faultAt(body.offset(), "A field of type ", descriptor, " has a ConstantValue");
+  const std::uint16_t index = readIndex(body, pool_, wanted, "a ConstantValue");
+  body.expectEnd();
+  return index;
+}
+
+void Parser::parseMethods(Cursor& in) {
+  const std::span<MethodInfo> methods = makeMembers<MethodInfo>(in, arena_);
+  for (MethodInfo& method : methods) parseMethod(in, method);
+  if (!options_.trusted) refuseDuplicates(methods, "method");
+  file_.methods = methods;
+}
+
+void Parser::parseMethod(Cursor& in, MethodInfo& method) {
+  const std::size_t offset = in.offset();
+  const std::uint16_t flagBits = in.u2();
+  const std::uint16_t name = readIndex(in, pool_, Tag::Utf8, "a method's name");
+  const std::uint16_t descriptor = readIndex(in, pool_, Tag::Utf8, "a method's signature");
+  const std::string_view nameText = pool_.utf8(name);
+  checkMethodName(name);
+  method.flags = checkMethodFlags(flagBits, nameText, offset);
+  const unsigned slots = checkMethodDescriptorOf(nameText, descriptor) + (method.flags.isStatic() ? 0 : 1);
+  if (slots > kMaxArgumentSlots) faultAt(offset, "Too many arguments in the signature of method ", nameText);
+  method.argumentSlots = static_cast<std::uint16_t>(slots);
+  method.name = intern(name);
+  method.descriptor = intern(descriptor);
+
+  parseMethodAttributes(in, method);
+  const bool hasCode = method.codeAt != 0;
+  if (hasCode == method.flags.has(acc::kNative | acc::kAbstract)) {
+    faultAt(offset, hasCode ? "Code attribute in native or abstract method " : "Absent Code attribute in method ",
+            nameText);
+  }
+}
+
+AccessFlags Parser::checkMethodFlags(std::uint16_t bits, std::string_view name, std::size_t offset) const {
+  const bool inInterface = file_.flags.isInterface();
+  AccessFlags flags = normalizeMethodFlags(bits);
+  bool legal = false;
+  if (name == "<clinit>") {
+    flags = normalizeInitializerFlags(bits, file_.majorVersion);
+    legal = flags.isStatic();
+  } else if (name == "<init>") {
+    if (inInterface) faultAt(offset, "An interface has a method named <init>");
+    legal = areLegalConstructorFlags(flags, file_.majorVersion);
+  } else {
+    legal = areLegalMethodFlags(flags, inInterface, file_.majorVersion);
+  }
+  if (!legal) faultAt(offset, "Method ", name, " has illegal modifiers ", hexOf({bits}));
+  return flags;
+}
+
+void Parser::parseMethodAttributes(Cursor& in, MethodInfo& method) {
+  constexpr AttributeSet kOnMethods = kOnDeclarations | AttributeSet{Attribute::Code,
+                                                                     Attribute::Exceptions,
+                                                                     Attribute::MethodParameters,
+                                                                     Attribute::VisibleParameterAnnotations,
+                                                                     Attribute::InvisibleParameterAnnotations,
+                                                                     Attribute::AnnotationDefault};
+  method.attributesAt = in.offset();
+  parseAttributes(in, kOnMethods, [&](Attribute attribute, Cursor& body) {
+    switch (attribute) {
+      case Attribute::Code: parseCode(body, method); break;
+      case Attribute::Exceptions: parseClassList(body, "a declared exception"); break;
+      case Attribute::MethodParameters:
+        body.take(std::size_t{body.u1()} * 4);
+        body.expectEnd();
+        break;
+      default: parseCommonAttribute(attribute, body, method.flags);
+    }
+  });
+}
+
+}  // namespace classload::vm
