@@ -7,12 +7,6 @@
 namespace classload::vm {
 namespace {
 
-unsigned slotsIn(std::string_view types) {
-  unsigned slots = 0;
-  for (const char type : types) slots += slotsOf(type);
-  return slots;
-}
-
 std::string_view descriptorAt(const ConstantPool& pool, std::size_t index) {
   const Tag tag = pool.tag(index);
   const bool hasOne = (tag >= Tag::Fieldref && tag <= Tag::InterfaceMethodref) || tag == Tag::InvokeDynamic;
@@ -27,6 +21,12 @@ unsigned depthAfter(const std::uint8_t* instruction, const ConstantPool& pool, u
 }
 
 }  // namespace
+
+unsigned slotsIn(std::string_view types) {
+  unsigned slots = 0;
+  for (const char type : types) slots += slotsOf(type);
+  return slots;
+}
 
 Opcode opcodeBehindWide(const std::uint8_t* instruction) {
   return Opcode{instruction[Opcode{instruction[0]} == Opcode::Wide ? 1 : 0]};

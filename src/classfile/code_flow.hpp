@@ -10,6 +10,9 @@
 // an instruction that makes no sense has no effect, and one that is cut short ends its path.
 namespace classload::vm {
 
+/// The slots taken by the `pops` or the `pushes` of an OpcodeInfo.
+unsigned slotsIn(std::string_view types);
+
 /// The opcode at `instruction`, or the one that it widens.
 Opcode opcodeBehindWide(const std::uint8_t* instruction);
 
