@@ -1,5 +1,7 @@
 #pragma once
 
+#include <classload/errors.hpp>
+
 #include "heap/mutator.hpp"
 
 namespace classload::vm {
@@ -11,5 +13,8 @@ void initializeSlowly(Mutator& mutator, RuntimeClass& type, std::string_view tri
 inline void initializeClass(Mutator& mutator, RuntimeClass& type, std::string_view trigger) {
   if (!type.isInitialized()) initializeSlowly(mutator, type, trigger);
 }
+
+/// What made the initialization of `type` fail, as text alone; null unless it is in the stage Failed.
+const JavaException* initializationFailure(const RuntimeClass& type);
 
 }  // namespace classload::vm

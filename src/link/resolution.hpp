@@ -11,6 +11,22 @@ RuntimeField& resolveField(Mutator& mutator, RuntimeClass& user, std::uint16_t i
 /// A Methodref or an InterfaceMethodref. For a signature-polymorphic call, the result is the declared method.
 RuntimeMethod& resolveMethod(Mutator& mutator, RuntimeClass& user, std::uint16_t index);
 
+/// A reference to a member that stands in no constant pool, as a method handle's lookup makes one.
+struct MemberQuery {
+  RuntimeClass& named;
+  std::string_view name;
+  std::string_view descriptor;
+  /// Null for a lookup with neither access checks nor loader constraints.
+  RuntimeClass* user = nullptr;
+  bool checksAccess = true;
+  bool addsConstraints = true;
+};
+
+/// These remember nothing.
+RuntimeField& resolveField(Mutator& mutator, const MemberQuery& query);
+/// `isInterfaceMethod` tells an InterfaceMethodref from a Methodref.
+RuntimeMethod& resolveMethod(Mutator& mutator, const MemberQuery& query, bool isInterfaceMethod);
+
 /// JVMS 2.9.3.
 bool isSignaturePolymorphic(const RuntimeMethod& method);
 

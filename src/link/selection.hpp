@@ -9,4 +9,10 @@ namespace classload::vm {
 /// IllegalAccessError if an interface's method selects one that is not public.
 RuntimeMethod& selectMethod(const RuntimeClass& receiver, RuntimeMethod& resolved);
 
+/// As selectMethod(), with null where that finds no method or conflicting ones. The result may be abstract.
+RuntimeMethod* trySelectMethod(const RuntimeClass& receiver, RuntimeMethod& resolved);
+
+/// JVMS 5.4.5, for two instance methods of one name and descriptor, of which `method` is in the subclass.
+bool canOverride(const RuntimeMethod& method, const RuntimeMethod& inherited);
+
 }  // namespace classload::vm

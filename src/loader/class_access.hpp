@@ -1,0 +1,33 @@
+#pragma once
+
+#include "loader/loader.hpp"
+
+// Which classes a class may use (JVMS 5.4.4), and HotSpot's words for where a class is.
+namespace classload::vm {
+
+enum class ClassAccess : std::uint8_t { Allowed, NotPublic, ModuleNotRead, NotExported };
+
+/// An array class is as accessible as its elements.
+ClassAccess accessTo(const RuntimeClass& target, const RuntimeClass& user);
+/// Throws IllegalAccessError unless the access is allowed.
+void checkClassAccess(const RuntimeClass& target, const RuntimeClass& user);
+/// The message for ModuleNotRead or NotExported.
+std::string describeModuleDenial(ClassAccess denial, const RuntimeClass& target, const RuntimeClass& user);
+
+inline bool inSameRuntimePackage(const RuntimeClass& one, const RuntimeClass& other) {
+  return one.package == other.package;
+}
+
+/// Whether the JDK's reflection generated it: such a class is not verified, and may use any class and member.
+bool isReflectionAccessor(const RuntimeClass& type);
+
+/// "'app'", or "'plugin' @2a".
+std::string describeLoader(const Loader& loader);
+/// "a.B is in unnamed module of loader 'app'".
+std::string describePlace(const RuntimeClass& type);
+/// "a.B and c.D are in module java.base of loader 'bootstrap'", or the two places with "; " between them.
+std::string describePlaces(const RuntimeClass& one, const RuntimeClass& other);
+/// For accounts: `a.B (loader "plugin", cart.jar)`.
+std::string describeWithOrigin(const RuntimeClass& type);
+
+}  // namespace classload::vm

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+
+#include "loader/loader.hpp"
+#include "source/path_element.hpp"
+
+namespace classload::vm {
+
+/// Where a class's bytes came from. Every class has one; an array class has that of its elements.
+struct ClassOrigin {
+  /// For people: "lib/a.jar" or "jrt:/java.base". May be empty.
+  std::string location{};
+  /// The code source; empty if there is none.
+  std::string url{};
+  /// Null unless the class was found on a SearchPath.
+  PathElementPtr element{};
+  /// The java.security.ProtectionDomain that Java code gave, or null. The class keeps it alive.
+  Ref protectionDomain = nullptr;
+  /// Of a hidden class: a class of the same run-time package whose nest it joins. Else null.
+  RuntimeClass* nestmate = nullptr;
+};
+
+enum class Visibility : std::uint8_t {
+  Registered,
+  Hidden,        // in no loader's table, and unloaded as soon as nothing refers to it
+  HiddenStrong,  // lives as long as its loader
+};
+
+struct Definition {
+  /// The internal name that the class must have, if the caller knows it. A hidden class takes this name, whatever its
+  /// file says.
+  std::optional<std::string_view> name{};
+  Bytes bytes{};
+  ClassOrigin origin{};
+  Visibility visibility = Visibility::Registered;
+  /// See RuntimeClass::isTrusted.
+  bool trusted = false;
+};
+
+/// Derives a class from its bytes (JVMS 5.3.5), loading its supertypes, and records it. It is kept until the LocalScope
+/// ends. Throws a LinkageError, or SecurityException for "java/..." from a loader that is not the JDK's.
+RuntimeClass& defineClass(Mutator& mutator, Loader& loader, Definition definition);
+
+/// Who vouches for a class that a loader found by itself.
+enum class Provenance : std::uint8_t { Guest, Jdk };
+
+/// As defineClass(), for a loader's own search: if the class has been defined meanwhile, that one is the answer.
+/// `origin` must live as long as the loader.
+RuntimeClass& defineFoundClass(Mutator& mutator, Loader& loader, std::string_view name, Bytes bytes,
+                               const ClassOrigin& origin, Provenance provenance);
+
+}  // namespace classload::vm

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <classload/class_path.hpp>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "heap/heap.hpp"
+#include "loader/loader.hpp"
+#include "source/jdk_home.hpp"
+
+namespace classload::vm {
+
+class BuiltInLoader;
+class LoaderConstraints;
+class LockWaits;
+class SearchPath;
+class SystemModules;
+
+struct LoaderSettings {
+  /// Without a JDK, the bootstrap loader reads `core`, and all of it is the module java.base.
+  std::optional<JdkHome> jdk{};
+  std::shared_ptr<const ByteSource> core{};
+  /// Why the core is in use, for not-found errors: "no JDK was found: ...". May be empty.
+  std::string coreReason{};
+  ClassPath bootAppend{};
+  /// A folder here stands for its jars, and then for itself. Empty means lib/ext on JDK 8.
+  ClassPath extensionPath{};
+  ClassPath classPath{};
+  /// As java's flags have them: "java.base/sun.nio.ch=ALL-UNNAMED".
+  std::vector<std::string> addExports{};
+  std::vector<std::string> addOpens{};
+  bool previewEnabled = false;
+  /// Checks and verifies the JDK's own classes like any others.
+  bool verifyJdk = false;
+};
+
+/// All loaders of one World: it makes them, lists them and their classes, and unloads them. Thread-safe.
+/// Whatever a function that takes a Mutator returns is kept until the LocalScope ends.
+class Loaders final : public CollectionParticipant {
+ public:
+  /// Loads no class and opens no jar. Throws SourceError for a broken JDK image, and Error for a malformed flag.
+  /// The caller sets `world.loaders`, and adds this to the heap's participants.
+  Loaders(World& world, LoaderSettings settings);
+  /// Destroys all delegates, the latest first, and then the classes. It publishes no event.
+  ~Loaders();
+
+  const LoaderSettings& settings() const { return settings_; }
+  /// The highest class file version that the class library takes.
+  std::uint16_t highestMajorVersion() const;
+
+  Loader& bootstrap() const { return *builtIn_[0]; }
+  /// The extension loader, on JDK 8.
+  Loader& platform() const { return *builtIn_[1]; }
+  Loader& system() const { return *builtIn_[2]; }
+  SystemModules& modules() const { return *modules_; }
+
+  /// What a built-in loader searches besides its modules: JDK 8's jars or the core and then bootAppend; the extension
+  /// path; the class path. Use it in a SafeRegion.
+  SearchPath& searchPathOf(const Loader& builtIn) const;
+  /// The same for people, after the JDK's image if the loader has modules in it. It opens nothing.
+  std::vector<std::string> locationsOf(const Loader& builtIn) const;
+  /// A built-in loader's findClass: its own modules and path, with no delegation. Null is a miss.
+  RuntimeClass* findOwnClass(Mutator& mutator, Loader& builtIn, std::string_view name) const;
+
+  /// `kind` is Host or Java. The new loader keeps `parent` alive.
+  Loader& create(Mutator& mutator, LoaderKind kind, std::string name, Loader& parent,
+                 std::unique_ptr<LoaderDelegate> delegate);
+  /// A space of its own for a hidden class of `loader`, so that it can be unloaded alone.
+  ClassSpace& createHiddenSpace(Mutator& mutator, Loader& loader);
+  /// In the order in which they were made.
+  std::vector<Loader*> all(Mutator& mutator) const;
+
+  // The registry. Names are internal. Arrays, primitive types and hidden classes are not in it.
+  /// The class that `definer` has defined under `name`, or null.
+  static RuntimeClass* find(const Loader& definer, std::string_view name);
+  /// One for each loader that has defined `name`.
+  std::vector<RuntimeClass*> findAll(Mutator& mutator, std::string_view name) const;
+  /// In the order of definition.
+  static std::vector<RuntimeClass*> classesOf(Loader& definer);
+  /// The defining loader is among them.
+  std::vector<Loader*> initiatingLoaders(Mutator& mutator, const RuntimeClass& type) const;
+  /// The caller must be running.
+  std::size_t size() const;
+
+  /// A collection on request. When it returns, all that was unreachable has been destroyed and its Unloaded events
+  /// delivered, even if another thread's collection found it first.
+  void collect(Mutator& mutator, bool clearSoftReferences = false);
+
+  void traceRoots(Tracer& tracer) override;
+  void dropUnreached(const Tracer& tracer) override;
+  void afterCollection(Mutator& mutator) override;
+
+  // For the rest of loader/ and for link/.
+  LoaderConstraints& constraints() const { return *constraints_; }
+  LockWaits& lockWaits() const { return *lockWaits_; }
+  std::atomic<RuntimeClass*>& primitiveSlot(char type) { return primitives_[static_cast<std::size_t>(type - 'A')]; }
+  std::uint64_t nextHiddenNumber() { return ++hiddenClasses_; }
+
+ private:
+  /// Loaders, and the spaces of hidden classes that can be unloaded alone.
+  struct Population {
+    std::vector<std::unique_ptr<Loader>> loaders;
+    std::vector<std::unique_ptr<ClassSpace>> hiddenSpaces;
+
+    bool empty() const { return loaders.empty() && hiddenSpaces.empty(); }
+    void destroy();
+  };
+  /// A thread that is destroying what a collection found.
+  struct Unloading {
+    const Mutator* thread;
+    std::uint64_t number;
+  };
+
+  Loader& add(LoaderKind kind, std::string name, Loader* parent, std::unique_ptr<LoaderDelegate> delegate);
+  void addBuiltInLoaders();
+  static BuiltInLoader& builtInOf(const Loader& loader);
+  void announceUnloading(const Population& dead) const;
+
+  World& world_;
+  LoaderSettings settings_;
+  std::unique_ptr<LoaderConstraints> constraints_;
+  std::unique_ptr<LockWaits> lockWaits_;
+  std::unique_ptr<SystemModules> modules_;
+  std::array<Loader*, 3> builtIn_{};
+  std::array<std::atomic<RuntimeClass*>, 26> primitives_{};
+  std::atomic<std::uint64_t> hiddenClasses_{0};
+
+  mutable std::mutex mutex_;
+  std::uint64_t nextId_ = 0;
+  Population living_;
+  Population doomed_;
+  std::vector<Unloading> unloadings_;
+  std::uint64_t unloadingsBegun_ = 0;
+};
+
+}  // namespace classload::vm

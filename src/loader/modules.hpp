@@ -1,0 +1,117 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "loader/loader.hpp"
+
+// Run-time packages and modules (JVMS 5.3.6). Package names are internal: "java/lang". Everything here is thread-safe,
+// lives as long as its loader, runs no Java code and never reaches a safepoint.
+namespace classload::vm {
+
+class Module;
+struct ModuleDeclaration;
+struct PathElement;
+class SystemModules;
+
+struct Package {
+  std::string_view name;
+  Module* module;
+  /// The origin of the first class that was defined in it, whose manifest gives its seal and versions; else null.
+  std::atomic<const ClassOrigin*> firstOrigin{nullptr};
+  /// Remembers that the module was found to export it to all.
+  std::atomic<bool> knownPublic{false};
+};
+
+/// Whom a module reads, or exports or opens a package to.
+class Audience {
+ public:
+  Audience(const Module& module) : module_(&module) {}  // NOLINT(google-explicit-constructor)
+  static Audience everyone() { return {nullptr, true}; }
+  static Audience allUnnamed() { return {nullptr, false}; }
+
+ private:
+  friend class Module;
+  Audience(const Module* module, bool everyone) : module_(module), everyone_(everyone) {}
+
+  const Module* module_;
+  bool everyone_ = false;
+};
+
+class Module {
+ public:
+  /// `system` is null unless the module is the JDK's.
+  Module(Loader& loader, std::string name, bool isOpen, SystemModules* system);
+  ~Module();
+
+  /// In UTF-8; empty for an unnamed module.
+  const std::string& name() const { return name_; }
+  bool isNamed() const { return !name_.empty(); }
+  /// Whether it is one of the boot layer's, rather than unnamed or defined by Java code.
+  bool isSystem() const { return system_ != nullptr; }
+  Loader& loader() const { return loader_; }
+
+  bool canRead(const Module& other) const;
+  /// `package` must be one of its own. An open package is exported too.
+  bool exports(std::string_view package, Audience to) const;
+  bool opens(std::string_view package, Audience to) const;
+  /// Whether it has a package of this name; an unnamed module has those that no named module of its loader has.
+  bool contains(std::string_view package) const;
+
+  /// None of these keeps the other module alive.
+  void addReads(Audience other);
+  void addExports(std::string_view package, Audience to);
+  void addOpens(std::string_view package, Audience to);
+
+  /// What its module-info says, decoded at the first call. Null unless isSystem() on a JDK with an image.
+  const ModuleDeclaration* declaration() const;
+
+  /// Its java.lang.Module, or null if none has been made.
+  Ref object() const { return object_.load(std::memory_order_acquire); }
+  /// Keeps `candidate` for as long as the loader lives, unless another thread was first. Returns the one that counts.
+  /// The object's peer is the caller's to set.
+  Ref adoptObject(Ref candidate);
+
+ private:
+  enum class Right : std::uint8_t { Reads, Exports, Opens };
+  /// The right, the granting module, the audience and the package.
+  using Grant = std::tuple<Right, std::uint64_t, std::uint64_t, std::string>;
+
+  void grant(Right right, std::string_view package, Audience to);
+  bool wasGranted(Right right, std::string_view package, Audience to) const;
+  bool holds(Right right, std::string_view package, Audience to) const;
+  const Module& keeperOf(Audience to) const;
+  static std::uint64_t idOf(Audience audience);
+
+  Loader& loader_;
+  std::string name_;
+  bool isOpen_;
+  SystemModules* system_;
+  std::uint64_t id_;
+  std::atomic<Ref> object_{nullptr};
+
+  mutable std::mutex mutex_;
+  mutable std::set<Grant> grants_;
+};
+
+Module& unnamedModuleOf(const Loader& loader);
+
+/// The run-time package of this name in `loader`, made if need be.
+Package& packageIn(Loader& loader, std::string_view name);
+/// The package if `loader` has defined a class in it, else null.
+Package* findDefinedPackage(const Loader& loader, std::string_view name);
+std::vector<Package*> definedPackagesOf(const Loader& loader);
+
+/// A module of a layer that Java code makes, or a proxy's. Throws IllegalStateException if `loader` has a module of
+/// this name or one of the packages already, and IllegalArgumentException for "java/..." outside the JDK's loaders.
+Module& defineModule(Loader& loader, std::string name, bool isOpen, const std::vector<std::string>& packages);
+
+/// An array class is in the module of its elements, and a primitive type in java.base.
+inline Module& moduleOf(const RuntimeClass& type) { return *type.package->module; }
+
+}  // namespace classload::vm

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "loader/loader.hpp"
+#include "source/search_path.hpp"
+
+// What every loader over a SearchPath does. Sources are read in a SafeRegion.
+namespace classload::vm {
+
+/// For the JDK in use, with a LocationSkipped event of `loader` for each element that will not open.
+SearchPath::Options searchOptionsFor(World& world, const Loader& loader);
+
+/// Defines the first copy of the class on `path`; null if there is none. Throws what defineClass() and the search do,
+/// and SecurityException if a package's seal would be broken.
+RuntimeClass* defineFromPath(Mutator& mutator, Loader& loader, const SearchPath& path, std::string_view name);
+
+/// With their bytes, which are empty for a folder. `resource` is in UTF-8.
+std::vector<FoundResource> findResourcesOnPath(Mutator& mutator, const SearchPath& path, std::string_view resource,
+                                               bool firstOnly);
+
+/// For LoaderDelegate::describeMiss().
+std::string describeMissOnPath(Mutator& mutator, const SearchPath& path);
+
+}  // namespace classload::vm
