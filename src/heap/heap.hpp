@@ -92,7 +92,7 @@ class Heap {
   std::byte* allocate(Mutator& mutator, std::size_t bytes);
   std::byte* tryAllocate(Mutator& mutator, std::size_t bytes, std::size_t limit);
   bool isCollectionDue(std::size_t moreBytes);
-  void trace(Tracer& tracer, const Mutator* withoutLocalsOf);
+  void trace(Tracer& tracer);
   void clearReferences(const Tracer& tracer);
 
   HeapSettings settings_;

@@ -90,11 +90,17 @@ class Mutator {
 
  protected:
   /// It starts out safe, not running.
-  explicit Mutator(World& world);
-  ~Mutator();
+  Mutator(World& world, std::uint32_t id);
+  ~Mutator() = default;
+
+  /// Between these two, collections wait for this thread and trace its roots.
+  void joinHeap();
+  void leaveHeap();
 
   /// When a wait should end so that checkLimits() can speak.
   virtual Deadline waitLimit() const = 0;
+  /// Brings the next check of the limits nearer, for work that took as long as so many instructions.
+  virtual void countWork(std::size_t instructions) = 0;
   /// This thread has been blocked in waitUntil().
   virtual void afterWaiting() = 0;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -9,6 +10,7 @@
 
 namespace classload::vm {
 
+class Mutator;
 class ObjectMemory;
 
 /// Finds what is reachable, while the world is stopped.
@@ -21,9 +23,11 @@ class Tracer {
   void markIfObject(std::uint64_t bits);
 
   /// Whether this trace is to tell why something is alive. Then each root is reported after a nameRoots().
-  bool wantsNames() const { return recordsPaths_; }
+  bool wantsNames() const { return asker_ != nullptr; }
   /// What people would call the roots that follow: "thread main", "a handle held by the host".
-  void nameRoots(std::string_view name);
+  void nameRoots(std::string_view name) { via_ = {nullptr, std::string(name)}; }
+  /// What the asker holds only in order to ask is no answer.
+  bool wantsLocalsOf(const Mutator& mutator) const { return &mutator != asker_; }
 
   bool isLive(Ref object) const;
   bool isLive(const ClassSpace& space) const { return space.reachedInTrace_ == id_; }
@@ -31,29 +35,33 @@ class Tracer {
  private:
   friend class Heap;
 
-  /// How an object or a space was first reached.
+  /// How an object or a space was first reached: from which, and through what part of it.
   struct Edge {
-    const void* from;
+    const void* from = nullptr;
     std::string label;
   };
 
-  Tracer(ObjectMemory& memory, std::uint64_t id, bool keepsSoftReferents, bool recordsPaths);
+  /// With an `asker`, paths are recorded.
+  Tracer(ObjectMemory& memory, std::uint64_t id, bool keepsSoftReferents, const Mutator* asker)
+      : memory_(memory), id_(id), keepsSoftReferents_(keepsSoftReferents), asker_(asker) {}
+
   void drain();
   void scan(Ref object);
+  void scanPeer(Ref object);
   void scan(ClassSpace& space);
-  void scanField(Ref object, std::uint32_t offset);
-  void record(const void* reached, std::string_view what);
+  void noteField(Ref object, std::uint32_t offset);
+  void noteStatic(const RuntimeClass& owner, std::uint32_t offset);
   std::vector<std::string> pathTo(const ClassSpace& space) const;
 
   ObjectMemory& memory_;
   std::uint64_t id_;
   bool keepsSoftReferents_;
-  bool recordsPaths_;
-  std::vector<Ref> pendingObjects_;
-  std::vector<ClassSpace*> pendingSpaces_;
+  const Mutator* asker_;
+  std::deque<Ref> pendingObjects_;
+  std::deque<ClassSpace*> pendingSpaces_;
   std::vector<Ref> references_;
 
-  Edge via_{};
+  Edge via_;
   std::unordered_map<const void*, Edge> edges_;
 };
 

@@ -89,6 +89,7 @@ class Thread final : public Mutator {
 
   Deadline waitLimit() const override;
   void afterWaiting() override;
+  void countWork(std::size_t instructions) override { fuel_ -= static_cast<std::int64_t>(instructions); }
   void beginCall();
   void refuel();
   void reserveStack();

@@ -97,7 +97,11 @@ struct RuntimeClass : KnownClass {
   /// In the order of the class file.
   std::span<RuntimeField> fields;
   std::span<RuntimeMethod> methods;
+  /// The static fields' values, with the references first.
   std::span<std::byte> statics;
+  std::uint16_t staticReferenceCount = 0;
+  /// The length of the longest chain of supertypes, with this class.
+  std::uint16_t hierarchyDepth = 0;
 
   Package* package = nullptr;
   const ClassOrigin* origin = nullptr;

@@ -1,0 +1,118 @@
+#include "heap/mutator.hpp"
+
+#include "base/errors.hpp"
+#include "base/scope_exit.hpp"
+#include "heap/heap.hpp"
+#include "heap/safepoints.hpp"
+#include "heap/waiting_room.hpp"
+
+namespace classload::vm {
+
+Mutator::Mutator(World& world, std::uint32_t id) : world_(world), hashState_(id * 0x9E3779B9U | 1U) {}
+
+void Mutator::joinHeap() { world_.heap->safepoints_->add(*this); }
+void Mutator::leaveHeap() { world_.heap->safepoints_->remove(*this); }
+
+void Mutator::keep(ClassSpace& space) {
+  if (!space.isPermanent()) localSpaces_.push_back(&space);
+}
+
+void Mutator::traceRoots(Tracer& tracer) {
+  if (!tracer.wantsLocalsOf(*this)) return;
+  for (Ref object : localRoots_) tracer.mark(object);
+  for (ClassSpace* space : localSpaces_) tracer.mark(*space);
+}
+
+std::byte* Mutator::allocateSlowly(std::size_t bytes) { return world_.heap->allocate(*this, bytes); }
+
+Ref Mutator::allocateArray(RuntimeClass& arrayType, std::int32_t length) {
+  if (length < 0) throwJava("java.lang.NegativeArraySizeException", concat(length));
+  if (length > INT32_MAX - 2) throwJava("java.lang.OutOfMemoryError", "Requested array size exceeds VM limit");
+  Ref array = allocate(arrayType, kArrayDataOffset + std::size_t{arrayType.elementSize} * length);
+  array->store(kArrayLengthOffset, length);
+  return array;
+}
+
+Ref Mutator::shallowCopy(Ref original) {
+  const std::size_t bytes = original->sizeInBytes();
+  Ref copy = keep(allocate(original->type(), bytes));
+  // Whole words, so that a reference that another thread is replacing is never torn.
+  for (std::size_t offset = kHeaderBytes; offset + sizeof(Ref) <= bytes; offset += sizeof(Ref)) {
+    copy->store(offset, original->load<void*>(offset));
+  }
+  for (std::size_t offset = bytes - bytes % sizeof(Ref); offset < bytes; ++offset) {
+    copy->store(offset, original->load<std::int8_t>(offset));
+  }
+  return copy;
+}
+
+std::int32_t Mutator::identityHash(Ref object) {
+  std::uint32_t hash = object->hash_.load(std::memory_order_relaxed);
+  while (hash == 0) {
+    hashState_ ^= hashState_ << 13U;  // xorshift
+    hashState_ ^= hashState_ >> 17U;
+    hashState_ ^= hashState_ << 5U;
+    if (object->hash_.compare_exchange_strong(hash, hashState_ >> 1U)) hash = hashState_ >> 1U;
+  }
+  return static_cast<std::int32_t>(hash);
+}
+
+void Mutator::becomeRunning() {
+  Safepoints& safepoints = *world_.heap->safepoints_;
+  for (running_ = true; safepoints.isStopRequested(); running_ = true) {
+    becomeSafe();
+    safepoints.awaitEndOfStop();
+  }
+}
+
+void Mutator::becomeSafe() {
+  Safepoints& safepoints = *world_.heap->safepoints_;
+  running_ = false;
+  if (safepoints.isStopRequested()) safepoints.reportSafe();
+}
+
+void Mutator::safepoint() {
+  if (world_.heap->safepoints_->isStopRequested()) becomeRunning();
+}
+
+bool Mutator::waitUntil(const void* key, FunctionRef<bool()> ready, Deadline deadline) {
+  if (ready()) return true;
+  WaitingRoom& room = *world_.heap->waitingRoom_;
+  room.add(key, *this);
+  const ScopeExit leave([&] { room.remove(key, *this); });
+  while (!ready()) {
+    checkLimits();
+    if (deadline != kNever && Clock::now() >= deadline) return false;
+    sleepUntil(std::min(deadline, waitLimit()));
+    afterWaiting();
+  }
+  return true;
+}
+
+void Mutator::sleepUntil(Deadline deadline) {
+  const SafeRegion safe(*this);
+  std::unique_lock guard(sleepMutex_);
+  if (deadline == kNever) {
+    wakeUp_.wait(guard, [&] { return woken_; });
+  } else {
+    wakeUp_.wait_until(guard, deadline, [&] { return woken_; });
+  }
+  woken_ = false;
+}
+
+void Mutator::wakeAll(const void* key) { world_.heap->waitingRoom_->wakeAll(key); }
+
+void Mutator::wake() {
+  const std::lock_guard guard(sleepMutex_);
+  woken_ = true;
+  wakeUp_.notify_one();
+}
+
+void Mutator::publish(const Event& event) {
+  recurse([&] {
+    const SafeRegion safe(*this);
+    world_.events.publish(event);
+  });
+}
+
+}  // namespace classload::vm

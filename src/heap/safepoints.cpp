@@ -1,0 +1,43 @@
+#include "heap/safepoints.hpp"
+
+#include <algorithm>
+
+#include "base/scope_exit.hpp"
+
+namespace classload::vm {
+
+void Safepoints::add(Mutator& mutator) {
+  const std::lock_guard guard(mutex_);
+  mutators_.push_back(&mutator);
+}
+
+void Safepoints::remove(Mutator& mutator) {
+  const std::lock_guard guard(mutex_);
+  std::erase(mutators_, &mutator);
+}
+
+void Safepoints::reportSafe() {
+  const std::lock_guard guard(mutex_);
+  changed_.notify_all();
+}
+
+void Safepoints::awaitEndOfStop() {
+  std::unique_lock guard(mutex_);
+  changed_.wait(guard, [&] { return !isStopRequested(); });
+}
+
+void Safepoints::stop(Mutator& stopper, FunctionRef<void()> action) {
+  while (requested_.exchange(true)) stopper.safepoint();
+  std::unique_lock guard(mutex_);
+  const ScopeExit resume([&] {
+    requested_ = false;
+    changed_.notify_all();
+  });
+  changed_.wait(guard, [&] {
+    return std::none_of(mutators_.begin(), mutators_.end(),
+                        [&](const Mutator* other) { return other != &stopper && other->running_.load(); });
+  });
+  action();
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <vector>
+
+#include "heap/mutator.hpp"
+
+namespace classload::vm {
+
+/// Stops the world. A thread announces that it runs and then looks for a request, and the stopper does the reverse, so
+/// that one of the two always sees the other.
+class Safepoints {
+ public:
+  void add(Mutator& mutator);
+  void remove(Mutator& mutator);
+
+  bool isStopRequested() const { return requested_.load(); }
+  /// For a thread that has become safe while a stop is requested.
+  void reportSafe();
+  void awaitEndOfStop();
+
+  /// Runs `action` once every thread but `stopper` is safe. Meanwhile mutators() does not change.
+  void stop(Mutator& stopper, FunctionRef<void()> action);
+  const std::vector<Mutator*>& mutators() const { return mutators_; }
+
+ private:
+  std::atomic<bool> requested_{false};
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Mutator*> mutators_;
+};
+
+}  // namespace classload::vm

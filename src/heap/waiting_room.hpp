@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_map>
+
+#include "heap/mutator.hpp"
+
+namespace classload::vm {
+
+/// Who waits on what. A key is any address, so that neither objects nor classes need room for a queue. Thread-safe.
+class WaitingRoom {
+ public:
+  void add(const void* key, Mutator& waiter) {
+    const std::lock_guard guard(mutex_);
+    waiters_.emplace(key, &waiter);
+  }
+
+  void remove(const void* key, Mutator& waiter) {
+    const std::lock_guard guard(mutex_);
+    const auto [first, last] = waiters_.equal_range(key);
+    waiters_.erase(std::find_if(first, last, [&](const auto& entry) { return entry.second == &waiter; }));
+  }
+
+  void wakeAll(const void* key) {
+    const std::lock_guard guard(mutex_);
+    const auto [first, last] = waiters_.equal_range(key);
+    std::for_each(first, last, [](const auto& entry) { entry.second->wake(); });
+  }
+
+ private:
+  std::mutex mutex_;
+  std::unordered_multimap<const void*, Mutator*> waiters_;
+};
+
+}  // namespace classload::vm
