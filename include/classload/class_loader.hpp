@@ -1,0 +1,108 @@
+#pragma once
+
+#include <classload/bytes.hpp>
+#include <classload/handles.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace classload {
+
+namespace vm {
+struct LoaderState;
+}
+
+/// Whom a loader asks, and in what order. Classes of `java.*` always come from the JDK.
+enum class Delegation {
+  ParentFirst,  ///< its parent, then itself, as in Java
+  ChildFirst,   ///< itself, then its parent
+  Isolated,     ///< the JDK, then itself: the loaders in between are not asked
+};
+
+/// A class loader, and the base of the host's own. To Java code it is a `java.lang.ClassLoader`, and a loader written
+/// in Java is one of these to the host. Names are binary names ("a.b.C$D") in UTF-8.
+///
+/// It must be held by a `std::shared_ptr`, and cannot load before its constructor has returned. From its first use the
+/// Runtime owns it too, and lets go once neither the host nor Java code can reach it, its classes or a child. A loader
+/// that stores handles of its own classes therefore stays until the Runtime goes: use findLoadedClass() instead.
+///
+/// Any thread may call it, and the virtuals may run on several threads at once. All but name() throw RuntimeClosed
+/// after the Runtime has gone, and Error if the loader is not held by a `std::shared_ptr` or has been unloaded.
+class CLASSLOAD_API ClassLoader : public std::enable_shared_from_this<ClassLoader> {
+ public:
+  ClassLoader(const ClassLoader&) = delete;
+  ClassLoader& operator=(const ClassLoader&) = delete;
+  virtual ~ClassLoader();
+
+  /// The class of that name, neither linked nor initialized; "[La.B;" names an array class. Asked again, a loader gives
+  /// the same class. Throws ClassNotFoundException, LinkageError for a class that is there but cannot be defined,
+  /// SecurityException, and SourceError.
+  Class loadClass(std::string_view name);
+  /// As loadClass(), with nullopt in place of ClassNotFoundException.
+  std::optional<Class> tryLoadClass(std::string_view name);
+  /// The class that this loader has defined, or has been recorded as initiating, under that name. Loads nothing.
+  std::optional<Class> findLoadedClass(std::string_view name) const;
+
+  /// The content of the first resource at `path` ("a/b/c.txt"), in the order of delegation. Throws SourceError.
+  std::optional<Bytes> getResource(std::string_view path);
+  /// The content of every resource at `path`, in the order of delegation. Throws SourceError.
+  std::vector<Bytes> getResources(std::string_view path);
+
+  /// Null only for the bootstrap loader.
+  std::shared_ptr<ClassLoader> getParent() const;
+  /// What events and errors call it. Never throws.
+  const std::string& name() const noexcept;
+  /// Its `Event::loaderId`.
+  std::uint64_t id() const;
+  /// Where it looks for classes, in order. Not-found errors list these. By default there are none.
+  virtual std::vector<std::string> locations() const;
+
+ protected:
+  /// A loader in the Runtime of `parent`. Throws Error if that is null.
+  ClassLoader(std::string name, std::shared_ptr<ClassLoader> parent);
+
+  /// Makes a class of this loader from a class file, loading its supertypes. An empty `name` accepts whatever name the
+  /// file declares, and `origin` becomes Class::origin(). Throws LinkageError, also for a second class of one name, and
+  /// SecurityException for a class in `java.*`.
+  Class defineClass(std::string_view name, const Bytes& classFile, std::string_view origin = {});
+  /// Links `type`. Throws LinkageError.
+  void resolveClass(const Class& type);
+
+  /// The delegation policy, for a name that this loader has not yet recorded. It runs under the loading lock for that
+  /// name. By default it asks the parent and findClass() in the order that delegationFor() gives. An override asks
+  /// other loaders with their tryLoadClass().
+  virtual std::optional<Class> lookupClass(std::string_view name);
+  /// The loader's own search: nullopt, or what defineClass() made. By default it finds nothing.
+  virtual std::optional<Class> findClass(std::string_view name);
+  /// The loader's own first resource at `path`. By default it has none.
+  virtual std::optional<Bytes> findResource(std::string_view path);
+  /// All of the loader's own resources at `path`. By default, that of findResource().
+  virtual std::vector<Bytes> findResources(std::string_view path);
+  /// The order for the resource or the class file ("a/b/C.class") at `path`. By default, ParentFirst.
+  virtual Delegation delegationFor(std::string_view path) const;
+
+ private:
+  friend struct vm::Access;
+  friend class BootstrapLoader;
+  explicit ClassLoader(std::unique_ptr<vm::LoaderState> state);
+
+  std::unique_ptr<vm::LoaderState> state_;
+};
+
+/// The root of a Runtime's loaders, over the JDK's image, its rt.jar or the built-in core, and then `bootAppend`.
+/// Java code sees it as `null`. Any thread may call it.
+class CLASSLOAD_API BootstrapLoader final : public ClassLoader {
+ public:
+  /// The JDK's image or jars, then `bootAppend`.
+  std::vector<std::string> locations() const override;
+
+ private:
+  friend struct vm::Access;
+  explicit BootstrapLoader(std::unique_ptr<vm::LoaderState> state);
+};
+
+}  // namespace classload

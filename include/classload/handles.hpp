@@ -1,0 +1,251 @@
+#pragma once
+
+#include <classload/detail/handle.hpp>
+#include <classload/detail/native.hpp>
+#include <classload/detail/values.hpp>
+#include <classload/errors.hpp>
+
+/// @file
+/// Class, Object and Method: the host's references into a Runtime.
+///
+/// A handle keeps what it refers to, and so its loader, from being collected. Handles compare by identity. Any thread
+/// may use one, and copying, comparing and destroying one never throws, even after its Runtime has gone. Every other
+/// use then throws RuntimeClosed. Using an empty handle (default-made or moved from), or giving one to another Runtime,
+/// throws Error.
+///
+/// Values convert like this, in both directions:
+///
+/// | C++ | Java |
+/// | --- | --- |
+/// | `bool`; `char16_t` or an ASCII `char` | `boolean`; `char` |
+/// | any integer, `float`, `double` | the number of that width, or any other that holds the value; or its box |
+/// | `std::string` in UTF-8, `std::u16string`; as arguments, views and literals too | `String` |
+/// | `std::vector<T>`; as arguments, spans and arrays too | an array |
+/// | `Bytes`, `std::vector<std::uint8_t>` | `byte[]` |
+/// | `Object`, `Class`, `std::shared_ptr<ClassLoader>` | any object, `Class`, `ClassLoader` |
+/// | `std::optional<T>`; as arguments, `nullptr` and `std::nullopt` too | a reference that may be `null` |
+///
+/// A value that does not convert throws Error. Whatever runs Java code throws JavaException for what that code throws,
+/// LimitExceeded or ExitRequested if it is stopped, and anything that the host's own callbacks throw.
+///
+/// A method is named by its name, and then chosen among its overloads by the arguments, or by its name and descriptor:
+/// "max(JJ)J". If none fits, that is a NoSuchMethodError; if several fit equally well, an Error that lists them.
+/// The host reaches every member of its own classes, private ones too, and the public members of the JDK's.
+
+namespace classload {
+
+class Method;
+
+/// How far a class has come in its life cycle.
+enum class ClassState {
+  Loaded,        ///< defined, with its supertypes
+  Linked,        ///< verified and prepared
+  Initializing,  ///< its initializer is running
+  Initialized,   ///< ready for use
+  Failed,        ///< its initialization failed, and is never tried again
+};
+
+/// A field that a class declares.
+struct FieldDescription {
+  std::string name;             ///< in UTF-8
+  std::string descriptor;       ///< its type, as in "I" or "Ljava/lang/String;"
+  std::uint16_t modifiers = 0;  ///< the bits of java.lang.reflect.Modifier
+
+  /// Whether it belongs to the class, not to instances.
+  bool isStatic() const noexcept { return (modifiers & 0x0008U) != 0; }
+};
+
+/// A Java object or array; never null. Any thread may use it.
+class CLASSLOAD_API Object : public detail::Handle {
+ public:
+  /// Its class.
+  Class getClass() const;
+  /// Whether it is an instance of `type`, which may be an interface.
+  bool isInstanceOf(const Class& type) const;
+  /// What its `toString()` gives.
+  std::string toString() const;
+  /// The object itself as a T: a String's text, a box's number, an array's elements.
+  template <class T>
+  T as() const {
+    return detail::receive<T>([&](detail::Output result) { convert(result); });
+  }
+
+  /// Calls an instance method of its class, superclasses or interfaces. A `void` Result drops what it returns.
+  template <class Result = void, class... Arguments>
+  Result call(std::string_view method, const Arguments&... arguments) const {
+    return detail::receive<Result>(
+        [&](detail::Output result) { invoke(method, {detail::inputOf(arguments)...}, result); });
+  }
+
+  /// Reads an instance field. Throws NoSuchFieldError.
+  template <class T>
+  T getField(std::string_view name) const {
+    return detail::receive<T>([&](detail::Output result) { readField(name, result); });
+  }
+  /// Writes an instance field. Throws NoSuchFieldError, and IllegalAccessError if it is final.
+  template <class T>
+  void setField(std::string_view name, const T& value) const {
+    writeField(name, detail::inputOf(value));
+  }
+
+  /// The length of an array. This and the next two throw Error if it is no array.
+  std::size_t length() const;
+  /// Reads an element. Throws Error if `index` is out of bounds.
+  template <class T>
+  T getElement(std::size_t index) const {
+    return detail::receive<T>([&](detail::Output result) { readElement(index, result); });
+  }
+  /// Writes an element. Throws Error if `index` is out of bounds.
+  template <class T>
+  void setElement(std::size_t index, const T& value) const {
+    writeElement(index, detail::inputOf(value));
+  }
+
+  /// Java's `==`.
+  bool operator==(const Object& other) const noexcept { return std::is_eq(compare(other)); }
+  /// An order with no meaning, for sets and maps.
+  std::strong_ordering operator<=>(const Object& other) const noexcept { return compare(other); }
+
+ private:
+  void convert(detail::Output result) const;
+  void invoke(std::string_view method, std::initializer_list<detail::Input> arguments, detail::Output result) const;
+  void readField(std::string_view name, detail::Output result) const;
+  void writeField(std::string_view name, detail::Input value) const;
+  void readElement(std::size_t index, detail::Output result) const;
+  void writeElement(std::size_t index, detail::Input value) const;
+};
+
+/// A class, an interface, an array class or a primitive type. Any thread may use it.
+class CLASSLOAD_API Class : public detail::Handle {
+ public:
+  /// The binary name, as `Class.getName()` has it.
+  std::string name() const;
+  /// The defining loader; never null.
+  std::shared_ptr<ClassLoader> loader() const;
+  /// The jar, folder or URL that its bytes came from; empty if its loader did not say.
+  std::string origin() const;
+
+  /// How far it has come.
+  ClassState state() const;
+  /// Verifies and prepares it, with its supertypes, unless that is done. Throws LinkageError.
+  void link() const;
+  /// Links it and runs its initializer, unless that is done. Throws LinkageError: ExceptionInInitializerError when the
+  /// initializer throws an exception, and NoClassDefFoundError from then on.
+  void initialize() const;
+
+  /// Nullopt for Object, interfaces and primitive types.
+  std::optional<Class> superclass() const;
+  /// The direct superinterfaces.
+  std::vector<Class> interfaces() const;
+  /// Nullopt unless it is an array class.
+  std::optional<Class> componentType() const;
+  /// The access flags of its class file, as bits of java.lang.reflect.Modifier.
+  std::uint16_t modifiers() const;
+  /// Whether it is an interface.
+  bool isInterface() const;
+  /// Whether it is an array class.
+  bool isArray() const;
+  /// Whether it is `other` or a supertype of it.
+  bool isAssignableFrom(const Class& other) const;
+  /// Whether `object` is an instance of it.
+  bool isInstance(const Object& object) const;
+  /// The fields that it declares, in the order of its class file.
+  std::vector<FieldDescription> fields() const;
+  /// The methods and constructors that it declares and the host may call, in the order of its class file.
+  std::vector<Method> methods() const;
+  /// Looks up a method, its own or inherited, or the constructor "<init>", to call it many times. Throws
+  /// NoSuchMethodError, and Error if it has overloads and no descriptor, such as "(JJ)J", tells which.
+  Method method(std::string_view name, std::string_view descriptor = {}) const;
+
+  /// Reads a static field, and first initializes the class that declares it. Throws NoSuchFieldError.
+  template <class T>
+  T getStatic(std::string_view name) const {
+    return detail::receive<T>([&](detail::Output result) { readStatic(name, true, result); });
+  }
+  /// Reads a static field as it is now. The class is linked, but not initialized. Throws NoSuchFieldError.
+  template <class T>
+  T peekStatic(std::string_view name) const {
+    return detail::receive<T>([&](detail::Output result) { readStatic(name, false, result); });
+  }
+  /// Writes a static field, and first initializes the class that declares it. Throws NoSuchFieldError, and
+  /// IllegalAccessError if it is final.
+  template <class T>
+  void setStatic(std::string_view name, const T& value) const {
+    writeStatic(name, detail::inputOf(value));
+  }
+
+  /// Calls a static method, and first initializes the class that declares it. A `void` Result drops what it returns.
+  template <class Result = void, class... Arguments>
+  Result callStatic(std::string_view method, const Arguments&... arguments) const {
+    return detail::receive<Result>(
+        [&](detail::Output result) { invoke(method, {detail::inputOf(arguments)...}, result); });
+  }
+  /// Initializes the class and calls a constructor. Throws InstantiationError if the class is abstract.
+  template <class... Arguments>
+  Object newInstance(const Arguments&... arguments) const {
+    return callStatic<Object>("<init>", arguments...);
+  }
+  /// A new array with `length` elements of this type, all zero or null.
+  Object newArray(std::size_t length) const;
+
+  /// Makes `function` the body of a `native` method that this class declares, until the class is unloaded. For an
+  /// instance method, it may take the receiver as a first Object parameter. Any number of threads may be in it at once;
+  /// it may call back into Java, and throw. Throws NoSuchMethodError unless a native method fits its signature.
+  template <class Function>
+  void bindNative(std::string_view method, Function function) const {
+    bind(method, detail::nativeOf(std::function(std::move(function))));
+  }
+
+  /// Whether both are one class: the same name, from the same loader.
+  bool operator==(const Class& other) const noexcept { return std::is_eq(compare(other)); }
+  /// An order with no meaning, for sets and maps.
+  std::strong_ordering operator<=>(const Class& other) const noexcept { return compare(other); }
+
+ private:
+  void readStatic(std::string_view name, bool initializes, detail::Output result) const;
+  void writeStatic(std::string_view name, detail::Input value) const;
+  void invoke(std::string_view method, std::initializer_list<detail::Input> arguments, detail::Output result) const;
+  void bind(std::string_view method, detail::Native native) const;
+};
+
+/// A method or a constructor that has been looked up: the quickest way to call Java. Any thread may use it.
+class CLASSLOAD_API Method : public detail::Handle {
+ public:
+  /// Its name; "<init>" for a constructor.
+  std::string name() const;
+  /// Its parameter and result types, as in "(JJ)J".
+  std::string descriptor() const;
+  /// The class that declares it.
+  Class declaringClass() const;
+  /// The bits of java.lang.reflect.Modifier.
+  std::uint16_t modifiers() const;
+  /// Whether it takes no receiver.
+  bool isStatic() const;
+
+  /// Calls it. An instance method takes its receiver first, and runs as that object's class overrides it.
+  /// A constructor returns the new object. A `void` Result drops what it returns.
+  template <class Result = void, class... Arguments>
+  Result call(const Arguments&... arguments) const {
+    return detail::receive<Result>([&](detail::Output result) { invoke({detail::inputOf(arguments)...}, result); });
+  }
+
+  /// Whether both are the same method of the same class.
+  bool operator==(const Method& other) const noexcept { return std::is_eq(compare(other)); }
+  /// An order with no meaning, for sets and maps.
+  std::strong_ordering operator<=>(const Method& other) const noexcept { return compare(other); }
+
+ private:
+  void invoke(std::initializer_list<detail::Input> arguments, detail::Output result) const;
+};
+
+}  // namespace classload
+
+/// Hashes by identity.
+template <>
+struct std::hash<classload::Object> : classload::detail::HandleHash {};
+/// Hashes by identity.
+template <>
+struct std::hash<classload::Class> : classload::detail::HandleHash {};
+/// Hashes by identity.
+template <>
+struct std::hash<classload::Method> : classload::detail::HandleHash {};
