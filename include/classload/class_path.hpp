@@ -52,11 +52,12 @@ class CLASSLOAD_API Location {
 
 /// Extends how a class path opens its elements, those that manifests add and those within other jars too. The
 /// components give ready-made ones. Either function may be empty, and may be called from several threads at once.
+/// What they throw reaches whoever was searching, and the next search tries again.
 struct SourceHook {
-  /// Opens `url`, or gives null if its scheme is not this hook's. If it throws SourceError, the element is skipped.
+  /// Opens `url`, or gives null if its scheme is not this hook's. If it throws UnusableLocation, the element is
+  /// skipped.
   std::function<std::shared_ptr<const ByteSource>(const std::string& url)> open{};
-  /// Gives the source to use in place of one that has just been opened, or that same source. What it throws reaches
-  /// whoever was searching, and the next search tries again.
+  /// Gives the source to use in place of one that has just been opened, or that same source.
   std::function<std::shared_ptr<const ByteSource>(std::shared_ptr<const ByteSource> source)> wrap{};
 };
 

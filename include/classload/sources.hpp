@@ -1,6 +1,7 @@
 #pragma once
 
 #include <classload/byte_source.hpp>
+#include <classload/errors.hpp>
 
 #include <functional>
 #include <map>
@@ -13,10 +14,22 @@ namespace vm {
 class ZipFile;
 }
 
+/// A location is missing, or holds nothing that could be opened. A class path skips it, as `java` does.
+class CLASSLOAD_API UnusableLocation : public SourceError {
+ public:
+  /// An error that reads "cannot open `location`: `reason`".
+  UnusableLocation(std::string_view location, std::string_view reason);
+  /// Why, without the location.
+  const std::string& reason() const noexcept { return *reason_; }
+
+ private:
+  std::shared_ptr<const std::string> reason_;
+};
+
 /// The files below a folder, as they are at each call. Any thread may use it.
 class CLASSLOAD_API DirectorySource final : public ByteSource {
  public:
-  /// Throws SourceError if `path` is no folder.
+  /// Throws UnusableLocation if `path` is no folder.
   explicit DirectorySource(std::string path);
 
   /// A name that is absolute or climbs out of the folder is not here. Links that the folder holds are followed.
@@ -41,9 +54,9 @@ class CLASSLOAD_API DirectorySource final : public ByteSource {
 /// It is a class path that applies the manifest: Class-Path, Multi-Release and Sealed.
 class CLASSLOAD_API JarSource final : public ByteSource {
  public:
-  /// Opens the file at `path` and keeps it open. Throws SourceError if it is missing or no zip file.
+  /// Opens the file at `path` and keeps it open. Throws UnusableLocation if it is missing or no zip file.
   explicit JarSource(std::string path);
-  /// A jar in memory, known to people as `location`. Throws SourceError if it is no zip file.
+  /// A jar in memory, known to people as `location`. Throws UnusableLocation if it is no zip file.
   JarSource(Bytes content, std::string location);
   ~JarSource() override;
 
@@ -66,6 +79,28 @@ class CLASSLOAD_API JarSource final : public ByteSource {
   std::string file_;
   std::unique_ptr<vm::ZipFile> zip_;
 };
+
+/// A lone class file, under the name that it declares. Any thread may use it.
+class CLASSLOAD_API ClassFileSource final : public ByteSource {
+ public:
+  /// A source known to people as `location`. Throws UnusableLocation if `content` is no class file.
+  ClassFileSource(Bytes content, std::string location);
+
+  /// The class file, if `path` is that of its class.
+  std::optional<Bytes> read(std::string_view path) const override;
+  /// The location as it was given.
+  std::string location() const override { return location_; }
+  /// The one path.
+  std::optional<std::vector<std::string>> list() const override { return std::vector{path_}; }
+
+ private:
+  Bytes content_;
+  std::string location_;
+  std::string path_;
+};
+
+/// A ClassFileSource if `content` starts as a class file does, or else a JarSource. Throws UnusableLocation.
+CLASSLOAD_API std::shared_ptr<const ByteSource> openBytes(Bytes content, std::string location);
 
 /// Files that the host holds in memory, and may change at any time. Any thread may use it.
 class CLASSLOAD_API MemorySource final : public ByteSource {

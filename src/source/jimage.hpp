@@ -40,7 +40,7 @@ class Jimage {
 
   std::optional<Record> lookUp(std::string_view module, std::string_view path) const;
   Record recordAt(std::uint32_t offset) const;
-  std::string pathOf(const Record& record) const;
+  static std::string pathOf(const Record& record);
   std::string_view stringAt(std::uint64_t offset) const;
   Bytes contentOf(const Record& record) const;
   Bytes decompress(const Bytes& packed, std::uint64_t size) const;

@@ -32,6 +32,8 @@ class Manifest {
 
   /// The manifest of `source`, or null if it has none. Throws SourceError.
   static std::shared_ptr<const Manifest> of(const ByteSource& source);
+  /// The manifest among `files` of `source`, whose name may be in any case, as for java.util.jar.JarFile.
+  static std::optional<Bytes> contentIn(const ByteSource& source, const std::vector<std::string>& files);
 
   const Bytes& content() const { return content_; }
   const Section& main() const { return main_; }

@@ -1,0 +1,78 @@
+#include <classload/sources.hpp>
+
+#include <algorithm>
+#include <boost/filesystem/directory.hpp>
+#include <boost/filesystem/operations.hpp>
+
+#include "base/text.hpp"
+#include "source/file.hpp"
+
+namespace classload {
+namespace {
+
+namespace fs = boost::filesystem;
+
+/// The file that `path` names below `root`. Each ".." is taken out first: after a link it would lead elsewhere.
+std::optional<std::string> pathBelow(const std::string& root, std::string_view path) {
+  if (path.starts_with('/')) return std::nullopt;
+  if (path.find("..") == std::string_view::npos) return vm::concat(root, '/', path);
+  const fs::path normal = fs::path(std::string(path)).lexically_normal();
+  if (std::find(normal.begin(), normal.end(), "..") != normal.end()) return std::nullopt;
+  return (root / normal).string();
+}
+
+/// Lists the files below `folder`. `ancestors` has the canonical folders above it, so that a cycle of links ends.
+void collectFiles(const fs::path& folder, const std::string& prefix, std::vector<fs::path>& ancestors,
+                  std::vector<std::string>& files) {
+  const fs::path canonical = fs::canonical(folder);
+  if (std::find(ancestors.begin(), ancestors.end(), canonical) != ancestors.end()) return;
+  ancestors.push_back(canonical);
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    boost::system::error_code brokenLink;
+    const fs::file_status status = entry.status(brokenLink);
+    std::string name = prefix + entry.path().filename().string();
+    if (fs::is_directory(status)) {
+      collectFiles(entry.path(), name + '/', ancestors, files);
+    } else if (fs::is_regular_file(status)) {
+      files.push_back(std::move(name));
+    }
+  }
+  ancestors.pop_back();
+}
+
+}  // namespace
+
+DirectorySource::DirectorySource(std::string path) : location_(std::move(path)) {
+  std::optional<std::string> canonical = vm::canonicalPath(location_);
+  if (!canonical) throw UnusableLocation(location_, "no such file or folder");
+  if (!vm::isFolder(*canonical)) throw UnusableLocation(location_, "not a folder");
+  file_ = std::move(*canonical);
+}
+
+std::optional<Bytes> DirectorySource::read(std::string_view path) const {
+  const std::optional<std::string> full = pathBelow(file_, path);
+  if (!full) return std::nullopt;
+  const std::optional<vm::File> opened = vm::File::open(*full);
+  if (!opened) return std::nullopt;
+  vm::checkFileSize(location_, path, opened->size());
+  return opened->readAll(*full);
+}
+
+bool DirectorySource::contains(std::string_view path) const {
+  const std::optional<std::string> full = pathBelow(file_, path);
+  return full && vm::pathExists(*full);
+}
+
+std::optional<std::vector<std::string>> DirectorySource::list() const {
+  std::vector<std::string> files;
+  std::vector<fs::path> ancestors;
+  try {
+    collectFiles(file_, "", ancestors, files);
+  } catch (const fs::filesystem_error& error) {
+    throw SourceError(vm::concat("cannot list ", error.path1().string(), ": ", error.code().message()));
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+}  // namespace classload

@@ -1,0 +1,26 @@
+#include <classload/sources.hpp>
+
+#include "source/zip_file.hpp"
+
+namespace classload {
+
+JarSource::JarSource(std::string path) : file_(vm::canonicalPath(path).value_or(path)) {
+  std::optional<vm::File> opened = vm::File::open(file_);
+  if (!opened) throw UnusableLocation(path, vm::pathExists(path) ? "not a jar file" : "no such file or folder");
+  zip_ = std::make_unique<vm::ZipFile>(std::move(*opened), std::move(path));
+}
+
+JarSource::JarSource(Bytes content, std::string location)
+    : zip_(std::make_unique<vm::ZipFile>(std::move(content), std::move(location))) {}
+
+JarSource::~JarSource() = default;
+
+std::optional<Bytes> JarSource::read(std::string_view path) const { return zip_->read(path); }
+
+std::string JarSource::location() const { return zip_->location(); }
+
+std::optional<std::vector<std::string>> JarSource::list() const { return zip_->fileNames(); }
+
+bool JarSource::contains(std::string_view path) const { return zip_->contains(path); }
+
+}  // namespace classload

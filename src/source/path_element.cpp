@@ -1,0 +1,15 @@
+#include "source/path_element.hpp"
+
+#include "base/text.hpp"
+#include "source/url.hpp"
+
+namespace classload::vm {
+
+std::string FoundFile::url() const {
+  const std::string& base = element->url;
+  if (base.ends_with('/')) return base + encodeUrlPath(entry);
+  if (base.empty() || !element->isArchive) return base;
+  return concat("jar:", base, "!/", encodeUrlPath(entry));
+}
+
+}  // namespace classload::vm

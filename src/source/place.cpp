@@ -1,0 +1,199 @@
+#include "source/place.hpp"
+
+#include <classload/sources.hpp>
+
+#include <algorithm>
+
+#include "base/input_limits.hpp"
+#include "base/text.hpp"
+#include "source/ascii.hpp"
+#include "source/file.hpp"
+#include "source/url.hpp"
+
+namespace classload::vm {
+namespace {
+
+constexpr std::string_view kWithin = "!/";
+
+class FolderOfArchive final : public ByteSource {
+ public:
+  FolderOfArchive(std::shared_ptr<const ByteSource> archive, std::string folder, std::string location)
+      : archive_(std::move(archive)), folder_(std::move(folder)), location_(std::move(location)) {}
+
+  std::optional<Bytes> read(std::string_view path) const override { return archive_->read(concat(folder_, path)); }
+  std::string location() const override { return location_; }
+  bool isArchive() const override { return archive_->isArchive(); }
+
+  std::optional<std::vector<std::string>> list() const override {
+    std::optional<std::vector<std::string>> files = archive_->list();
+    if (!files) return std::nullopt;
+    std::erase_if(*files, [&](const std::string& file) { return !file.starts_with(folder_); });
+    for (std::string& file : *files) file.erase(0, folder_.size());
+    return files;
+  }
+
+ private:
+  std::shared_ptr<const ByteSource> archive_;
+  std::string folder_;
+  std::string location_;
+};
+
+std::string fileUrl(std::string_view path) { return concat("file:", encodeUrlPath(path)); }
+
+/// The URL of `entry` in the archive at `url`.
+std::string urlWithin(const std::string& url, std::string_view entry) {
+  if (url.empty()) return {};
+  return url.ends_with('/') ? url + encodeUrlPath(entry) : concat("jar:", url, kWithin, encodeUrlPath(entry));
+}
+
+/// Fills in what is known of the library's own sources.
+Place describe(std::shared_ptr<const ByteSource> source) {
+  Place place;
+  place.location = source->location();
+  if (const auto jar = std::dynamic_pointer_cast<const JarSource>(source)) {
+    place.file = jar->file();
+    if (!place.file.empty()) place.url = fileUrl(place.file);
+    place.contains = [jar](std::string_view path) { return jar->contains(path); };
+  } else if (const auto folder = std::dynamic_pointer_cast<const DirectorySource>(source)) {
+    place.file = folder->file();
+    place.url = fileUrl(place.file) + (place.file.ends_with('/') ? "" : "/");
+    place.contains = [folder](std::string_view path) { return folder->contains(path); };
+  }
+  place.javaCanOpen = !place.url.empty();
+  place.source = std::move(source);
+  return place;
+}
+
+std::shared_ptr<const ByteSource> openClassFile(const std::string& path) {
+  const std::optional<File> file = File::open(path);
+  if (!file) throw UnusableLocation(path, "no such file or folder");
+  checkFileSize(path, path, file->size());
+  return std::make_shared<ClassFileSource>(file->readAll(path), path);
+}
+
+}  // namespace
+
+Address::Address(const std::string& text, Rules textRules) : rules(textRules) {
+  // A file's name may look like a URL, or hold "!/". Such a file wins.
+  const bool mayBeUrl = rules != Rules::Java && !schemeOf(text).empty();
+  const bool mayNest = rules != Rules::Manifest && text.find(kWithin) != std::string::npos;
+  if ((!mayBeUrl && !mayNest) || (rules != Rules::Manifest && pathExists(text))) {
+    outermost = text.empty() ? "." : text;
+    return;
+  }
+
+  std::string_view rest = text;
+  while (mayBeUrl && startsIgnoringCase(rest, "jar:")) rest.remove_prefix(std::string_view("jar:").size());
+  const bool isUrl = mayBeUrl && !schemeOf(rest).empty();
+  const bool nests = mayNest && (!isUrl || rest.size() != text.size());
+  outermost = rest.substr(0, nests ? rest.find(kWithin) : rest.size());
+  for (rest.remove_prefix(outermost.size()); rest.size() > kWithin.size();) {
+    rest.remove_prefix(kWithin.size());
+    const std::string_view entry = rest.substr(0, rest.find(kWithin));
+    if (!entry.empty()) entries.push_back(isUrl ? decodeUrlPath(entry) : std::string(entry));
+    rest.remove_prefix(entry.size());
+  }
+
+  isRemote = isUrl;
+  if (isUrl && equalsIgnoringCase(schemeOf(outermost), "file")) {
+    if (std::optional<std::string> path = pathOfFileUrl(outermost)) {
+      outermost = std::move(*path);
+      isRemote = false;
+    }
+  }
+}
+
+std::string Address::identity() const {
+  std::string identity = isRemote ? outermost : canonicalPath(outermost).value_or(outermost);
+  for (const std::string& entry : entries) identity.append(kWithin).append(entry);
+  return identity;
+}
+
+Place PlaceOpener::open(const Address& address, const std::string& location) const {
+  Place place = address.isRemote ? openRemote(address.outermost) : openLocal(address);
+  for (const std::string& entry : address.entries) place = openWithin(place, entry);
+  place.location = location;
+  return place;
+}
+
+Place PlaceOpener::adopt(std::shared_ptr<const ByteSource> source) const {
+  Place place = describe(std::move(source));
+  for (const SourceHook& hook : hooks_) {
+    if (!hook.wrap) continue;
+    std::shared_ptr<const ByteSource> wrapped = hook.wrap(place.source);
+    if (!wrapped) throw Error(concat("a SourceHook gave no source in place of ", place.location));
+    if (wrapped != place.source) place.javaCanOpen = false;
+    place.source = std::move(wrapped);
+  }
+  return place;
+}
+
+Place PlaceOpener::openLocal(const Address& address) const {
+  const std::string& path = address.outermost;
+  if (address.rules == Address::Rules::Manifest) {
+    if (path.ends_with('/')) return adopt(std::make_shared<DirectorySource>(path));
+    if (isFolder(path)) throw UnusableLocation(path, "in a Class-Path, a folder's name must end in '/'");
+    Place place = adopt(std::make_shared<JarSource>(path));
+    place.url = fileUrl(path);  // the JDK resolves no links here, and the jar's own Class-Path starts from this
+    return place;
+  }
+  if (isFolder(path)) return adopt(std::make_shared<DirectorySource>(path));
+  if (!path.ends_with(".class")) return adopt(std::make_shared<JarSource>(path));
+  if (address.rules == Address::Rules::Java) {
+    throw UnusableLocation(path, "a class path takes the folder above a class's package, not the class file");
+  }
+  Place place = adopt(openClassFile(path));
+  place.file = canonicalPath(path).value_or(path);
+  place.url = fileUrl(place.file);
+  return place;
+}
+
+Place PlaceOpener::openRemote(const std::string& url) const {
+  for (const SourceHook& hook : hooks_) {
+    if (std::shared_ptr<const ByteSource> source = hook.open ? hook.open(url) : nullptr) {
+      Place place = adopt(std::move(source));
+      // The source's own spelling, if it is a URL, since that is free of passwords.
+      if (place.url.empty()) place.url = schemeOf(place.location).empty() ? url : place.location;
+      return place;
+    }
+  }
+  if (equalsIgnoringCase(schemeOf(url), "file")) throw UnusableLocation(url, "it names a file on another machine");
+  throw UnusableLocation(url,
+                         concat("no such file, and no SourceHook of this path opens \"", schemeOf(url), ":\" URLs"));
+}
+
+Place PlaceOpener::openWithin(const Place& archive, const std::string& entry) const {
+  const std::string location = concat(archive.location, archive.location.ends_with('/') ? "" : kWithin, entry);
+  if (archive.depth >= kMaxJarNesting) {
+    throw UnusableLocation(location, concat("over the limit of ", kMaxJarNesting, " for jars within jars"));
+  }
+  std::optional<Bytes> content = archive.source->read(entry);
+  if (!content) {
+    Place folder = folderWithin(archive, entry.ends_with('/') ? entry : entry + '/');
+    const std::optional<std::vector<std::string>> files = folder.source->list();
+    if (files && files->empty()) throw UnusableLocation(location, "no such entry");
+    return folder;
+  }
+  Place place = adopt(openBytes(std::move(*content), location));
+  place.url = urlWithin(archive.url, entry);
+  if (!place.url.empty() && place.source->isArchive()) place.url += kWithin;
+  place.file = archive.file;
+  place.depth = archive.depth + 1;
+  return place;
+}
+
+Place PlaceOpener::folderWithin(const Place& archive, const std::string& folder) {
+  Place place = archive;
+  place.location = concat(archive.location, archive.location.ends_with('/') ? "" : kWithin, folder);
+  place.url = urlWithin(archive.url, folder);
+  place.source = std::make_shared<FolderOfArchive>(archive.source, folder, place.location);
+  if (archive.contains) {
+    place.contains = [contains = archive.contains, folder](std::string_view path) {
+      return contains(concat(folder, path));
+    };
+  }
+  ++place.depth;
+  return place;
+}
+
+}  // namespace classload::vm

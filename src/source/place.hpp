@@ -1,0 +1,63 @@
+#pragma once
+
+#include <classload/class_path.hpp>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace classload::vm {
+
+/// A location that has been opened and passed through the hooks. The fields are as in PathElement.
+struct Place {
+  std::string location;
+  std::string url;
+  std::string file;
+  std::shared_ptr<const ByteSource> source;
+  /// Whether there is a file or a folder at a path, without reading it. Null if the source cannot tell.
+  std::function<bool(std::string_view)> contains;
+  bool javaCanOpen = false;
+  std::size_t depth = 0;  ///< how many archives it lies within
+};
+
+/// The text of a location, taken apart.
+struct Address {
+  enum class Rules : std::uint8_t {
+    Any,       ///< all that Location describes
+    Java,      ///< an element of `java -cp`: no URL, and no lone class file
+    Manifest,  ///< a URL of a Class-Path: a folder if it ends in '/', and otherwise a jar
+  };
+
+  Address(const std::string& text, Rules textRules);
+
+  /// The same for all spellings of one place.
+  std::string identity() const;
+
+  Rules rules;
+  std::string outermost;             ///< a path, or a URL for the hooks to open
+  bool isRemote = false;             ///< whether `outermost` is such a URL
+  std::vector<std::string> entries;  ///< the jars within it, and perhaps a folder within the last
+};
+
+/// Opens locations. Each method throws UnusableLocation for what a class path skips, and lets all else pass.
+class PlaceOpener {
+ public:
+  explicit PlaceOpener(const std::vector<SourceHook>& hooks) : hooks_(hooks) {}
+
+  Place open(const Address& address, const std::string& location) const;
+  /// A source of the host's own.
+  Place adopt(std::shared_ptr<const ByteSource> source) const;
+  /// The jar, class file or folder at `entry` of `archive`.
+  Place openWithin(const Place& archive, const std::string& entry) const;
+  /// The files below `folder` of `archive`, which ends in '/'.
+  static Place folderWithin(const Place& archive, const std::string& folder);
+
+ private:
+  Place openLocal(const Address& address) const;
+  Place openRemote(const std::string& url) const;
+
+  const std::vector<SourceHook>& hooks_;
+};
+
+}  // namespace classload::vm

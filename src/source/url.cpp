@@ -1,0 +1,99 @@
+#include "source/url.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <vector>
+
+#include "base/text.hpp"
+#include "source/ascii.hpp"
+
+namespace classload::vm {
+namespace {
+
+constexpr int kHex = 16;
+
+std::string_view withoutFragment(std::string_view url) { return url.substr(0, url.find('#')); }
+
+/// RFC 3986, 5.2.4, for a path that starts with '/'.
+std::string withoutDotSegments(std::string_view path) {
+  std::vector<std::string_view> kept;
+  const std::vector<std::string_view> segments = splitAtAny(path.substr(1), "/");
+  for (const std::string_view segment : segments) {
+    if (segment == ".." && !kept.empty()) kept.pop_back();
+    if (segment != "." && segment != "..") kept.push_back(segment);
+  }
+  if (segments.back() == "." || segments.back() == "..") kept.emplace_back();
+  std::string normal;
+  for (const std::string_view segment : kept) normal.append("/").append(segment);
+  return normal;
+}
+
+}  // namespace
+
+std::string_view schemeOf(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos || !isAsciiLetter(text.front())) return {};
+  const std::string_view scheme = text.substr(0, colon);
+  const bool valid = std::all_of(scheme.begin(), scheme.end(), [](char letter) {
+    return isAsciiLetter(letter) || isAsciiDigit(letter) || letter == '+' || letter == '-' || letter == '.';
+  });
+  return valid ? scheme : std::string_view{};
+}
+
+std::string encodeUrlPath(std::string_view path) {
+  constexpr std::string_view kKept = "!$&'()*+,-./:@_~";
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string encoded;
+  encoded.reserve(path.size());
+  for (const char letter : path) {
+    if (isAsciiLetter(letter) || isAsciiDigit(letter) || kKept.find(letter) != std::string_view::npos) {
+      encoded += letter;
+    } else {
+      const auto byte = static_cast<unsigned char>(letter);
+      encoded += {'%', kDigits[byte / kHex], kDigits[byte % kHex]};
+    }
+  }
+  return encoded;
+}
+
+std::string decodeUrlPath(std::string_view text) {
+  std::string decoded;
+  while (!text.empty()) {
+    unsigned char byte = 0;
+    const bool escape = text.front() == '%' && text.size() > 2 &&
+                        std::from_chars(text.data() + 1, text.data() + 3, byte, kHex).ptr == text.data() + 3;
+    decoded += escape ? static_cast<char>(byte) : text.front();
+    text.remove_prefix(escape ? 3 : 1);
+  }
+  return decoded;
+}
+
+std::optional<std::string> pathOfFileUrl(std::string_view url) {
+  std::string_view path = withoutFragment(url.substr(url.find(':') + 1));
+  if (path.starts_with("//")) {
+    const std::string_view host = path.substr(2, path.find('/', 2) - 2);
+    if (!host.empty() && !equalsIgnoringCase(host, "localhost")) return std::nullopt;
+    path.remove_prefix(2 + host.size());
+  }
+  return decodeUrlPath(path);
+}
+
+std::optional<std::string> resolveClassPathUrl(std::string_view jarUrl, std::string_view reference) {
+  const bool local = equalsIgnoringCase(schemeOf(jarUrl), "file");
+  if (const std::string_view scheme = schemeOf(reference); !scheme.empty()) {
+    if (!local || !equalsIgnoringCase(scheme, "file")) return std::nullopt;
+    reference.remove_prefix(scheme.size() + 1);
+  }
+  if (reference.starts_with('/')) return local ? std::optional(concat("file:", reference)) : std::nullopt;
+
+  jarUrl = jarUrl.substr(0, jarUrl.find_first_of("?#"));
+  std::size_t pathStart = jarUrl.find(':') + 1;
+  if (jarUrl.substr(pathStart).starts_with("//")) pathStart = jarUrl.find('/', pathStart + 2);
+  if (pathStart >= jarUrl.size() || jarUrl[pathStart] != '/') return std::nullopt;
+  const std::string folder = withoutDotSegments(jarUrl.substr(pathStart, jarUrl.rfind('/') + 1 - pathStart));
+  const std::string path = withoutDotSegments(concat(folder, withoutFragment(reference)));
+  if (!local && !path.starts_with(folder)) return std::nullopt;
+  return concat(jarUrl.substr(0, pathStart), path);
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <zip.h>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <variant>
+
+#include "source/file.hpp"
+
+namespace classload::vm {
+
+/// The part of a file or a buffer that is the zip proper, without a script before it or padding after it.
+/// libzip reads through this, since by itself it refuses prefixes that the JDK accepts. One thread at a time.
+class ZipWindow {
+ public:
+  using Content = std::variant<File, Bytes>;
+
+  explicit ZipWindow(Content content);
+  ~ZipWindow();
+  ZipWindow(const ZipWindow&) = delete;
+  ZipWindow& operator=(const ZipWindow&) = delete;
+
+  /// Finds the end record as java.util.zip.ZipFile does, and narrows the window to its zip. False if there is none.
+  bool findZip();
+  /// A source for zip_open_from_source, which must not outlive this; null on failure.
+  zip_source_t* newSource(zip_error_t& error);
+
+  std::uint64_t size() const { return size_; }
+  /// Whether the file has been written to since it was opened. Any thread may ask.
+  bool changed() const;
+
+ private:
+  std::int64_t readAt(std::uint64_t offset, std::span<std::uint8_t> buffer) const noexcept;
+  bool hasSignature(std::uint64_t offset, std::uint32_t signature) const;
+  bool narrowTo(std::uint64_t endOffset, std::span<const std::uint8_t> endRecord);
+  std::optional<std::uint64_t> zip64Start(std::uint64_t endOffset) const;
+  zip_int64_t serve(void* data, zip_uint64_t length, zip_source_cmd_t command) noexcept;
+
+  Content content_;
+  std::uint64_t start_ = 0;
+  std::uint64_t size_ = 0;
+  std::uint64_t position_ = 0;
+  zip_error_t error_{};
+};
+
+}  // namespace classload::vm
