@@ -1,16 +1,17 @@
 find_package(Threads REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem thread)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(classload_zip REQUIRED IMPORTED_TARGET libzip libdeflate zlib)
-pkg_check_modules(classload_curl REQUIRED IMPORTED_TARGET libcurl)
-pkg_check_modules(classload_sqlite3 REQUIRED IMPORTED_TARGET sqlite3)
-pkg_check_modules(classload_openssl REQUIRED IMPORTED_TARGET libcrypto)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json 3 CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
 
-# What each library needs at link time.
-set(classload_core_needs Boost::filesystem Boost::thread PkgConfig::classload_zip Threads::Threads)
-set(classload_http_needs PkgConfig::classload_curl)
-set(classload_sqlite_needs PkgConfig::classload_sqlite3)
-set(classload_crypto_needs PkgConfig::classload_openssl)
-set(classload_testing_needs "")
+# The pkg-config modules that each library needs. The installed package is made from these lists too.
+set(classload_core_modules libzip libdeflate zlib)
+set(classload_http_modules libcurl)
+set(classload_sqlite_modules sqlite3)
+set(classload_crypto_modules libcrypto)
+
+foreach(component core http sqlite crypto)
+  pkg_check_modules(classload_for_${component} REQUIRED IMPORTED_TARGET ${classload_${component}_modules})
+  set(classload_${component}_needs PkgConfig::classload_for_${component})
+endforeach()
+list(APPEND classload_core_needs Boost::filesystem Boost::thread Threads::Threads)

@@ -27,6 +27,20 @@ foreach(component IN LISTS classload_source_components ITEMS testing)
   target_link_libraries(classload-${component} PUBLIC classload-core)
 endforeach()
 
+# A shared core exports only the API, so each other library gets a hidden copy of the internal helpers that it calls.
+if(BUILD_SHARED_LIBS)
+  add_library(classload-internals STATIC)
+  classload_link_parts(classload-internals ${classload_core_parts})
+  target_link_libraries(classload-internals INTERFACE ${classload_core_needs})
+  foreach(component core ${classload_source_components} testing)
+    target_link_options(classload-${component} PRIVATE
+      LINKER:--no-undefined LINKER:--exclude-libs,ALL LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    if(NOT component STREQUAL "core")
+      target_link_libraries(classload-${component} PRIVATE $<BUILD_INTERFACE:classload-internals>)
+    endif()
+  endforeach()
+endif()
+
 file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cli/*.cpp)
 if(command_sources)
   add_executable(classload_cli ${command_sources})

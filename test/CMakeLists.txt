@@ -36,3 +36,7 @@ endforeach()
 if(TARGET test_cli AND TARGET classload_cli)
   add_dependencies(test_cli classload_cli)
 endif()
+
+include(hosts.cmake)
+include(cases.cmake)
+include(project.cmake)

@@ -1,0 +1,19 @@
+find_package(Java 11 REQUIRED COMPONENTS Development)
+set(CLASSLOAD_JARS /usr/share/java CACHE PATH "Where the libraries' jars that tests and examples use are")
+
+# classload_add_jars(<target> <folder> [<class path>]) compiles each subfolder of <folder> into a jar of its name, in
+# the current build folder.
+function(classload_add_jars target folder)
+  file(GLOB names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)
+  set(jars "")
+  foreach(name IN LISTS names)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/${name}/*.java)
+    add_custom_command(OUTPUT ${name}.jar DEPENDS ${sources} VERBATIM
+      COMMAND ${CMAKE_COMMAND} -E rm -rf ${name}.classes
+      COMMAND ${Java_JAVAC_EXECUTABLE} -J-XX:TieredStopAtLevel=1 --release 11 -encoding UTF-8 -cp "${ARGN}:"
+              -d ${name}.classes ${sources}
+      COMMAND ${Java_JAR_EXECUTABLE} cf ${name}.jar -C ${name}.classes .)
+    list(APPEND jars ${name}.jar)
+  endforeach()
+  add_custom_target(${target} ALL DEPENDS ${jars})
+endfunction()

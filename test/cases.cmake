@@ -1,0 +1,25 @@
+# Java programs whose output on HotSpot is known, run by the command.
+set(cases ${CMAKE_CURRENT_SOURCE_DIR}/cases)
+set(tools ${CMAKE_CURRENT_SOURCE_DIR}/tools)
+set(command ${PROJECT_BINARY_DIR}/classload)
+
+function(classload_add_case_test name folder)
+  add_test(NAME cases/${name} COMMAND ${ARGN})
+  set_tests_properties(cases/${name} PROPERTIES
+    LABELS cases PROCESSORS 2 SKIP_RETURN_CODE 77
+    ENVIRONMENT CLASSLOAD_CASE_CACHE=${CMAKE_CURRENT_BINARY_DIR}/cases/${folder}
+    RESOURCE_LOCK cases/${folder})
+endfunction()
+
+file(GLOB groups CONFIGURE_DEPENDS RELATIVE ${cases} ${cases}/*)
+foreach(group IN LISTS groups)
+  if(IS_DIRECTORY ${cases}/${group})
+    classload_add_case_test(${group} ${group} ${tools}/run-cases --seconds 120 "'${command}' run" ${cases}/${group})
+  endif()
+endforeach()
+foreach(group lifecycle loaders)
+  classload_add_case_test(${group}-on-newer-jdks ${group} ${tools}/run-cases-on-newer-jdks ${command} ${cases}/${group})
+endforeach()
+
+add_test(NAME corpus/verdicts COMMAND sh -c [["$0/compare" verdicts "$1" "$("$0/corpus")"]] ${tools} ${command})
+set_tests_properties(corpus/verdicts PROPERTIES LABELS corpus)

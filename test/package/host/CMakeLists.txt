@@ -1,0 +1,30 @@
+# A host's project. It fetches classload from CLASSLOAD_URL if that is set, and else finds an installed one.
+cmake_minimum_required(VERSION 3.25)
+project(host CXX)
+
+if(CLASSLOAD_URL)
+  set(flags_before "${CMAKE_CXX_FLAGS} ${CMAKE_BUILD_TYPE} ${CMAKE_CXX_STANDARD}")
+  include(FetchContent)
+  FetchContent_Declare(classload GIT_REPOSITORY ${CLASSLOAD_URL} GIT_TAG main SOURCE_DIR ${CLASSLOAD_CHECKOUT})
+  FetchContent_MakeAvailable(classload)
+
+  get_directory_property(options COMPILE_OPTIONS)
+  if(options OR NOT flags_before STREQUAL "${CMAKE_CXX_FLAGS} ${CMAKE_BUILD_TYPE} ${CMAKE_CXX_STANDARD}")
+    message(FATAL_ERROR "classload changed the host's flags")
+  endif()
+  if(TARGET test_support)
+    message(FATAL_ERROR "classload builds its tests as a subproject")
+  endif()
+else()
+  find_package(classload 0.1 REQUIRED COMPONENTS testing)
+  if(TARGET classload::http)
+    message(FATAL_ERROR "a component was defined that was not asked for")
+  endif()
+  find_package(classload REQUIRED)
+endif()
+
+add_executable(plugin_call ${CLASSLOAD_HOSTS}/plugin_call.cpp)
+target_link_libraries(plugin_call PRIVATE classload::classload)
+
+add_executable(loader_test ${CLASSLOAD_HOSTS}/loader_test.cpp)
+target_link_libraries(loader_test PRIVATE classload::testing classload::http classload::sqlite classload::crypto)
