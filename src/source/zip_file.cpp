@@ -4,6 +4,7 @@
 
 #include <classload/sources.hpp>
 
+#include <cstring>
 #include <new>
 
 #include "base/text.hpp"
@@ -13,6 +14,11 @@ namespace {
 
 /// RFC 1951 can spend no fewer than two bits on 258 bytes.
 constexpr std::uint64_t kBestDeflateRatio = 1032;
+
+constexpr std::uint64_t kDirectoryBlock = 32 << 10;
+/// Up to this size, one read fetches an entry with its header, which has the name and seldom 64 bytes more.
+constexpr std::uint64_t kSmallEntry = 8 << 10;
+constexpr std::uint64_t kUsualHeader = 64;
 
 struct FreeDecompressor {
   void operator()(libdeflate_decompressor* decompressor) const { libdeflate_free_decompressor(decompressor); }
@@ -28,7 +34,9 @@ ZipFile::ZipFile(ZipWindow::Content content, std::string location)
     : location_(std::move(location)), window_(std::move(content)) {
   if (window_.size() == 0) throw UnusableLocation(location_, "the file is empty");
   if (!window_.findZip()) throw UnusableLocation(location_, "not a zip file, or one that is cut short");
+  window_.readAhead(kDirectoryBlock);
   openArchive();
+  window_.dropReadAhead();
 
   const auto count = static_cast<zip_uint64_t>(zip_get_num_entries(archive_.get(), 0));
   names_.reserve(count);
@@ -110,6 +118,7 @@ Buffer ZipFile::inflate(const zip_stat_t& entry) const {
 Buffer ZipFile::fetch(const zip_stat_t& entry, zip_flags_t flags, std::uint64_t size) const {
   Buffer content(size);
   const std::lock_guard lock(mutex_);
+  window_.readAhead(entry.comp_size <= kSmallEntry ? kUsualHeader + std::strlen(entry.name) + entry.comp_size : 0);
   const std::unique_ptr<zip_file_t, CloseEntry> stream(zip_fopen_index(archive_.get(), entry.index, flags));
   if (!stream) fail(entry.name, zip_strerror(archive_.get()));
   const zip_int64_t count = zip_fread(stream.get(), content.span().data(), size);

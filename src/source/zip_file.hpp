@@ -38,7 +38,7 @@ class ZipFile {
 
   std::string location_;
   mutable std::mutex mutex_;  ///< libzip takes one thread at a time; inflating is done outside
-  ZipWindow window_;
+  mutable ZipWindow window_;
   std::unique_ptr<zip_t, Discard> archive_;
   // libzip's own index gives the first of two entries with one name, and guesses at encodings. It owns the text.
   std::vector<std::string_view> names_;

@@ -69,6 +69,31 @@ std::int64_t ZipWindow::readAt(std::uint64_t offset, std::span<std::uint8_t> buf
   return std::get_if<File>(&content_)->readAt(start_ + offset, buffer);
 }
 
+void ZipWindow::readAhead(std::uint64_t bytes) {
+  aheadFilled_ = 0;
+  if (std::holds_alternative<File>(content_)) ahead_.resize(std::min(bytes, size_));
+}
+
+void ZipWindow::dropReadAhead() {
+  aheadFilled_ = 0;
+  ahead_ = std::vector<std::uint8_t>();
+}
+
+std::int64_t ZipWindow::readNext(std::span<std::uint8_t> buffer) noexcept {
+  if (position_ < aheadOffset_ || position_ - aheadOffset_ + buffer.size() > aheadFilled_) {
+    if (buffer.size() >= ahead_.size()) return readAt(position_, buffer);
+    aheadFilled_ = 0;
+    const std::int64_t filled = readAt(position_, ahead_);
+    if (filled < 0) return filled;
+    aheadOffset_ = position_;
+    aheadFilled_ = static_cast<std::size_t>(filled);
+  }
+  const std::size_t skipped = position_ - aheadOffset_;
+  const std::size_t count = std::min(buffer.size(), aheadFilled_ - skipped);
+  std::copy_n(ahead_.data() + skipped, count, buffer.data());
+  return static_cast<std::int64_t>(count);
+}
+
 bool ZipWindow::hasSignature(std::uint64_t offset, std::uint32_t signature) const {
   std::array<std::uint8_t, sizeof signature> bytes{};
   return readAt(offset, bytes) == std::ssize(bytes) && load_little_u32(bytes.data()) == signature;
@@ -141,7 +166,7 @@ zip_int64_t ZipWindow::serve(void* data, zip_uint64_t length, zip_source_cmd_t c
     case ZIP_SOURCE_TELL: return static_cast<zip_int64_t>(position_);
     case ZIP_SOURCE_ERROR: return zip_error_to_data(&error_, data, length);
     case ZIP_SOURCE_READ: {
-      const std::int64_t count = readAt(position_, {static_cast<std::uint8_t*>(data), length});
+      const std::int64_t count = readNext({static_cast<std::uint8_t*>(data), length});
       if (count < 0) {
         zip_error_set(&error_, ZIP_ER_READ, errno);
         return -1;

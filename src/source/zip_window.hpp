@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <variant>
+#include <vector>
 
 #include "source/file.hpp"
 
@@ -27,12 +28,18 @@ class ZipWindow {
   /// A source for zip_open_from_source, which must not outlive this; null on failure.
   zip_source_t* newSource(zip_error_t& error);
 
+  /// libzip reads a few bytes at a time. From now on a short read fetches `bytes`, to serve the next ones from.
+  void readAhead(std::uint64_t bytes);
+  /// Frees the memory of what was read ahead.
+  void dropReadAhead();
+
   std::uint64_t size() const { return size_; }
   /// Whether the file has been written to since it was opened. Any thread may ask.
   bool changed() const;
 
  private:
   std::int64_t readAt(std::uint64_t offset, std::span<std::uint8_t> buffer) const noexcept;
+  std::int64_t readNext(std::span<std::uint8_t> buffer) noexcept;
   bool hasSignature(std::uint64_t offset, std::uint32_t signature) const;
   bool narrowTo(std::uint64_t endOffset, std::span<const std::uint8_t> endRecord);
   std::optional<std::uint64_t> zip64Start(std::uint64_t endOffset) const;
@@ -42,6 +49,9 @@ class ZipWindow {
   std::uint64_t start_ = 0;
   std::uint64_t size_ = 0;
   std::uint64_t position_ = 0;
+  std::vector<std::uint8_t> ahead_;
+  std::uint64_t aheadOffset_ = 0;
+  std::size_t aheadFilled_ = 0;
   zip_error_t error_{};
 };
 
