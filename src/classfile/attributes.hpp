@@ -4,6 +4,8 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "classfile/class_file.hpp"
+
 namespace classload::vm {
 
 /// The attributes that a JVM checks (JVMS 4.7). It ignores all others.
@@ -60,5 +62,17 @@ Attribute attributeNamed(std::string_view name);
 
 /// Whether HotSpot heeds `attribute` in a class file of this version. It takes Unknown ones in any.
 bool existsInVersion(Attribute attribute, std::uint16_t majorVersion);
+
+/// Calls `visit(nameIndex, body)` for each attribute of a checked table until it returns true. Returns where it ended.
+template <class Visit>
+const std::uint8_t* walkAttributes(const std::uint8_t* table, Visit visit) {
+  const std::uint8_t* at = table + 2;
+  for (unsigned count = readU2(table); count > 0; --count) {
+    const ByteSpan body(at + 6, readU4(at + 2));
+    if (visit(readU2(at), body)) break;
+    at = body.data() + body.size();
+  }
+  return at;
+}
 
 }  // namespace classload::vm

@@ -7,18 +7,6 @@
 namespace classload::vm {
 namespace {
 
-/// Calls `visit(nameIndex, body)` for each attribute of a checked table until it returns true. Returns where it ended.
-template <class Visit>
-const std::uint8_t* walkAttributes(const std::uint8_t* table, Visit visit) {
-  const std::uint8_t* at = table + 2;
-  for (unsigned count = readU2(table); count > 0; --count) {
-    const ByteSpan body(at + 6, readU4(at + 2));
-    if (visit(readU2(at), body)) break;
-    at = body.data() + body.size();
-  }
-  return at;
-}
-
 std::vector<std::uint16_t> readIndexes(const std::uint8_t* list) {
   std::vector<std::uint16_t> indexes(readU2(list));
   for (std::uint16_t& index : indexes) index = readU2(list += 2);

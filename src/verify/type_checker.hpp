@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "verify/context.hpp"
+#include "verify/effects.hpp"
+#include "verify/stack_map.hpp"
+
+namespace classload::vm::verify {
+
+/// Verification by type checking (JVMS 4.10.1): one pass, in which the StackMapTable says what holds where paths meet.
+class TypeChecker {
+ public:
+  explicit TypeChecker(Context& context)
+      : context_(context), code_(context.code), frame_(context.frame), effects_(context), stackMap_(context) {}
+
+  /// Checks the context's method. Throws Fault.
+  void verifyMethod();
+
+ private:
+  struct Handler {
+    ExceptionHandler range;
+    Type caught;
+  };
+
+  void readHandlers();
+  void readCodeAttributes();
+  void checkLocalVariableTable(ByteSpan table);
+  void checkInstructions();
+  Flow applyInTryBlock(std::size_t offset);
+  /// Returns whether control can reach the next instruction.
+  bool follow(Flow flow, std::size_t offset);
+  void adopt(const StackMap::Entry& entry);
+
+  void checkHandlers(std::size_t offset);
+  void checkJump(std::size_t offset, std::size_t target);
+  const StackMap::Entry& frameAt(std::size_t target) const;
+  /// Whether the current locals, with `stack`, may flow into `target` (JVMS 4.10.1.4).
+  void match(Types stack, const StackMap::Entry& target);
+  void matchSlots(Types found, Types wanted, std::string_view kind, std::size_t target) const;
+
+  Context& context_;
+  MethodCode& code_;
+  Frame& frame_;
+  Effects effects_;
+  StackMap stackMap_;
+  std::vector<Handler> handlers_;
+  // Until a local changes or another handler's range starts, checking the handlers again would find nothing new.
+  std::size_t nextRangeStart_ = 0;
+  std::size_t rangesEnd_ = 0;  // of the ranges that have started
+};
+
+}  // namespace classload::vm::verify
