@@ -10,6 +10,8 @@
 
 namespace classload::vm {
 
+struct HostRequest;  // api/
+
 /// Zero means "no limit", but for the stack.
 struct ThreadLimits {
   std::size_t stackBytes = std::size_t{1} << 20;
@@ -59,6 +61,8 @@ class Thread final : public Mutator {
   Loader* hostContextLoader = nullptr;
   /// What setContextClassLoader() was given during that call, if it was called. A root.
   std::optional<Ref> contextOverride;
+  /// The innermost request that one of the host's loaders is working on; else null.
+  HostRequest* hostRequest = nullptr;
   /// LockSupport's permit. Any thread may set it, and then wake().
   std::atomic<bool> permit{false};
 

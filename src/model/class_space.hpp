@@ -12,6 +12,7 @@
 namespace classload::vm {
 
 class Loader;
+struct HostSide;  // api/: what the host holds of a space
 struct RuntimeClass;
 
 /// The unit of unloading: the classes of one loader, or one hidden class, with all their memory. The collector keeps a
@@ -40,6 +41,9 @@ class ClassSpace {
   void pin() { pins_.fetch_add(1, std::memory_order_relaxed); }
   void unpin() { pins_.fetch_sub(1, std::memory_order_release); }
   bool isPinned() const { return pins_.load(std::memory_order_acquire) != 0; }
+
+  /// Null until the host has met this space.
+  std::atomic<HostSide*> hostSide{nullptr};
 
  private:
   friend class Tracer;
