@@ -108,8 +108,10 @@ class CLASSLOAD_API JavaException : public Error {
 #define CLASSLOAD_JAVA_ERROR(Name, Base)                                                                               \
   class CLASSLOAD_API Name : public Base { /* NOLINT(bugprone-macro-parentheses) */                                    \
    public:                                                                                                             \
+    /** An exception with this message and account. */                                                                 \
     explicit Name(std::string message, std::string account = {})                                                       \
         : Base(Parts{.javaType = "java.lang." #Name, .message = std::move(message), .account = std::move(account)}) {} \
+    /** An exception made of these parts. */                                                                           \
     explicit Name(Parts parts) : Base(std::move(parts)) {}                                                             \
   }
 
