@@ -1,0 +1,56 @@
+#include "jdk/reflect/accessor.hpp"
+
+#include "classfile/class_writer.hpp"
+#include "interp/mirrors.hpp"
+#include "link/initialization.hpp"
+#include "loader/definition.hpp"
+#include "loader/loaders.hpp"
+
+namespace classload::vm {
+namespace {
+
+enum FieldIndex : std::uint8_t { kMember, kSubject, kTypes, kIsReadOnly };
+
+std::uint32_t offsetIn(Ref accessor, FieldIndex field) { return accessor->type().fields[field].offset; }
+
+// The class is hidden, so that no name reaches it and stack traces leave it out.
+RuntimeClass& defineAccessorClass(Thread& thread, const AccessorClass& shape) {
+  ClassWriter out(shape.name, shape.superclass, acc::kFinal | acc::kSuper | acc::kSynthetic);
+  out.addInterface(shape.interface);
+  out.addField(acc::kPrivate | acc::kFinal, "member", "J");
+  out.addField(acc::kPrivate | acc::kFinal, "subject", "Ljava/lang/Class;");
+  out.addField(acc::kPrivate | acc::kFinal, "types", "Ljava/lang/Object;");
+  out.addField(acc::kPrivate | acc::kFinal, "isReadOnly", "Z");
+  const std::vector<AccessorMethod> methods = shape.methods();
+  for (const AccessorMethod& method : methods)
+    out.addMethod(acc::kPublic | acc::kNative, method.name, method.descriptor);
+
+  RuntimeClass& type =
+      defineClass(thread, thread.world().loaders->bootstrap(),
+                  {.name = shape.name, .bytes = out.finish(), .visibility = Visibility::HiddenStrong, .trusted = true});
+  for (std::size_t index = 0; index < methods.size(); ++index)
+    bindMethod(type.methods[index], {methods[index].function});
+  initializeClass(thread, type, "reflection");
+  return type;
+}
+
+}  // namespace
+
+Accessor Accessor::in(Ref object) {
+  return {object->load<void*>(offsetIn(object, kMember)), &classOf(object->load<Ref>(offsetIn(object, kSubject))),
+          object->load<Ref>(offsetIn(object, kTypes)), object->load<bool>(offsetIn(object, kIsReadOnly))};
+}
+
+Ref newAccessor(Thread& thread, std::atomic<RuntimeClass*>& defined, const AccessorClass& shape,
+                const Accessor& contents) {
+  // Two threads may each define one: either will do.
+  if (defined.load() == nullptr) defined.store(&defineAccessorClass(thread, shape));
+  Ref object = thread.newObject(*defined.load());
+  object->store(offsetIn(object, kMember), contents.member);
+  object->store(offsetIn(object, kSubject), mirrorOf(thread, *contents.subject));
+  object->store(offsetIn(object, kTypes), contents.types);
+  object->store(offsetIn(object, kIsReadOnly), contents.isReadOnly);
+  return object;
+}
+
+}  // namespace classload::vm

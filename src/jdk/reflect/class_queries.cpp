@@ -1,0 +1,108 @@
+// What java.lang.Class asks about a class itself.
+
+#include "classfile/descriptor.hpp"
+#include "classfile/modified_utf8.hpp"
+#include "interp/fields.hpp"
+#include "interp/mirrors.hpp"
+#include "interp/strings.hpp"
+#include "interp/throwables.hpp"
+#include "jdk/jdk.hpp"
+#include "jdk/reflect/java_arrays.hpp"
+#include "jdk/reflect/members.hpp"
+#include "jdk/reflect/reflection_natives.hpp"
+#include "loader/loading.hpp"
+
+namespace classload::vm {
+namespace {
+
+bool isInstance(Thread& /*thread*/, Ref mirror, Ref object) {
+  return object != nullptr && object->type().isSubtypeOf(classOf(mirror));
+}
+
+bool isAssignableFrom(Thread& /*thread*/, Ref mirror, Ref other) {
+  return classOf(requireNonNull(other)).isSubtypeOf(classOf(mirror));
+}
+
+bool isInterface(Thread& /*thread*/, Ref mirror) { return classOf(mirror).isInterface(); }
+bool isArray(Thread& /*thread*/, Ref mirror) { return classOf(mirror).isArray(); }
+bool isPrimitive(Thread& /*thread*/, Ref mirror) { return classOf(mirror).isPrimitive(); }
+bool isHidden(Thread& /*thread*/, Ref mirror) { return classOf(mirror).isHidden; }
+bool isRecordClass(Thread& /*thread*/, Ref mirror) { return isRecord(classOf(mirror)); }
+std::int32_t getModifiers(Thread& /*thread*/, Ref mirror) { return modifiersOf(classOf(mirror)); }
+
+std::int32_t getAccessFlags(Thread& /*thread*/, Ref mirror) {
+  const RuntimeClass& type = classOf(requireNonNull(mirror));
+  return type.file != nullptr ? type.flags.bits : modifiersOf(type);
+}
+
+std::int32_t getClassFileVersion(Thread& thread, Ref mirror) {
+  constexpr int kVersionOfJava0 = 44;
+  const ClassFile* file = classOf(mirror).file;
+  if (file == nullptr) return kVersionOfJava0 + Jdk::of(thread).version();
+  return static_cast<std::int32_t>(std::uint32_t{file->minorVersion} << 16 | file->majorVersion);
+}
+
+Ref initClassName(Thread& thread, Ref mirror) {
+  Ref name = internedString(thread, utf8ToModified(classOf(mirror).binaryName()));
+  setField(mirror, "name", name);
+  return name;
+}
+
+Ref getSuperclass(Thread& thread, Ref mirror) {
+  const RuntimeClass& type = classOf(mirror);
+  return type.superclass == nullptr || type.isInterface() ? nullptr : mirrorOf(thread, *type.superclass);
+}
+
+Ref getInterfaces(Thread& thread, Ref mirror) { return newMirrorArray(thread, classOf(mirror).interfaces); }
+
+Ref getPrimitiveClass(Thread& thread, Ref name) {
+  const std::string wanted = toUtf8(requireNonNull(name));
+  for (const char type : std::string_view("ZBCSIJFDV")) {
+    if (primitiveName(type) == wanted) return mirrorOf(thread, primitiveClass(thread, type));
+  }
+  throwJava("java.lang.ClassNotFoundException", wanted);
+}
+
+Ref getGenericSignature(Thread& thread, Ref mirror) {
+  const ClassFile* file = classOf(mirror).file;
+  const std::string_view signature = file != nullptr ? file->signature(file->attributesAt) : "";
+  return signature.empty() ? nullptr : internedString(thread, signature);
+}
+
+Ref classAttribute(Thread& thread, const RuntimeClass& type, std::string_view name) {
+  return type.file != nullptr ? attributeBytes(thread, type, type.file->attributesAt, name) : nullptr;
+}
+
+Ref getRawAnnotations(Thread& thread, Ref mirror) {
+  return classAttribute(thread, classOf(mirror), "RuntimeVisibleAnnotations");
+}
+
+Ref getRawTypeAnnotations(Thread& thread, Ref mirror) {
+  return classAttribute(thread, classOf(mirror), "RuntimeVisibleTypeAnnotations");
+}
+
+}  // namespace
+
+void addClassQueryNatives(NativeTable& natives) {
+  natives.add("java/lang/Class", {{"registerNatives", native<nothingToDo>},
+                                  {"isInstance", native<isInstance>},
+                                  {"isAssignableFrom", native<isAssignableFrom>},
+                                  {"isInterface", native<isInterface>},
+                                  {"isArray", native<isArray>},
+                                  {"isPrimitive", native<isPrimitive>},
+                                  {"isHidden", native<isHidden>},
+                                  {"isRecord0", native<isRecordClass>},
+                                  {"getModifiers", native<getModifiers>},
+                                  {"getClassAccessFlagsRaw0", native<getAccessFlags>},
+                                  {"getClassFileVersion0", native<getClassFileVersion>},
+                                  {"initClassName", native<initClassName>},
+                                  {"getSuperclass", native<getSuperclass>},
+                                  {"getInterfaces0", native<getInterfaces>},
+                                  {"getPrimitiveClass", native<getPrimitiveClass>},
+                                  {"getGenericSignature0", native<getGenericSignature>},
+                                  {"getRawAnnotations", native<getRawAnnotations>},
+                                  {"getRawTypeAnnotations", native<getRawTypeAnnotations>}});
+  natives.add("jdk/internal/reflect/Reflection", {{"getClassAccessFlags", native<getAccessFlags>}});
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "jdk/natives.hpp"
+
+// The parts of addReflectionNatives().
+namespace classload::vm {
+
+void addClassQueryNatives(NativeTable& natives);
+void addNestingNatives(NativeTable& natives);
+void addMemberNatives(NativeTable& natives);
+void addFieldAccessorNatives(NativeTable& natives);
+void addCallAccessorNatives(NativeTable& natives);
+void addReflectArrayNatives(NativeTable& natives);
+void addConstantPoolNatives(NativeTable& natives);
+
+}  // namespace classload::vm
