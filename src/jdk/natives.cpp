@@ -38,10 +38,16 @@ void NativeTable::add(std::string_view className, std::initializer_list<Entry> e
   known.insert(known.end(), entries);
 }
 
+void NativeTable::addIfNative(std::string_view className, std::initializer_list<Entry> entries) {
+  std::vector<Entry>& known = classes_[className];
+  for (const Entry& entry : entries) known.push_back({entry.method, entry.native, true});
+}
+
 std::optional<Binding> NativeTable::find(const RuntimeMethod& method) const {
   const auto found = classes_.find(method.owner->name);
   if (found == classes_.end()) return std::nullopt;
   for (const Entry& entry : found->second) {
+    if (entry.onlyIfNative && !method.flags().isNative()) continue;
     if (names(entry.method, method) && fits(entry.native.shape, method)) return Binding{entry.native.function};
   }
   return std::nullopt;

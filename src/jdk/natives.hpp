@@ -100,11 +100,14 @@ class NativeTable {
     /// A name, or a name and a descriptor ("indexOf(I)I") where the shape alone does not tell overloads apart.
     std::string_view method;
     Native native;
+    bool onlyIfNative = false;
   };
 
   /// The text must be literals. An entry that fits no method of the JDK in use is never used, so one table serves
   /// every version; of several that fit, the first wins.
   void add(std::string_view className, std::initializer_list<Entry> entries);
+  /// The same for methods that are native in some versions, and whose bytecode should run in the others.
+  void addIfNative(std::string_view className, std::initializer_list<Entry> entries);
   std::optional<Binding> find(const RuntimeMethod& method) const;
 
  private:

@@ -10,8 +10,6 @@ namespace classload::vm {
 Ref moduleObjectOf(Thread& thread, RuntimeClass& type);
 /// Class.getProtectionDomain0(): null for the bootstrap loader's classes.
 Ref protectionDomainOf(Thread& thread, RuntimeClass& type);
-/// For a class that Java code has just defined. `domain` may be null.
-void setProtectionDomain(Thread& thread, RuntimeClass& type, Ref domain);
 /// Class.getSigners(): a copy, or null.
 Ref signersOf(Thread& thread, RuntimeClass& type);
 

@@ -25,4 +25,13 @@ struct Program {
 /// JDK that cannot be run, and what limits and host code throw.
 int runProgram(Thread& thread, Loader& loader, const Program& program);
 
+/// The state of a runProgram() call.
+struct ProgramRun;
+/// The main class and its arguments, as sun.java.command has them.
+std::string commandLineOf(const ProgramRun& run);
+/// Shutdown.halt0: ends the program, if there is one, and throws ExitRequested.
+[[noreturn]] void haltProgram(Thread& thread, int status);
+/// Whether the program has been halted, so that what unwinds a thread is no news to anyone.
+bool isProgramHalted(const Thread& thread);
+
 }  // namespace classload::vm

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "interp/thread.hpp"
 
 // Which frames Java code gets to see.
@@ -9,6 +11,13 @@ namespace classload::vm {
 bool isHiddenFrame(const RuntimeMethod& method);
 /// Whether `method` is part of Method.invoke or Constructor.newInstance.
 bool isReflectionFrame(const RuntimeMethod& method);
+
+/// Thread::walkFrames(), with one frame for a method whose binding runs its bytecode.
+void walkJavaFrames(const Thread& thread, FunctionRef<bool(const FrameInfo&)> visit);
+/// What a stack trace shows. For a new throwable of the class `making`, that leaves out its own construction.
+std::vector<FrameInfo> visibleFrames(const Thread& thread, const RuntimeClass* making);
+/// Whether caller-sensitive methods look past `method`.
+bool isTransparentToCallers(const RuntimeMethod& method);
 
 /// For a native: the class of the frame that is `depth` out from its own (which is 0), not counting the frames of
 /// reflection and method handles. Null if the host made the call. Reflection.getCallerClass() is depth 2.

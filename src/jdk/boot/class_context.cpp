@@ -1,0 +1,95 @@
+#include "jdk/boot/class_context.hpp"
+
+#include "interp/calls.hpp"
+#include "interp/fields.hpp"
+#include "interp/mirrors.hpp"
+#include "jdk/boot/boot_natives.hpp"
+#include "jdk/boot/module_objects.hpp"
+#include "jdk/boot/resource_urls.hpp"
+#include "jdk/boot/start_up.hpp"
+#include "loader/definition.hpp"
+#include "loader/loading.hpp"
+
+namespace classload::vm {
+namespace {
+
+/// A field of a mirror that HotSpot fills when it defines the class, and we when it is first asked for.
+Ref lazyField(Ref mirror, std::string_view name, FunctionRef<Ref()> make) {
+  const std::uint32_t offset = fieldOf(mirror->type(), name).offset;
+  if (Ref known = mirror->load<Ref>(offset)) return known;
+  Ref made = make();
+  mirror->store(offset, made);
+  return made;
+}
+
+Ref classLoader(Thread& thread, Ref mirror) { return Jdk::of(thread).loaderObject(thread, classOf(mirror).loader()); }
+
+/// For the methods that read Class.classLoader themselves.
+Slot withClassLoader(Thread& thread, const NativeCall& call, Ref mirror) {
+  lazyField(mirror, "classLoader", [&] { return classLoader(thread, mirror); });
+  return call.runBytecode(thread);
+}
+
+Ref module(Thread& thread, Ref mirror) {
+  return lazyField(mirror, "module", [&] { return objectOfModule(thread, moduleOf(classOf(mirror))); });
+}
+
+Ref protectionDomain(Thread& thread, Ref mirror) { return protectionDomainOf(thread, classOf(mirror)); }
+
+/// Since JDK 24 the domain is a field, which getProtectionDomain() reads.
+Slot withProtectionDomain(Thread& thread, const NativeCall& call, Ref mirror) {
+  if (mirror->type().findField("protectionDomain") != nullptr) {
+    lazyField(mirror, "protectionDomain", [&] { return protectionDomain(thread, mirror); });
+  }
+  return call.runBytecode(thread);
+}
+
+Ref signers(Thread& thread, Ref mirror) { return signersOf(thread, classOf(mirror)); }
+
+void setSigners(Thread& thread, Ref mirror, Ref array) {
+  const RuntimeClass& type = classOf(mirror);
+  if (!type.isPrimitive() && !type.isArray()) StartUp::of(thread).ties.setSigners(type, array);
+}
+
+/// A loader in C++ is a SecureClassLoader to Java, which keeps one domain for each code source.
+Ref domainOfCodeSource(Thread& thread, Ref loader, const std::string& url) {
+  const ExemptScope exempt(thread);
+  Ref location = url.empty() ? nullptr : parseUrl(thread, url);
+  Ref source =
+      construct(thread, "java/security/CodeSource", "(Ljava/net/URL;[Ljava/security/CodeSigner;)V", location, nullptr);
+  RuntimeMethod& cached = methodOf(bootClass(thread, "java/security/SecureClassLoader"), "getProtectionDomain");
+  return call<Ref>(thread, cached, loader, source);
+}
+
+}  // namespace
+
+Ref moduleObjectOf(Thread& thread, RuntimeClass& type) { return module(thread, mirrorOf(thread, type)); }
+
+Ref protectionDomainOf(Thread& thread, RuntimeClass& type) {
+  if (type.isArray()) return protectionDomainOf(thread, *type.component);
+  if (type.isPrimitive()) return nullptr;
+  if (type.origin->protectionDomain != nullptr || type.loader().isBootstrap()) return type.origin->protectionDomain;
+  Ref loader = Jdk::of(thread).loaderObject(thread, type.loader());
+  if (type.loader().kind() == LoaderKind::Java) return getField(thread, loader, "defaultDomain");
+  return domainOfCodeSource(thread, loader, type.origin->url);
+}
+
+Ref signersOf(Thread& thread, RuntimeClass& type) {
+  Ref array = StartUp::of(thread).ties.signersOf(type);
+  return array == nullptr ? nullptr : thread.shallowCopy(array);
+}
+
+void addClassContextNatives(NativeTable& natives) {
+  natives.add("java/lang/Class", {{"getClassLoader", native<classLoader>},
+                                  {"getClassLoader0", native<classLoader>},
+                                  {"getPackage", native<withClassLoader>},
+                                  {"getResource", native<withClassLoader>},
+                                  {"getResourceAsStream", native<withClassLoader>},
+                                  {"getModule", native<module>},
+                                  {"getProtectionDomain", native<withProtectionDomain>},
+                                  {"getProtectionDomain0", native<protectionDomain>},
+                                  {"getSigners", native<signers>},
+                                  {"setSigners", native<setSigners>}});
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,102 @@
+#include "jdk/boot/java_loader.hpp"
+
+#include "interp/calls.hpp"
+#include "interp/fields.hpp"
+#include "interp/mirrors.hpp"
+#include "interp/monitors.hpp"
+#include "interp/strings.hpp"
+#include "interp/throwables.hpp"
+#include "jdk/boot/start_up.hpp"
+#include "jdk/java_values.hpp"
+#include "loader/loaders.hpp"
+#include "loader/loading.hpp"
+
+namespace classload::vm {
+namespace {
+
+/// Calls a method that `className` declares, so that a guest's private method of the same name is never taken for it.
+template <class Result = Ref, class... Values>
+Result callAs(Thread& thread, std::string_view className, Ref receiver, std::string_view name,
+              std::string_view descriptor, Values... values) {
+  RuntimeMethod& declared = methodOf(bootClass(thread, className), name, descriptor);
+  return call<Result>(thread, dispatch(requireNonNull(receiver)->type(), declared), receiver, values...);
+}
+
+constexpr std::string_view kClassLoader = "java/lang/ClassLoader";
+
+FoundResource read(Thread& thread, Ref url) {
+  const LocalScope scope(thread);
+  if (requireNonNull(url)->type().name != "java/net/URL") throwJava("java.lang.ClassCastException", "not a URL");
+  Ref stream = callVirtual<Ref>(thread, url, "openStream", {});
+  Ref array = requireNonNull(callAs(thread, "java/io/InputStream", stream, "readAllBytes", {}));
+  callAs<void>(thread, "java/io/InputStream", stream, "close", {});
+
+  const std::span<const std::uint8_t> content = array->elements<std::uint8_t>();
+  std::string location = toUtf8(requireNonNull(callVirtual<Ref>(thread, url, "toString", {})));
+  const bool hasJdkHandler = getField(thread, url, "handler")->type().isTrusted;
+  return {std::vector(content.begin(), content.end()), location, hasJdkHandler ? location : ""};
+}
+
+class JavaLoader final : public LoaderDelegate {
+ public:
+  explicit JavaLoader(bool isParallelCapable) : isParallelCapable_(isParallelCapable) {}
+
+  RuntimeClass* load(Mutator& mutator, Loader& self, std::string_view name, SearchTrail& trail) override {
+    Thread& thread = Thread::of(mutator);
+    // As HotSpot does, for loaders whose loadClass relies on it.
+    std::optional<MonitorGuard> lock;
+    if (!isParallelCapable_) lock.emplace(thread, self.object());
+    try {
+      Ref mirror = callAs(thread, kClassLoader, self.object(), "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;",
+                          dottedString(thread, name));
+      if (mirror != nullptr && classOf(mirror).name == name) return &classOf(mirror);
+    } catch (const ClassNotFoundException& miss) {
+      trail.cause = std::make_shared<ClassNotFoundException>(miss);
+    }
+    trail.searched.push_back(&self);
+    return nullptr;
+  }
+
+  std::vector<FoundResource> findResources(Mutator& mutator, Loader& self, std::string_view path, bool firstOnly,
+                                           bool ownOnly) override {
+    Thread& thread = Thread::of(mutator);
+    Ref name = newString(thread, path);
+    std::vector<FoundResource> found;
+    if (firstOnly) {
+      Ref url = callAs(thread, kClassLoader, self.object(), ownOnly ? "findResource" : "getResource",
+                       "(Ljava/lang/String;)Ljava/net/URL;", name);
+      if (url != nullptr) found.push_back(read(thread, url));
+      return found;
+    }
+    Ref urls = callAs(thread, kClassLoader, self.object(), ownOnly ? "findResources" : "getResources", {}, name);
+    while (callVirtual<bool>(thread, requireNonNull(urls), "hasMoreElements", "()Z")) {
+      found.push_back(read(thread, callVirtual<Ref>(thread, urls, "nextElement", "()Ljava/lang/Object;")));
+    }
+    return found;
+  }
+
+  std::string describeMiss(Mutator& /*mutator*/, std::string_view /*name*/) override {
+    return "its loadClass method, written in Java, did not find it";
+  }
+
+ private:
+  bool isParallelCapable_;
+};
+
+}  // namespace
+
+Loader& adoptJavaLoader(Thread& thread, Ref object) {
+  Loader* parent = nullptr;
+  thread.recurse([&] { parent = &Jdk::of(thread).loaderOf(thread, getField(thread, object, "parent")); });
+  Ref name = getField(thread, object, "name");
+  Loader& made = thread.world().loaders->create(
+      thread, LoaderKind::Java, name != nullptr ? toUtf8(name) : object->type().binaryName(), *parent,
+      std::make_unique<JavaLoader>(getField(thread, object, "parallelLockMap") != nullptr));
+
+  // If another thread was first, `made` is garbage.
+  const std::lock_guard guard(StartUp::of(thread).adoptionMutex);
+  if (object->peer<ClassSpace>() == nullptr) made.adoptObject(object);
+  return object->peer<ClassSpace>()->loader();
+}
+
+}  // namespace classload::vm

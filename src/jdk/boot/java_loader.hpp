@@ -1,0 +1,10 @@
+#pragma once
+
+#include "interp/thread.hpp"
+
+namespace classload::vm {
+
+/// Gives a java.lang.ClassLoader that Java code made its Loader, whose delegate calls the object's methods.
+Loader& adoptJavaLoader(Thread& thread, Ref object);
+
+}  // namespace classload::vm

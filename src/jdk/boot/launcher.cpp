@@ -1,0 +1,120 @@
+#include "jdk/boot/launcher.hpp"
+
+#include "interp/calls.hpp"
+#include "interp/threads.hpp"
+#include "interp/throwables.hpp"
+#include "jdk/boot/loader_objects.hpp"
+#include "jdk/boot/main_method.hpp"
+#include "jdk/boot/properties.hpp"
+#include "jdk/boot/start_up.hpp"
+#include "jdk/java_values.hpp"
+#include "link/engine.hpp"
+#include "link/initialization.hpp"
+#include "loader/loaders.hpp"
+
+namespace classload::vm {
+
+struct ProgramRun {
+  Program program;
+  std::atomic<bool> isHalted{false};
+  std::atomic<int> haltStatus{0};
+};
+
+namespace {
+
+constexpr int kFailure = 1;
+
+void callMain(Thread& thread, const MainMethod& main, const std::vector<std::string>& arguments) {
+  initializeClass(thread, *main.type, "the launcher");
+  Ref array = newStringArray(thread, arguments);
+  std::vector<Slot> slots;
+  RuntimeMethod* method = main.method;
+  if (main.constructor != nullptr) {
+    Ref receiver = thread.newObject(*main.type);
+    call(thread, *main.constructor, receiver);
+    slots.push_back(Slot::of(receiver));
+    method = &dispatch(*main.type, *method);
+  }
+  if (slots.size() < method->argumentSlots()) slots.push_back(Slot::of(array));
+  invoke(thread, *method, slots);
+}
+
+/// The loader that `java` would take the main class from.
+Loader& launchingLoader(Thread& thread, Loader& given) {
+  if (given.kind() != LoaderKind::System || !hostProperty(thread, "java.system.class.loader")) return given;
+  return Jdk::of(thread).loaderOf(thread, systemLoaderObject(thread));
+}
+
+int runMainThread(Thread& thread, Loader& loader, const Program& program) {
+  const LocalScope scope(thread);
+  try {
+    if (loader.kind() != LoaderKind::System) {
+ setContextLoader(thread, currentThreadObject(thread), Jdk::of(thread).loaderObject(thread, loader));
+}
+    callMain(thread, findMainMethod(thread, launchingLoader(thread, loader), program.mainClass), program.arguments);
+    return 0;
+  } catch (const LaunchFailure& failure) {
+    printToHost(thread, concat(failure.what(), '\n'));
+  } catch (const JavaException& error) {
+    dispatchUncaught(thread, error);
+  }
+  return kFailure;
+}
+
+void shutDown(Thread& thread, const ProgramRun& run) {
+  if (thread.object != nullptr) endThreadObject(thread);
+  thread.world().threads->awaitNonDaemons(thread, [&] { return run.isHalted.load(); });
+  // Whoever adds a hook loads this class.
+  if (run.isHalted || thread.world().loaders->bootstrap().findLoaded("java/lang/Shutdown") == nullptr) return;
+  attachThreadObject(thread, "DestroyJavaVM");
+  callStatic(thread, "java/lang/Shutdown", "shutdown", "()V");
+}
+
+void announceHalt(Thread& thread, const Program& program, int status) {
+  const SafeRegion safe(thread);
+  if (program.onHalt) program.onHalt(status);
+}
+
+}  // namespace
+
+int runProgram(Thread& thread, Loader& loader, const Program& program) {
+  const auto run = std::make_shared<ProgramRun>();
+  run->program = program;
+  StartUp::of(thread).program = run;
+  thread.world().engine->prepareThread(thread);
+  int status = 0;
+  try {
+    status = runMainThread(thread, loader, program);
+    shutDown(thread, *run);
+  } catch (const Error&) {
+    if (!run->isHalted) throw;
+  }
+  if (run->isHalted) return run->haltStatus;
+  announceHalt(thread, program, status);
+  return status;
+}
+
+std::string commandLineOf(const ProgramRun& run) {
+  std::string line = run.program.mainClass;
+  for (const std::string& argument : run.program.arguments) line += ' ' + argument;
+  return line;
+}
+
+void haltProgram(Thread& thread, int status) {
+  // Shutdown.halt holds a lock, so no two threads are here at once.
+  ProgramRun* run = StartUp::of(thread).program.get();
+  if (run != nullptr && !run->isHalted) {
+    announceHalt(thread, run->program, status);
+    run->haltStatus = status;
+    run->isHalted = true;
+    thread.world().threads->cancelAll();
+  }
+  throw ExitRequested(status);
+}
+
+bool isProgramHalted(const Thread& thread) {
+  const ProgramRun* run = StartUp::of(thread).program.get();
+  return run != nullptr && run->isHalted;
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "interp/thread.hpp"
+
+namespace classload::vm {
+
+/// Builds ModuleLayer.boot() around the shell Modules, once, and registers their services.
+/// False means that this thread is doing so already.
+bool startModuleLayer(Thread& thread);
+
+}  // namespace classload::vm

@@ -1,0 +1,116 @@
+#include "jdk/boot/resource_urls.hpp"
+
+#include <charconv>
+
+#include "interp/calls.hpp"
+#include "interp/fields.hpp"
+#include "interp/strings.hpp"
+#include "interp/throwables.hpp"
+#include "jdk/boot/boot_natives.hpp"
+#include "jdk/boot/bundled_classes.hpp"
+#include "jdk/boot/start_up.hpp"
+#include "jdk/java_values.hpp"
+
+namespace classload::vm {
+namespace {
+
+constexpr std::string_view kProtocol = "classload";
+constexpr std::string_view kUrl = "java/net/URL";
+constexpr std::string_view kParseUtil = "sun/net/www/ParseUtil";
+constexpr std::string_view kStringToString = "(Ljava/lang/String;)Ljava/lang/String;";
+constexpr std::string_view kOwnCopy = "own";
+
+/// Registered by name, so that a URL still works after it has been a String or a URI.
+void registerHandler(Thread& thread) {
+  Ref handlers = getStatic(thread, initializedBootClass(thread, kUrl), "handlers");
+  StartUp::of(thread).resourceUrlClasses.run(thread, [&] {
+    defineResourceUrlClasses(thread);
+    callVirtual<Ref>(thread, handlers, "put", {}, newString(thread, kProtocol),
+                     construct(thread, kResourceHandler, "()V"));
+  });
+}
+
+std::string_view takeSegment(std::string_view& path) {
+  path.remove_prefix(std::min<std::size_t>(1, path.size()));
+  const std::string_view segment = path.substr(0, path.find('/'));
+  path.remove_prefix(segment.size());
+  return segment;
+}
+
+std::optional<Bytes> findContent(Thread& thread, Ref url) {
+  const std::string text = toUtf8(callStatic<Ref>(thread, kParseUtil, "decode", kStringToString,
+                                                  callVirtual<Ref>(thread, url, "getPath", {})));
+  std::string_view path = text;
+  Loader* loader = StartUp::of(thread).ties.loaderWithToken(thread, takeSegment(path));
+  const std::string_view copy = takeSegment(path);
+  if (loader == nullptr || path.empty()) return std::nullopt;
+
+  std::size_t index = 0;
+  std::from_chars(copy.data(), copy.data() + copy.size(), index);
+  const std::vector<FoundResource> found =
+      loader->delegate().findResources(thread, *loader, path.substr(1), index == 0, copy.ends_with(kOwnCopy));
+  return index < found.size() ? std::optional(found[index].bytes) : std::nullopt;
+}
+
+Bytes contentOf(Thread& thread, Ref connection) {
+  Ref url = requireNonNull(getField(thread, connection, "url"));
+  try {
+    if (std::optional<Bytes> content = findContent(thread, url)) return *content;
+  } catch (const SourceError& error) {
+    throwJava("java.io.IOException", error.what());
+  }
+  throwJava("java.io.FileNotFoundException", toUtf8(callVirtual<Ref>(thread, url, "toString", {})));
+}
+
+Ref openConnection(Thread& thread, Ref /*handler*/, Ref url) { return construct(thread, kResourceConnection, {}, url); }
+
+void connect(Thread& thread, Ref connection) {
+  contentOf(thread, connection);
+  setField(connection, "connected", true);
+}
+
+Ref inputStream(Thread& thread, Ref connection) { return newInputStream(thread, contentOf(thread, connection)); }
+
+std::int64_t contentLength(Thread& thread, Ref connection) {
+  try {
+    return static_cast<std::int64_t>(contentOf(thread, connection).size());
+  } catch (const JavaException& error) {
+    if (!error.javaType().starts_with("java.io.")) throw;
+    return -1;
+  }
+}
+
+}  // namespace
+
+Ref parseUrl(Thread& thread, std::string_view text) {
+  // Given no handler, URL would first search the class path for providers of one.
+  Ref handler = text.starts_with("jar:") ? construct(thread, "sun/net/www/protocol/jar/Handler", "()V") : nullptr;
+  try {
+    return construct(thread, kUrl, "(Ljava/net/URL;Ljava/lang/String;Ljava/net/URLStreamHandler;)V", nullptr,
+                     newString(thread, text), handler);
+  } catch (const JavaException& error) {
+    if (error.javaType() != "java.net.MalformedURLException") throw;
+    return nullptr;
+  }
+}
+
+Ref urlOfResource(Thread& thread, const ResourceRequest& request, std::size_t index, const FoundResource& found) {
+  if (Ref url = found.url.empty() ? nullptr : parseUrl(thread, found.url)) return url;
+  registerHandler(thread);
+  Ref path = callStatic<Ref>(thread, kParseUtil, "encodePath", kStringToString, newString(thread, request.path));
+  return parseUrl(thread, concat(kProtocol, ":/", StartUp::of(thread).ties.tokenOf(*request.loader), '/', index,
+                                 request.ownOnly ? kOwnCopy : "", '/', toUtf8(path)));
+}
+
+Ref newInputStream(Thread& thread, const Bytes& content) {
+  return construct(thread, "java/io/ByteArrayInputStream", "([B)V", newByteArray(thread, content.span()));
+}
+
+void addResourceUrlNatives(NativeTable& natives) {
+  natives.add(kResourceHandler, {{"openConnection", native<openConnection>}});
+  natives.add(kResourceConnection, {{"connect", native<connect>},
+                                    {"getInputStream", native<inputStream>},
+                                    {"getContentLengthLong", native<contentLength>}});
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,103 @@
+#include "interp/calls.hpp"
+#include "interp/strings.hpp"
+#include "interp/throwables.hpp"
+#include "jdk/boot/boot_natives.hpp"
+#include "jdk/boot/bundled_classes.hpp"
+#include "jdk/boot/resource_urls.hpp"
+#include "jdk/jdk.hpp"
+#include "loader/loaders.hpp"
+#include "loader/system_modules.hpp"
+
+// The resources of loaders written in C++. Java code gets them from the same search as the host does, and a stream
+// needs none of the JDK's classes for URLs, jars and images.
+namespace classload::vm {
+namespace {
+
+ResourceRequest requestOf(Thread& thread, Ref loader, Ref name, bool ownOnly) {
+  return {&Jdk::of(thread).loaderOf(thread, loader), toUtf8(requireNonNull(name)), ownOnly};
+}
+
+/// A source that cannot be read is no miss. Of the methods that search, only those for all copies declare IOException.
+std::vector<FoundResource> search(Thread& thread, const ResourceRequest& request, bool firstOnly) {
+  try {
+    return request.loader->delegate().findResources(thread, *request.loader, request.path, firstOnly, request.ownOnly);
+  } catch (const SourceError& error) {
+    throwJava(firstOnly ? "java.lang.IllegalStateException" : "java.io.IOException", error.what());
+  }
+}
+
+template <bool kOwnOnly>
+Ref firstUrl(Thread& thread, Ref loader, Ref name) {
+  const ResourceRequest request = requestOf(thread, loader, name, kOwnOnly);
+  const std::vector<FoundResource> found = search(thread, request, true);
+  return found.empty() ? nullptr : urlOfResource(thread, request, 0, found[0]);
+}
+
+template <bool kOwnOnly>
+Ref allUrls(Thread& thread, Ref loader, Ref name) {
+  const ResourceRequest request = requestOf(thread, loader, name, kOwnOnly);
+  const std::vector<FoundResource> found = search(thread, request, false);
+  Ref urls = construct(thread, "java/util/ArrayList", "()V");
+  for (std::size_t index = 0; index < found.size(); ++index) {
+    callVirtual<bool>(thread, urls, "add", "(Ljava/lang/Object;)Z", urlOfResource(thread, request, index, found[index]));
+  }
+  return callStatic<Ref>(thread, "java/util/Collections", "enumeration", {}, urls);
+}
+
+Ref firstStream(Thread& thread, const NativeCall& call, Ref loader, Ref name) {
+  const ResourceRequest request = requestOf(thread, loader, name, false);
+  if (request.loader->kind() == LoaderKind::Java) return call.runBytecode(thread).as<Ref>();
+  const std::vector<FoundResource> found = search(thread, request, true);
+  if (found.empty()) return nullptr;
+  // It may be a folder, whose URL gives a listing.
+  if (found[0].bytes.empty()) return call.runBytecode(thread).as<Ref>();
+  return newInputStream(thread, found[0].bytes);
+}
+
+/// A resource of a named module of a built-in loader, or with a null `module` one on its path.
+std::optional<FoundResource> findInModule(Thread& thread, const ResourceRequest& request, Ref module) {
+  if (module == nullptr) {
+    for (FoundResource& found : search(thread, request, false)) {
+      if (!found.url.starts_with("jrt:")) return std::move(found);
+    }
+    return std::nullopt;
+  }
+  SystemModules& modules = thread.world().loaders->modules();
+  const std::string name = toUtf8(module);
+  const Module* known = modules.find(name);
+  if (known == nullptr || &known->loader() != request.loader) return std::nullopt;
+  std::optional<Bytes> content = modules.image()->read(name, request.path);
+  if (!content) return std::nullopt;
+  return FoundResource{std::move(*content), {}, concat("jrt:/", name, '/', request.path)};
+}
+
+Ref urlInModule(Thread& thread, Ref loader, Ref module, Ref name) {
+  const ResourceRequest request = requestOf(thread, loader, name, true);
+  const std::optional<FoundResource> found = findInModule(thread, request, module);
+  return found ? urlOfResource(thread, request, 0, *found) : nullptr;
+}
+
+Ref streamInModule(Thread& thread, Ref loader, Ref module, Ref name) {
+  const std::optional<FoundResource> found = findInModule(thread, requestOf(thread, loader, name, true), module);
+  return found ? newInputStream(thread, found->bytes) : nullptr;
+}
+
+bool hasBootClassPath(Thread& thread) { return !thread.world().loaders->settings().bootAppend.empty(); }
+
+}  // namespace
+
+void addResourceNatives(NativeTable& natives) {
+  natives.add("java/lang/ClassLoader", {{"getResourceAsStream", native<firstStream>}});
+  natives.add("jdk/internal/loader/BootLoader", {{"hasClassPath", native<hasBootClassPath>}});
+  natives.add("jdk/internal/loader/BuiltinClassLoader",
+              {{"findResource(Ljava/lang/String;)Ljava/net/URL;", native<firstUrl<true>>},
+               {"findResource(Ljava/lang/String;Ljava/lang/String;)Ljava/net/URL;", native<urlInModule>},
+               {"findResources", native<allUrls<true>>},
+               {"findResourceAsStream", native<streamInModule>}});
+  natives.add(kHostLoader, {{"getResource", native<firstUrl<false>>},
+                            {"getResources", native<allUrls<false>>},
+                            {"findResource", native<firstUrl<true>>},
+                            {"findResources", native<allUrls<true>>}});
+}
+
+}  // namespace classload::vm

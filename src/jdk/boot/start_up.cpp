@@ -1,0 +1,185 @@
+#include "jdk/boot/start_up.hpp"
+
+#include <unistd.h>
+
+#include <bit>
+
+#include "interp/calls.hpp"
+#include "interp/fields.hpp"
+#include "interp/strings.hpp"
+#include "jdk/boot/boot_natives.hpp"
+#include "jdk/boot/class_context.hpp"
+#include "jdk/boot/loader_objects.hpp"
+#include "jdk/boot/module_layer.hpp"
+#include "jdk/boot/properties.hpp"
+#include "link/initialization.hpp"
+#include "interp/mirrors.hpp"
+#include "loader/loaders.hpp"
+
+namespace classload::vm {
+namespace {
+
+constexpr std::string_view kSystem = "java/lang/System";
+constexpr std::string_view kSharedSecrets = "jdk/internal/access/SharedSecrets";
+
+/// Fills `field`, and says whether it has its value now.
+using Stage = bool (*)(Thread& thread, RuntimeField& field);
+
+bool isUnset(const RuntimeField& field) { return loadVolatile<Ref>(field.staticAddress()) == nullptr; }
+
+// The accessors have no state, so two threads may each make one.
+bool makeLangAccess(Thread& thread, RuntimeField& field) {
+  if (isUnset(field)) callStatic(thread, kSystem, "setJavaLangAccess", "()V");
+  return true;
+}
+
+bool makeAccessor(Thread& thread, RuntimeField& field, std::string_view className) {
+  if (isUnset(field)) storeVolatile(field.staticAddress(), construct(thread, className, "()V"));
+  return true;
+}
+
+// Not through the initializers that usually do it: they may be the very ones that are asking.
+bool makeReflectAccess(Thread& thread, RuntimeField& field) {
+  return makeAccessor(thread, field, "java/lang/reflect/ReflectAccess");
+}
+
+bool makeReferenceAccess(Thread& thread, RuntimeField& field) {
+  return makeAccessor(thread, field, "java/lang/ref/Reference$1");
+}
+
+bool makeProperties(Thread& thread, RuntimeField& /*field*/) {
+  installProperties(thread);
+  return true;
+}
+
+bool makeSavedProperties(Thread& thread, RuntimeField& field) {
+  if (isUnset(field)) storeVolatile(field.staticAddress(), newStartUpPropertyMap(thread));
+  return true;
+}
+
+bool makeLineSeparator(Thread& thread, RuntimeField& field) {
+  const std::string separator = hostProperty(thread, "line.separator").value_or("\n");
+  if (isUnset(field)) storeVolatile(field.staticAddress(), newString(thread, separator));
+  return true;
+}
+
+template <StandardStream kStream>
+bool makeStream(Thread& thread, RuntimeField& /*field*/) {
+  StartUp::of(thread).streams.install(thread, kStream);
+  return true;
+}
+
+template <StandardStream kStream>
+bool makeInitialStream(Thread& thread, RuntimeField& field) {
+  storeVolatile(field.staticAddress(), StartUp::of(thread).streams.initial(thread, kStream));
+  return true;
+}
+
+bool makeSystemLoader(Thread& thread, RuntimeField& /*field*/) { return installSystemLoader(thread); }
+
+bool makeModuleLayer(Thread& thread, RuntimeField& /*field*/) { return startModuleLayer(thread); }
+
+struct Guard {
+  std::string_view className;
+  std::string_view field;
+  Stage stage;
+};
+
+constexpr Guard kGuards[] = {
+    {kSharedSecrets, "javaLangAccess", makeLangAccess},
+    {kSharedSecrets, "javaLangReflectAccess", makeReflectAccess},
+    {kSharedSecrets, "javaLangRefAccess", makeReferenceAccess},
+    {kSystem, "props", makeProperties},
+    {kSystem, "lineSeparator", makeLineSeparator},
+    {kSystem, "in", makeStream<StandardStream::In>},
+    {kSystem, "out", makeStream<StandardStream::Out>},
+    {kSystem, "err", makeStream<StandardStream::Err>},
+    {kSystem, "initialIn", makeInitialStream<StandardStream::In>},
+    {kSystem, "initialErr", makeInitialStream<StandardStream::Err>},
+    {kSystem, "initialErrStream", makeInitialStream<StandardStream::Err>},
+    {kSystem, "bootLayer", makeModuleLayer},
+    {"jdk/internal/misc/VM", "savedProps", makeSavedProperties},
+    {"java/lang/ClassLoader", "scl", makeSystemLoader},
+    {"java/lang/ModuleLayer", "CLV", makeModuleLayer},
+    {"jdk/internal/module/ServicesCatalog", "CLV", makeModuleLayer},
+};
+
+const Guard* guardOf(const RuntimeField& field) {
+  if (field.type != 'L' || !field.flags().isStatic() || !field.owner->isTrusted) return nullptr;
+  for (const Guard& guard : kGuards) {
+    if (field.name() == guard.field && field.owner->name == guard.className) return &guard;
+  }
+  return nullptr;
+}
+
+bool runStage(Thread& thread, const Guard& guard, RuntimeField& field) {
+  const ExemptScope exempt(thread);
+  const LocalScope scope(thread);
+  return guard.stage(thread, field);
+}
+
+/// For fields that only some versions have.
+template <class T>
+void setStaticIfPresent(const RuntimeClass& type, std::string_view name, T value) {
+  if (const RuntimeField* field = type.findField(name)) storeVolatile(field->staticAddress(), value);
+}
+
+void describeVm(Thread& thread, const RuntimeClass& vm) {
+  constexpr std::int32_t kBooted = 4;
+  setStatic(vm, "initLevel", kBooted);
+  setStatic(vm, "directMemory", directMemoryLimit(thread));
+  setStaticIfPresent<std::int32_t>(vm, "classFileMajorVersion", thread.world().loaders->highestMajorVersion());
+}
+
+void describeMachine(const RuntimeClass& constants) {
+  setStatic<std::int32_t>(constants, "ADDRESS_SIZE0", sizeof(void*));
+  setStatic(constants, "PAGE_SIZE", static_cast<std::int32_t>(sysconf(_SC_PAGESIZE)));
+  setStatic(constants, "BIG_ENDIAN", std::endian::native == std::endian::big);
+  setStatic(constants, "UNALIGNED_ACCESS", true);
+}
+
+/// The JDK's own goes through MethodHandles.Lookup, which costs dozens of classes.
+void initializeForSecrets(Thread& thread, Ref mirror) { initializeClass(thread, classOf(mirror), "the JDK"); }
+
+}  // namespace
+
+bool Jdk::beforeFieldAccess(Thread& thread, RuntimeField& field, bool isWrite) {
+  const Guard* guard = guardOf(field);
+  // Only System.setProperties writes what a later stage would overwrite.
+  if (guard == nullptr || (isWrite && guard->stage != makeProperties)) return true;
+  return runStage(thread, *guard, field);
+}
+
+void prepareField(Thread& thread, RuntimeField& field, Ref object) {
+  if (const Guard* guard = guardOf(field)) {
+    initializeClass(thread, *field.owner, "reflection");
+    runStage(thread, *guard, field);
+  } else if (object != nullptr && object->type().kind == ObjectKind::Mirror && field.name() == "module") {
+    moduleObjectOf(thread, classOf(object));
+  }
+}
+
+void Jdk::afterInitializer(Thread& thread, RuntimeClass& type) {
+  if (type.name == "jdk/internal/misc/VM") {
+    describeVm(thread, type);
+  } else if (type.name == "jdk/internal/misc/UnsafeConstants") {
+    describeMachine(type);
+  } else if (type.name == kSystem) {
+    constexpr std::int32_t kNeverAllowed = 1;
+    setStaticIfPresent(type, "allowSecurityManager", kNeverAllowed);
+  }
+}
+
+void addBootNatives(NativeTable& natives) {
+  natives.add(kSharedSecrets, {{"ensureClassInitialized", native<initializeForSecrets>}});
+  addClassContextNatives(natives);
+  addLoaderObjectNatives(natives);
+  addModuleLayerNatives(natives);
+  addModuleNatives(natives);
+  addPackageNatives(natives);
+  addPropertyNatives(natives);
+  addResourceNatives(natives);
+  addResourceUrlNatives(natives);
+}
+
+}  // namespace classload::vm

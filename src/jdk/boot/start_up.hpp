@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "jdk/boot/class_ties.hpp"
+#include "jdk/boot/launcher.hpp"
+#include "jdk/boot/once.hpp"
+#include "jdk/boot/standard_streams.hpp"
+#include "jdk/jdk.hpp"
+#include "jdk/lang/reference_handler.hpp"
+#include "jdk/lang/thread_objects.hpp"
+
+namespace classload::vm {
+
+/// How far one Runtime's JDK has started.
+///
+/// HotSpot runs System.initPhase1, 2 and 3 before the program; we never do. Java code is told from the first that the
+/// VM has booted, and each part of that work is a stage that runs when the static field that it fills is first read.
+/// start_up.cpp lists those fields.
+class StartUp {
+ public:
+  explicit StartUp(World& world) : ties(world), references(world) {}
+
+  static StartUp& of(const Mutator& mutator) { return Jdk::of(mutator).startUp(); }
+
+  LazyObject properties;
+  std::atomic<bool> propertiesInstalled{false};
+  StandardStreams streams;
+  Once systemLoader;
+  Once moduleLayer;
+  Once hostLoaderClass;
+  Once resourceUrlClasses;
+  /// Held while a loader that Java code made is given its Loader.
+  std::mutex adoptionMutex;
+
+  ClassTies ties;
+  HostThreads hostThreads;
+  ReferenceHandler references;
+  /// Null unless runProgram() was called.
+  std::shared_ptr<ProgramRun> program;
+};
+
+}  // namespace classload::vm

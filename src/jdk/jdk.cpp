@@ -1,0 +1,62 @@
+#include "jdk/jdk.hpp"
+
+#include "base/errors.hpp"
+#include "interp/fields.hpp"
+#include "interp/mirrors.hpp"
+#include "jdk/boot/boot_natives.hpp"
+#include "jdk/boot/start_up.hpp"
+#include "jdk/lang/lang_natives.hpp"
+#include "jdk/lang/thread_objects.hpp"
+#include "loader/loader.hpp"
+
+// The other members are with their subjects: boot/start_up.cpp, boot/loader_objects.cpp, lang/throwable.cpp and invoke/.
+namespace classload::vm {
+namespace {
+
+constexpr int kOldestRunnableVersion = 17;
+
+}  // namespace
+
+Jdk::Jdk(World& world, JdkSettings settings)
+    : settings_(std::move(settings)),
+      startUp_(std::make_shared<StartUp>(world)),
+      invokeState_(makeInvokeState(world)),
+      nativeMemory_(makeNativeMemory(world)),
+      openFiles_(makeOpenFiles(world, settings_)) {
+  for (const auto add : {addIntrinsics, addBootNatives, addLangNatives, addReflectionNatives, addInvokeNatives,
+                         addMemoryNatives, addIoNatives}) {
+    add(natives_);
+  }
+}
+
+Jdk::~Jdk() = default;
+
+void Jdk::prepareThread(Thread& thread) {
+  if (version() < kOldestRunnableVersion) {
+    throw Error(concat("cannot run Java code on JDK ", version(), " (", settings_.javaHome,
+                       "): its classes can be loaded, verified and linked, but running them takes JDK ",
+                       kOldestRunnableVersion, " or later"));
+  }
+  startUp_->hostThreads.admit(thread);
+}
+
+void Jdk::releaseThread(Thread& thread) {
+  if (thread.object != nullptr) endThreadObject(thread);
+}
+
+std::string Jdk::threadName(Thread& thread) { return nameOfThread(thread); }
+
+std::optional<Binding> Jdk::findBinding(Thread& thread, RuntimeMethod& method) {
+  // A guest may name its class after one of the JDK's.
+  if (!method.owner->isTrusted) return std::nullopt;
+  if (std::optional<Binding> listed = natives_.find(method)) return listed;
+  return findInvokeBinding(thread, method);
+}
+
+void Jdk::fillMirror(Thread& thread, RuntimeClass& type, Ref mirror) {
+  if (type.isArray()) setField(mirror, "componentType", mirrorOf(thread, *type.component));
+  if (!type.isPrimitive()) return;
+  if (const RuntimeField* primitive = mirror->type().findField("primitive")) mirror->store(primitive->offset, true);
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,74 @@
+#include "jdk/lang/frames.hpp"
+
+#include <algorithm>
+
+namespace classload::vm {
+namespace {
+
+constexpr std::size_t kMostFramesInTrace = 1024;
+
+bool isAnnotated(const RuntimeMethod& method, std::string_view annotation) {
+  const RuntimeClass& owner = *method.owner;
+  const std::uint32_t table = method.info->attributesAt;
+  return owner.isTrusted && table != 0 && owner.file->hasAnnotation(table, annotation);
+}
+
+bool isReflectionAccessorClass(const RuntimeClass* type) {
+  return type->isTrusted && (type->name == "jdk/internal/reflect/MethodAccessorImpl" ||
+                             type->name == "jdk/internal/reflect/ConstructorAccessorImpl");
+}
+
+}  // namespace
+
+bool isHiddenFrame(const RuntimeMethod& method) {
+  // A method that no class file declares is part of a call site.
+  return method.owner->isHidden || method.info->attributesAt == 0 ||
+         isAnnotated(method, "Ljdk/internal/vm/annotation/Hidden;");
+}
+
+bool isReflectionFrame(const RuntimeMethod& method) {
+  const RuntimeClass& owner = *method.owner;
+  if (owner.name == "java/lang/reflect/Method") return method.name() == "invoke";
+  if (owner.name == "java/lang/reflect/Constructor") return method.name().text().starts_with("newInstance");
+  return std::any_of(owner.lineage.begin(), owner.lineage.end(), isReflectionAccessorClass);
+}
+
+bool isTransparentToCallers(const RuntimeMethod& method) {
+  return isReflectionFrame(method) || isAnnotated(method, "Ljava/lang/invoke/LambdaForm$Compiled;");
+}
+
+void walkJavaFrames(const Thread& thread, FunctionRef<bool(const FrameInfo&)> visit) {
+  FrameInfo inner{nullptr, -1};
+  thread.walkFrames([&](const FrameInfo& frame) {
+    const bool wrapsInner = frame.offset < 0 && inner.offset >= 0 && frame.method == inner.method;
+    inner = frame;
+    return wrapsInner || visit(frame);
+  });
+}
+
+std::vector<FrameInfo> visibleFrames(const Thread& thread, const RuntimeClass* making) {
+  std::vector<FrameInfo> frames;
+  walkJavaFrames(thread, [&](const FrameInfo& frame) {
+    const RuntimeMethod& method = *frame.method;
+    const bool makesThrowable = making != nullptr && making->isSubclassOf(*method.owner) &&
+                                (method.isConstructor() || method.name() == "fillInStackTrace");
+    if (makesThrowable) return true;
+    making = nullptr;
+    if (!isHiddenFrame(method)) frames.push_back(frame);
+    return frames.size() < kMostFramesInTrace;
+  });
+  return frames;
+}
+
+RuntimeClass* callerClass(const Thread& thread, std::size_t depth) {
+  RuntimeClass* found = nullptr;
+  std::size_t passed = 0;
+  walkJavaFrames(thread, [&](const FrameInfo& frame) {
+    // The frames before the caller's are the asker's own, even where that is Method.invoke.
+    if (passed++ >= depth && !isTransparentToCallers(*frame.method)) found = frame.method->owner;
+    return found == nullptr;
+  });
+  return found;
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,49 @@
+#include <algorithm>
+
+#include "interp/mirrors.hpp"
+#include "interp/monitors.hpp"
+#include "interp/strings.hpp"
+#include "interp/throwables.hpp"
+#include "jdk/lang/lang_natives.hpp"
+
+namespace classload::vm {
+namespace {
+
+Ref getClass(Thread& thread, Ref self) { return mirrorOf(thread, self->type()); }
+
+std::int32_t identityHash(Thread& thread, Ref object) { return object == nullptr ? 0 : thread.identityHash(object); }
+
+bool isCloneable(const RuntimeClass& type) {
+  return std::any_of(type.allInterfaces.begin(), type.allInterfaces.end(),
+                     [](const RuntimeClass* each) { return each->name == "java/lang/Cloneable"; });
+}
+
+Ref clone(Thread& thread, Ref self) {
+  const RuntimeClass& type = self->type();
+  if (!type.isArray() && !isCloneable(type)) throwJava("java.lang.CloneNotSupportedException", type.binaryName());
+  return thread.shallowCopy(self);
+}
+
+template <bool kAll>
+void notify(Thread& thread, Ref self) {
+  Monitors::notify(thread, self, kAll);
+}
+
+Ref intern(Thread& thread, Ref self) { return internString(thread, self); }
+
+bool isBigEndian(Thread& /*thread*/) { return std::endian::native == std::endian::big; }
+
+}  // namespace
+
+void addObjectNatives(NativeTable& natives) {
+  natives.add("java/lang/Object", {{"getClass", native<getClass>},
+                                   {"hashCode", native<identityHash>},
+                                   {"clone", native<clone>},
+                                   {"notify", native<notify<false>>},
+                                   {"notifyAll", native<notify<true>>}});
+  natives.add("java/lang/System", {{"identityHashCode", native<identityHash>}});
+  natives.add("java/lang/String", {{"intern", native<intern>}});
+  natives.add("java/lang/StringUTF16", {{"isBigEndian", native<isBigEndian>}});
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,87 @@
+#include "jdk/lang/reference_handler.hpp"
+
+#include "interp/calls.hpp"
+#include "interp/fields.hpp"
+#include "interp/threads.hpp"
+
+namespace classload::vm {
+namespace {
+
+Ref queueOf(Ref reference) { return reference->load<Ref>(fieldOf(*reference->type().lineage[1], "queue").offset); }
+
+bool hasQueue(Ref reference) {
+  Ref queue = queueOf(reference);
+  return queue != nullptr && queue->type().name != "java/lang/ref/ReferenceQueue$Null";
+}
+
+}  // namespace
+
+bool ReferenceHandler::isIdle() const {
+  const std::lock_guard guard(mutex_);
+  return work_.empty();
+}
+
+bool ReferenceHandler::awaitIdle(Thread& thread) {
+  if (isIdle()) return false;
+  // Bounded, as the daemon may need a lock that this thread holds.
+  return thread.waitUntil(
+      this, [&] { return isIdle(); }, Clock::now() + std::chrono::seconds(2));
+}
+
+void ReferenceHandler::traceRoots(Tracer& tracer) {
+  const std::lock_guard guard(mutex_);
+  tracer.nameRoots("a reference that waits to be enqueued");
+  for (Ref reference : work_) tracer.mark(reference);
+}
+
+void ReferenceHandler::afterCollection(Mutator& mutator) {
+  const LocalScope scope(mutator);
+  while (Ref reference = mutator.world().heap->takePendingReference(mutator)) {
+    if (!hasQueue(reference)) continue;
+    const std::lock_guard guard(mutex_);
+    work_.push_back(reference);
+  }
+  if (isIdle()) return;
+  if (!started_.exchange(true)) startDaemon(Thread::of(mutator));
+  mutator.wakeAll(this);
+}
+
+void ReferenceHandler::startDaemon(Thread& starter) {
+  try {
+    starter.world().threads->start(
+        starter, {.isDaemon = true, .role = Thread::Role::JdkService, .body = [this](Thread& thread) { serve(thread); }});
+  } catch (const Error&) {
+    started_ = false;  // the next collection tries again
+  }
+}
+
+void ReferenceHandler::serve(Thread& thread) {
+  while (thread.waitUntil(this, [&] { return !isIdle(); })) {
+    std::unique_lock lock(mutex_);
+    Ref reference = work_.front();
+    lock.unlock();
+    handle(thread, reference);
+    lock.lock();
+    work_.pop_front();
+    lock.unlock();
+    if (isIdle()) thread.wakeAll(this);
+  }
+}
+
+void ReferenceHandler::handle(Thread& thread, Ref reference) const {
+  const ExemptScope exempt(thread);
+  const LocalScope scope(thread);
+  const RuntimeClass& type = reference->type();
+  const bool isCleaner = type.isTrusted && (type.name == "jdk/internal/ref/Cleaner" ||
+                                            queueOf(reference) == commonCleanerQueue_.load());
+  try {
+    if (isCleaner) {
+      callVirtual(thread, reference, "clean", "()V");
+    } else {
+      call(thread, methodOf(*type.lineage[1], "enqueueFromPending"), reference);
+    }
+  } catch (const JavaException&) {  // NOLINT(bugprone-empty-catch): Cleaner specifies that they are ignored
+  }
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include "heap/heap.hpp"
+#include "interp/thread.hpp"
+
+namespace classload::vm {
+
+/// Enqueues the References that the collector has cleared, and runs the JDK's own cleaning actions. It stands for
+/// HotSpot's Reference Handler and Common-Cleaner, on one daemon that starts when it first has work. Thread-safe.
+class ReferenceHandler final : public CollectionParticipant {
+ public:
+  explicit ReferenceHandler(World& world) { world.heap->addParticipant(*this); }
+
+  /// What would go into `queue` is cleaned at once instead. The caller keeps it alive.
+  void setCommonCleanerQueue(Ref queue) { commonCleanerQueue_ = queue; }
+  /// Gives the daemon a moment to finish what it has. False if it had nothing.
+  bool awaitIdle(Thread& thread);
+
+  void traceRoots(Tracer& tracer) override;
+  void afterCollection(Mutator& mutator) override;
+
+ private:
+  bool isIdle() const;
+  void startDaemon(Thread& starter);
+  void serve(Thread& thread);
+  void handle(Thread& thread, Ref reference) const;
+
+  std::atomic<Ref> commonCleanerQueue_{nullptr};
+  std::atomic<bool> started_{false};
+  mutable std::mutex mutex_;
+  /// The first stays here until it has been handled.
+  std::deque<Ref> work_;
+};
+
+}  // namespace classload::vm

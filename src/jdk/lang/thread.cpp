@@ -1,0 +1,131 @@
+#include <thread>
+
+#include "heap/heap.hpp"
+#include "interp/calls.hpp"
+#include "interp/fields.hpp"
+#include "interp/monitors.hpp"
+#include "interp/threads.hpp"
+#include "interp/throwables.hpp"
+#include "jdk/boot/launcher.hpp"
+#include "jdk/java_values.hpp"
+#include "jdk/lang/backtrace.hpp"
+#include "jdk/lang/frames.hpp"
+#include "jdk/lang/lang_natives.hpp"
+#include "jdk/lang/thread_objects.hpp"
+#include "loader/loading.hpp"
+
+namespace classload::vm {
+namespace {
+
+constexpr std::string_view kThread = "java/lang/Thread";
+
+void runThread(Thread& thread) {
+  try {
+    try {
+      RuntimeMethod& run = methodOf(bootClass(thread, kThread), "run", "()V");
+      call(thread, dispatch(thread.object->type(), run), thread.object);
+    } catch (const JavaException& error) {
+      dispatchUncaught(thread, error);
+    }
+  } catch (const Error&) {
+    if (!isProgramHalted(thread)) throw;
+  }
+}
+
+void start(Thread& thread, Ref self) {
+  const bool isDaemon = getField<bool>(thread, settingsOf(thread, self), "daemon");
+  markAlive(thread, self);
+  try {
+    thread.world().threads->start(thread,
+                                  {.object = self, .isDaemon = isDaemon, .body = runThread, .epilogue = endThreadObject});
+  } catch (...) {
+    markNotStarted(thread, self);
+    throw;
+  }
+}
+
+void yield(Thread& thread) {
+  const SafeRegion safe(thread);
+  std::this_thread::yield();
+}
+
+bool holdsLock(Thread& thread, Ref object) { return Monitors::holds(thread, requireNonNull(object)); }
+
+/// The field says how a thread waits; only its monitors know that it is blocked.
+Ref state(Thread& thread, const NativeCall& call, Ref self) {
+  bool isBlocked = false;
+  thread.world().threads->withThread(self, [&](Thread& other) { isBlocked = Monitors::isBlocked(other); });
+  if (!isBlocked) return call.runBytecode(thread).as<Ref>();
+  return getStatic(thread, initializedBootClass(thread, "java/lang/Thread$State"), "BLOCKED");
+}
+
+/// From JDK 19 on, the VM keeps the field; the system's scheduler is not told.
+void setPriority(Thread& thread, Ref self, std::int32_t priority) {
+  setField(settingsOf(thread, self), "priority", priority);
+}
+
+Ref allThreads(Thread& thread) {
+  currentThreadObject(thread);
+  std::vector<Ref> objects;
+  thread.world().threads->forEach([&](Thread& each) {
+    if (Ref object = loadValue<Ref>(&each.object)) objects.push_back(object);
+  });
+  for (Ref object : objects) thread.keep(object);
+  std::erase_if(objects, [](Ref object) { return object->type().name == "java/lang/ThreadBuilders$BoundVirtualThread"; });
+  return newReferenceArray(thread, kThread, objects);
+}
+
+/// Null if the thread is not alive.
+Ref stackTrace(Thread& thread, Ref self) {
+  std::optional<std::vector<FrameInfo>> frames;
+  thread.world().heap->stopTheWorld(thread, [&] {
+    thread.world().threads->withThread(self, [&](const Thread& other) { frames = visibleFrames(other, nullptr); });
+  });
+  if (!frames) return nullptr;
+  for (const FrameInfo& frame : *frames) thread.keep(*frame.method->owner->space);
+  return newStackTrace(thread, *frames);
+}
+
+Ref stackTraces(Thread& thread, Ref threads) {
+  const std::span<const Ref> objects = threads->elements<Ref>();
+  RuntimeClass& traceType = arrayClassOf(thread, bootClass(thread, "java/lang/StackTraceElement"));
+  Ref traces = thread.newArray(arrayClassOf(thread, traceType), threads->length());
+  for (std::size_t index = 0; index < objects.size(); ++index) {
+    traces->setElement(index, stackTrace(thread, objects[index]));
+  }
+  return traces;
+}
+
+}  // namespace
+
+void addThreadNatives(NativeTable& natives) {
+  natives.add(kThread, {{"registerNatives", native<nothingToDo>},
+                        {"currentThread", native<currentThreadObject>},
+                        {"currentCarrierThread", native<currentThreadObject>},
+                        {"getContextClassLoader", native<contextLoaderOf>},
+                        {"setContextClassLoader", native<setContextLoader>},
+                        {"nextThreadID", native<nextThreadId>},
+                        {"start0", native<start>},
+                        {"yield", native<yield>},
+                        {"yield0", native<yield>},
+                        {"holdsLock", native<holdsLock>},
+                        {"getState", native<state>},
+                        {"setPriority0", native<setPriority>},
+                        {"setNativeName", native<nothingToDo>},
+                        {"getThreads", native<allThreads>},
+                        {"getStackTrace0", native<stackTrace>},
+                        {"dumpThreads", native<stackTraces>},
+                        // ScopedValue works without its cache, and searches the stack only for bindings that the VM
+                        // has dropped, which we never do.
+                        {"scopedValueCache", native<answerNull>},
+                        {"setScopedValueCache", native<nothingToDo>},
+                        {"findScopedValueBindings", native<answerNull>},
+                        {"ensureMaterializedForStackWalk", native<nothingToDo>}});
+  natives.add("java/lang/Thread$ThreadIdentifiers", {{"<clinit>", native<nothingToDo>}, {"next", native<nextThreadId>}});
+  // Without continuations, the class library runs each virtual thread on a thread of its own, which is always pinned.
+  natives.add("jdk/internal/vm/ContinuationSupport", {{"isSupported0", native<answerNo>}});
+  natives.add("jdk/internal/vm/Continuation",
+              {{"registerNatives", native<nothingToDo>}, {"pin", native<nothingToDo>}, {"unpin", native<nothingToDo>}});
+}
+
+}  // namespace classload::vm

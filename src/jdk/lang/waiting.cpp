@@ -1,0 +1,109 @@
+#include "interp/fields.hpp"
+#include "interp/monitors.hpp"
+#include "interp/threads.hpp"
+#include "interp/throwables.hpp"
+#include "jdk/lang/lang_natives.hpp"
+#include "jdk/lang/thread_objects.hpp"
+
+// The ways for a thread to wait, and to be woken: sleep, Object.wait, parking and interruption.
+namespace classload::vm {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::nanoseconds;
+
+/// kNever for a time too long for the clock.
+template <class Duration>
+Deadline after(Duration time) {
+  constexpr auto kLongest = std::chrono::duration_cast<Duration>(std::chrono::years(100));
+  return time > kLongest ? kNever : Clock::now() + time;
+}
+
+/// One wait of the current thread, which getState() shows for as long as this lives.
+class Wait {
+ public:
+  Wait(Thread& thread, bool isTimed)
+      : thread_(thread),
+        object_(currentThreadObject(thread)),
+        interrupted_(object_->addressAt(fieldOf(object_->type(), "interrupted").offset)) {
+    setStatus(thread_, object_, isTimed ? ThreadStatus::TimedWaiting : ThreadStatus::Waiting);
+  }
+  Wait(const Wait&) = delete;
+  Wait& operator=(const Wait&) = delete;
+  ~Wait() { setStatus(thread_, object_, ThreadStatus::Runnable); }
+
+  bool isInterrupted() const { return loadVolatile<bool>(interrupted_); }
+  void throwIfInterrupted(std::string message = {}) const {
+    if (!isInterrupted()) return;
+    storeVolatile(interrupted_, false);
+    throwJava("java.lang.InterruptedException", std::move(message));
+  }
+
+ private:
+  Thread& thread_;
+  Ref object_;
+  void* interrupted_;
+};
+
+void requireNotNegative(std::int64_t time) {
+  if (time < 0) throwJava("java.lang.IllegalArgumentException", "timeout value is negative");
+}
+
+template <class Duration>
+void sleep(Thread& thread, std::int64_t time) {
+  requireNotNegative(time);
+  const Wait wait(thread, true);
+  thread.waitUntil(
+      &wait, [&] { return wait.isInterrupted(); }, after(Duration(time)));
+  wait.throwIfInterrupted("sleep interrupted");
+}
+
+void waitOn(Thread& thread, Ref object, std::int64_t millis) {
+  requireNotNegative(millis);
+  const Wait wait(thread, millis != 0);
+  const Deadline deadline = millis == 0 ? kNever : after(milliseconds(millis));
+  // JLS 17.2.4: a thread that was both notified and interrupted returns, so that the notification is not lost.
+  if (!Monitors::wait(thread, object, deadline, [&] { return wait.isInterrupted(); })) wait.throwIfInterrupted();
+}
+
+/// `time` is in milliseconds since 1970 if `isAbsolute`; otherwise in nanoseconds from now, and 0 is for ever.
+void park(Thread& thread, Ref /*unsafe*/, bool isAbsolute, std::int64_t time) {
+  if (thread.permit.exchange(false) || time < 0) return;
+  Deadline deadline = time == 0 ? kNever : after(nanoseconds(time));
+  if (isAbsolute) {
+    const auto now = std::chrono::duration_cast<milliseconds>(std::chrono::system_clock::now().time_since_epoch());
+    deadline = after(milliseconds(time) - now);
+  }
+  const Wait wait(thread, isAbsolute || time != 0);
+  thread.waitUntil(
+      &wait, [&] { return thread.permit.exchange(false) || wait.isInterrupted(); }, deadline);
+}
+
+/// Java has set the `interrupted` field already.
+void wake(Thread& thread, Ref threadObject) {
+  thread.world().threads->withThread(threadObject, [](Thread& other) {
+    other.permit = true;
+    other.wake();
+  });
+}
+
+void unpark(Thread& thread, Ref /*unsafe*/, Ref threadObject) {
+  const auto isThread = [](const RuntimeClass& type) {
+    return type.lineage.size() > 1 && type.lineage[1]->isTrusted && type.lineage[1]->name == "java/lang/Thread";
+  };
+  if (threadObject != nullptr && isThread(threadObject->type())) wake(thread, threadObject);
+}
+
+}  // namespace
+
+void addWaitingNatives(NativeTable& natives) {
+  natives.add("java/lang/Thread", {{"sleep0", native<sleep<nanoseconds>>},
+                                   {"sleepNanos0", native<sleep<nanoseconds>>},
+                                   {"interrupt0", native<wake>},
+                                   {"clearInterruptEvent", native<nothingToDo>}});
+  natives.addIfNative("java/lang/Thread", {{"sleep", native<sleep<milliseconds>>}});
+  natives.addIfNative("java/lang/Object", {{"wait0", native<waitOn>}, {"wait", native<waitOn>}});
+  natives.add("jdk/internal/misc/Unsafe", {{"park", native<park>}, {"unpark", native<unpark>}});
+}
+
+}  // namespace classload::vm
