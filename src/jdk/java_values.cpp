@@ -8,29 +8,12 @@
 #include "loader/loading.hpp"
 
 namespace classload::vm {
-namespace {
 
-Ref newArrayOf(Thread& thread, RuntimeClass& element, std::size_t length) {
+Ref newPrimitiveArray(Thread& thread, char type, std::size_t length) {
   if (length > std::numeric_limits<std::int32_t>::max()) {
     throwJava("java.lang.OutOfMemoryError", "Required array size too large");
   }
-  return thread.newArray(arrayClassOf(thread, element), static_cast<std::int32_t>(length));
-}
-
-}  // namespace
-
-Ref newReferenceArray(Thread& thread, std::string_view elementClass, std::size_t length) {
-  return newArrayOf(thread, bootClass(thread, elementClass), length);
-}
-
-Ref newReferenceArray(Thread& thread, std::string_view elementClass, std::span<const Ref> elements) {
-  Ref array = newReferenceArray(thread, elementClass, elements.size());
-  for (std::size_t index = 0; index < elements.size(); ++index) array->setElement(index, elements[index]);
-  return array;
-}
-
-Ref newPrimitiveArray(Thread& thread, char type, std::size_t length) {
-  return newArrayOf(thread, primitiveClass(thread, type), length);
+  return thread.newArray(arrayClassOf(thread, primitiveClass(thread, type)), static_cast<std::int32_t>(length));
 }
 
 Ref newByteArray(Thread& thread, std::span<const std::uint8_t> content) {
@@ -40,7 +23,7 @@ Ref newByteArray(Thread& thread, std::span<const std::uint8_t> content) {
 }
 
 Ref newStringArray(Thread& thread, std::span<const std::string> utf8) {
-  Ref array = newReferenceArray(thread, "java/lang/String", utf8.size());
+  Ref array = newArrayOf(thread, "java/lang/String", utf8.size());
   for (std::size_t index = 0; index < utf8.size(); ++index) array->setElement(index, newString(thread, utf8[index]));
   return array;
 }

@@ -5,14 +5,11 @@
 #include <string_view>
 
 #include "interp/thread.hpp"
+#include "jdk/reflect/java_arrays.hpp"
 
 // Small conversions that natives share.
 namespace classload::vm {
 
-/// An array of the bootstrap loader's class `elementClass`, full of nulls.
-Ref newReferenceArray(Thread& thread, std::string_view elementClass, std::size_t length);
-/// The same with `elements`, which must be kept.
-Ref newReferenceArray(Thread& thread, std::string_view elementClass, std::span<const Ref> elements);
 /// `type` is a descriptor letter.
 Ref newPrimitiveArray(Thread& thread, char type, std::size_t length);
 Ref newByteArray(Thread& thread, std::span<const std::uint8_t> content);

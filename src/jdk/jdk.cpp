@@ -9,7 +9,8 @@
 #include "jdk/lang/thread_objects.hpp"
 #include "loader/loader.hpp"
 
-// The other members are with their subjects: boot/start_up.cpp, boot/loader_objects.cpp, lang/throwable.cpp and invoke/.
+// The other members are with their subjects: boot/start_up.cpp, boot/loader_objects.cpp, lang/throwable.cpp and
+// invoke/.
 namespace classload::vm {
 namespace {
 
@@ -55,8 +56,6 @@ std::optional<Binding> Jdk::findBinding(Thread& thread, RuntimeMethod& method) {
 
 void Jdk::fillMirror(Thread& thread, RuntimeClass& type, Ref mirror) {
   if (type.isArray()) setField(mirror, "componentType", mirrorOf(thread, *type.component));
-  if (!type.isPrimitive()) return;
-  if (const RuntimeField* primitive = mirror->type().findField("primitive")) mirror->store(primitive->offset, true);
 }
 
 }  // namespace classload::vm

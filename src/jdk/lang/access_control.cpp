@@ -20,10 +20,7 @@ Ref classContext(Thread& thread) {
     if (!method.flags().isNative() && !isTransparentToCallers(method)) classes.push_back(method.owner);
     return true;
   });
-  std::vector<Ref> mirrors;
-  mirrors.reserve(classes.size());
-  for (RuntimeClass* each : classes) mirrors.push_back(mirrorOf(thread, *each));
-  return newReferenceArray(thread, "java/lang/Class", mirrors);
+  return newMirrorArray(thread, classes);
 }
 
 Ref protectionDomain(Thread& thread, Ref mirror) {

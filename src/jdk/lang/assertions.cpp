@@ -64,7 +64,7 @@ bool desiredStatus(Thread& thread, Ref mirror) {
 
 void storeSwitches(Thread& thread, Ref target, const Switches& switches, std::string_view namesField,
                    std::string_view valuesField) {
-  Ref names = newReferenceArray(thread, "java/lang/String", switches.size());
+  Ref names = newArrayOf(thread, "java/lang/String", switches.size());
   Ref values = newPrimitiveArray(thread, 'Z', switches.size());
   std::size_t index = 0;
   for (const auto& [name, enabled] : switches) {

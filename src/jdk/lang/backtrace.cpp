@@ -64,7 +64,7 @@ Ref newBacktrace(Thread& thread, std::span<const FrameInfo> frames) {
     spaces.push_back(space);
     parts.push_back(mirrorOf(thread, *frame.method->owner));
   }
-  return spaces.empty() ? parts[0] : newReferenceArray(thread, "java/lang/Object", parts);
+  return spaces.empty() ? parts[0] : newArrayOf(thread, "java/lang/Object", parts);
 }
 
 std::vector<FrameInfo> framesIn(Ref backtrace) {
@@ -106,7 +106,7 @@ Ref newStackTrace(Thread& thread, std::span<const FrameInfo> frames) {
   std::vector<Ref> elements;
   elements.reserve(frames.size());
   for (const FrameInfo& frame : frames) elements.push_back(newStackTraceElement(thread, frame));
-  return newReferenceArray(thread, kElement, elements);
+  return newArrayOf(thread, kElement, elements);
 }
 
 }  // namespace classload::vm

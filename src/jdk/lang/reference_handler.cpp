@@ -1,5 +1,7 @@
 #include "jdk/lang/reference_handler.hpp"
 
+#include <classload/errors.hpp>
+
 #include "interp/calls.hpp"
 #include "interp/fields.hpp"
 #include "interp/threads.hpp"
@@ -49,7 +51,8 @@ void ReferenceHandler::afterCollection(Mutator& mutator) {
 void ReferenceHandler::startDaemon(Thread& starter) {
   try {
     starter.world().threads->start(
-        starter, {.isDaemon = true, .role = Thread::Role::JdkService, .body = [this](Thread& thread) { serve(thread); }});
+        starter,
+        {.isDaemon = true, .role = Thread::Role::JdkService, .body = [this](Thread& thread) { serve(thread); }});
   } catch (const Error&) {
     started_ = false;  // the next collection tries again
   }
@@ -72,8 +75,8 @@ void ReferenceHandler::handle(Thread& thread, Ref reference) const {
   const ExemptScope exempt(thread);
   const LocalScope scope(thread);
   const RuntimeClass& type = reference->type();
-  const bool isCleaner = type.isTrusted && (type.name == "jdk/internal/ref/Cleaner" ||
-                                            queueOf(reference) == commonCleanerQueue_.load());
+  const bool isCleaner =
+      type.isTrusted && (type.name == "jdk/internal/ref/Cleaner" || queueOf(reference) == commonCleanerQueue_.load());
   try {
     if (isCleaner) {
       callVirtual(thread, reference, "clean", "()V");

@@ -33,8 +33,8 @@ std::vector<FrameInfo> framesFor(const Thread& thread, bool showsHidden, bool sh
   std::vector<FrameInfo> frames;
   bool isOwn = true;
   walkJavaFrames(thread, [&](const FrameInfo& frame) {
-    const bool isShown = showsHidden || (!isHiddenFrame(*frame.method) &&
-                                         (showsReflection || !isReflectionFrame(*frame.method)));
+    const bool isShown =
+        showsHidden || (!isHiddenFrame(*frame.method) && (showsReflection || !isReflectionFrame(*frame.method)));
     if (!std::exchange(isOwn, false) && isShown) frames.push_back(frame);
     return true;
   });
@@ -64,7 +64,7 @@ Ref newFrameStream(Thread& thread, Ref walker) {
     objects.push_back(newFrameObject(thread, frame, withMethod, retainsClasses(thread, walker)));
   }
   return callStatic<Ref>(thread, "java/util/Arrays", "stream", "([Ljava/lang/Object;)Ljava/util/stream/Stream;",
-                         newReferenceArray(thread, "java/lang/Object", objects));
+                         newArrayOf(thread, "java/lang/Object", objects));
 }
 
 Ref walk(Thread& thread, Ref walker, Ref function) {
@@ -83,10 +83,12 @@ void forEach(Thread& thread, Ref walker, Ref action) {
 
 Ref walkersCaller(Thread& thread, Ref walker) {
   if (!retainsClasses(thread, walker)) {
-    throwJava("java.lang.UnsupportedOperationException", "This stack walker does not have RETAIN_CLASS_REFERENCE access");
+    throwJava("java.lang.UnsupportedOperationException",
+              "This stack walker does not have RETAIN_CLASS_REFERENCE access");
   }
   std::vector<FrameInfo> frames = framesFor(thread, false, false);
-  std::erase_if(frames, [](const FrameInfo& frame) { return packageOf(frame.method->owner->name) == "java/lang/invoke"; });
+  std::erase_if(frames,
+                [](const FrameInfo& frame) { return packageOf(frame.method->owner->name) == "java/lang/invoke"; });
   if (frames.size() < 2) throwJava("java.lang.IllegalCallerException", "no caller frame");
   return mirrorOf(thread, *frames[1].method->owner);
 }

@@ -36,8 +36,8 @@ void start(Thread& thread, Ref self) {
   const bool isDaemon = getField<bool>(thread, settingsOf(thread, self), "daemon");
   markAlive(thread, self);
   try {
-    thread.world().threads->start(thread,
-                                  {.object = self, .isDaemon = isDaemon, .body = runThread, .epilogue = endThreadObject});
+    thread.world().threads->start(
+        thread, {.object = self, .isDaemon = isDaemon, .body = runThread, .epilogue = endThreadObject});
   } catch (...) {
     markNotStarted(thread, self);
     throw;
@@ -71,8 +71,9 @@ Ref allThreads(Thread& thread) {
     if (Ref object = loadValue<Ref>(&each.object)) objects.push_back(object);
   });
   for (Ref object : objects) thread.keep(object);
-  std::erase_if(objects, [](Ref object) { return object->type().name == "java/lang/ThreadBuilders$BoundVirtualThread"; });
-  return newReferenceArray(thread, kThread, objects);
+  std::erase_if(objects,
+                [](Ref object) { return object->type().name == "java/lang/ThreadBuilders$BoundVirtualThread"; });
+  return newArrayOf(thread, kThread, objects);
 }
 
 /// Null if the thread is not alive.
@@ -121,7 +122,8 @@ void addThreadNatives(NativeTable& natives) {
                         {"setScopedValueCache", native<nothingToDo>},
                         {"findScopedValueBindings", native<answerNull>},
                         {"ensureMaterializedForStackWalk", native<nothingToDo>}});
-  natives.add("java/lang/Thread$ThreadIdentifiers", {{"<clinit>", native<nothingToDo>}, {"next", native<nextThreadId>}});
+  natives.add("java/lang/Thread$ThreadIdentifiers",
+              {{"<clinit>", native<nothingToDo>}, {"next", native<nextThreadId>}});
   // Without continuations, the class library runs each virtual thread on a thread of its own, which is always pinned.
   natives.add("jdk/internal/vm/ContinuationSupport", {{"isSupported0", native<answerNo>}});
   natives.add("jdk/internal/vm/Continuation",
