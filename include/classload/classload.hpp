@@ -8,6 +8,7 @@
 #include <classload/class_loader.hpp>
 #include <classload/class_path.hpp>
 #include <classload/class_registry.hpp>
+#include <classload/dump.hpp>
 #include <classload/errors.hpp>
 #include <classload/event.hpp>
 #include <classload/handles.hpp>
