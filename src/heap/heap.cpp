@@ -78,6 +78,7 @@ void Heap::collect(Mutator& mutator, bool clearSoftReferences) {
     nextCollectionAt_ = usedBytes() + std::max(kLeastGrowth, usedBytes());
     ++collections_;
   });
+  mutator.checkLimitsSoon();
   for (CollectionParticipant* participant : participants_) participant->afterCollection(mutator);
 }
 

@@ -101,6 +101,8 @@ class Mutator {
   virtual Deadline waitLimit() const = 0;
   /// Brings the next check of the limits nearer, for work that took as long as so many instructions.
   virtual void countWork(std::size_t instructions) = 0;
+  /// Makes that check the next thing, after work of unknown length.
+  virtual void checkLimitsSoon() = 0;
   /// This thread has been blocked in waitUntil().
   virtual void afterWaiting() = 0;
 

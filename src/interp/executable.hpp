@@ -28,13 +28,15 @@ struct Binding {
 
 /// How a method runs: as translated bytecode, or through a binding.
 struct Executable {
-  /// Null unless it is translated bytecode that needs no more than a frame to start.
-  Instruction* quickEntry = nullptr;
+  /// Null unless it is translated bytecode.
+  Instruction* entry = nullptr;
   /// The locals and the operand stack.
   std::uint32_t frameSlots = 0;
   RuntimeMethod* method = nullptr;
   Binding binding{};
   Translation* translation = nullptr;
+  /// Of a binding: the method's own bytecode, once that has been asked for.
+  mutable std::atomic<const Executable*> bytecode{nullptr};
 };
 
 /// From now on, `method` runs through `binding`.

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <deque>
-#include <mutex>
-#include <unordered_map>
-
 #include "interp/thread.hpp"
 
 namespace classload::vm {
@@ -27,6 +23,7 @@ class Monitors {
  private:
   static void acquire(Thread& thread, Ref object);
   static void release(Thread& thread, Ref object);
+  static void requireOwner(const Thread& thread, Ref object);
 };
 
 /// `synchronized (object)` in C++. The object must be kept.

@@ -5,27 +5,15 @@
 #include <vector>
 
 #include "heap/mutator.hpp"
+#include "interp/accounts.hpp"
+#include "interp/call_budget.hpp"
 #include "interp/executable.hpp"
+#include "interp/java_stack.hpp"
 #include "interp/native_stack.hpp"
 
 namespace classload::vm {
 
 struct HostRequest;  // api/
-
-/// Zero means "no limit", but for the stack.
-struct ThreadLimits {
-  std::size_t stackBytes = std::size_t{1} << 20;
-  std::size_t threads = 0;
-  std::uint64_t instructions = 0;
-  Clock::duration callTime{};
-};
-
-struct Frame {
-  const Executable* code;
-  /// The instruction under way; null in a native method.
-  Instruction* at;
-  Slot* slots;
-};
 
 /// One frame, as stack traces and caller checks see it.
 struct FrameInfo {
@@ -54,6 +42,7 @@ class Thread final : public Mutator {
 
   std::uint32_t id() const { return id_; }
   Role role() const { return role_; }
+  Accounts& accounts() { return accounts_; }
 
   /// Its java.lang.Thread, once the class library has set it. A root.
   Ref object = nullptr;
@@ -69,15 +58,20 @@ class Thread final : public Mutator {
   /// Visits the frames, the innermost first, for as long as `visit` returns true. A native method's own is the first.
   /// Another thread may call it inside Heap::stopTheWorld().
   void walkFrames(FunctionRef<bool(const FrameInfo&)> visit) const;
-  bool hasFrames() const;
+  bool hasFrames() const { return !stack_.frames().empty(); }
 
   /// Counts work done in C++ as so many instructions, and checks the limits when a check is due.
   void charge(std::int64_t instructions) {
-    fuel_ -= instructions;
-    if (fuel_ < 0) refuel();
+    if (budget_.spend(instructions)) poll(false);
   }
   /// Ends the outermost call under way, if any, with LimitExceeded. Any thread may call it.
   void cancel();
+  /// Gives the full allowance of instructions and time again.
+  void restartLimits() { budget_.restart(); }
+  /// Has the class library prepare this thread, once.
+  void prepare() {
+    if (!prepared_) prepareSlowly();
+  }
 
   void recurse(FunctionRef<void()> step) override;
   void checkLimits() override;
@@ -85,39 +79,41 @@ class Thread final : public Mutator {
   void traceRoots(Tracer& tracer) override;
 
  private:
+  friend class Cpu;
   friend class ExemptScope;
+  friend class Gate;
   friend class HostCall;
   friend class Interpreter;
   friend class Monitors;
-  friend class Threads;
 
   Deadline waitLimit() const override;
   void afterWaiting() override;
-  void countWork(std::size_t instructions) override { fuel_ -= static_cast<std::int64_t>(instructions); }
-  void beginCall();
-  void refuel();
-  void reserveStack();
-  /// Throws StackOverflowError unless the reserve may be used for a frame that ends at `slotsEnd`.
-  void overflowStack(const Slot* slotsEnd, const RuntimeMethod* callee);
+  void countWork(std::size_t instructions) override { budget_.spend(static_cast<std::int64_t>(instructions)); }
+  void checkLimitsSoon() override { budget_.refuel(0); }
 
-  // Slots grow up from the start of the stack, and frames down from its end. `margin_` bytes stay free between them.
-  Frame* top_ = nullptr;
-  std::ptrdiff_t margin_ = 0;
-  std::int64_t fuel_ = 0;
-  std::unique_ptr<std::byte[]> stack_;
-  Frame* bottom_ = nullptr;
+  void prepareSlowly();
+  /// The safepoint and the check of the limits, when the fuel has run out.
+  void poll(bool betweenInstructions);
+  Frame& push(const Executable& code, Slot* slots) {
+    if (!stack_.hasRoomFor(slots + code.frameSlots)) overflowStack(slots + code.frameSlots, code.method);
+    return stack_.push(code, slots);
+  }
+  /// Throws StackOverflowError, unless the reserve may be used for a frame of `callee` that ends at `slotsEnd`.
+  void overflowStack(const Slot* slotsEnd, const RuntimeMethod* callee) const;
+
+  JavaStack stack_;
+  CallBudget budget_;
   NativeStack nativeStack_;
+  Accounts accounts_;
   std::vector<HeldMonitor> monitors_;
-  bool prepared_ = false;
+  /// The object in whose wait set this thread is, and since when.
+  std::atomic<Ref> waitingOn_{nullptr};
+  std::atomic<Clock::time_point> waitingSince_{};
+  std::atomic<bool> blocked_{false};
 
   std::uint32_t id_;
   Role role_;
-  ThreadLimits limits_;
-  std::int64_t slice_ = 0;
-  std::uint64_t executed_ = 0;
-  Deadline deadline_ = kNever;
-  std::size_t graceLeft_ = 0;
-  std::atomic<bool> cancelled_{false};
+  bool prepared_ = false;
   /// The innermost frame when the innermost ExemptScope began, or null.
   const Frame* exemptFrom_ = nullptr;
 };

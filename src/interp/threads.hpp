@@ -57,7 +57,10 @@ class Threads {
   bool closeLaterIfInside(std::shared_ptr<void> owner);
 
  private:
+  class Started;
+
   std::shared_ptr<Gate> gate_;
+  std::unique_ptr<Started> started_;
 };
 
 /// A stay of a host's thread in a Runtime, as a running Mutator with a LocalScope. They nest. The outermost one starts

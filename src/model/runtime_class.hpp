@@ -16,6 +16,7 @@ struct ClassOrigin;    // loader/: where a class's bytes came from
 struct Package;        // loader/: a run-time package and its module
 struct LinkState;      // link/: resolved constants, remembered failures, the nest host, the initializing thread
 struct Executable;     // interp/: how a method runs
+struct ConstantCache;  // interp/: the values of loadable constants
 struct DispatchTable;  // interp/: the methods selected so far for one receiver class
 
 enum class LifeStage : std::uint8_t { Loaded, Linked, Initializing, Initialized, Failed };
@@ -106,6 +107,7 @@ struct RuntimeClass : KnownClass {
   Package* package = nullptr;
   const ClassOrigin* origin = nullptr;
   std::atomic<LinkState*> linkState{nullptr};
+  std::atomic<ConstantCache*> constants{nullptr};
   std::atomic<RuntimeClass*> arrayClass{nullptr};
   /// Null until interp/mirrors.hpp makes it.
   std::atomic<Ref> mirror{nullptr};

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <vector>
+
+#include "interp/translation.hpp"
+
+namespace classload::vm {
+
+/// Collects translated instructions, and keeps track of what the bytecode's operand stack would hold.
+///
+/// Each position of that stack has a *home*, a slot after the locals. Pushing a local or a constant emits nothing: the
+/// position only notes where its value is, and whoever pops it reads from there. A position may refer to a local, to
+/// its own home, or to the home of a lower position that is at home. So a home can be written when its position is set.
+class CodeBuilder {
+ public:
+  /// Thrown where the stack is not what verified code would have. Only code that never runs can be like that.
+  struct Inconsistent {};
+
+  struct Value {
+    enum class Kind : std::uint8_t { InSlot, Constant, SecondHalf };
+    Kind kind = Kind::SecondHalf;
+    std::uint16_t slot = 0;
+    std::uint16_t home = 0;
+    Slot constant{};
+
+    bool isConstant() const { return kind == Kind::Constant; }
+    bool isIn(std::size_t index) const { return kind == Kind::InSlot && slot == index; }
+  };
+
+  CodeBuilder(std::uint16_t locals, std::size_t maxDepth, std::size_t expectedInstructions);
+
+  std::vector<Instruction>& code() { return code_; }
+  std::vector<Site>& sites() { return sites_; }
+  std::size_t depth() const { return stack_.size(); }
+  /// The locals, the deepest stack so far, and room for a result and an appendix.
+  std::size_t frameSlots() const { return locals_ + deepest_ + 2; }
+  std::uint16_t nextHome() const { return homeOf(depth()); }
+
+  /// The bytecode that the next instructions come from.
+  void setOffset(std::size_t offset) { offset_ = static_cast<std::uint16_t>(offset); }
+  /// At a place that jumps lead to, with every position at home.
+  void beginBlock(std::size_t depth);
+
+  Instruction& emit(const Instruction& instruction, std::uint8_t uses);
+  /// Emits an instruction whose `a` is the home of a new value of `width` slots.
+  void emitResult(Instruction instruction, std::uint8_t uses, std::size_t width);
+  /// Emits a call, or what has its arguments laid out like one.
+  void emitCall(Op op, std::size_t argumentSlots, std::size_t resultWidth);
+  /// The latest instruction, if it is of this block; else null.
+  Instruction* latest() { return code_.size() > blockStart_ ? &code_.back() : nullptr; }
+  /// The latest instruction if it made `popped`, which nothing else refers to; else null.
+  Instruction* producerOf(const Value& popped);
+
+  void pushLocal(std::uint16_t local, std::size_t width);
+  void pushConstant(Slot constant, std::size_t width);
+  Value pop(std::size_t width);
+  /// The slot that holds a popped value. A constant is loaded into its home first.
+  std::uint16_t slotOf(const Value& popped);
+  /// The same for the value on top, which stays.
+  std::uint16_t peek();
+  void storeLocal(std::uint16_t local, std::size_t width);
+  /// Call it before writing to a local.
+  void releaseLocal(std::uint16_t local);
+  /// Copies the top `count` positions to below the `under` positions beneath them.
+  void duplicate(std::size_t count, std::size_t under);
+  /// Brings every position from `first` up to its home.
+  void settle(std::size_t first = 0);
+
+ private:
+  std::uint16_t homeOf(std::size_t position) const { return static_cast<std::uint16_t>(locals_ + position); }
+  void push(Value value, std::size_t width);
+  void bringHome(Value& value);
+  void emitCopy(std::uint16_t target, const Value& value);
+  bool writesLast(std::uint16_t slot) const;
+
+  std::uint16_t locals_;
+  std::size_t maxDepth_;
+  std::size_t deepest_ = 0;
+  std::uint16_t offset_ = 0;
+  std::size_t blockStart_ = 0;
+  std::vector<Value> stack_;
+  std::vector<Instruction> code_;
+  std::vector<Site> sites_;
+};
+
+}  // namespace classload::vm

@@ -1,0 +1,361 @@
+#pragma once
+
+#include <algorithm>
+
+#include "interp/arithmetic.hpp"
+#include "interp/arrays.hpp"
+#include "interp/dispatch.hpp"
+#include "interp/faults.hpp"
+#include "interp/interpreter.hpp"
+#include "interp/mirrors.hpp"
+#include "interp/monitors.hpp"
+#include "interp/quickening.hpp"
+#include "interp/translation.hpp"
+
+// Every member must be inlined into the loop, so that a Cpu is never in memory and its members stay in registers.
+#define CLASSLOAD_STEP [[gnu::always_inline]]
+
+namespace classload::vm {
+
+/// What each op of ops.def does. A step ends with `at_` on the instruction to run next. Before anything that may throw,
+/// collect or look at the stack, it calls save().
+class Cpu {
+ public:
+  using Byte = std::int8_t;
+  using Short = std::int16_t;
+  using Char = char16_t;
+  using Int = std::int32_t;
+  using Long = std::int64_t;
+
+  CLASSLOAD_STEP explicit Cpu(Thread& thread) : thread_(thread) { resume(); }
+
+  CLASSLOAD_STEP Op op() const { return at_->currentOp(); }
+  CLASSLOAD_STEP Op link() { return quicken(thread_, save()); }
+  CLASSLOAD_STEP void leave() { save(); }
+
+  /// Does what the row of `kOp` says.
+  template <Op kOp>
+  CLASSLOAD_STEP void step() {
+#define CLASSLOAD_OP(Name, ...) \
+  if constexpr (kOp == Op::Name) __VA_ARGS__;
+#include "interp/ops.def"
+#undef CLASSLOAD_OP
+  }
+
+ private:
+  CLASSLOAD_STEP Frame& frame() const { return *thread_.stack_.top(); }
+  CLASSLOAD_STEP Frame& save() {
+    frame().at = at_;
+    return frame();
+  }
+  CLASSLOAD_STEP void resume() {
+    at_ = frame().at;
+    slots_ = frame().slots;
+  }
+
+  CLASSLOAD_STEP void next() { ++at_; }
+  CLASSLOAD_STEP const Operand& operand() const { return at_->operand; }
+  CLASSLOAD_STEP Int immediate() const { return operand().pair.immediate; }
+  template <class T>
+  CLASSLOAD_STEP T a() const {
+    return slots_[at_->a].as<T>();
+  }
+  template <class T>
+  CLASSLOAD_STEP T b() const {
+    return slots_[at_->b].as<T>();
+  }
+  template <class T>
+  CLASSLOAD_STEP T c() const {
+    return slots_[at_->c].as<T>();
+  }
+  template <class T>
+  CLASSLOAD_STEP void result(T value) {
+    slots_[at_->a] = Slot::of(value);
+    next();
+  }
+
+  CLASSLOAD_STEP Ref nonNull(Ref object) {
+    if (object == nullptr) [[unlikely]] {
+      save();
+      fault::nullPointer();
+    }
+    return object;
+  }
+
+  // Moves and arithmetic
+
+  template <int kCount>
+  CLASSLOAD_STEP void move() {
+    Slot* target = &slots_[at_->a];
+    target[0] = slots_[at_->b];
+    if constexpr (kCount > 1) target[1] = slots_[at_->c];
+    if constexpr (kCount > 2) target[2] = slots_[operand().moreSources[0]];
+    if constexpr (kCount > 3) target[3] = slots_[operand().moreSources[1]];
+    next();
+  }
+  CLASSLOAD_STEP void constant() { result(operand().constant.bits); }
+
+  template <class From, class To, To (*kFunction)(From)>
+  CLASSLOAD_STEP void unary() {
+    result(kFunction(b<From>()));
+  }
+  template <class From, class To>
+  CLASSLOAD_STEP void conversion() {
+    result(math::convert<From, To>(b<From>()));
+  }
+  template <class T, T (*kFunction)(T, T)>
+  CLASSLOAD_STEP void binary() {
+    result(kFunction(b<T>(), c<T>()));
+  }
+  template <class T, T (*kFunction)(T, T)>
+  CLASSLOAD_STEP void withConstant() {
+    result(kFunction(b<T>(), operand().constant.as<T>()));
+  }
+  template <class T, Int kIfUnordered>
+  CLASSLOAD_STEP void comparison() {
+    result(math::compare(b<T>(), c<T>(), kIfUnordered));
+  }
+  template <class T, T (*kFunction)(T, T)>
+  CLASSLOAD_STEP void division() {
+    if (c<T>() == 0) [[unlikely]] {
+      save();
+      fault::divisionByZero();
+    }
+    binary<T, kFunction>();
+  }
+
+  // Control. A return burns the fuel for all code up to it, so a jump back burns more and a jump ahead earns some.
+
+  CLASSLOAD_STEP void burn(std::int64_t fuel) {
+    if (thread_.budget_.burn(fuel)) [[unlikely]] {
+      save();
+      thread_.poll(true);
+    }
+  }
+  CLASSLOAD_STEP void jump(std::ptrdiff_t distance) {
+    at_ = at_->after(distance);
+    burn(-distance + kInstructionBytes);
+  }
+  CLASSLOAD_STEP void branchIf(bool taken) {
+    if (taken) {
+      jump(operand().pair.distance);
+    } else {
+      next();
+    }
+  }
+  CLASSLOAD_STEP void addAndGoto() {
+    slots_[at_->a] = Slot::of(math::add(b<Int>(), immediate()));
+    branchIf(true);
+  }
+  CLASSLOAD_STEP void tableSwitch() {
+    const SwitchTable& table = *operand().table;
+    const std::size_t index = math::wrapping(math::subtract(b<Int>(), table.keys[0]));
+    jump(table.distances[std::min(index, table.distances.size() - 1)]);
+  }
+  CLASSLOAD_STEP void lookupSwitch() {
+    const SwitchTable& table = *operand().table;
+    const auto found = std::lower_bound(table.keys.begin(), table.keys.end(), b<Int>());
+    jump(found != table.keys.end() && *found == b<Int>() ? table.distances[found - table.keys.begin()]
+                                                         : table.distances.back());
+  }
+  CLASSLOAD_STEP void jumpToSubroutine() {
+    slots_[at_->a] = Slot::of(at_ + 1);
+    branchIf(true);
+  }
+  CLASSLOAD_STEP void returnFromSubroutine() {
+    const auto* resumption = b<const Instruction*>();
+    save();
+    if (resumption->c != at_->c) fault::unevenSubroutine();
+    jump((resumption - at_) * kInstructionBytes);
+  }
+
+  // Arrays and fields
+
+  CLASSLOAD_STEP Ref checkedArray() {
+    Ref array = nonNull(b<Ref>());
+    if (c<std::uint32_t>() >= static_cast<std::uint32_t>(array->length())) [[unlikely]] {
+      save();
+      fault::indexOutOfBounds(c<Int>(), array->length());
+    }
+    return array;
+  }
+  template <class T>
+  CLASSLOAD_STEP void loadElement() {
+    result(checkedArray()->element<T>(c<std::uint32_t>()));
+  }
+  template <class T>
+  CLASSLOAD_STEP void setElement(Ref array, T value) {
+    array->setElement(c<std::uint32_t>(), value);
+    next();
+  }
+  template <class T>
+  CLASSLOAD_STEP void storeElement() {
+    setElement(checkedArray(), a<T>());
+  }
+  CLASSLOAD_STEP void storeByteOrBoolean() {
+    Ref array = checkedArray();
+    setElement(array, static_cast<Byte>(array->type().component->type == 'Z' ? a<Int>() & 1 : a<Int>()));
+  }
+  CLASSLOAD_STEP void storeReference() {
+    Ref array = checkedArray();
+    Ref value = a<Ref>();
+    if (value != nullptr && !value->type().isSubtypeOf(*array->type().component)) [[unlikely]] {
+      save();
+      fault::arrayStore(value->type());
+    }
+    setElement(array, value);
+  }
+
+  CLASSLOAD_STEP void* fieldAddress() { return nonNull(c<Ref>())->addressAt(operand().offset); }
+  template <class T>
+  CLASSLOAD_STEP void getField() {
+    result(loadValue<T>(fieldAddress()));
+  }
+  template <class T>
+  CLASSLOAD_STEP void putField(T value) {
+    storeValue(fieldAddress(), value);
+    next();
+  }
+  template <class T>
+  CLASSLOAD_STEP void putStatic(T value) {
+    storeValue(operand().address, value);
+    next();
+  }
+  CLASSLOAD_STEP void* anyFieldAddress() {
+    const RuntimeField& field = *operand().field;
+    return field.flags().isStatic() ? field.staticAddress() : nonNull(c<Ref>())->addressAt(field.offset);
+  }
+  CLASSLOAD_STEP void getAnyField() { result(loadSlot(anyFieldAddress(), operand().field->type).bits); }
+  CLASSLOAD_STEP void putAnyField() {
+    storeSlot(anyFieldAddress(), operand().field->type, slots_[at_->b]);
+    next();
+  }
+
+  // Objects
+
+  CLASSLOAD_STEP void newObject() {
+    save();
+    result(thread_.allocate(*operand().type, operand().type->instanceSize));
+  }
+  CLASSLOAD_STEP void newArray() {
+    save();
+    result(thread_.allocateArray(*operand().type, b<Int>()));
+  }
+  CLASSLOAD_STEP void newMultiArray() {
+    const std::size_t dimensions = save().code->translation->siteOf(at_).argumentSlots;
+    slots_[at_->b] = slots_[at_->c];
+    result(allocateMultiArray(thread_, *operand().type, {&slots_[at_->b], dimensions}));
+  }
+  CLASSLOAD_STEP void checkCast() {
+    Ref object = b<Ref>();
+    if (object != nullptr && &object->type() != operand().type && !object->type().isSubtypeOf(*operand().type))
+        [[unlikely]] {
+      save();
+      fault::classCast(object->type(), *operand().type);
+    }
+    next();
+  }
+
+  // Calls
+
+  CLASSLOAD_STEP void call(const Executable& callee, Ref firstArgument) {
+    save();
+    Slot* arguments = &slots_[at_->b];
+    arguments[0] = Slot::of(firstArgument);
+    if (callee.entry != nullptr && thread_.stack_.hasRoomFor(arguments + callee.frameSlots)) [[likely]] {
+      at_ = callee.entry;
+      slots_ = arguments;
+      thread_.stack_.push(callee, arguments);
+    } else {
+      Interpreter::call(thread_, callee, arguments);
+      resume();
+    }
+  }
+  CLASSLOAD_STEP void callVirtual() {
+    Ref receiver = nonNull(c<Ref>());
+    DispatchTable* table = receiver->type().dispatch.load(std::memory_order_acquire);
+    const Executable* callee =
+        table != nullptr ? table->virtualEntry(operand().offset).load(std::memory_order_acquire) : nullptr;
+    if (callee == nullptr) [[unlikely]] {
+      save();
+      callee = &selectVirtual(thread_, receiver->type(), operand().offset);
+    }
+    call(*callee, receiver);
+  }
+  CLASSLOAD_STEP void callInterface() {
+    Ref receiver = nonNull(c<Ref>());
+    InterfaceCall& site = *operand().interfaceCall;
+    const Executable* callee = nullptr;
+    if (site.seen[0].receiver.load(std::memory_order_acquire) == &receiver->type()) [[likely]] {
+      callee = site.seen[0].target;
+    } else if (site.seen[1].receiver.load(std::memory_order_acquire) == &receiver->type()) {
+      callee = site.seen[1].target;
+    } else {
+      callee = &selectInterface(thread_, receiver->type(), site, *save().code->method->owner);
+    }
+    call(*callee, receiver);
+  }
+  CLASSLOAD_STEP void callLinked() {
+    const LinkedCall& site = *operand().linkedCall;
+    if (site.hasReceiver) nonNull(c<Ref>());
+    slots_[at_->b + site.argumentSlots] = Slot::of(site.appendix);
+    call(*site.target, c<Ref>());
+  }
+
+  CLASSLOAD_STEP void popFrame() {
+    thread_.stack_.pop();
+    resume();
+  }
+  CLASSLOAD_STEP void returnVoid() {
+    burn(operand().pair.distance);
+    popFrame();
+    next();
+  }
+  CLASSLOAD_STEP void returnValue() {
+    burn(operand().pair.distance);
+    const Long value = b<Long>() & immediate();
+    popFrame();
+    result(value);
+  }
+
+  // Exceptions and monitors
+
+  CLASSLOAD_STEP void throwObject() {
+    save();
+    Interpreter::unwind(thread_, nonNull(b<Ref>()));
+    resume();
+  }
+  CLASSLOAD_STEP void fail() {
+    save();
+    if (operand().failure == nullptr) fault::unevenSubroutine();
+    JavaException::raise(*operand().failure);
+  }
+  CLASSLOAD_STEP void monitorEnter() {
+    save();
+    Monitors::enter(thread_, nonNull(b<Ref>()));
+    next();
+  }
+  CLASSLOAD_STEP void monitorExit() {
+    save();
+    Monitors::exit(thread_, nonNull(b<Ref>()));
+    next();
+  }
+  CLASSLOAD_STEP void lockMethod() {
+    const RuntimeMethod& method = *save().code->method;
+    Monitors::enter(thread_, method.flags().isStatic() ? mirrorOf(thread_, *method.owner) : b<Ref>());
+    next();
+  }
+  CLASSLOAD_STEP void unlockMethod() {
+    const std::size_t expected = save().code->method->flags().isSynchronized() ? 1 : 0;
+    if (Monitors::releaseFrom(thread_, &frame()) != expected) fault::unbalancedMonitors();
+    next();
+  }
+
+  Thread& thread_;
+  Instruction* at_ = nullptr;
+  Slot* slots_ = nullptr;
+};
+
+}  // namespace classload::vm
+
+#undef CLASSLOAD_STEP

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "interp/instruction.hpp"
+
+namespace classload::vm {
+
+/// The methods selected so far for one receiver class. Entries are filled at their first call, by the rule of
+/// JVMS 5.4.6 itself, so linking builds no table and no two methods have to share an entry.
+struct DispatchTable {
+  using Entry = std::atomic<const Executable*>;
+
+  /// For each of the receiver's allInterfaces: null, or one entry for each of its methods.
+  std::span<std::atomic<Entry*>> interfaces;
+
+  /// One entry for each method of each class of the lineage follows the table.
+  Entry& virtualEntry(std::size_t index) { return reinterpret_cast<Entry*>(this + 1)[index]; }
+};
+
+/// The number of the entry for a method of a class.
+std::size_t virtualIndexOf(const RuntimeMethod& method);
+
+/// Whether a call of `resolved` runs that very method, whatever the receiver.
+inline bool isBoundStatically(const RuntimeMethod& resolved) {
+  return resolved.flags().has(acc::kPrivate | acc::kFinal) || resolved.isConstructor() ||
+         (resolved.owner->flags.isFinal() && !resolved.flags().isAbstract());
+}
+
+/// What a virtual call runs. `receiver` must be a subtype of the method's class.
+const Executable& selectVirtual(Thread& thread, RuntimeClass& receiver, std::size_t index);
+/// Throws IncompatibleClassChangeError if `receiver` does not implement the interface.
+const Executable& selectInterface(Thread& thread, RuntimeClass& receiver, InterfaceCall& call,
+                                  const RuntimeClass& caller);
+
+}  // namespace classload::vm

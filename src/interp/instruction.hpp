@@ -1,0 +1,91 @@
+#pragma once
+
+#include <classload/errors.hpp>
+
+#include <array>
+#include <span>
+
+#include "interp/executable.hpp"
+
+namespace classload::vm {
+
+/// See ops.def. The last two are the loop's own: Link rewrites its instruction, and Leave returns to C++.
+enum class Op : std::uint16_t {
+#define CLASSLOAD_OP(Name, ...) Name,
+#include "interp/ops.def"
+#undef CLASSLOAD_OP
+  Link,
+  Leave,
+};
+
+/// Distances are in bytes of translated code. The last is the default's.
+struct SwitchTable {
+  std::span<const std::int32_t> keys;
+  std::span<std::int32_t> distances;
+};
+
+/// A call of an interface's method, with the first few receiver classes that it met.
+struct InterfaceCall {
+  struct Seen {
+    std::atomic<const RuntimeClass*> receiver{nullptr};
+    const Executable* target = nullptr;
+  };
+
+  std::array<Seen, 2> seen;
+  /// The class that the instruction names; the method may be of a supertype.
+  RuntimeClass* named = nullptr;
+  RuntimeMethod* method = nullptr;
+  std::atomic<std::size_t> seenTaken{0};
+};
+
+/// An invokedynamic or a signature-polymorphic call.
+struct LinkedCall {
+  const Executable* target;
+  Ref appendix;
+  std::uint16_t argumentSlots;
+  bool hasReceiver;
+};
+
+union Operand {
+  Slot constant;
+  struct {
+    std::int32_t immediate;
+    /// Of a branch: to its target. Of a return: from the method's start. Both in bytes of translated code.
+    std::int32_t distance;
+  } pair;
+  std::array<std::uint16_t, 2> moreSources;
+  std::size_t offset;
+  void* address;
+  RuntimeClass* type;
+  const RuntimeField* field;
+  const Executable* code;
+  const SwitchTable* table;
+  InterfaceCall* interfaceCall;
+  const LinkedCall* linkedCall;
+  const JavaException::Parts* failure;
+};
+
+struct Instruction {
+  /// Linking sets the operand, once, and then this. Use currentOp() where another thread may be at it.
+  Op op;
+  std::uint16_t a = 0;
+  std::uint16_t b = 0;
+  std::uint16_t c = 0;
+  Operand operand{};
+
+  Op currentOp() const {
+    return static_cast<Op>(__atomic_load_n(reinterpret_cast<const std::uint16_t*>(&op), __ATOMIC_ACQUIRE));
+  }
+  void publish(Op linked) {
+    __atomic_store_n(reinterpret_cast<std::uint16_t*>(&op), static_cast<std::uint16_t>(linked), __ATOMIC_RELEASE);
+  }
+
+  Instruction* after(std::ptrdiff_t distance) {
+    return reinterpret_cast<Instruction*>(reinterpret_cast<std::byte*>(this) + distance);
+  }
+};
+
+inline constexpr std::int32_t kInstructionBytes = sizeof(Instruction);
+static_assert(kInstructionBytes == 16);
+
+}  // namespace classload::vm

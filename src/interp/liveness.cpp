@@ -1,0 +1,115 @@
+#include "interp/liveness.hpp"
+
+#include <algorithm>
+
+#include "interp/translation.hpp"
+
+namespace classload::vm {
+namespace {
+
+/// A method that would take more work than this for one pass keeps all its slots alive.
+constexpr std::size_t kMostWork = std::size_t{1} << 20;
+
+using SlotSet = std::span<std::uint64_t>;
+
+/// A backward data flow over translated code. The result has one row of bits for each instruction.
+class Liveness {
+ public:
+  explicit Liveness(const Executable& code) : translation_(*code.translation), words_((code.frameSlots + 63) / 64) {}
+
+  std::size_t words() const { return words_; }
+  bool isFeasible() const {
+    return !translation_.hasSubroutines &&
+           translation_.code.size() * words_ * (1 + translation_.handlers.size()) <= kMostWork;
+  }
+
+  void solve(Arena& arena) {
+    const SlotSet rows = arena.makeArray<std::uint64_t>(translation_.code.size() * words_);
+    translation_.liveSlots = rows;
+    std::vector<std::uint64_t> live(words_);
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (std::size_t index = translation_.code.size(); index-- > 0;) {
+        liveAcross(index, live);
+        addReads(index, live);
+        const SlotSet row = rows.subspan(index * words_, words_);
+        changed |= !std::equal(live.begin(), live.end(), row.begin());
+        std::copy(live.begin(), live.end(), row.begin());
+      }
+    }
+  }
+
+  /// The slots whose present values are wanted after the instruction, however it ends.
+  void liveAcross(std::size_t index, SlotSet live) const {
+    Instruction& instruction = translation_.code[index];
+    const Site& site = translation_.sites[index];
+    const Op op = instruction.currentOp();
+    std::fill(live.begin(), live.end(), 0);
+    if ((site.uses & use::kNeverFallsThrough) == 0) addRow(&instruction + 1, live);
+    if ((site.uses & use::kBranches) != 0) addRow(instruction.after(instruction.operand.pair.distance), live);
+    if (op == Op::TableSwitch || op == Op::LookupSwitch) {
+      for (const std::int32_t distance : instruction.operand.table->distances)
+        addRow(instruction.after(distance), live);
+    }
+    if ((site.uses & use::kWritesA) != 0) {
+      for (std::size_t i = 0; i < (op <= Op::Move4 ? movesOf(op) : 1); ++i) remove(instruction.a + i, live);
+    }
+    const bool wantedOperand = contains(translation_.firstOperand, live);
+    for (const TranslatedHandler& handler : translation_.handlers) {
+      if (site.offset >= handler.original.start && site.offset < handler.original.end) addRow(handler.entry, live);
+    }
+    if (!wantedOperand) remove(translation_.firstOperand, live);  // a handler finds its exception there
+  }
+
+  void addReads(std::size_t index, SlotSet live) const {
+    const Instruction& instruction = translation_.code[index];
+    const Site& site = translation_.sites[index];
+    if ((site.uses & use::kReadsA) != 0) add(instruction.a, live);
+    if ((site.uses & use::kReadsB) != 0) add(instruction.b, live);
+    if ((site.uses & use::kReadsC) != 0) add(instruction.c, live);
+    for (std::size_t i = 1; i < site.argumentSlots; ++i) add(instruction.b + i, live);
+    if (const Op op = instruction.currentOp(); op <= Op::Move4) {
+      for (std::size_t i = 2; i < movesOf(op); ++i) add(instruction.operand.moreSources[i - 2], live);
+    }
+  }
+
+  static bool contains(std::size_t slot, SlotSet live) { return (live[slot / 64] >> (slot % 64) & 1U) != 0; }
+
+ private:
+  static std::size_t movesOf(Op op) { return static_cast<std::size_t>(op) - static_cast<std::size_t>(Op::Move) + 1; }
+  static void add(std::size_t slot, SlotSet live) { live[slot / 64] |= std::uint64_t{1} << (slot % 64); }
+  static void remove(std::size_t slot, SlotSet live) { live[slot / 64] &= ~(std::uint64_t{1} << (slot % 64)); }
+
+  void addRow(const Instruction* successor, SlotSet live) const {
+    const std::size_t first = static_cast<std::size_t>(successor - translation_.code.data()) * words_;
+    for (std::size_t word = 0; word < words_; ++word) live[word] |= translation_.liveSlots[first + word];
+  }
+
+  Translation& translation_;
+  std::size_t words_;
+};
+
+}  // namespace
+
+void forEachLiveSlot(const Frame& frame, bool isCalling, FunctionRef<void(Slot)> visit) {
+  const Executable& code = *frame.code;
+  if (code.translation == nullptr) {
+    std::for_each_n(frame.slots, code.method->argumentSlots(), visit);
+    return;
+  }
+  Liveness liveness(code);
+  if (!liveness.isFeasible()) {
+    std::for_each_n(frame.slots, isCalling ? frame.at->b : code.frameSlots, visit);
+    return;
+  }
+  if (code.translation->liveSlots.empty()) liveness.solve(code.method->owner->space->arena());
+  const auto index = static_cast<std::size_t>(frame.at - code.entry);
+  std::vector<std::uint64_t> live(liveness.words());
+  liveness.liveAcross(index, live);
+  if (!isCalling) liveness.addReads(index, live);
+  for (std::size_t slot = 0; slot < code.frameSlots; ++slot) {
+    if (Liveness::contains(slot, live)) visit(frame.slots[slot]);
+  }
+}
+
+}  // namespace classload::vm

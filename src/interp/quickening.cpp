@@ -1,0 +1,218 @@
+#include "interp/quickening.hpp"
+
+#include <mutex>
+
+#include "classfile/descriptor.hpp"
+#include "classfile/opcodes.hpp"
+#include "interp/class_library.hpp"
+#include "interp/constants.hpp"
+#include "interp/dispatch.hpp"
+#include "interp/thread.hpp"
+#include "interp/translation.hpp"
+#include "link/engine.hpp"
+#include "link/initialization.hpp"
+#include "link/instruction_linking.hpp"
+#include "link/resolution.hpp"
+#include "loader/loading.hpp"
+
+namespace classload::vm {
+namespace {
+
+struct Quickened {
+  Op op;
+  Operand operand{};
+};
+
+Quickened instanceAccess(const RuntimeField& field, bool isWrite) {
+  const std::uint8_t size = sizeOfType(field.type);
+  const Operand offset{.offset = field.offset};
+  if (field.flags().isVolatile()) {
+    if (isWrite || size < 4) return {isWrite ? Op::PutAny : Op::GetAny, {.field = &field}};
+    return {size == 4 ? Op::GetVolatile32 : Op::GetVolatile64, offset};
+  }
+  switch (field.type) {
+    case 'Z': return {isWrite ? Op::PutBoolean : Op::GetByte, offset};
+    case 'B': return {isWrite ? Op::PutByte : Op::GetByte, offset};
+    case 'C': return {isWrite ? Op::Put16 : Op::GetChar, offset};
+    case 'S': return {isWrite ? Op::Put16 : Op::GetShort, offset};
+    case 'I':
+    case 'F': return {isWrite ? Op::Put32 : Op::Get32, offset};
+    default: return {isWrite ? Op::Put64 : Op::Get64, offset};
+  }
+}
+
+Quickened staticAccess(const RuntimeField& field, bool isWrite) {
+  const std::uint8_t size = sizeOfType(field.type);
+  const Operand address{.address = field.staticAddress()};
+  if (isWrite) {
+    if (size < 4 || field.flags().isVolatile()) return {Op::PutAny, {.field = &field}};
+    return {size == 4 ? Op::PutStatic32 : Op::PutStatic64, address};
+  }
+  if (size == 2) return {Op::GetAny, {.field = &field}};
+  if (size == 1) return {Op::GetStaticByte, address};
+  return {size == 4 ? Op::GetStatic32 : Op::GetStatic64, address};
+}
+
+/// The field that `method` returns, if that is all it does and nothing about it could fail.
+RuntimeField* fieldReturnedBy(const RuntimeMethod& method) {
+  const ClassFile& file = *method.owner->file;
+  const ByteSpan code = file.code(*method.info).bytecode;
+  if (code.size() != 5 || Opcode{code[0]} != Opcode::Aload0 || Opcode{code[1]} != Opcode::Getfield ||
+      Opcode{code[4]} < Opcode::Ireturn || Opcode{code[4]} > Opcode::Areturn || method.flags().isSynchronized()) {
+    return nullptr;
+  }
+  const MemberRef named = file.pool.member(readU2(&code[2]));
+  if (named.classIndex != file.thisClass || named.descriptor != returnType(method.descriptor())) return nullptr;
+  RuntimeField* field = method.owner->findField(named.name, named.descriptor);
+  return field != nullptr && !field->flags().isStatic() ? field : nullptr;
+}
+
+class Quickener {
+ public:
+  Quickener(Thread& thread, const Frame& frame)
+      : thread_(thread),
+        frame_(frame),
+        method_(*frame.code->method),
+        user_(*method_.owner),
+        site_(frame.code->translation->siteOf(frame.at)),
+        bytecode_(&user_.file->code(*method_.info).bytecode[site_.offset]),
+        opcode_(Opcode{*bytecode_}) {}
+
+  Op run() {
+    // JVMS 6.5: a cast or a test of null resolves nothing.
+    if ((opcode_ == Opcode::Checkcast || opcode_ == Opcode::Instanceof) && frame_.slots[frame_.at->b].bits == 0) {
+      if (opcode_ == Opcode::Instanceof) frame_.slots[frame_.at->a] = {};
+      return Op::Skip;
+    }
+    return commit(resolve());
+  }
+
+ private:
+  std::uint16_t index() const { return opcode_ == Opcode::Ldc ? bytecode_[1] : readU2(bytecode_ + 1); }
+  ClassLibrary& library() const { return *thread_.world().library; }
+
+  /// The first thread to get here decides (JVMS 5.4.3.6), and its operand never changes.
+  Op commit(const Quickened& quickened) {
+    const std::lock_guard guard(frame_.code->translation->linkLock);
+    if (site_.linked == Op::Link) {
+      frame_.at->operand = quickened.operand;
+      site_.linked = quickened.op;
+    }
+    if (isForGood_) frame_.at->publish(site_.linked);
+    return site_.linked;
+  }
+
+  Quickened resolve() {
+    switch (opcode_) {
+      case Opcode::Ldc:
+      case Opcode::LdcW:
+      case Opcode::Ldc2W: return {Op::Constant, {loadConstant(thread_, user_, index())}};
+      case Opcode::Getstatic:
+      case Opcode::Putstatic:
+      case Opcode::Getfield:
+      case Opcode::Putfield: return fieldAccess();
+      case Opcode::New: return {Op::New, {.type = &initialized(linkInstantiation(thread_, method_, index()))}};
+      case Opcode::Newarray:
+        return {Op::NewArray,
+                {.type = &arrayClassOf(thread_, primitiveClass(thread_, newarrayDescriptor(bytecode_[1])[1]))}};
+      case Opcode::Anewarray: return {Op::NewArray, {.type = &arrayClassOf(thread_, namedClass())}};
+      case Opcode::Multianewarray: return {Op::NewMultiArray, {.type = &namedClass()}};
+      case Opcode::Checkcast: return {Op::CheckCast, {.type = &namedClass()}};
+      case Opcode::Instanceof: return {Op::InstanceOf, {.type = &namedClass()}};
+      case Opcode::Invokedynamic: return dynamicCall();
+      default: return invocation();
+    }
+  }
+
+  RuntimeClass& namedClass() { return resolveClass(thread_, user_, index()); }
+
+  RuntimeClass& initialized(RuntimeClass& type) {
+    initializeClass(thread_, type, opcodeInfo(opcode_).mnemonic);
+    // While a class is initializing, other threads must keep coming here to wait. None can be in its static methods.
+    if (!type.isInitialized() && !(&type == &user_ && method_.flags().isStatic())) isForGood_ = false;
+    return type;
+  }
+
+  bool passesGuard(RuntimeField& field, bool isWrite) {
+    return !field.owner->isTrusted || library().beforeFieldAccess(thread_, field, isWrite);
+  }
+
+  Quickened fieldAccess() {
+    RuntimeField& field = linkFieldAccess(thread_, method_, opcode_, index());
+    const bool isWrite = opcode_ == Opcode::Putstatic || opcode_ == Opcode::Putfield;
+    if (field.flags().isStatic()) initialized(*field.owner);
+    if (!passesGuard(field, isWrite)) isForGood_ = false;
+    return field.flags().isStatic() ? staticAccess(field, isWrite) : instanceAccess(field, isWrite);
+  }
+
+  Quickened invocation() {
+    RuntimeMethod& called = linkInvocation(thread_, method_, opcode_, index());
+    if (called.flags().isNative() && isSignaturePolymorphic(called)) {
+      const std::string_view descriptor = user_.file->pool.member(index()).descriptor;
+      return linkedCall(library().linkPolymorphicCall(thread_, user_, called, descriptor));
+    }
+    if (opcode_ == Opcode::Invokestatic) {
+      initialized(*called.owner);
+      return {Op::CallStatic, {.code = &executableOf(thread_, called)}};
+    }
+    if (opcode_ == Opcode::Invokespecial) return directCall(called);
+    if (opcode_ == Opcode::Invokevirtual && !called.owner->isInterface()) {
+      return isBoundStatically(called) ? directCall(called)
+                                       : Quickened{Op::CallVirtual, {.offset = virtualIndexOf(called)}};
+    }
+    RuntimeClass& named = resolveClass(thread_, user_, user_.file->pool.member(index()).classIndex);
+    InterfaceCall& call = user_.space->arena().make<InterfaceCall>();
+    call.named = &named;
+    call.method = &called;
+    return {Op::CallInterface, {.interfaceCall = &call}};
+  }
+
+  Quickened directCall(RuntimeMethod& called) {
+    const Executable& code = executableOf(thread_, called);
+    RuntimeField* field = code.translation != nullptr ? fieldReturnedBy(called) : nullptr;
+    if (field != nullptr && passesGuard(*field, false)) return instanceAccess(*field, false);
+    return {Op::CallDirect, {.code = &code}};
+  }
+
+  Quickened dynamicCall() {
+    try {
+      return linkedCall(library().linkCallSite(thread_, user_, index()));
+    } catch (const LinkageError& error) {
+      const auto& remembered =
+          user_.space->arena().make<JavaException::Parts>(thread_.world().engine->detached(thread_, error));
+      const Quickened failure{Op::Fail, {.failure = &remembered}};
+      if (commit(failure) == Op::Fail && frame_.at->operand.failure == &remembered) throw;
+      return failure;
+    }
+  }
+
+  Quickened linkedCall(const CallTarget& target) {
+    RuntimeClass& owner = *target.method->owner;
+    ClassSpace& space = *user_.space;
+    space.retain(target.appendix);
+    space.dependOn(*owner.space);
+    // A method made for the site may sit in the caller's own class, which is running already.
+    if (&owner != &user_) initializeClass(thread_, owner, opcodeInfo(opcode_).mnemonic);
+    const LinkedCall call{&executableOf(thread_, *target.method), target.appendix, site_.argumentSlots,
+                          opcode_ != Opcode::Invokestatic && opcode_ != Opcode::Invokedynamic};
+    return {Op::CallLinked, {.linkedCall = &space.arena().make<LinkedCall>(call)}};
+  }
+
+  Thread& thread_;
+  const Frame& frame_;
+  RuntimeMethod& method_;
+  RuntimeClass& user_;
+  Site& site_;
+  const std::uint8_t* bytecode_;
+  Opcode opcode_;
+  bool isForGood_ = true;
+};
+
+}  // namespace
+
+Op quicken(Thread& thread, const Frame& frame) {
+  const LocalScope scope(thread);
+  return Quickener(thread, frame).run();
+}
+
+}  // namespace classload::vm

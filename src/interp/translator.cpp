@@ -1,0 +1,316 @@
+#include <algorithm>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "classfile/descriptor.hpp"
+#include "classfile/opcodes.hpp"
+#include "interp/code_builder.hpp"
+#include "interp/plain_bytecodes.hpp"
+#include "interp/translation.hpp"
+
+// Walks a method's control flow, block by block. What stays inside a block is in plain_bytecodes.cpp.
+namespace classload::vm {
+namespace {
+
+using Value = CodeBuilder::Value;
+
+constexpr std::uint8_t kJump = use::kBranches | use::kNeverFallsThrough;
+constexpr std::size_t kMostFrameSlots = UINT16_MAX - 2;
+
+class Translator {
+ public:
+  explicit Translator(RuntimeMethod& method)
+      : method_(method),
+        arena_(method.owner->space->arena()),
+        source_(method.owner->file->code(*method.info)),
+        labels_(source_.bytecode.size()),
+        // swap is done as dup_x1 and pop, which takes one more position.
+        builder_(source_.maxLocals, source_.maxStack + 1, source_.bytecode.size() / 2),
+        unlocksOnReturn_(method.flags().isSynchronized()) {}
+
+  const Executable& run() {
+    findLabels();
+    if (method_.flags().isSynchronized())
+      builder_.emit({Op::LockMethod}, method_.flags().isStatic() ? 0 : use::kReadsB);
+    reach(0, 0);
+    translatePending();
+    // These may be unreachable, and then unverified: they come last so that they cannot mislead the rest.
+    for (std::size_t i = 0; i < source_.handlerCount(); ++i) reachLater_.emplace_back(source_.handler(i).handler, 1);
+    for (std::size_t i = 0; i < reachLater_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows meanwhile
+      reach(reachLater_[i].first, reachLater_[i].second);
+      translatePending();
+    }
+    return finish();
+  }
+
+ private:
+  struct Label {
+    std::int32_t instruction = -1;
+    std::uint16_t depth = 0;
+    bool isTarget = false;
+    bool isReached = false;
+  };
+
+  struct Fixup {
+    std::size_t instruction;
+    std::size_t target;
+    std::int32_t* distance;  // null for the instruction's own
+  };
+
+  template <class Visit>
+  void forEachTarget(std::size_t offset, const Visit& visit) const {
+    const std::uint8_t* at = &source_.bytecode[offset];
+    const OperandFormat format = opcodeInfo(Opcode{*at}).format;
+    if (format == OperandFormat::Branch) visit(offset + readS2(at + 1));
+    if (format == OperandFormat::WideBranch) visit(offset + readS4(at + 1));
+    if (format == OperandFormat::TableSwitch || format == OperandFormat::LookupSwitch) {
+      const SwitchView view(source_.bytecode, offset);
+      for (std::size_t i = 0; i < view.size(); ++i) visit(offset + view.distance(i));
+      visit(offset + view.defaultDistance());
+    }
+  }
+
+  void findLabels() {
+    const auto mark = [&](std::size_t target) {
+      if (target < labels_.size()) labels_[target].isTarget = true;
+    };
+    for (std::size_t offset = 0, length = 0; offset < labels_.size(); offset += length) {
+      length = instructionLength(source_.bytecode, offset);
+      if (length == 0) break;
+      forEachTarget(offset, mark);
+      const Opcode opcode{source_.bytecode[offset]};
+      if (opcode == Opcode::Jsr || opcode == Opcode::JsrW) mark(offset + length);
+      unlocksOnReturn_ |= opcode == Opcode::Monitorenter;
+    }
+    for (std::size_t i = 0; i < source_.handlerCount(); ++i) mark(source_.handler(i).handler);
+  }
+
+  /// False if the place is outside the code, or is known with another depth.
+  bool reach(std::size_t target, std::size_t depth) {
+    if (target >= labels_.size()) return false;
+    Label& label = labels_[target];
+    if (!std::exchange(label.isReached, true)) {
+      label.depth = static_cast<std::uint16_t>(depth);
+      pending_.push_back(target);
+      std::push_heap(pending_.begin(), pending_.end(), std::greater{});
+    }
+    return label.depth == depth;
+  }
+
+  void translatePending() {
+    while (!pending_.empty()) {
+      std::pop_heap(pending_.begin(), pending_.end(), std::greater{});
+      const std::size_t start = pending_.back();
+      pending_.pop_back();
+      if (labels_[start].instruction >= 0) continue;
+      try {
+        translateFrom(start);
+      } catch (const CodeBuilder::Inconsistent&) {
+        emitFailure();
+      }
+    }
+  }
+
+  void emitFailure() { builder_.emit({Op::Fail, 0, 0, 0, {.failure = nullptr}}, use::kNeverFallsThrough); }
+
+  void beginBlock(std::size_t offset) {
+    labels_[offset].instruction = static_cast<std::int32_t>(builder_.code().size());
+    builder_.beginBlock(labels_[offset].depth);
+  }
+
+  void translateFrom(std::size_t offset) {
+    beginBlock(offset);
+    for (;;) {
+      builder_.setOffset(offset);
+      const std::size_t length = instructionLength(source_.bytecode, offset);
+      if (length == 0) throw CodeBuilder::Inconsistent();
+      if (!translateOne(offset, offset + length)) return;
+      offset += length;
+      if (offset >= labels_.size()) throw CodeBuilder::Inconsistent();
+      if (labels_[offset].instruction >= 0) return emitGoto(offset);
+      if (labels_[offset].isTarget) {
+        arriveAt(offset);
+        beginBlock(offset);
+      }
+    }
+  }
+
+  /// Returns whether control goes on to the next bytecode.
+  bool translateOne(std::size_t offset, std::size_t next) {
+    const std::uint8_t* at = &source_.bytecode[offset];
+    const Opcode opcode{Opcode{*at} == Opcode::Wide ? at[1] : at[0]};
+    std::size_t target = 0;
+    forEachTarget(offset, [&](std::size_t each) { target = each; });
+    switch (opcode) {
+      case Opcode::Goto:
+      case Opcode::GotoW: emitGoto(target); return false;
+      case Opcode::Jsr:
+      case Opcode::JsrW: emitJsr(target, next); return false;
+      case Opcode::Ret: emitRet(localOperand(at)); return false;
+      case Opcode::Tableswitch:
+      case Opcode::Lookupswitch: emitSwitch(offset); return false;
+      case Opcode::Athrow:
+        builder_.emit({Op::Throw, 0, builder_.slotOf(builder_.pop(1))}, use::kReadsB | use::kNeverFallsThrough);
+        return false;
+      default: break;
+    }
+    if (opcode >= Opcode::Ireturn && opcode <= Opcode::Return) {
+      emitReturn();
+      return false;
+    }
+    if (opcodeInfo(opcode).format == OperandFormat::Branch) {
+      emitCondition(opcode, target);
+    } else {
+      translatePlain(builder_, method_.owner->file->pool, at);
+    }
+    return true;
+  }
+
+  void arriveAt(std::size_t target) {
+    builder_.settle();
+    if (!reach(target, builder_.depth())) throw CodeBuilder::Inconsistent();
+  }
+
+  void emitBranch(const Instruction& branch, std::uint8_t uses, std::size_t target) {
+    arriveAt(target);
+    builder_.emit(branch, uses | use::kBranches);
+    fixups_.push_back({builder_.code().size() - 1, target, nullptr});
+  }
+
+  /// Takes back the latest instruction, to make it part of the next.
+  Instruction retract() {
+    const Instruction latest = builder_.code().back();
+    builder_.code().pop_back();
+    builder_.sites().pop_back();
+    return latest;
+  }
+
+  void emitGoto(std::size_t target) {
+    builder_.settle();
+    if (builder_.latest() == nullptr || builder_.latest()->op != Op::IAddK)
+      return emitBranch({Op::Goto}, kJump, target);
+    Instruction add = retract();
+    add.op = Op::AddAndGoto;
+    add.operand.pair = {add.operand.constant.as<std::int32_t>(), 0};
+    emitBranch(add, kJump | use::kWritesA | use::kReadsB, target);
+  }
+
+  void emitCondition(Opcode opcode, std::size_t target) {
+    if (opcode >= Opcode::Ifnull) {
+      const Op op = opAfter(Op::IfNull, opcode, Opcode::Ifnull);
+      return emitBranch({op, 0, builder_.slotOf(builder_.pop(1))}, use::kReadsB, target);
+    }
+    const bool againstZero = opcode <= Opcode::Ifle;
+    const Value right = againstZero ? Value{.kind = Value::Kind::Constant} : builder_.pop(1);
+    const Value left = builder_.pop(1);
+    const Opcode first = againstZero ? Opcode::Ifeq : Opcode::IfIcmpeq;
+    if (const Instruction* made = builder_.producerOf(left); againstZero && made != nullptr && made->op == Op::LCmp) {
+      const Instruction compare = retract();
+      emitBranch({opAfter(Op::IfLongEq, opcode, first), 0, compare.b, compare.c}, use::kReadsB | use::kReadsC, target);
+    } else if (opcode <= Opcode::IfIcmple && right.isConstant()) {
+      const Operand constant{.pair = {right.constant.as<std::int32_t>(), 0}};
+      emitBranch({opAfter(Op::IfEqK, opcode, first), 0, builder_.slotOf(left), 0, constant}, use::kReadsB, target);
+    } else {
+      const Op op = opcode <= Opcode::IfIcmple ? opAfter(Op::IfEq, opcode, first)
+                                               : opAfter(Op::IfLongEq, opcode, Opcode::IfAcmpeq);
+      emitBranch({op, 0, builder_.slotOf(left), builder_.slotOf(right)}, use::kReadsB | use::kReadsC, target);
+    }
+  }
+
+  void emitSwitch(std::size_t offset) {
+    const std::uint16_t selector = builder_.slotOf(builder_.pop(1));
+    forEachTarget(offset, [&](std::size_t target) { arriveAt(target); });
+    const SwitchView view(source_.bytecode, offset);
+    const std::span<std::int32_t> keys = arena_.makeArray<std::int32_t>(view.isTable() ? 1 : view.size());
+    for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = view.key(i);
+    const SwitchTable& table =
+        arena_.make<SwitchTable>(SwitchTable{keys, arena_.makeArray<std::int32_t>(view.size() + 1)});
+    builder_.emit({view.isTable() ? Op::TableSwitch : Op::LookupSwitch, 0, selector, 0, {.table = &table}},
+                  use::kReadsB | use::kNeverFallsThrough);
+    std::int32_t* distance = table.distances.data();
+    forEachTarget(offset, [&](std::size_t target) {
+      fixups_.push_back({builder_.code().size() - 1, target, distance++});
+    });
+  }
+
+  // A subroutine is taken to leave the stack as deep as it found it, as every compiler's does. Ret checks that.
+  void emitJsr(std::size_t target, std::size_t next) {
+    hasSubroutines_ = true;
+    const std::size_t depth = builder_.depth();
+    builder_.settle();
+    const std::uint16_t address = builder_.nextHome();
+    builder_.beginBlock(depth + 1);
+    emitBranch({Op::Jsr, address}, kJump, target);
+    if (next >= labels_.size()) return emitFailure();
+    reachLater_.emplace_back(next, depth);
+    resumptions_.emplace_back(builder_.code().size(), next);
+    builder_.emit({Op::Goto}, kJump);
+    fixups_.push_back({builder_.code().size() - 1, next, nullptr});
+  }
+
+  void emitRet(std::uint16_t local) {
+    builder_.settle();
+    builder_.emit({Op::Ret, 0, local, static_cast<std::uint16_t>(builder_.depth())}, use::kNeverFallsThrough);
+  }
+
+  void emitReturn() {
+    const char type = returnType(method_.descriptor())[0];
+    // JVMS 6.5, ireturn: the value is narrowed to the method's return type.
+    if (type == 'B' || type == 'S') {
+      builder_.emitResult({type == 'B' ? Op::I2B : Op::I2S, 0, builder_.slotOf(builder_.pop(1))}, use::kReadsB, 1);
+    }
+    const std::int32_t mask = type == 'Z' ? 1 : (type == 'C' ? UINT16_MAX : -1);
+    const std::uint16_t result = type == 'V' ? 0 : builder_.slotOf(builder_.pop(slotsOf(type)));
+    if (unlocksOnReturn_) builder_.emit({Op::UnlockMethod}, 0);
+    const Operand operand{.pair = {mask, static_cast<std::int32_t>(builder_.code().size() + 1) * kInstructionBytes}};
+    builder_.emit({type == 'V' ? Op::ReturnVoid : Op::Return, 0, result, 0, operand},
+                  use::kNeverFallsThrough | (type == 'V' ? 0 : use::kReadsB));
+  }
+
+  const Executable& finish() {
+    if (builder_.frameSlots() > kMostFrameSlots) {
+      throwJava("java.lang.InternalError", concat(method_.describe(), " is over the limit of ", kMostFrameSlots,
+                                                  " locals and operands for a method that runs"));
+    }
+    std::vector<Instruction>& code = builder_.code();
+    for (const Fixup& fixup : fixups_) {
+      (fixup.distance != nullptr ? *fixup.distance : code[fixup.instruction].operand.pair.distance) =
+          (labels_[fixup.target].instruction - static_cast<std::int32_t>(fixup.instruction)) * kInstructionBytes;
+    }
+    for (const auto& [instruction, target] : resumptions_) code[instruction].c = labels_[target].depth;
+
+    Translation& made = arena_.make<Translation>();
+    made.code = arena_.copy(code);
+    made.sites = arena_.copy(builder_.sites());
+    made.firstOperand = source_.maxLocals;
+    made.hasSubroutines = hasSubroutines_;
+    made.handlers = arena_.makeArray<TranslatedHandler>(source_.handlerCount());
+    for (std::size_t i = 0; i < made.handlers.size(); ++i) {
+      made.handlers[i] = {source_.handler(i), &made.code[labels_[source_.handler(i).handler].instruction]};
+    }
+    Executable& executable = arena_.make<Executable>();
+    executable.entry = made.code.data();
+    executable.frameSlots = static_cast<std::uint32_t>(builder_.frameSlots());
+    executable.method = &method_;
+    executable.translation = &made;
+    return executable;
+  }
+
+  RuntimeMethod& method_;
+  Arena& arena_;
+  Code source_;
+  std::vector<Label> labels_;
+  CodeBuilder builder_;
+  std::vector<std::size_t> pending_;                              // a heap of offsets, the lowest first
+  std::vector<std::pair<std::size_t, std::size_t>> reachLater_;   // offset and depth
+  std::vector<std::pair<std::size_t, std::size_t>> resumptions_;  // the instruction after a Jsr, and its target
+  std::vector<Fixup> fixups_;
+  bool unlocksOnReturn_;
+  bool hasSubroutines_ = false;
+};
+
+}  // namespace
+
+const Executable& translate(RuntimeMethod& method) { return Translator(method).run(); }
+
+}  // namespace classload::vm
