@@ -1,0 +1,61 @@
+#pragma once
+
+#include <classload/class_path.hpp>
+#include <classload/sources.hpp>
+
+#include <array>
+
+/// Encrypted and signed jars. Link `classload::crypto`. Any thread may call these functions and use their sources.
+namespace classload::crypto {
+
+/// A secret key for AES-256. It wipes its memory when it ends.
+class CLASSLOAD_API Key {
+ public:
+  /// The length of a key, in bytes.
+  static constexpr std::size_t kSize = 32;
+
+  /// Copies `bytes`. Throws Error unless there are 32.
+  explicit Key(std::span<const std::uint8_t> bytes);
+  /// The key in a file of 32 raw bytes, which may be a pipe. Throws Error for any other file.
+  static Key fromFile(const std::string& path);
+
+  /// Another copy of the secret.
+  Key(const Key&) = default;
+  /// Another copy of the secret.
+  Key& operator=(const Key&) = default;
+  ~Key();
+
+  /// The secret.
+  std::span<const std::uint8_t, kSize> bytes() const noexcept { return bytes_; }
+
+ private:
+  std::array<std::uint8_t, kSize> bytes_{};
+};
+
+/// Writes all files of `plain` to an encrypted jar at `path`, which is replaced only when it is complete. Throws
+/// SourceError if `plain` cannot be listed or read, or is encrypted already, and Error if `path` cannot be written.
+CLASSLOAD_API void encrypt(const ByteSource& plain, const std::string& path, const Key& key);
+
+/// The files of an encrypted jar, decrypted in memory as they are read. Throws SourceError if the jar is not
+/// encrypted, if the key is wrong, or if entries were added or removed. Reading a changed entry throws it too.
+CLASSLOAD_API std::shared_ptr<const ByteSource> decrypt(std::shared_ptr<const ByteSource> jar, const Key& key);
+
+/// Lets a class path read the jars that were encrypted with `key`, as decrypt() does. Plain ones pass as they are.
+CLASSLOAD_API SourceHook decryption(const Key& key);
+
+/// Whose signature is required.
+struct Signers {
+  /// Certificates in PEM, of signers or of authorities that vouch for them. If there are any, every file must be signed
+  /// by one; if there are none, a jar may be signed by anyone or by no one, as on HotSpot.
+  std::string certificates{};
+};
+
+/// `jar` with its signatures checked: reading an entry that was altered, or that lacks a required signature, throws
+/// SecurityException. Gives `jar` itself if there is nothing to check. Throws Error for certificates that are not PEM.
+CLASSLOAD_API std::shared_ptr<const ByteSource> verify(std::shared_ptr<const ByteSource> jar,
+                                                       const Signers& required = {});
+
+/// Has a class path check every element, as verify() does. Add it after decryption().
+CLASSLOAD_API SourceHook signatures(const Signers& required = {});
+
+}  // namespace classload::crypto
