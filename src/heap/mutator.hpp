@@ -84,6 +84,8 @@ class Mutator {
   virtual void checkLimits() = 0;
   /// Whether the JDK's own start-up or one of its initializers is running, to which no limit applies.
   virtual bool isExemptFromLimits() const = 0;
+  /// Whether Java code is among the callers.
+  virtual bool hasFrames() const = 0;
 
   /// Reports this thread's roots. The world is stopped.
   virtual void traceRoots(Tracer& tracer);

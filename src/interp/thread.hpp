@@ -58,7 +58,7 @@ class Thread final : public Mutator {
   /// Visits the frames, the innermost first, for as long as `visit` returns true. A native method's own is the first.
   /// Another thread may call it inside Heap::stopTheWorld().
   void walkFrames(FunctionRef<bool(const FrameInfo&)> visit) const;
-  bool hasFrames() const { return !stack_.frames().empty(); }
+  bool hasFrames() const override { return !stack_.frames().empty(); }
 
   /// Counts work done in C++ as so many instructions, and checks the limits when a check is due.
   void charge(std::int64_t instructions) {

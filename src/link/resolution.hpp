@@ -22,6 +22,9 @@ struct MemberQuery {
   bool addsConstraints = true;
 };
 
+/// The Fieldref, Methodref or InterfaceMethodref at `index`, with its class resolved.
+MemberQuery queryAt(Mutator& mutator, RuntimeClass& user, std::uint16_t index);
+
 /// These remember nothing.
 RuntimeField& resolveField(Mutator& mutator, const MemberQuery& query);
 /// `isInterfaceMethod` tells an InterfaceMethodref from a Methodref.

@@ -12,6 +12,10 @@ RuntimeMethod& selectMethod(const RuntimeClass& receiver, RuntimeMethod& resolve
 /// As selectMethod(), with null where that finds no method or conflicting ones. The result may be abstract.
 RuntimeMethod* trySelectMethod(const RuntimeClass& receiver, RuntimeMethod& resolved);
 
+/// Throws IncompatibleClassChangeError if `type` inherits several default methods like `resolved`, none the most
+/// specific.
+void refuseConflictingDefaults(const RuntimeClass& type, const RuntimeMethod& resolved);
+
 /// JVMS 5.4.5, for two instance methods of one name and descriptor, of which `method` is in the subclass.
 bool canOverride(const RuntimeMethod& method, const RuntimeMethod& inherited);
 

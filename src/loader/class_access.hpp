@@ -21,13 +21,22 @@ inline bool inSameRuntimePackage(const RuntimeClass& one, const RuntimeClass& ot
 /// Whether the JDK's reflection generated it: such a class is not verified, and may use any class and member.
 bool isReflectionAccessor(const RuntimeClass& type);
 
+/// HotSpot lets classes older than Java 5, from one jar of a built-in loader, use all of each other: their compilers
+/// relied on it.
+bool haveRelaxedAccess(const RuntimeClass& one, const RuntimeClass& other);
+
+/// "class", "abstract class" or "interface".
+std::string_view kindOf(const RuntimeClass& type);
 /// "'app'", or "'plugin' @2a".
 std::string describeLoader(const Loader& loader);
 /// "a.B is in unnamed module of loader 'app'".
 std::string describePlace(const RuntimeClass& type);
+/// The same, with ", parent loader 'app'" unless the loader is built in.
+std::string describePlaceWithParent(const RuntimeClass& type);
 /// "a.B and c.D are in module java.base of loader 'bootstrap'", or the two places with "; " between them.
 std::string describePlaces(const RuntimeClass& one, const RuntimeClass& other);
 /// For accounts: `a.B (loader "plugin", cart.jar)`.
 std::string describeWithOrigin(const RuntimeClass& type);
+std::string describeWithOrigin(std::string_view className, const Loader& loader, std::string_view location);
 
 }  // namespace classload::vm

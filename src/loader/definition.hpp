@@ -19,6 +19,8 @@ struct ClassOrigin {
   Ref protectionDomain = nullptr;
   /// Of a hidden class: a class of the same run-time package whose nest it joins. Else null.
   RuntimeClass* nestmate = nullptr;
+  /// Whether this is the class library itself: the JDK's image, JDK 8's own jars or the built-in core.
+  bool isClassLibrary = false;
 };
 
 enum class Visibility : std::uint8_t {
@@ -42,12 +44,9 @@ struct Definition {
 /// ends. Throws a LinkageError, or SecurityException for "java/..." from a loader that is not the JDK's.
 RuntimeClass& defineClass(Mutator& mutator, Loader& loader, Definition definition);
 
-/// Who vouches for a class that a loader found by itself.
-enum class Provenance : std::uint8_t { Guest, Jdk };
-
 /// As defineClass(), for a loader's own search: if the class has been defined meanwhile, that one is the answer.
 /// `origin` must live as long as the loader.
 RuntimeClass& defineFoundClass(Mutator& mutator, Loader& loader, std::string_view name, Bytes bytes,
-                               const ClassOrigin& origin, Provenance provenance);
+                               const ClassOrigin& origin);
 
 }  // namespace classload::vm

@@ -61,6 +61,7 @@ class Loader {
   std::uint64_t id() const { return id_; }
   LoaderKind kind() const { return kind_; }
   bool isBootstrap() const { return kind_ == LoaderKind::Bootstrap; }
+  bool isBuiltIn() const { return kind_ <= LoaderKind::System; }
   /// In UTF-8: "bootstrap", "platform", "app", or what its maker called it.
   const std::string& name() const { return name_; }
   /// Null only for the bootstrap loader.

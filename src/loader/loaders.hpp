@@ -13,7 +13,6 @@
 
 namespace classload::vm {
 
-class BuiltInLoader;
 class LoaderConstraints;
 class LockWaits;
 class SearchPath;
@@ -42,9 +41,9 @@ struct LoaderSettings {
 class Loaders final : public CollectionParticipant {
  public:
   /// Loads no class and opens no jar. Throws SourceError for a broken JDK image, and Error for a malformed flag.
-  /// The caller sets `world.loaders`, and adds this to the heap's participants.
+  /// It sets `world.loaders`; the caller adds it to the heap's participants.
   Loaders(World& world, LoaderSettings settings);
-  /// Destroys all delegates, the latest first, and then the classes. It publishes no event.
+  /// Destroys all loaders, the latest first. It publishes no event.
   ~Loaders();
 
   const LoaderSettings& settings() const { return settings_; }
@@ -57,9 +56,11 @@ class Loaders final : public CollectionParticipant {
   Loader& system() const { return *builtIn_[2]; }
   SystemModules& modules() const { return *modules_; }
 
-  /// What a built-in loader searches besides its modules: JDK 8's jars or the core and then bootAppend; the extension
-  /// path; the class path. Use it in a SafeRegion.
+  /// What a built-in loader searches after the class library: bootAppend, the extension path or the class path.
+  /// Use it in a SafeRegion.
   SearchPath& searchPathOf(const Loader& builtIn) const;
+  /// JDK 8's own jars, or the core; null where the class library is an image.
+  const SearchPath* classLibraryPath() const { return classLibraryPath_.get(); }
   /// The same for people, after the JDK's image if the loader has modules in it. It opens nothing.
   std::vector<std::string> locationsOf(const Loader& builtIn) const;
   /// A built-in loader's findClass: its own modules and path, with no delegation. Null is a miss.
@@ -106,6 +107,7 @@ class Loaders final : public CollectionParticipant {
     std::vector<std::unique_ptr<ClassSpace>> hiddenSpaces;
 
     bool empty() const { return loaders.empty() && hiddenSpaces.empty(); }
+    std::vector<Event> unloadedEvents() const;
     void destroy();
   };
   /// A thread that is destroying what a collection found.
@@ -116,14 +118,13 @@ class Loaders final : public CollectionParticipant {
 
   Loader& add(LoaderKind kind, std::string name, Loader* parent, std::unique_ptr<LoaderDelegate> delegate);
   void addBuiltInLoaders();
-  static BuiltInLoader& builtInOf(const Loader& loader);
-  void announceUnloading(const Population& dead) const;
 
   World& world_;
   LoaderSettings settings_;
   std::unique_ptr<LoaderConstraints> constraints_;
   std::unique_ptr<LockWaits> lockWaits_;
   std::unique_ptr<SystemModules> modules_;
+  std::unique_ptr<SearchPath> classLibraryPath_;
   std::array<Loader*, 3> builtIn_{};
   std::array<std::atomic<RuntimeClass*>, 26> primitives_{};
   std::atomic<std::uint64_t> hiddenClasses_{0};

@@ -3,6 +3,8 @@
 #include "loader/loader.hpp"
 
 // Loading (JVMS 5.3). Names are internal, and "[..." names an array class. The caller keeps `loader` alive.
+// A SourceError goes to a caller in the host as it is. Under Java code it becomes the cause, as an IOException, of a
+// ClassNotFoundException or a NoClassDefFoundError that is thrown.
 namespace classload::vm {
 
 /// A request that starts at `loader`: it is recorded as an initiating loader (JVMS 5.3.4). Null is a miss, and so is
@@ -15,6 +17,10 @@ RuntimeClass* askLoader(Mutator& mutator, Loader* asker, Loader& asked, std::str
 
 /// As tryLoadClass(), with a NoClassDefFoundError for a miss. `neededBy` is for its account, and may be null.
 RuntimeClass& loadClass(Mutator& mutator, Loader& loader, std::string_view name, const RuntimeClass* neededBy);
+
+/// The same for a user that is no class yet. `describeUser` may give an empty text.
+RuntimeClass& loadNeededClass(Mutator& mutator, Loader& loader, std::string_view name,
+                              FunctionRef<std::string()> describeUser);
 
 /// The ClassNotFoundException for a miss of tryLoadClass() or askLoader().
 [[noreturn]] void throwClassNotFound(Mutator& mutator, Loader& loader, std::string_view name, const SearchTrail& trail);

@@ -16,7 +16,6 @@ namespace classload::vm {
 
 class Module;
 struct ModuleDeclaration;
-struct PathElement;
 class SystemModules;
 
 struct Package {
@@ -71,6 +70,9 @@ class Module {
   /// What its module-info says, decoded at the first call. Null unless isSystem() on a JDK with an image.
   const ModuleDeclaration* declaration() const;
 
+  /// That of all classes of a system module: "jrt:/java.sql".
+  const ClassOrigin& origin() const { return *origin_; }
+
   /// Its java.lang.Module, or null if none has been made.
   Ref object() const { return object_.load(std::memory_order_acquire); }
   /// Keeps `candidate` for as long as the loader lives, unless another thread was first. Returns the one that counts.
@@ -84,7 +86,7 @@ class Module {
 
   void grant(Right right, std::string_view package, Audience to);
   bool wasGranted(Right right, std::string_view package, Audience to) const;
-  bool holds(Right right, std::string_view package, Audience to) const;
+  bool shares(Right right, std::string_view package, Audience to) const;
   const Module& keeperOf(Audience to) const;
   static std::uint64_t idOf(Audience audience);
 
@@ -93,6 +95,7 @@ class Module {
   bool isOpen_;
   SystemModules* system_;
   std::uint64_t id_;
+  const ClassOrigin* origin_ = nullptr;
   std::atomic<Ref> object_{nullptr};
 
   mutable std::mutex mutex_;

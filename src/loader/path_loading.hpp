@@ -13,6 +13,10 @@ SearchPath::Options searchOptionsFor(World& world, const Loader& loader);
 /// and SecurityException if a package's seal would be broken.
 RuntimeClass* defineFromPath(Mutator& mutator, Loader& loader, const SearchPath& path, std::string_view name);
 
+/// The same for JDK 8's own jars and the built-in core, whose classes are trusted.
+RuntimeClass* defineFromClassLibrary(Mutator& mutator, Loader& bootstrap, const SearchPath& path,
+                                     std::string_view name);
+
 /// With their bytes, which are empty for a folder. `resource` is in UTF-8.
 std::vector<FoundResource> findResourcesOnPath(Mutator& mutator, const SearchPath& path, std::string_view resource,
                                                bool firstOnly);

@@ -4,13 +4,25 @@
 #include <memory>
 #include <mutex>
 
-#include "loader/module_declaration.hpp"
+#include "classfile/module_info.hpp"
 #include "loader/modules.hpp"
+#include "loader/name_table.hpp"
 #include "source/jimage.hpp"
 
 namespace classload::vm {
 
 class Loaders;
+
+/// A module-info, with the tables that access checks consult decoded.
+struct ModuleDeclaration {
+  explicit ModuleDeclaration(Bytes bytes)
+      : info(std::move(bytes)), requirements(info.requiredModules()), exports(info.exports()), opens(info.opens()) {}
+
+  ModuleInfo info;
+  std::vector<ModuleRequires> requirements;
+  std::vector<ModuleExports> exports;
+  std::vector<ModuleExports> opens;
+};
 
 /// The boot layer: the modules of the JDK's image that `java` resolves for a program on the class path, each in the
 /// loader that the JDK assigns it. It reads only the module-infos that a question needs. Thread-safe.
@@ -43,16 +55,24 @@ class SystemModules {
  private:
   using Names = std::set<std::string, std::less<>>;
 
+  struct PackageOwner {
+    std::string_view name;
+    Module* module;
+  };
+
   bool isInBootLayer(std::string_view name);
   bool isRoot(std::string_view name);
   bool isInImage(std::string_view name) const;
   void resolveBootLayer();
+  void readLoaderMap();
   Loader& loaderFor(std::string_view name);
   bool passesOn(std::string_view module, std::string_view other);
 
   Loaders& loaders_;
   std::unique_ptr<Jimage> image_;
   std::unique_ptr<Module> javaBase_;
+  Arena arena_;
+  NameTable<PackageOwner> owners_;
 
   std::recursive_mutex mutex_;
   /// Null for a module outside the boot layer.

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <classload/errors.hpp>
+
+#include "base/spin_lock.hpp"
+#include "heap/mutator.hpp"
+
+namespace classload::vm {
+
+/// What linking and initialization remember of one class. It and all that it points to live in the class's arena.
+struct LinkState {
+  /// Held to store ConstantValues, which must happen once, and to settle the nest host.
+  SpinLock lock;
+  bool hasStringConstants = false;
+  std::atomic<const Mutator*> initializer{nullptr};
+  /// Set before the stage becomes Failed.
+  const JavaException* initializationFailure = nullptr;
+  std::string_view failedInThread;
+  /// One for each entry of the constant pool, once the first has been resolved.
+  std::atomic<std::atomic<void*>*> resolved{nullptr};
+  std::atomic<RuntimeClass*> nestHost{nullptr};
+  /// Set before `nestHost`.
+  std::string_view nestHostError;
+  /// The overridable methods whose descriptors need loader constraints, once a subtype of another loader has asked.
+  std::atomic<const std::span<RuntimeMethod*>*> constrainedMethods{nullptr};
+};
+
+/// What `slot` holds; if that is null, what `make` gives, unless another thread is first.
+template <class T, class Make>
+T* makeOnce(std::atomic<T*>& slot, Make make) {
+  T* present = slot.load(std::memory_order_acquire);
+  if (present != nullptr) return present;
+  T* made = make();
+  return slot.compare_exchange_strong(present, made) ? made : present;
+}
+
+inline LinkState& linkStateOf(RuntimeClass& type) {
+  return *makeOnce(type.linkState, [&] { return &type.space->arena().make<LinkState>(); });
+}
+
+}  // namespace classload::vm

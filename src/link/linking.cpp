@@ -1,0 +1,63 @@
+#include "link/linking.hpp"
+
+#include "link/engine.hpp"
+#include "link/link_state.hpp"
+#include "link/member_constraints.hpp"
+#include "link/verification.hpp"
+#include "loader/events.hpp"
+
+namespace classload::vm {
+namespace {
+
+bool isLinked(const RuntimeClass& type) { return type.stage.load(std::memory_order_acquire) != LifeStage::Loaded; }
+
+void storePrimitiveConstants(const RuntimeClass& type) {
+  const ConstantPool& pool = type.file->pool;
+  for (const RuntimeField& field : type.fields) {
+    const std::uint16_t index = field.info->constantValue;
+    if (index == 0 || field.type == 'L') continue;
+    storeSlot(field.staticAddress(), field.type,
+              {sizeOfType(field.type) == 8 ? pool.bits64(index) : pool.bits32(index)});
+  }
+}
+
+/// JVMS 5.4.2. False if another thread has done it.
+bool prepare(RuntimeClass& type) {
+  const std::lock_guard guard(linkStateOf(type).lock);
+  if (isLinked(type)) return false;
+  storePrimitiveConstants(type);
+  type.stage.store(LifeStage::Linked, std::memory_order_release);
+  return true;
+}
+
+}  // namespace
+
+// Verification takes no lock: it calls loaders, and two threads that do it at once come to the same verdict.
+// As on HotSpot, a class that fails stays loaded, and fails again at the next attempt.
+void linkClass(Mutator& mutator, RuntimeClass& type) {
+  if (isLinked(type)) return;
+  mutator.recurse([&] {
+    if (type.superclass != nullptr) linkClass(mutator, *type.superclass);
+    for (RuntimeClass* direct : type.interfaces) linkClass(mutator, *direct);
+    if (isLinked(type)) return;
+    verifyIfNeeded(mutator, type);
+    constrainOverrides(mutator, type);
+    if (prepare(type)) announce(mutator, EventKind::Linked, type);
+  });
+}
+
+void prepareStringConstants(Mutator& mutator, RuntimeClass& type) {
+  const LocalScope scope(mutator);
+  std::vector<std::pair<const RuntimeField*, Ref>> constants;
+  for (const RuntimeField& field : type.fields) {
+    if (field.info->constantValue == 0 || field.type != 'L') continue;
+    const std::string_view text = type.file->pool.string(field.info->constantValue);
+    constants.emplace_back(&field, mutator.keep(mutator.world().engine->internedString(mutator, text)));
+  }
+  LinkState& state = linkStateOf(type);
+  const std::lock_guard guard(state.lock);
+  if (std::exchange(state.hasStringConstants, true)) return;
+  for (const auto& [field, string] : constants) storeValue(field->staticAddress(), string);
+}
+
+}  // namespace classload::vm

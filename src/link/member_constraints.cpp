@@ -1,0 +1,130 @@
+#include "link/member_constraints.hpp"
+
+#include <algorithm>
+
+#include "classfile/descriptor.hpp"
+#include "classfile/modified_utf8.hpp"
+#include "link/link_state.hpp"
+#include "link/member_names.hpp"
+#include "link/selection.hpp"
+#include "loader/class_access.hpp"
+#include "loader/constraints.hpp"
+#include "loader/loaders.hpp"
+
+namespace classload::vm {
+namespace {
+
+/// The words of a violation that differ with its occasion, up to "have different Class objects".
+using Occasion = FunctionRef<std::string()>;
+
+void constrain(Mutator& mutator, const RuntimeClass& first, const RuntimeClass& second, std::string_view descriptor,
+               FunctionRef<std::string()> describeMember, Occasion occasion) {
+  LoaderConstraints& constraints = mutator.world().loaders->constraints();
+  const auto conflict = constraints.tie(first.loader(), second.loader(), descriptor, describeMember);
+  if (!conflict) return;
+  const std::string type = conflict->first.binaryName();
+  const std::string subject =
+      descriptor[0] == '(' ? concat("the type ", type, " used in the signature") : "type " + type;
+  throw LinkageError(concat("loader constraint violation", occasion(), " have different Class objects for ", subject,
+                            " (", describePlaceWithParent(first), "; ", describePlaceWithParent(second), ')'),
+                     LoaderConstraints::describe(*conflict, describeMember()));
+}
+
+std::string loaderOf(const RuntimeClass& type) { return "the class loader " + describeLoader(type.loader()); }
+
+std::span<RuntimeMethod*> constrainedMethodsOf(RuntimeClass& type) {
+  return *makeOnce(linkStateOf(type).constrainedMethods, [&] {
+    std::vector<RuntimeMethod*> methods;
+    for (RuntimeMethod& method : type.methods) {
+      if (method.flags().has(acc::kPrivate | acc::kStatic) || method.isConstructor()) continue;
+      if (LoaderConstraints::concerns(method.descriptor())) methods.push_back(&method);
+    }
+    Arena& arena = type.space->arena();
+    return &arena.make<std::span<RuntimeMethod*>>(arena.copy(methods));
+  });
+}
+
+void constrainOverride(Mutator& mutator, const RuntimeMethod& method, const RuntimeMethod& inherited) {
+  const RuntimeClass& type = *method.owner;
+  const RuntimeClass& ancestor = *inherited.owner;
+  constrain(
+      mutator, type, ancestor, method.descriptor(),
+      [&] { return concat(method.describe(), ", which overrides that of ", ancestor.binaryName()); },
+      [&] {
+        return concat(" for class ", type.binaryName(), ": when selecting overriding method ", quoteMethod(method), ' ',
+                      loaderOf(type), " of the selected method's type ", type.binaryName(), " and ", loaderOf(ancestor),
+                      " for its super type ", ancestor.binaryName());
+      });
+}
+
+void constrainImplementation(Mutator& mutator, const RuntimeClass& type, const RuntimeMethod& selected,
+                             const RuntimeMethod& declared) {
+  const RuntimeClass& declarer = *declared.owner;
+  const RuntimeClass& implementer = *selected.owner;
+  constrain(
+      mutator, declarer, implementer, declared.descriptor(),
+      [&] { return concat(selected.describe(), ", which implements that of ", declarer.binaryName()); },
+      [&] {
+        return concat(" in interface itable initialization for class ", type.binaryName(), ": when selecting method ",
+                      quoteMethod(declared), ' ', loaderOf(declarer), " for super interface ", declarer.binaryName(),
+                      ", and ", loaderOf(implementer), " of the selected method's ", kindOf(implementer), ", ",
+                      implementer.binaryName());
+      });
+}
+
+}  // namespace
+
+void constrainUse(Mutator& mutator, const RuntimeClass& user, const RuntimeField& field) {
+  const RuntimeClass& declarer = *field.owner;
+  constrain(
+      mutator, user, declarer, field.descriptor(),
+      [&] {
+        return concat("the field ", declarer.binaryName(), '.', modifiedToUtf8(field.name()), ", used by ",
+                      user.binaryName());
+      },
+      [&] {
+        return concat(": when resolving field \"", modifiedToUtf8(field.name()), "\" of type ",
+                      sourceName(field.descriptor()), ", ", loaderOf(user), " of the current class, ",
+                      user.binaryName(), ", and ", loaderOf(declarer), " for the field's defining ", kindOf(declarer),
+                      ", ", declarer.binaryName(), ',');
+      });
+}
+
+void constrainUse(Mutator& mutator, const RuntimeClass& user, const RuntimeClass& named, const RuntimeMethod& method) {
+  const RuntimeClass& declarer = *method.owner;
+  constrain(
+      mutator, user, declarer, method.descriptor(),
+      [&] { return concat(method.describe(), ", called by ", user.binaryName()); },
+      [&] {
+        return concat(": when resolving ", named.isInterface() ? "interface method " : "method ",
+                      quoteMethod(named, method), ' ', loaderOf(user), " of the current class, ", user.binaryName(),
+                      ", and ", loaderOf(declarer), " for the method's defining class, ", declarer.binaryName(), ',');
+      });
+}
+
+void constrainOverrides(Mutator& mutator, RuntimeClass& type) {
+  // Of two loaders that differ, one is not this class's. Most classes inherit nothing from it that could be disputed.
+  const auto isDisputable = [&](RuntimeClass* supertype) {
+    return &supertype->loader() != &type.loader() && !constrainedMethodsOf(*supertype).empty();
+  };
+  if (type.isInterface() || (std::none_of(type.lineage.begin(), type.lineage.end(), isDisputable) &&
+                             std::none_of(type.allInterfaces.begin(), type.allInterfaces.end(), isDisputable))) {
+    return;
+  }
+  for (RuntimeClass* ancestor : type.lineage) {
+    if (!isDisputable(ancestor)) continue;
+    for (const RuntimeMethod* inherited : constrainedMethodsOf(*ancestor)) {
+      const RuntimeMethod* own = type.findMethod(inherited->name(), inherited->descriptor());
+      if (own != nullptr && canOverride(*own, *inherited)) constrainOverride(mutator, *own, *inherited);
+    }
+  }
+  for (RuntimeClass* declarer : type.allInterfaces) {
+    for (RuntimeMethod* declared : constrainedMethodsOf(*declarer)) {
+      const RuntimeMethod* selected = trySelectMethod(type, *declared);
+      if (selected == nullptr || selected->flags().isAbstract() || !selected->flags().isPublic()) continue;
+      constrainImplementation(mutator, type, *selected, *declared);
+    }
+  }
+}
+
+}  // namespace classload::vm

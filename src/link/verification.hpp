@@ -1,0 +1,10 @@
+#pragma once
+
+#include "heap/mutator.hpp"
+
+namespace classload::vm {
+
+/// Runs the verifier on `type`, unless it is trusted, and gives it the classes that it asks for.
+void verifyIfNeeded(Mutator& mutator, RuntimeClass& type);
+
+}  // namespace classload::vm

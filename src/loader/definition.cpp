@@ -1,0 +1,181 @@
+#include "loader/definition.hpp"
+
+#include <array>
+#include <cinttypes>
+#include <cstdio>
+
+#include "classfile/modified_utf8.hpp"
+#include "loader/class_access.hpp"
+#include "loader/constraints.hpp"
+#include "loader/derivation.hpp"
+#include "loader/events.hpp"
+#include "loader/loaders.hpp"
+#include "loader/tables.hpp"
+#include "model/class_factory.hpp"
+
+namespace classload::vm {
+namespace {
+
+/// A class's tables, and the code that is translated from it, take about this many times the size of its file.
+constexpr std::size_t kMemoryPerFileByte = 4;
+/// An arena frees nothing, so a loader that has refused this much gives each further class an arena of its own.
+constexpr std::size_t kMostWastedBytes = std::size_t{1} << 20;
+
+void refuseJdkPackage(const Loader& loader, std::string_view name) {
+  if (loader.kind() <= LoaderKind::Platform || !name.starts_with("java/")) return;
+  throw SecurityException("Prohibited package name: " + binaryName(packageOf(name)),
+                          concat("loader \"", loader.name(), "\" may not define ", binaryName(name)));
+}
+
+[[noreturn]] void refuseDuplicate(const Loader& loader, const RuntimeClass& first) {
+  throw LinkageError(concat("loader ", describeLoader(loader), " attempted duplicate ", kindOf(first),
+                            " definition for ", first.binaryName(), ". (", describePlaceWithParent(first), ')'),
+                     "the name already stands for " + describeWithOrigin(first));
+}
+
+/// The making of one class.
+class Definer {
+ public:
+  Definer(Mutator& mutator, Loader& loader, ClassSpace& space, const ClassOrigin& origin, bool trusted)
+      : mutator_(mutator),
+        loaders_(*mutator.world().loaders),
+        loader_(loader),
+        space_(space),
+        origin_(origin),
+        trusted_(trusted) {}
+
+  /// Returns the class that has the name in the end, which is another if that was recorded first.
+  RuntimeClass& defineRegistered(std::optional<std::string_view> expectedName, Bytes bytes) {
+    const std::size_t size = bytes.size();
+    try {
+      if (expectedName) refuseJdkPackage(loader_, *expectedName);
+      ClassFile file = parse(std::move(bytes), expectedName);
+      if (expectedName && *expectedName != file.name()) refuseWrongName(file, *expectedName);
+      refuseJdkPackage(loader_, file.name());
+      const Supertypes supertypes = [&] {
+        const DerivationMark mark(mutator_, loader_, file.name());
+        return loadSupertypes(mutator_, loader_, file, origin_.location);
+      }();
+      if (RuntimeClass* earlier = loader_.findLoaded(file.name())) {
+        loader_.tables().refusedBytes += size;
+        return *earlier;
+      }
+      const std::string_view name = file.name();
+      return record(make(std::move(file), name, supertypes, false));
+    } catch (const Error&) {
+      loader_.tables().refusedBytes += size;
+      throw;
+    }
+  }
+
+  RuntimeClass& defineHidden(std::optional<std::string_view> givenName, Bytes bytes) {
+    ClassFile file = parse(std::move(bytes), givenName);
+    std::array<char, 24> suffix{};
+    std::snprintf(suffix.data(), suffix.size(), "+0x%016" PRIx64, loaders_.nextHiddenNumber());
+    const std::string name = concat(givenName.value_or(file.name()), suffix.data());
+    refuseJdkPackage(loader_, name);
+    const Supertypes supertypes = loadSupertypes(mutator_, loader_, file, origin_.location);
+    RuntimeClass& made = make(std::move(file), name, supertypes, true);
+    admit(made);
+    return made;
+  }
+
+  bool hasDefined() const { return hasDefined_; }
+
+ private:
+  ClassFile parse(Bytes bytes, std::optional<std::string_view> name) {
+    if (!space_.isPermanent()) mutator_.world().heap->addPressure(mutator_, bytes.size() * kMemoryPerFileByte);
+    if (loader_.tables().refusedBytes > kMostWastedBytes) ownArena_ = std::make_unique<Arena>();
+    const LoaderSettings& settings = loaders_.settings();
+    const ParseOptions options{.nameForErrors = name.value_or("<Unknown>"),
+                               .highestMajorVersion = loaders_.highestMajorVersion(),
+                               .previewEnabled = settings.previewEnabled,
+                               .trusted = trusted_ && !(settings.verifyJdk && origin_.isClassLibrary)};
+    try {
+      return parseClassFile(std::move(bytes), options, ownArena_ ? *ownArena_ : space_.arena(), space_.symbols());
+    } catch (const LinkageError& error) {
+      JavaException::Parts parts = error.parts();
+      parts.account += concat(parts.account.empty() ? "" : "\n", "while defining ", describe(options.nameForErrors));
+      JavaException::raise(std::move(parts));
+    }
+  }
+
+  std::string describe(std::string_view name) const {
+    return describeWithOrigin(binaryName(name), loader_, origin_.location);
+  }
+
+  [[noreturn]] void refuseWrongName(const ClassFile& file, std::string_view expected) const {
+    throw NoClassDefFoundError(concat(modifiedToUtf8(file.name()), " (wrong name: ", modifiedToUtf8(expected), ')'),
+                               concat("the file for ", describe(expected), " holds ", binaryName(file.name())));
+  }
+
+  RuntimeClass& make(ClassFile parsed, std::string_view name, const Supertypes& supertypes, bool isHidden) {
+    Arena& arena = space_.arena();
+    if (ownArena_) arena.make<std::unique_ptr<Arena>>(std::move(ownArena_));
+    const ClassFile& file = arena.make<ClassFile>(std::move(parsed));
+    RuntimeClass& made =
+        makeClass(space_, {file, name, supertypes.superclass, supertypes.interfaces, loader_.isBootstrap()});
+    made.isHidden = isHidden;
+    made.isTrusted = trusted_;
+    made.origin = &origin_;
+    made.package = &packageIn(loader_, packageOf(name));
+    if (!origin_.isClassLibrary || loaders_.settings().verifyJdk) checkSupertypes(made);
+    return made;
+  }
+
+  RuntimeClass& record(RuntimeClass& made) {
+    RuntimeClass& recorded = loaders_.constraints().record(loader_, made);
+    if (&recorded == &made) {
+      ++loader_.tables().definedCount;
+      admit(made);
+    }
+    return recorded;
+  }
+
+  void admit(RuntimeClass& made) {
+    hasDefined_ = true;
+    space_.add(made);
+    if (origin_.protectionDomain != nullptr) space_.retain(origin_.protectionDomain);
+    if (const ClassOrigin* none = nullptr; made.package->firstOrigin.load() == nullptr && &space_ == &loader_.space()) {
+      made.package->firstOrigin.compare_exchange_strong(none, &origin_);
+    }
+    announce(mutator_, EventKind::Defined, made);
+  }
+
+  Mutator& mutator_;
+  Loaders& loaders_;
+  Loader& loader_;
+  ClassSpace& space_;
+  const ClassOrigin& origin_;
+  bool trusted_;
+  bool hasDefined_ = false;
+  std::unique_ptr<Arena> ownArena_;
+};
+
+}  // namespace
+
+RuntimeClass& defineClass(Mutator& mutator, Loader& loader, Definition definition) {
+  mutator.keep(loader.space());
+  mutator.keep(definition.origin.protectionDomain);
+  Loaders& loaders = *mutator.world().loaders;
+  ClassSpace& space =
+      definition.visibility == Visibility::Hidden ? loaders.createHiddenSpace(mutator, loader) : loader.space();
+  if (const RuntimeClass* nestmate = definition.origin.nestmate) space.dependOn(*nestmate->space);
+  const ClassOrigin& origin = space.arena().make<ClassOrigin>(std::move(definition.origin));
+
+  Definer definer(mutator, loader, space, origin, definition.trusted);
+  if (definition.visibility != Visibility::Registered) {
+    return definer.defineHidden(definition.name, std::move(definition.bytes));
+  }
+  RuntimeClass& named = definer.defineRegistered(definition.name, std::move(definition.bytes));
+  if (!definer.hasDefined() && !loader.tables().claims.isContested(named.name, mutator)) refuseDuplicate(loader, named);
+  return named;
+}
+
+RuntimeClass& defineFoundClass(Mutator& mutator, Loader& loader, std::string_view name, Bytes bytes,
+                               const ClassOrigin& origin) {
+  return Definer(mutator, loader, loader.space(), origin, origin.isClassLibrary)
+      .defineRegistered(name, std::move(bytes));
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,109 @@
+#include "loader/derivation.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "classfile/modified_utf8.hpp"
+#include "classfile/versions.hpp"
+#include "loader/class_access.hpp"
+#include "loader/loading.hpp"
+#include "loader/modules.hpp"
+
+namespace classload::vm {
+namespace {
+
+bool permits(const RuntimeClass& supertype, const RuntimeClass& made) {
+  if (supertype.file->majorVersion < version::kJava17) return true;
+  const std::optional<std::vector<std::uint16_t>> permitted = supertype.file->permittedSubclasses();
+  if (!permitted) return true;
+  if (&moduleOf(supertype) != &moduleOf(made)) return false;
+  if (!made.flags.isPublic() && !inSameRuntimePackage(supertype, made)) return false;
+  return std::any_of(permitted->begin(), permitted->end(),
+                     [&](std::uint16_t index) { return made.name == supertype.file->pool.className(index); });
+}
+
+void checkAccess(const RuntimeClass& supertype, const RuntimeClass& made) {
+  const ClassAccess access = accessTo(supertype, made);
+  if (access == ClassAccess::Allowed) return;
+  if (access != ClassAccess::NotPublic) {
+    throw IllegalAccessError(concat(supertype.isInterface() ? "superinterface" : "superclass access",
+                                    " check failed: ", describeModuleDenial(access, supertype, made)));
+  }
+  const std::string_view superclass = supertype.flags.isAbstract() ? "abstract superclass" : "superclass";
+  throw IllegalAccessError(concat("class ", made.binaryName(), " cannot access its ",
+                                  supertype.isInterface() ? "superinterface" : superclass, ' ', supertype.binaryName(),
+                                  " (", describePlaces(made, supertype), ')'));
+}
+
+/// A reflection accessor passes every access check, so only the JDK may make one.
+void checkReflectionAccessor(const RuntimeClass& made) {
+  const Loader& loader = made.loader();
+  if (!isReflectionAccessor(made) || loader.isBootstrap()) return;
+  const RuntimeClass* maker = loader.object() != nullptr ? &loader.object()->type() : nullptr;
+  if (maker != nullptr && maker->isTrusted && maker->name == "jdk/internal/reflect/DelegatingClassLoader") return;
+  throw IllegalAccessError(concat("class ", made.binaryName(), " loaded by ", describeLoader(loader),
+                                  " cannot access jdk/internal/reflect superclass ", made.superclass->binaryName()));
+}
+
+[[noreturn]] void refuseSupertype(const RuntimeClass& made, std::string_view how, const RuntimeClass& supertype) {
+  throw IncompatibleClassChangeError(
+      concat("class ", made.binaryName(), " cannot ", how, ' ', supertype.binaryName()),
+      concat("  subtype    ", describeWithOrigin(made), "\n  supertype  ", describeWithOrigin(supertype)));
+}
+
+void checkFinalMethods(const RuntimeClass& made, const RuntimeClass& ancestor) {
+  for (const MethodInfo& inherited : ancestor.file->methods) {
+    if (!inherited.flags.isFinal() || inherited.flags.isPrivate()) continue;
+    if (!inherited.flags.has(acc::kPublic | acc::kProtected) && !inSameRuntimePackage(ancestor, made)) continue;
+    const RuntimeMethod* own = made.findMethod(inherited.name, inherited.descriptor);
+    if (own == nullptr || own->flags().has(acc::kPrivate | acc::kStatic)) continue;
+    throw IncompatibleClassChangeError(concat("class ", made.binaryName(), " overrides final method ",
+                                              ancestor.binaryName(), '.', modifiedToUtf8(inherited.name),
+                                              modifiedToUtf8(inherited.descriptor)));
+  }
+}
+
+}  // namespace
+
+Supertypes loadSupertypes(Mutator& mutator, Loader& loader, const ClassFile& file, std::string_view location) {
+  const auto describeUser = [&] { return describeWithOrigin(binaryName(file.name()), loader, location); };
+  Supertypes loaded;
+  loaded.interfaces.reserve(file.interfaces.size());
+  for (const std::uint16_t index : file.interfaces) {
+    RuntimeClass& direct = loadNeededClass(mutator, loader, file.pool.className(index), describeUser);
+    if (!direct.isInterface()) {
+      throw IncompatibleClassChangeError(concat("class ", binaryName(file.name()), " can not implement ",
+                                                direct.binaryName(), ", because it is not an interface (",
+                                                describePlace(direct), ')'));
+    }
+    loaded.interfaces.push_back(&direct);
+  }
+  if (file.superClass == 0) return loaded;
+
+  loaded.superclass = &loadNeededClass(mutator, loader, file.pool.className(file.superClass), describeUser);
+  if (loaded.superclass->isInterface()) {
+    throw IncompatibleClassChangeError(concat("class ", binaryName(file.name()), " has interface ",
+                                              loaded.superclass->binaryName(), " as super class"));
+  }
+  return loaded;
+}
+
+void checkSupertypes(const RuntimeClass& made) {
+  if (const RuntimeClass* superclass = made.superclass) {
+    if (superclass->flags.isFinal()) refuseSupertype(made, "inherit from final class", *superclass);
+    if (!permits(*superclass, made)) refuseSupertype(made, "inherit from sealed class", *superclass);
+    checkReflectionAccessor(made);
+    checkAccess(*superclass, made);
+  }
+  for (auto direct = made.interfaces.rbegin(); direct != made.interfaces.rend(); ++direct) {
+    if (!permits(**direct, made)) {
+      refuseSupertype(made, made.isInterface() ? "extend sealed interface" : "implement sealed interface", **direct);
+    }
+    checkAccess(**direct, made);
+  }
+  for (const RuntimeClass* ancestor = made.superclass; ancestor != nullptr; ancestor = ancestor->superclass) {
+    checkFinalMethods(made, *ancestor);
+  }
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,158 @@
+#include "loader/loaders.hpp"
+
+#include <boost/filesystem/operations.hpp>
+
+#include "loader/built_in_loader.hpp"
+#include "loader/constraints.hpp"
+#include "loader/path_loading.hpp"
+#include "loader/system_modules.hpp"
+#include "loader/tables.hpp"
+
+namespace classload::vm {
+namespace {
+
+/// What a loader counts towards the next collection. It stands mostly for its open files, which run out before memory.
+constexpr std::size_t kPressurePerLoader = std::size_t{128} << 10;
+constexpr std::size_t kPressurePerHiddenSpace = std::size_t{8} << 10;
+constexpr int kFeatureOfCore = 25;
+constexpr int kMajorVersionBeforeJava1 = 44;
+
+ClassPath extensionPathOf(const LoaderSettings& settings) {
+  if (settings.extensionPath.empty()) {
+    const bool hasFolder = settings.jdk && !settings.jdk->extensionFolder.empty();
+    return hasFolder ? ClassPath{settings.jdk->extensionFolder + "/*"} : ClassPath();
+  }
+  ClassPath expanded;
+  for (const Location& location : settings.extensionPath.locations()) {
+    boost::system::error_code notAFolder;
+    if (!location.source() && boost::filesystem::is_directory(location.text(), notAFolder)) {
+      expanded.add(boost::filesystem::path(location.text()) / "*");
+    }
+    expanded.add(location);
+  }
+  for (const SourceHook& hook : settings.extensionPath.hooks()) expanded = expanded.with(hook);
+  return expanded;
+}
+
+}  // namespace
+
+Loaders::Loaders(World& world, LoaderSettings settings)
+    : world_(world),
+      settings_(std::move(settings)),
+      constraints_(std::make_unique<LoaderConstraints>()),
+      lockWaits_(std::make_unique<LockWaits>()) {
+  world.loaders = this;
+  addBuiltInLoaders();
+
+  const std::optional<JdkHome>& jdk = settings_.jdk;
+  const bool hasImage = jdk && !jdk->image.empty();
+  modules_ = std::make_unique<SystemModules>(*this, hasImage ? std::make_unique<Jimage>(jdk->image) : nullptr);
+  if (!hasImage) {
+    const ClassPath library = jdk ? ClassPath(jdk->bootJars) : ClassPath{settings_.core};
+    classLibraryPath_ = std::make_unique<SearchPath>(library, searchOptionsFor(world, bootstrap()));
+  }
+  for (const std::string& flag : settings_.addExports) modules_->applyFlag(flag, false);
+  for (const std::string& flag : settings_.addOpens) modules_->applyFlag(flag, true);
+}
+
+Loaders::~Loaders() {
+  doomed_.destroy();
+  living_.destroy();
+}
+
+void Loaders::addBuiltInLoaders() {
+  const auto addOne = [&](LoaderKind kind, const char* name, Loader* parent, const ClassPath& path) {
+    Loader& loader = add(kind, name, parent, std::make_unique<BuiltInLoader>(*this));
+    BuiltInLoader::of(loader).attach(world_, loader, path);
+    return &loader;
+  };
+  builtIn_[0] = addOne(LoaderKind::Bootstrap, "bootstrap", nullptr, settings_.bootAppend);
+  builtIn_[1] = addOne(LoaderKind::Platform, "platform", builtIn_[0], extensionPathOf(settings_));
+  builtIn_[2] = addOne(LoaderKind::System, "app", builtIn_[1], settings_.classPath);
+}
+
+std::uint16_t Loaders::highestMajorVersion() const {
+  return static_cast<std::uint16_t>(kMajorVersionBeforeJava1 +
+                                    (settings_.jdk ? settings_.jdk->feature : kFeatureOfCore));
+}
+
+// NOLINTBEGIN(readability-convert-member-functions-to-static)
+SearchPath& Loaders::searchPathOf(const Loader& builtIn) const { return BuiltInLoader::of(builtIn).searchPath(); }
+
+std::vector<std::string> Loaders::locationsOf(const Loader& builtIn) const {
+  return BuiltInLoader::of(builtIn).locations();
+}
+
+RuntimeClass* Loaders::findOwnClass(Mutator& mutator, Loader& builtIn, std::string_view name) const {
+  return BuiltInLoader::of(builtIn).findOwnClass(mutator, name);
+}
+// NOLINTEND(readability-convert-member-functions-to-static)
+
+Loader& Loaders::add(LoaderKind kind, std::string name, Loader* parent, std::unique_ptr<LoaderDelegate> delegate) {
+  const std::lock_guard guard(mutex_);
+  return *living_.loaders.emplace_back(
+      std::make_unique<Loader>(world_, nextId_++, kind, std::move(name), parent, std::move(delegate)));
+}
+
+Loader& Loaders::create(Mutator& mutator, LoaderKind kind, std::string name, Loader& parent,
+                        std::unique_ptr<LoaderDelegate> delegate) {
+  mutator.keep(parent.space());
+  world_.heap->addPressure(mutator, kPressurePerLoader);
+  Loader& loader = add(kind, std::move(name), &parent, std::move(delegate));
+  mutator.keep(loader.space());
+  return loader;
+}
+
+ClassSpace& Loaders::createHiddenSpace(Mutator& mutator, Loader& loader) {
+  world_.heap->addPressure(mutator, kPressurePerHiddenSpace);
+  const std::lock_guard guard(mutex_);
+  ClassSpace& space = *living_.hiddenSpaces.emplace_back(std::make_unique<ClassSpace>(world_.symbols, loader, false));
+  space.dependOn(loader.space());
+  mutator.keep(space);
+  return space;
+}
+
+std::vector<Loader*> Loaders::all(Mutator& mutator) const {
+  const std::lock_guard guard(mutex_);
+  std::vector<Loader*> loaders;
+  loaders.reserve(living_.loaders.size());
+  for (const std::unique_ptr<Loader>& loader : living_.loaders) {
+    mutator.keep(loader->space());
+    loaders.push_back(loader.get());
+  }
+  return loaders;
+}
+
+RuntimeClass* Loaders::find(const Loader& definer, std::string_view name) {
+  RuntimeClass* recorded = definer.findLoaded(name);
+  return recorded != nullptr && &recorded->loader() == &definer ? recorded : nullptr;
+}
+
+std::vector<RuntimeClass*> Loaders::findAll(Mutator& mutator, std::string_view name) const {
+  std::vector<RuntimeClass*> found;
+  for (const Loader* loader : all(mutator)) {
+    if (RuntimeClass* defined = find(*loader, name)) found.push_back(defined);
+  }
+  return found;
+}
+
+std::vector<RuntimeClass*> Loaders::classesOf(Loader& definer) {
+  std::vector<RuntimeClass*> classes = definer.space().classes();
+  std::erase_if(classes, [](const RuntimeClass* type) { return type->isHidden; });
+  return classes;
+}
+
+std::vector<Loader*> Loaders::initiatingLoaders(Mutator& mutator, const RuntimeClass& type) const {
+  std::vector<Loader*> loaders = all(mutator);
+  std::erase_if(loaders, [&](const Loader* loader) { return loader->findLoaded(type.name) != &type; });
+  return loaders;
+}
+
+std::size_t Loaders::size() const {
+  const std::lock_guard guard(mutex_);
+  std::size_t count = 0;
+  for (const std::unique_ptr<Loader>& loader : living_.loaders) count += loader->tables().definedCount;
+  return count;
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "base/spin_lock.hpp"
+#include "loader/loader.hpp"
+
+namespace classload::vm {
+
+/// What threads are doing with the names of one loader. Each claim lives on its thread's stack, so that neither a
+/// finished load nor a miss leaves anything behind.
+class Claims {
+ public:
+  enum class Kind : std::uint8_t {
+    Holding,    // has the name's loading lock
+    Following,  // loads the name too: the holder again, or a thread that could not wait for it
+    Deriving,   // loads the class's supertypes
+  };
+
+  struct Claim {
+    std::string_view name;
+    const Mutator* thread;
+    Kind kind;
+    bool isAwaited = false;
+    bool isContested = false;
+    Claim* next = nullptr;
+  };
+
+  /// Adds `claim` unless another thread holds its name and this one is not loading it already.
+  bool tryToLock(Claim& claim);
+  /// Adds `claim` beside the holder's.
+  void contest(Claim& claim);
+  /// Adds `claim` unless this thread is deriving the class already.
+  bool tryToDerive(Claim& claim);
+  /// Returns whether a thread waits for it.
+  bool remove(Claim& claim);
+
+  const Mutator* holderOf(std::string_view name) const;
+  /// Whether `thread` is one of several that are loading `name` at once, so that a second definition is no error.
+  bool isContested(std::string_view name, const Mutator& thread) const;
+
+ private:
+  void add(Claim& claim);
+
+  mutable SpinLock lock_;
+  Claim* first_ = nullptr;
+};
+
+/// Who waits for which loading lock, in all loaders of a World.
+class LockWaits {
+ public:
+  /// False, with nothing noted, if the wait would close a cycle.
+  bool begin(const Mutator& waiter, const Claims& claims, std::string_view name);
+  void end(const Mutator& waiter);
+
+ private:
+  struct Wait {
+    const Claims* claims;
+    std::string_view name;
+  };
+
+  std::mutex mutex_;
+  std::unordered_map<const Mutator*, Wait> waits_;
+};
+
+/// The re-entrant lock of one name in one loader. A thread that would close a cycle of waiters goes on without it.
+class LoadingLock {
+ public:
+  LoadingLock(Mutator& mutator, Loader& loader, std::string_view name);
+  LoadingLock(const LoadingLock&) = delete;
+  LoadingLock& operator=(const LoadingLock&) = delete;
+  ~LoadingLock();
+
+ private:
+  Mutator& mutator_;
+  Claims& claims_;
+  Claims::Claim claim_;
+};
+
+/// Marks a class whose supertypes this thread is loading. Throws ClassCircularityError if it is marked already.
+class DerivationMark {
+ public:
+  DerivationMark(Mutator& mutator, Loader& loader, std::string_view name);
+  DerivationMark(const DerivationMark&) = delete;
+  DerivationMark& operator=(const DerivationMark&) = delete;
+  ~DerivationMark() { claims_.remove(claim_); }
+
+ private:
+  Claims& claims_;
+  Claims::Claim claim_;
+};
+
+}  // namespace classload::vm

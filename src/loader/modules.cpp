@@ -1,0 +1,174 @@
+#include "loader/modules.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "classfile/modified_utf8.hpp"
+#include "loader/class_access.hpp"
+#include "loader/definition.hpp"
+#include "loader/loaders.hpp"
+#include "loader/system_modules.hpp"
+#include "loader/tables.hpp"
+
+namespace classload::vm {
+namespace {
+
+constexpr std::uint64_t kEveryone = UINT64_MAX;
+constexpr std::uint64_t kAllUnnamed = UINT64_MAX - 1;
+constexpr unsigned kBitsPerLoader = 24;
+
+bool lists(const std::vector<ModuleExports>& table, std::string_view package, const Module* to) {
+  const auto entry = std::find_if(table.begin(), table.end(), [&](const auto& it) { return it.package == package; });
+  if (entry == table.end()) return false;
+  const std::vector<std::string_view>& targets = entry->targets;
+  return targets.empty() ||
+         (to != nullptr && to->isSystem() && std::find(targets.begin(), targets.end(), to->name()) != targets.end());
+}
+
+/// The module of a package that no call of defineModule() has claimed.
+Module& moduleForNewPackage(const Loader& loader, std::string_view package) {
+  if (!loader.isBuiltIn()) return unnamedModuleOf(loader);
+  SystemModules& system = loader.tables().world.loaders->modules();
+  Module* owner = system.image() != nullptr ? system.ownerOf(package) : &system.javaBase();
+  return owner != nullptr && &owner->loader() == &loader ? *owner : unnamedModuleOf(loader);
+}
+
+Package& addPackage(Loader& loader, std::string_view name, Module& module) {
+  Arena& arena = loader.space().arena();
+  Package& package = arena.make<Package>();
+  package.name = arena.copyText(name);
+  package.module = &module;
+  return loader.tables().packages.insert(package);
+}
+
+void checkPackageIsFree(const Loader& loader, std::string_view package, std::string_view module) {
+  if ((package == "java" || package.starts_with("java/")) && loader.kind() > LoaderKind::Platform) {
+    throwJava("java.lang.IllegalArgumentException",
+              concat("Class loader ", describeLoader(loader),
+                     " tried to define prohibited package name: ", binaryName(package)));
+  }
+  if (const Package* taken = loader.tables().packages.find(package)) {
+    const Module& owner = *taken->module;
+    throwJava("java.lang.IllegalStateException",
+              concat("Package ", binaryName(package), " for module ", module, " is already in ",
+                     owner.isNamed() ? concat("another module, ", owner.name(), ',') : "the unnamed module",
+                     " defined to the class loader"));
+  }
+}
+
+}  // namespace
+
+Module::Module(Loader& loader, std::string name, bool isOpen, SystemModules* system)
+    : loader_(loader),
+      name_(std::move(name)),
+      isOpen_(isOpen),
+      system_(system),
+      id_(loader.id() << kBitsPerLoader | (isNamed() ? ++loader.tables().modulesMade : 0)) {
+  if (system == nullptr) return;
+  const std::string url = "jrt:/" + name_;
+  origin_ = &loader.space().arena().make<ClassOrigin>(ClassOrigin{.location = url, .url = url, .isClassLibrary = true});
+}
+
+Module::~Module() = default;
+
+const ModuleDeclaration* Module::declaration() const {
+  return isSystem() && system_->image() != nullptr ? &system_->declarationOf(name_) : nullptr;
+}
+
+bool Module::canRead(const Module& other) const {
+  if (!isNamed() || &other == this || (other.isSystem() && &other == &other.system_->javaBase())) return true;
+  if (wasGranted(Right::Reads, {}, other)) return true;
+  if (!isSystem()) return false;
+  return system_->image() == nullptr || (other.isSystem() && system_->requiresModule(name_, other.name_));
+}
+
+bool Module::exports(std::string_view package, Audience to) const {
+  return shares(Right::Exports, package, to) || shares(Right::Opens, package, to);
+}
+
+bool Module::opens(std::string_view package, Audience to) const { return shares(Right::Opens, package, to); }
+
+bool Module::shares(Right right, std::string_view package, Audience to) const {
+  if (!isNamed() || isOpen_ || to.module_ == this || wasGranted(right, package, to)) return true;
+  const ModuleDeclaration* declared = declaration();
+  if (declared == nullptr) return isSystem();
+  return declared->info.isOpen() ||
+         lists(right == Right::Opens ? declared->opens : declared->exports, package, to.module_);
+}
+
+bool Module::contains(std::string_view package) const {
+  const Package* known = loader_.tables().packages.find(package);
+  return (known != nullptr ? known->module : &moduleForNewPackage(loader_, package)) == this;
+}
+
+void Module::addReads(Audience other) { grant(Right::Reads, {}, other); }
+void Module::addExports(std::string_view package, Audience to) { grant(Right::Exports, package, to); }
+void Module::addOpens(std::string_view package, Audience to) { grant(Right::Opens, package, to); }
+
+std::uint64_t Module::idOf(Audience audience) {
+  if (audience.module_ != nullptr) return audience.module_->id_;
+  return audience.everyone_ ? kEveryone : kAllUnnamed;
+}
+
+// What the JDK grants to a plug-in is noted with the plug-in, so that it goes when the plug-in does.
+const Module& Module::keeperOf(Audience to) const {
+  return to.module_ != nullptr && loader_.isBuiltIn() ? *to.module_ : *this;
+}
+
+void Module::grant(Right right, std::string_view package, Audience to) {
+  const Module& keeper = keeperOf(to);
+  const std::lock_guard guard(keeper.mutex_);
+  keeper.grants_.emplace(right, id_, idOf(to), package);
+}
+
+bool Module::wasGranted(Right right, std::string_view package, Audience to) const {
+  const auto wasGrantedTo = [&](Audience audience) {
+    const Module& keeper = keeperOf(audience);
+    const std::lock_guard guard(keeper.mutex_);
+    return !keeper.grants_.empty() && keeper.grants_.contains({right, id_, idOf(audience), std::string(package)});
+  };
+  if (wasGrantedTo(to) || wasGrantedTo(Audience::everyone())) return true;
+  return to.module_ != nullptr && !to.module_->isNamed() && wasGrantedTo(Audience::allUnnamed());
+}
+
+Ref Module::adoptObject(Ref candidate) {
+  Ref adopted = nullptr;
+  if (!object_.compare_exchange_strong(adopted, candidate)) return adopted;
+  return loader_.space().retain(candidate);
+}
+
+Module& unnamedModuleOf(const Loader& loader) { return loader.tables().unnamedModule; }
+
+Package& packageIn(Loader& loader, std::string_view name) {
+  if (Package* known = loader.tables().packages.find(name)) return *known;
+  Module& module = moduleForNewPackage(loader, name);
+  const std::lock_guard guard(loader.tables().mutex);
+  return addPackage(loader, name, module);
+}
+
+Package* findDefinedPackage(const Loader& loader, std::string_view name) {
+  Package* package = loader.tables().packages.find(name);
+  return package != nullptr && package->firstOrigin.load() != nullptr ? package : nullptr;
+}
+
+std::vector<Package*> definedPackagesOf(const Loader& loader) {
+  std::vector<Package*> packages = loader.tables().packages.all();
+  std::erase_if(packages, [](const Package* package) { return package->firstOrigin.load() == nullptr; });
+  return packages;
+}
+
+Module& defineModule(Loader& loader, std::string name, bool isOpen, const std::vector<std::string>& packages) {
+  Loader::Tables& tables = loader.tables();
+  const std::lock_guard guard(tables.mutex);
+  for (const std::unique_ptr<Module>& other : tables.namedModules) {
+    if (other->name() == name)
+      throwJava("java.lang.IllegalStateException", concat("Module ", name, " is already defined"));
+  }
+  for (const std::string& package : packages) checkPackageIsFree(loader, package, name);
+  Module& module =
+      *tables.namedModules.emplace_back(std::make_unique<Module>(loader, std::move(name), isOpen, nullptr));
+  for (const std::string& package : packages) addPackage(loader, package, module);
+  return module;
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,112 @@
+#include "loader/path_loading.hpp"
+
+#include "classfile/modified_utf8.hpp"
+#include "loader/class_access.hpp"
+#include "loader/definition.hpp"
+#include "loader/loaders.hpp"
+#include "loader/tables.hpp"
+
+namespace classload::vm {
+namespace {
+
+const ClassOrigin& originFor(Loader& loader, const PathElementPtr& element, bool isClassLibrary) {
+  Loader::Tables& tables = loader.tables();
+  const std::lock_guard guard(tables.mutex);
+  const ClassOrigin*& origin = tables.origins[element.get()];
+  if (origin == nullptr) {
+    origin = &loader.space().arena().make<ClassOrigin>(ClassOrigin{
+        .location = element->location, .url = element->url, .element = element, .isClassLibrary = isClassLibrary});
+  }
+  return *origin;
+}
+
+bool seals(const ClassOrigin& origin, const Package& package) {
+  return origin.element && origin.element->manifest && origin.element->manifest->seals(modifiedToUtf8(package.name));
+}
+
+/// All classes of a sealed package come from one jar. As in Java, the first class that is found settles which.
+void checkSeal(const Loader& loader, Package& package, const ClassOrigin& origin) {
+  const ClassOrigin* first = nullptr;
+  if (package.firstOrigin.compare_exchange_strong(first, &origin)) return;
+  if (package.name.empty() || loader.isBootstrap() || first->location == origin.location) return;
+  const bool wasSealed = seals(*first, package);
+  if (!wasSealed && !seals(origin, package)) return;
+
+  const std::string name = binaryName(package.name);
+  const std::string problem =
+      wasSealed ? concat("package ", name, " is sealed")
+                : concat("can't seal package ", name, loader.isBuiltIn() ? ": already defined" : ": already loaded");
+  throw SecurityException("sealing violation: " + problem,
+                          concat("loader \"", loader.name(), "\" has the package from ", first->location,
+                                 ", and this class is in ", origin.location));
+}
+
+RuntimeClass* findAndDefine(Mutator& mutator, Loader& loader, const SearchPath& path, std::string_view name,
+                            bool isClassLibrary) {
+  std::optional<FoundFile> found = [&] {
+    const SafeRegion safe(mutator);
+    return path.find(modifiedToUtf8(name) + ".class");
+  }();
+  if (!found) return nullptr;
+
+  Package& package = packageIn(loader, packageOf(name));
+  const ClassOrigin* origin = package.firstOrigin.load(std::memory_order_acquire);
+  if (origin == nullptr || origin->element != found->element) {
+    origin = &originFor(loader, found->element, isClassLibrary);
+    checkSeal(loader, package, *origin);
+  }
+  return &defineFoundClass(mutator, loader, name, std::move(found->bytes), *origin);
+}
+
+}  // namespace
+
+SearchPath::Options searchOptionsFor(World& world, const Loader& loader) {
+  const std::optional<JdkHome>& jdk = world.loaders->settings().jdk;
+  SearchPath::Options options;
+  if (jdk) options.release = jdk->feature;
+  options.followManifests = !loader.isBootstrap();
+  options.onSkipped = [&events = world.events, name = loader.name(), id = loader.id()](const PathElement& element) {
+    events.publish({EventKind::LocationSkipped, {}, name, id, element.location, element.skipReason});
+  };
+  return options;
+}
+
+RuntimeClass* defineFromPath(Mutator& mutator, Loader& loader, const SearchPath& path, std::string_view name) {
+  return findAndDefine(mutator, loader, path, name, false);
+}
+
+RuntimeClass* defineFromClassLibrary(Mutator& mutator, Loader& bootstrap, const SearchPath& path,
+                                     std::string_view name) {
+  return findAndDefine(mutator, bootstrap, path, name, true);
+}
+
+std::vector<FoundResource> findResourcesOnPath(Mutator& mutator, const SearchPath& path, std::string_view resource,
+                                               bool firstOnly) {
+  const SafeRegion safe(mutator);
+  std::vector<FoundResource> resources;
+  for (FoundFile& found : path.locate(resource, firstOnly ? 1 : SIZE_MAX)) {
+    const PathElement& element = *found.element;
+    if (element.javaCanOpen) {
+      if (std::optional<FoundFile> file = path.read(element, resource)) found.bytes = std::move(file->bytes);
+    }
+    resources.push_back({found.bytes, element.location, element.javaCanOpen ? found.url() : std::string()});
+  }
+  return resources;
+}
+
+std::string describeMissOnPath(Mutator& mutator, const SearchPath& path) {
+  const SafeRegion safe(mutator);
+  if (path.closed()) return "closed";
+  std::string searched;
+  std::string skipped;
+  for (const PathElementPtr& element : path.reachedElements()) {
+    if (element->skipped()) {
+      skipped += concat("; skipped ", element->location, " (", element->skipReason, ')');
+    } else {
+      searched += concat(searched.empty() ? "" : ", ", "not in ", element->location);
+    }
+  }
+  return (searched.empty() ? "nothing to search" : searched) + skipped;
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "loader/loading_lock.hpp"
+#include "loader/modules.hpp"
+#include "loader/name_table.hpp"
+
+namespace classload::vm {
+
+struct PathElement;
+
+struct Loader::Tables {
+  Tables(World& world, Loader& loader) : world(world), unnamedModule(loader, {}, false, nullptr) {}
+
+  World& world;
+  /// Those that it has defined or initiated. LoaderConstraints::record() adds them.
+  NameTable<RuntimeClass> classes;
+  NameTable<Package> packages;
+  Claims claims;
+  std::atomic<std::size_t> definedCount{0};
+  /// The size of the class files that could not be defined.
+  std::atomic<std::size_t> refusedBytes{0};
+
+  Module unnamedModule;
+  std::atomic<std::uint32_t> modulesMade{0};
+
+  std::mutex mutex;
+  std::vector<std::unique_ptr<Module>> namedModules;
+  std::unordered_map<const PathElement*, const ClassOrigin*> origins;
+};
+
+}  // namespace classload::vm
