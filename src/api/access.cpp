@@ -1,0 +1,94 @@
+#include "api/access.hpp"
+
+#include "api/loader_state.hpp"
+#include "api/machine.hpp"
+
+namespace classload {
+
+std::strong_ordering detail::Handle::compare(const Handle& other) const noexcept {
+  // An address may be used again once its Runtime has gone, but not that of a Gate which a handle holds.
+  const auto identity = [](const Handle& handle) {
+    const vm::Anchor* anchor = handle.anchor_.get();
+    return std::pair<const void*, const void*>(anchor != nullptr ? anchor->gate.get() : nullptr,
+                                               anchor != nullptr ? handle.target_ : nullptr);
+  };
+  return identity(*this) <=> identity(other);
+}
+
+namespace vm {
+namespace {
+
+struct ObjectAnchor : Anchor {
+  ObjectAnchor(Mutator& mutator, Ref object)
+      : Anchor{Machine::of(mutator).gate()}, root(mutator, object, "an Object handle held by the host") {}
+
+  GlobalRoot root;
+};
+
+void requireSameRuntime(const Mutator& mutator, const std::shared_ptr<Gate>& gate, const char* what) {
+  if (gate != Machine::of(mutator).gate()) throw Error(concat(what, " of another Runtime cannot be used in this one"));
+}
+
+}  // namespace
+
+void Access::refuseEmptyHandle() { throw Error("the handle is empty: it was never set, or has been moved from"); }
+
+Machine& Access::machineOf(const Runtime& runtime) { return *runtime.machine_; }
+
+Class handleOf(Mutator& mutator, RuntimeClass& type) {
+  return Access::makeHandle<Class>(Machine::of(mutator).hostSides().of(*type.space).anchor, &type);
+}
+
+std::optional<Class> handleOf(Mutator& mutator, RuntimeClass* type) {
+  if (type == nullptr) return std::nullopt;
+  return handleOf(mutator, *type);
+}
+
+std::vector<Class> handlesOf(Mutator& mutator, std::span<RuntimeClass* const> types) {
+  std::vector<Class> handles;
+  handles.reserve(types.size());
+  for (RuntimeClass* type : types) handles.push_back(handleOf(mutator, *type));
+  return handles;
+}
+
+Object handleOf(Mutator& mutator, Ref object) {
+  return Access::makeHandle<Object>(std::make_shared<ObjectAnchor>(mutator, object), object);
+}
+
+std::shared_ptr<ClassLoader> handleOf(Mutator& mutator, Loader& loader) {
+  Machine& machine = Machine::of(mutator);
+  if (auto known = machine.hostSides().loaderOf(loader.space())) return known;
+  auto state = std::make_unique<LoaderState>(machine.gate(), loader);
+  return machine.hostSides().adopt(loader.space(), Access::makeView(std::move(state), loader.isBootstrap()));
+}
+
+RuntimeClass& targetOf(Mutator& mutator, const Class& type) {
+  requireSameRuntime(mutator, gateOf(type), "a Class");
+  auto& target = *static_cast<RuntimeClass*>(Access::targetOf(type));
+  mutator.keep(*target.space);
+  return target;
+}
+
+Ref targetOf(Mutator& mutator, const Object& object) {
+  requireSameRuntime(mutator, gateOf(object), "an Object");
+  return mutator.keep(static_cast<Ref>(Access::targetOf(object)));
+}
+
+Loader& targetOf(Mutator& mutator, const ClassLoader& loader) {
+  LoaderState& state = Access::stateOf(loader);
+  requireSameRuntime(mutator, state.gate, "a loader");
+  Loader* target = state.loader.load(std::memory_order_acquire);
+  if (target == nullptr) target = &attach(mutator, loader);
+  mutator.keep(target->space());
+  return *target;
+}
+
+const std::shared_ptr<Gate>& gateOf(const ClassLoader& loader) { return Access::stateOf(loader).gate; }
+
+Loader& contextLoaderFor(const Mutator& mutator, Loader& loader) {
+  const bool isJdks = loader.isBootstrap() || loader.kind() == LoaderKind::Platform;
+  return isJdks ? mutator.world().loaders->system() : loader;
+}
+
+}  // namespace vm
+}  // namespace classload

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <classload/class_loader.hpp>
+
+#include "api/host_sides.hpp"
+#include "interp/threads.hpp"
+#include "interp/throwables.hpp"
+
+namespace classload {
+class Runtime;
+}
+
+// The border between the public types and the internals, for this part and the later ones.
+namespace classload::vm {
+
+class Machine;
+
+/// The one friend of the public classes.
+struct Access {
+  template <class Handle>
+  static Handle makeHandle(std::shared_ptr<const Anchor> anchor, void* target) {
+    Handle handle;
+    handle.anchor_ = std::move(anchor);
+    handle.target_ = target;
+    return handle;
+  }
+  /// Throws Error for an empty handle.
+  static const Anchor& anchorOf(const detail::Handle& handle) {
+    if (!handle.anchor_) refuseEmptyHandle();
+    return *handle.anchor_;
+  }
+  static void* targetOf(const detail::Handle& handle) { return handle.target_; }
+
+  static Machine& machineOf(const Runtime& runtime);
+  static LoaderState& stateOf(const ClassLoader& loader) { return *loader.state_; }
+  /// A new public face for a loader that is not the host's.
+  static std::shared_ptr<ClassLoader> makeView(std::unique_ptr<LoaderState> state, bool isBootstrap);
+
+  // A loader's protected virtuals. They are host code.
+  static std::optional<Class> lookupClass(ClassLoader& loader, std::string_view name) {
+    return loader.lookupClass(name);
+  }
+  static std::optional<Bytes> findResource(ClassLoader& loader, std::string_view path) {
+    return loader.findResource(path);
+  }
+  static std::vector<Bytes> findResources(ClassLoader& loader, std::string_view path) {
+    return loader.findResources(path);
+  }
+  static Delegation delegationFor(const ClassLoader& loader, std::string_view path) {
+    return loader.delegationFor(path);
+  }
+
+ private:
+  [[noreturn]] static void refuseEmptyHandle();
+};
+
+/// Runs `work(thread)` as a call from the host, and makes what Java throws fit for the host's eyes.
+template <class Work>
+auto enter(const std::shared_ptr<Gate>& gate, const Work& work) {
+  const HostCall call(gate);
+  try {
+    return work(call.thread());
+  } catch (const JavaException& error) {
+    throwToHost(call.thread(), error);
+  }
+}
+
+/// Runs host code from inside a Runtime.
+template <class Work>
+auto outside(Mutator& mutator, const Work& work) {
+  const SafeRegion safe(mutator);
+  return work();
+}
+
+Class handleOf(Mutator& mutator, RuntimeClass& type);
+/// Nullopt for null.
+std::optional<Class> handleOf(Mutator& mutator, RuntimeClass* type);
+std::vector<Class> handlesOf(Mutator& mutator, std::span<RuntimeClass* const> types);
+/// `object` must not be null.
+Object handleOf(Mutator& mutator, Ref object);
+/// The one public object that stands for `loader`.
+std::shared_ptr<ClassLoader> handleOf(Mutator& mutator, Loader& loader);
+
+// What a public value stands for, kept until the LocalScope ends. They throw Error for one of another Runtime.
+RuntimeClass& targetOf(Mutator& mutator, const Class& type);
+Ref targetOf(Mutator& mutator, const Object& object);
+/// A host's loader joins its Runtime here, at its first use.
+Loader& targetOf(Mutator& mutator, const ClassLoader& loader);
+
+inline const std::shared_ptr<Gate>& gateOf(const detail::Handle& handle) { return Access::anchorOf(handle).gate; }
+const std::shared_ptr<Gate>& gateOf(const ClassLoader& loader);
+
+/// Runs `work(thread, target)` in the Runtime of a Class, an Object or a ClassLoader.
+template <class Public, class Work>
+auto enterWith(const Public& value, const Work& work) {
+  return enter(gateOf(value), [&](Thread& thread) { return work(thread, targetOf(thread, value)); });
+}
+
+/// The context loader of a call whose target `loader` has defined. The JDK's own classes get the system loader, as on
+/// the main thread of a program, so that they find the services on the class path.
+Loader& contextLoaderFor(const Mutator& mutator, Loader& loader);
+
+}  // namespace classload::vm

@@ -1,0 +1,62 @@
+#include <classload/class_registry.hpp>
+
+#include "api/access.hpp"
+#include "api/loader_state.hpp"
+#include "api/machine.hpp"
+#include "classfile/modified_utf8.hpp"
+
+namespace classload {
+namespace {
+
+using vm::Loaders;
+using vm::Thread;
+
+bool isBinaryName(std::string_view name) { return name.find('/') == std::string_view::npos; }
+
+std::vector<std::shared_ptr<ClassLoader>> handlesOfLoaders(Thread& thread, const std::vector<vm::Loader*>& loaders) {
+  std::vector<std::shared_ptr<ClassLoader>> handles;
+  for (vm::Loader* loader : loaders) {
+    // A host's loader has no face while it is joining the Runtime.
+    auto handle = loader->kind() == vm::LoaderKind::Host ? vm::Machine::of(thread).hostSides().loaderOf(loader->space())
+                                                         : vm::handleOf(thread, *loader);
+    if (handle) handles.push_back(std::move(handle));
+  }
+  return handles;
+}
+
+}  // namespace
+
+std::optional<Class> ClassRegistry::find(std::string_view name, const ClassLoader& definingLoader) const {
+  return vm::enter(gate_, [&](Thread& thread) {
+    const vm::Loader& definer = vm::targetOf(thread, definingLoader);
+    return vm::handleOf(thread, isBinaryName(name) ? Loaders::find(definer, vm::internalName(name)) : nullptr);
+  });
+}
+
+std::vector<Class> ClassRegistry::findAll(std::string_view name) const {
+  return vm::enter(gate_, [&](Thread& thread) {
+    if (!isBinaryName(name)) return std::vector<Class>();
+    return vm::handlesOf(thread, thread.world().loaders->findAll(thread, vm::internalName(name)));
+  });
+}
+
+std::vector<Class> ClassRegistry::classesOf(const ClassLoader& loader) const {
+  return vm::enter(
+      gate_, [&](Thread& thread) { return vm::handlesOf(thread, Loaders::classesOf(vm::targetOf(thread, loader))); });
+}
+
+std::vector<std::shared_ptr<ClassLoader>> ClassRegistry::initiatingLoaders(const Class& type) const {
+  return vm::enter(gate_, [&](Thread& thread) {
+    return handlesOfLoaders(thread, thread.world().loaders->initiatingLoaders(thread, vm::targetOf(thread, type)));
+  });
+}
+
+std::vector<std::shared_ptr<ClassLoader>> ClassRegistry::loaders() const {
+  return vm::enter(gate_, [](Thread& thread) { return handlesOfLoaders(thread, thread.world().loaders->all(thread)); });
+}
+
+std::size_t ClassRegistry::size() const {
+  return vm::enter(gate_, [](Thread& thread) { return thread.world().loaders->size(); });
+}
+
+}  // namespace classload

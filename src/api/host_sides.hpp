@@ -1,0 +1,65 @@
+#pragma once
+
+#include <classload/class_loader.hpp>
+
+#include <mutex>
+
+#include "heap/heap.hpp"
+
+namespace classload::vm {
+
+class Gate;
+
+/// What a handle shares with its copies. It may outlive the Runtime.
+struct Anchor {
+  std::shared_ptr<Gate> gate;
+};
+
+/// What the host holds of one ClassSpace. It lives in that space's arena, so the host's loader ends with the space.
+/// Nothing counts the host's references but the shared pointers themselves: the collector asks how many owners they
+/// have.
+struct HostSide {
+  HostSide(ClassSpace& home, std::shared_ptr<const Anchor> shared) : space(home), anchor(std::move(shared)) {}
+
+  ClassSpace& space;
+  /// Shared by the handles of the space's classes.
+  const std::shared_ptr<const Anchor> anchor;
+  /// The host's own loader, or its view of another. HostSides guards it.
+  std::shared_ptr<ClassLoader> loader{};
+  /// How many threads hold `loader` only to ask why it is alive.
+  std::atomic<long> askers{0};
+};
+
+/// The HostSides of one Runtime, which are its roots for as long as the host shares them. Thread-safe; all callers must
+/// be running.
+class HostSides final : public CollectionParticipant {
+ public:
+  explicit HostSides(std::shared_ptr<Gate> gate) : gate_(std::move(gate)) {}
+
+  HostSide& of(ClassSpace& space) {
+    HostSide* side = space.hostSide.load(std::memory_order_acquire);
+    return side != nullptr ? *side : add(space);
+  }
+
+  /// The public face of the loader that `space` belongs to; null if it has none yet.
+  std::shared_ptr<ClassLoader> loaderOf(ClassSpace& space);
+  /// Makes `candidate` that face, unless another thread was first. Returns the one that counts.
+  std::shared_ptr<ClassLoader> adopt(ClassSpace& space, const std::shared_ptr<ClassLoader>& candidate);
+
+  std::size_t size() const;
+  /// How many have been unloaded so far.
+  std::uint64_t dropped() const { return dropped_; }
+
+  void traceRoots(Tracer& tracer) override;
+  void dropUnreached(const Tracer& tracer) override;
+
+ private:
+  HostSide& add(ClassSpace& space);
+
+  std::shared_ptr<Gate> gate_;
+  mutable std::mutex mutex_;
+  std::vector<HostSide*> sides_;
+  std::atomic<std::uint64_t> dropped_{0};
+};
+
+}  // namespace classload::vm

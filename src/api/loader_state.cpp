@@ -1,0 +1,87 @@
+#include "api/loader_state.hpp"
+
+#include "api/access.hpp"
+#include "api/host_delegate.hpp"
+#include "api/machine.hpp"
+#include "loader/path_loading.hpp"
+
+namespace classload::vm {
+namespace {
+
+std::shared_ptr<Gate> gateOfParent(const std::string& name, const std::shared_ptr<ClassLoader>& parent) {
+  if (!parent) throw Error(concat("loader \"", name, "\" has a null parent; the root is Runtime::bootstrapLoader()"));
+  return gateOf(*parent);
+}
+
+/// Null once `loader` has joined its Runtime.
+std::shared_ptr<ClassLoader> pendingParentOf(const ClassLoader& loader) {
+  LoaderState& state = Access::stateOf(loader);
+  const std::lock_guard guard(state.mutex);
+  return state.parent;
+}
+
+std::shared_ptr<ClassLoader> shareOf(const ClassLoader& loader) {
+  const auto share = loader.weak_from_this().lock();
+  if (!share) {
+    throw Error(concat("loader \"", loader.name(),
+                       "\" is not held by a std::shared_ptr: make it with std::make_shared, ",
+                       "and do not use it in its constructor"));
+  }
+  return std::const_pointer_cast<ClassLoader>(share);
+}
+
+Loader& attachedOf(const ClassLoader& loader) {
+  Loader* attached = Access::stateOf(loader).loader.load(std::memory_order_acquire);
+  if (attached == nullptr) throw Error(concat("loader \"", loader.name(), "\" has been unloaded"));
+  return *attached;
+}
+
+// Of two threads that race here, one leaves a Loader behind that nothing refers to.
+void attachBelow(Mutator& mutator, const std::shared_ptr<ClassLoader>& loader, Loader& parent) {
+  Machine& machine = Machine::of(mutator);
+  LoaderState& state = Access::stateOf(*loader);
+  mutator.keep(parent.space());
+  Loader& made = machine.loaders->create(mutator, LoaderKind::Host, state.name, parent, makeHostDelegate(*loader));
+
+  const std::lock_guard guard(state.mutex);
+  if (!state.parent) return;
+  if (state.classPath) {
+    state.searchPath = std::make_unique<SearchPath>(*state.classPath, searchOptionsFor(machine, made));
+    state.classPath.reset();
+  }
+  machine.hostSides().adopt(made.space(), loader);
+  state.parent.reset();
+  state.loader.store(&made, std::memory_order_release);
+}
+
+}  // namespace
+
+LoaderState::LoaderState(std::string loaderName, std::shared_ptr<ClassLoader> parentLoader)
+    : name(std::move(loaderName)), gate(gateOfParent(name, parentLoader)), parent(std::move(parentLoader)) {}
+
+LoaderState::LoaderState(std::shared_ptr<Gate> runtimeGate, Loader& viewed)
+    : name(viewed.name()), gate(std::move(runtimeGate)), loader(&viewed) {}
+
+LoaderState::~LoaderState() = default;
+
+Loader& attach(Mutator& mutator, const ClassLoader& loader) {
+  if (Access::stateOf(loader).isUnloaded) return attachedOf(loader);
+  std::vector<std::shared_ptr<ClassLoader>> lineage{shareOf(loader)};
+  while (auto parent = pendingParentOf(*lineage.back())) lineage.push_back(std::move(parent));
+  for (std::size_t index = lineage.size() - 1; index > 0; --index) {
+    attachBelow(mutator, shareOf(*lineage[index - 1]), attachedOf(*lineage[index]));
+  }
+  return attachedOf(loader);
+}
+
+SearchPath* searchPathOf(Mutator& mutator, Loader& loader) {
+  if (loader.kind() == LoaderKind::Java) return nullptr;
+  if (loader.kind() != LoaderKind::Host) return &mutator.world().loaders->searchPathOf(loader);
+  return Access::stateOf(*handleOf(mutator, loader)).searchPath.get();
+}
+
+std::string describeHeldLoader(const ClassLoader& loader) {
+  return concat("the host's std::shared_ptr to loader \"", loader.name(), '"');
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <classload/class_loader.hpp>
+#include <classload/class_path.hpp>
+
+#include <atomic>
+#include <mutex>
+
+#include "loader/loader.hpp"
+
+namespace classload::vm {
+
+class Gate;
+class SearchPath;
+
+/// The private part of a ClassLoader.
+///
+/// A host's loader cannot join its Runtime while it is being constructed, as no shared_ptr holds it yet. Until its
+/// first use it therefore holds its parent itself. From then on the Runtime holds both, and the collector traces the
+/// link.
+struct LoaderState {
+  /// For a host's loader.
+  LoaderState(std::string loaderName, std::shared_ptr<ClassLoader> parentLoader);
+  /// For the view of a built-in loader, or of one written in Java.
+  LoaderState(std::shared_ptr<Gate> runtimeGate, Loader& viewed);
+  LoaderState(const LoaderState&) = delete;
+  LoaderState& operator=(const LoaderState&) = delete;
+  ~LoaderState();
+
+  /// The world is stopped. A weak_ptr may still be locked, and the loader must then refuse all use.
+  void markUnloaded() {
+    isUnloaded = true;
+    loader = nullptr;
+  }
+
+  const std::string name;
+  const std::shared_ptr<Gate> gate;
+  /// Null before the first use, and after unloading.
+  std::atomic<Loader*> loader{nullptr};
+  std::atomic<bool> isUnloaded{false};
+
+  /// Guards the rest until `loader` is set; they do not change after that.
+  std::mutex mutex;
+  std::shared_ptr<ClassLoader> parent;
+  /// A UrlClassLoader has the first until its first use, and the second from then on.
+  std::optional<ClassPath> classPath;
+  std::unique_ptr<SearchPath> searchPath;
+};
+
+/// Makes the Loader of a host's loader, and of its ancestors if need be, and gives the Runtime its share in them.
+Loader& attach(Mutator& mutator, const ClassLoader& loader);
+
+/// What a UrlClassLoader or a built-in loader searches; null for any other. Use it in a SafeRegion.
+SearchPath* searchPathOf(Mutator& mutator, Loader& loader);
+
+/// The name of the root that the host's pointers to `loader` are.
+std::string describeHeldLoader(const ClassLoader& loader);
+
+}  // namespace classload::vm

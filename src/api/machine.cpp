@@ -1,0 +1,96 @@
+#include "api/machine.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "jdk/builtin_core.hpp"
+#include "jdk/jdk.hpp"
+
+namespace classload::vm {
+namespace {
+
+HeapSettings heapSettingsFor(const Limits& limits) {
+  const auto memory =
+      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  const char* stress = std::getenv("CLASSLOAD_GC_STRESS");  // NOLINT(concurrency-mt-unsafe)
+  return {.limitBytes = limits.heapBytes != 0 ? limits.heapBytes : memory / 4,
+          .stressInterval = stress != nullptr ? std::strtoul(stress, nullptr, 10) : 0};
+}
+
+ThreadLimits threadLimitsFor(const Limits& limits) {
+  if (limits.callTime.count() < 0) throw Error("Limits::callTime is negative");
+  // A clock cannot count to the far end of a duration, and no call lasts a century.
+  constexpr std::chrono::hours kLongestCall{100 * 365 * 24};
+  ThreadLimits own{.threads = limits.threads,
+                   .instructions = limits.instructions,
+                   .callTime = std::min<Clock::duration>(limits.callTime, kLongestCall)};
+  if (limits.stackBytes != 0) own.stackBytes = limits.stackBytes;
+  return own;
+}
+
+std::vector<std::string> withAudience(std::vector<std::string> grants) {
+  for (std::string& grant : grants) {
+    if (grant.find('=') == std::string::npos) grant += "=ALL-UNNAMED";
+  }
+  return grants;
+}
+
+LoaderSettings loaderSettingsFor(const Runtime::Options& options) {
+  LoaderSettings settings{.bootAppend = options.bootAppend,
+                          .extensionPath = options.extensionPath,
+                          .classPath = options.classPath,
+                          .addExports = withAudience(options.addExports),
+                          .addOpens = withAudience(options.addOpens),
+                          .previewEnabled = options.enablePreview,
+                          .verifyJdk = options.verifyJdk};
+  try {
+    if (options.core != Core::BuiltIn) settings.jdk = JdkHome::find(options.javaHome);
+  } catch (const Error& missing) {
+    if (options.core == Core::Jdk || !options.javaHome.empty()) throw;
+    settings.coreReason = missing.what();
+  }
+  if (!settings.jdk) settings.core = builtInCore();
+  return settings;
+}
+
+}  // namespace
+
+Machine::Machine(Runtime::Options options)
+    : heap_(heapSettingsFor(options.limits)),
+      threads_(*this, threadLimitsFor(options.limits), std::move(options.onUncaught)),
+      hostSides_(threads_.gate()) {
+  heap = &heap_;
+  engine = &engine_;
+  strings = &strings_;
+  threads = &threads_;
+  loaders_ = std::make_unique<Loaders>(*this, loaderSettingsFor(options));
+  loaders = loaders_.get();
+  heap_.addParticipant(strings_);
+  heap_.addParticipant(hostSides_);
+  heap_.addParticipant(*loaders_);
+  makeLibrary(options);
+  library = library_.get();
+}
+
+Machine::~Machine() { threads_.close(); }
+
+void Machine::makeLibrary(Runtime::Options& options) {
+  const std::optional<JdkHome>& jdk = loaders_->settings().jdk;
+  if (!jdk) {
+    library_ = makeBuiltInLibrary();
+    return;
+  }
+  javaHome_ = jdk->home;
+  javaVersion_ = jdk->feature;
+  options.properties.try_emplace("java.class.path", options.classPath.text());
+  library_ = std::make_unique<Jdk>(*this, JdkSettings{.javaHome = javaHome_,
+                                                      .version = javaVersion_,
+                                                      .properties = std::move(options.properties),
+                                                      .permissions = std::move(options.permissions),
+                                                      .out = std::move(options.out),
+                                                      .err = std::move(options.err),
+                                                      .assertionFlags = std::move(options.assertions)});
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <classload/runtime.hpp>
+
+#include "api/host_sides.hpp"
+#include "interp/class_library.hpp"
+#include "interp/interpreter_engine.hpp"
+#include "interp/strings.hpp"
+#include "interp/threads.hpp"
+#include "loader/loaders.hpp"
+
+namespace classload::vm {
+
+struct Program;
+
+/// The owner of all parts of one Runtime.
+class Machine final : public World {
+ public:
+  explicit Machine(Runtime::Options options);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+  ~Machine();
+
+  static Machine& of(const Mutator& mutator) { return static_cast<Machine&>(mutator.world()); }
+
+  const std::shared_ptr<Gate>& gate() const { return threads_.gate(); }
+  HostSides& hostSides() { return hostSides_; }
+  /// Empty on the built-in core.
+  const std::string& javaHome() const { return javaHome_; }
+  /// 0 on the built-in core.
+  int javaVersion() const { return javaVersion_; }
+
+ private:
+  void makeLibrary(Runtime::Options& options);
+
+  // Each part may use those above it until its own end.
+  Heap heap_;
+  InterpreterEngine engine_;
+  StringTable strings_;
+  Threads threads_;
+  HostSides hostSides_;
+  std::unique_ptr<Loaders> loaders_;
+  std::unique_ptr<ClassLibrary> library_;
+
+  std::string javaHome_;
+  int javaVersion_ = 0;
+};
+
+/// Runtime::runMain(), with all that a Program can say.
+int runMain(Runtime& runtime, const Program& program);
+
+}  // namespace classload::vm

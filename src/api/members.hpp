@@ -1,0 +1,44 @@
+#pragma once
+
+#include <classload/detail/values.hpp>
+
+#include "interp/thread.hpp"
+
+// Finds the field or the method that the host means by a name in UTF-8.
+namespace classload::vm {
+
+enum class Binds : std::uint8_t { Instance, Static, Either };
+
+/// The JDK's private parts rest on invariants that no type check guards, so the host is kept from them.
+bool isOpenToHost(const RuntimeMethod& method);
+
+/// A field of `type` or a supertype. Throws NoSuchFieldError.
+RuntimeField& findField(const RuntimeClass& type, std::string_view name, Binds binds);
+
+/// "name", or "name(I)V", in modified UTF-8.
+class MethodName {
+ public:
+  explicit MethodName(std::string_view utf8);
+
+  std::string_view name() const { return std::string_view(text_).substr(0, split_); }
+  bool matches(const RuntimeMethod& method) const;
+  /// "a.B.name(I)V".
+  std::string describeIn(const RuntimeClass& type) const;
+
+ private:
+  std::string text_;
+  std::size_t split_;
+};
+
+/// The overload that `arguments` fit best (JLS 15.12.2). Throws NoSuchMethodError, and Error if it is ambiguous.
+RuntimeMethod& chooseMethod(Thread& thread, const RuntimeClass& type, const MethodName& name, Binds binds,
+                            std::span<const detail::Input> arguments);
+/// The only method of that name. Throws as chooseMethod() does.
+RuntimeMethod& onlyMethod(const RuntimeClass& type, const MethodName& name);
+
+/// One line for each method, after a heading.
+std::string listMethods(std::string_view heading, std::span<RuntimeMethod* const> methods);
+/// "a.B.name".
+std::string describeField(const RuntimeField& field);
+
+}  // namespace classload::vm

@@ -1,0 +1,97 @@
+#include <classload/handles.hpp>
+
+#include "api/access.hpp"
+#include "api/from_java.hpp"
+#include "api/invocation.hpp"
+#include "api/members.hpp"
+#include "api/to_java.hpp"
+#include "classfile/descriptor.hpp"
+#include "loader/loader.hpp"
+
+namespace classload {
+namespace {
+
+using vm::Ref;
+using vm::Thread;
+
+std::size_t lengthOf(Ref object) {
+  if (!object->type().isArray()) throw Error(vm::concat("a ", object->type().binaryName(), " is no array"));
+  return static_cast<std::size_t>(object->length());
+}
+
+std::string describeElement(Ref array, std::size_t index) {
+  return vm::concat("element ", index, " of a ", vm::sourceName(array->type().name));
+}
+
+void* elementAddress(Ref array, std::size_t index) {
+  if (index >= lengthOf(array)) {
+    throw Error(vm::concat(describeElement(array, index), " is out of bounds for length ", lengthOf(array)));
+  }
+  return array->addressAt(vm::kArrayDataOffset + index * array->type().elementSize);
+}
+
+}  // namespace
+
+Class Object::getClass() const {
+  return vm::enterWith(*this, [](Thread& thread, Ref object) { return vm::handleOf(thread, object->type()); });
+}
+
+bool Object::isInstanceOf(const Class& type) const { return type.isInstance(*this); }
+
+std::string Object::toString() const {
+  return call<std::optional<std::string>>("toString()Ljava/lang/String;").value_or("null");
+}
+
+std::size_t Object::length() const {
+  return vm::enterWith(*this, [](Thread& /*thread*/, Ref object) { return lengthOf(object); });
+}
+
+void Object::convert(detail::Output result) const {
+  vm::enterWith(*this, [&](Thread& thread, Ref object) {
+    vm::fromJava(thread, vm::Slot::of(object), 'L', result, [] { return "the object"; });
+  });
+}
+
+void Object::invoke(std::string_view method, std::initializer_list<detail::Input> arguments,
+                    detail::Output result) const {
+  vm::enterWith(*this, [&](Thread& thread, Ref object) {
+    const vm::RuntimeClass& type = object->type();
+    vm::RuntimeMethod& chosen = vm::chooseMethod(thread, type, vm::MethodName(method), vm::Binds::Instance, arguments);
+    vm::invokeForHost(thread, type, {chosen, object, arguments}, result);
+  });
+}
+
+void Object::readField(std::string_view name, detail::Output result) const {
+  vm::enterWith(*this, [&](Thread& thread, Ref object) {
+    vm::readForHost(thread, vm::findField(object->type(), name, vm::Binds::Instance), object, result);
+  });
+}
+
+void Object::writeField(std::string_view name, detail::Input value) const {
+  vm::enterWith(*this, [&](Thread& thread, Ref object) {
+    vm::writeForHost(thread, vm::findField(object->type(), name, vm::Binds::Instance), object, value);
+  });
+}
+
+void Object::readElement(std::size_t index, detail::Output result) const {
+  vm::enterWith(*this, [&](Thread& thread, Ref array) {
+    const void* address = elementAddress(array, index);
+    const char letter = array->type().component->type;
+    const vm::Slot value = vm::loadSlot(address, letter);
+    if (letter == 'L') thread.keep(value.as<Ref>());
+    vm::fromJava(thread, value, letter, result, [&] { return describeElement(array, index); });
+  });
+}
+
+void Object::writeElement(std::size_t index, detail::Input value) const {
+  vm::enterWith(*this, [&](Thread& thread, Ref array) {
+    void* address = elementAddress(array, index);
+    vm::RuntimeClass& component = *array->type().component;
+    std::atomic<vm::RuntimeClass*> known{&component};
+    const vm::JavaType type{array->type().name.text().substr(1), component, &known};
+    vm::storeSlot(address, component.type,
+                  vm::toJava(thread, value, type, [&] { return describeElement(array, index); }));
+  });
+}
+
+}  // namespace classload

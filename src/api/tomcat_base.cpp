@@ -1,0 +1,186 @@
+#include "api/tomcat_base.hpp"
+
+#include <classload/errors.hpp>
+#include <classload/sources.hpp>
+
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <boost/filesystem/directory.hpp>
+#include <boost/filesystem/operations.hpp>
+#include <boost/property_tree/ptree.hpp>
+#include <boost/property_tree/xml_parser.hpp>
+#include <sstream>
+
+#include "base/text.hpp"
+
+namespace classload::vm {
+namespace {
+
+namespace fs = boost::filesystem;
+
+/// What Tomcat falls back on without a conf/catalina.properties.
+constexpr const char* kDefaultCommonLoader =
+    "${catalina.base}/lib,${catalina.base}/lib/*.jar,${catalina.home}/lib,${catalina.home}/lib/*.jar";
+
+bool isFolder(const fs::path& path) {
+  boost::system::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+std::vector<fs::path> entriesOf(const fs::path& folder) {
+  boost::system::error_code ignored;
+  std::vector<fs::path> entries(fs::directory_iterator(folder, ignored), {});
+  std::sort(entries.begin(), entries.end());
+  return entries;
+}
+
+/// The format of java.util.Properties, with only the escapes that paths need.
+std::map<std::string, std::string> parseProperties(std::string_view text) {
+  std::map<std::string, std::string> properties;
+  std::istringstream lines{std::string(text)};
+  std::string entry;
+  for (std::string line; std::getline(lines, line) || !entry.empty(); line.clear()) {
+    boost::trim(line);
+    if (entry.empty() && (line.empty() || line[0] == '#' || line[0] == '!')) continue;
+    bool escaped = false;
+    for (const char letter : line) {
+      escaped = !escaped && letter == '\\';
+      if (!escaped) entry += letter;
+    }
+    if (escaped) continue;
+    const std::size_t keyEnd = std::min(entry.find_first_of("=: \t"), entry.size());
+    std::string value = boost::trim_copy(entry.substr(keyEnd));
+    if (value.starts_with('=') || value.starts_with(':')) value = boost::trim_copy(value.substr(1));
+    properties[entry.substr(0, keyEnd)] = value;
+    entry.clear();
+  }
+  return properties;
+}
+
+/// Commas part the paths, but for those within double quotes.
+std::vector<std::string> splitPaths(const std::string& list) {
+  std::vector<std::string> paths(1);
+  bool quoted = false;
+  for (const char letter : list) {
+    if (letter == '"') {
+      quoted = !quoted;
+    } else if (letter == ',' && !quoted) {
+      paths.emplace_back();
+    } else {
+      paths.back() += letter;
+    }
+  }
+  if (quoted) throw Error("conf/catalina.properties has a path with an unmatched quote: " + list);
+  for (std::string& path : paths) boost::trim(path);
+  std::erase(paths, "");
+  return paths;
+}
+
+struct Context {
+  std::optional<bool> delegate;
+  std::string docBase;
+};
+
+Context readContext(const ByteSource& source, const std::string& path) {
+  const std::optional<Bytes> content = source.read(path);
+  if (!content) return {};
+  boost::property_tree::ptree tree;
+  try {
+    std::istringstream text{std::string(content->text())};
+    boost::property_tree::read_xml(text, tree);
+  } catch (const boost::property_tree::xml_parser_error& error) {
+    throw Error(concat(path, " of ", source.location(), " is malformed at line ", error.line(), ": ", error.message()));
+  }
+  Context context{.docBase = tree.get("Context.<xmlattr>.docBase", "")};
+  for (const char* attribute : {"Context.<xmlattr>.delegate", "Context.Loader.<xmlattr>.delegate"}) {
+    if (const auto value = tree.get_optional<std::string>(attribute)) context.delegate = boost::iequals(*value, "true");
+  }
+  return context;
+}
+
+Context readOwnContext(const std::string& application) {
+  const std::string path = "META-INF/context.xml";
+  try {
+    return isFolder(application) ? readContext(DirectorySource(application), path)
+                                 : readContext(JarSource(application), path);
+  } catch (const SourceError&) {
+    return {};  // a broken application does not stop the others, and its loader says what is wrong
+  }
+}
+
+}  // namespace
+
+TomcatBase::TomcatBase(const std::string& base, const std::string& home) : base_(base) {
+  if (!isFolder(base)) throw Error(concat("the Tomcat base ", base, " is no folder"));
+  const std::optional<Bytes> file = DirectorySource(base).read("conf/catalina.properties");
+  properties_ = file ? parseProperties(file->text()) : decltype(properties_){{"common.loader", kDefaultCommonLoader}};
+  properties_["catalina.base"] = base;
+  properties_["catalina.home"] = home.empty() ? base : home;
+}
+
+std::string TomcatBase::expand(std::string text) const {
+  for (std::size_t start = text.find("${"); start != std::string::npos; start = text.find("${", start)) {
+    const std::size_t end = text.find('}', start);
+    if (end == std::string::npos) break;
+    const auto property = properties_.find(text.substr(start + 2, end - start - 2));
+    if (property != properties_.end()) text.replace(start, end + 1 - start, property->second);
+    start += property != properties_.end() ? property->second.size() : 2;
+  }
+  return text;
+}
+
+std::optional<std::vector<std::string>> TomcatBase::locationsOf(const std::string& loader) const {
+  const auto property = properties_.find(loader + ".loader");
+  if (property == properties_.end() || property->second.empty()) return std::nullopt;
+  std::vector<std::string> locations;
+  for (const std::string& written : splitPaths(property->second)) {
+    constexpr std::string_view kGlob = "*.jar";
+    const std::string path = expand(written);
+    for (std::string& each :
+         path.ends_with(kGlob) ? jarsIn(path.substr(0, path.size() - kGlob.size())) : std::vector{path}) {
+      if (std::find(locations.begin(), locations.end(), each) == locations.end()) locations.push_back(std::move(each));
+    }
+  }
+  return locations;
+}
+
+std::map<std::string, TomcatBase::Application> TomcatBase::applications() const {
+  const fs::path webapps = fs::path(base_) / "webapps";
+  std::map<std::string, Application> found;
+  // A folder sorts before the WAR that it was unpacked from, and is what Tomcat serves.
+  for (const fs::path& entry : entriesOf(webapps)) {
+    if (isFolder(entry)) {
+      found.try_emplace(entry.filename().string(), Application{entry.string()});
+    } else if (boost::iequals(entry.extension().string(), ".war")) {
+      found.try_emplace(entry.stem().string(), Application{entry.string()});
+    }
+  }
+  const DirectorySource base(base_);
+  const std::string host = "conf/Catalina/localhost/";
+  std::map<std::string, Context> descriptors;
+  for (const fs::path& entry : entriesOf(fs::path(base_) / host)) {
+    if (entry.extension() != ".xml") continue;
+    const std::string name = entry.stem().string();
+    const Context& context = descriptors[name] = readContext(base, host + entry.filename().string());
+    if (!context.docBase.empty()) found[name].path = fs::absolute(expand(context.docBase), webapps).string();
+  }
+  const bool byDefault = readContext(base, host + "context.xml.default")
+                             .delegate.value_or(readContext(base, "conf/context.xml").delegate.value_or(false));
+  for (auto& [name, application] : found) {
+    const auto descriptor = descriptors.find(name);
+    const Context context = descriptor != descriptors.end() ? descriptor->second : readOwnContext(application.path);
+    application.delegate = context.delegate.value_or(byDefault);
+  }
+  return found;
+}
+
+std::vector<std::string> jarsIn(const std::string& folder) {
+  std::vector<std::string> jars;
+  for (const fs::path& entry : entriesOf(folder)) {
+    if (boost::iequals(entry.extension().string(), ".jar") && !isFolder(entry)) jars.push_back(entry.string());
+  }
+  return jars;
+}
+
+}  // namespace classload::vm
