@@ -12,12 +12,13 @@ function(classload_add_case_test name folder)
 endfunction()
 
 file(GLOB groups CONFIGURE_DEPENDS RELATIVE ${cases} ${cases}/*)
+list(REMOVE_ITEM groups java21)  # its sources and classes are too new for JDK 17
 foreach(group IN LISTS groups)
   if(IS_DIRECTORY ${cases}/${group})
     classload_add_case_test(${group} ${group} ${tools}/run-cases --seconds 120 "'${command}' run" ${cases}/${group})
   endif()
 endforeach()
-foreach(group lifecycle loaders)
+foreach(group lifecycle loaders reflection invoke programs java21)
   classload_add_case_test(${group}-on-newer-jdks ${group} ${tools}/run-cases-on-newer-jdks ${command} ${cases}/${group})
 endforeach()
 

@@ -58,17 +58,15 @@ Ref callBootstrapMethod(Thread& thread, RuntimeClass& user, std::uint16_t index,
 }
 
 // An Error passes as it is, and any other throwable becomes the cause of a BootstrapMethodError.
-// A constant may be an argument of its own bootstrap method, so this is a recursion that input controls.
 Ref bootstrap(Thread& thread, RuntimeClass& user, std::uint16_t index, Ref appendixBox) {
-  Ref result = nullptr;
+  Ref cause = nullptr;
   try {
-    thread.recurse([&] { result = callBootstrapMethod(thread, user, index, appendixBox); });
-    return result;
+    return callBootstrapMethod(thread, user, index, appendixBox);
   } catch (const JavaException& error) {
     if (thread.world().engine->isInstance(thread, error, "java/lang/Error")) throw;
-    result = thread.keep(throwableOf(thread, error));
+    cause = thread.keep(throwableOf(thread, error));
   }
-  throwObject(thread, construct(thread, "java/lang/BootstrapMethodError", "(Ljava/lang/Throwable;)V", result));
+  throwObject(thread, construct(thread, "java/lang/BootstrapMethodError", "(Ljava/lang/Throwable;)V", cause));
 }
 
 CallTarget targetOf(Thread& thread, Ref memberName, Ref appendixBox) {

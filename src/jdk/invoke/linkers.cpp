@@ -27,7 +27,6 @@ RuntimeMethod& readyToRun(Thread& thread, RuntimeMethod& method) {
 RuntimeMethod& invokeBasic(Thread& thread, const Executable& self, Slot* arguments) {
   const auto& offsets = *static_cast<const EntryOffsets*>(self.binding.data);
   Ref form = requireNonNull(requireNonNull(arguments[0].as<Ref>())->load<Ref>(offsets.form));
-  // The class of a form's code is the JDK's own, and initialized before the form is used.
   return readyToRun(thread, memberOf<RuntimeMethod>(form->load<Ref>(offsets.entry)));
 }
 

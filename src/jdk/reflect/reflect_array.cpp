@@ -94,7 +94,7 @@ Ref newArray(Thread& thread, Ref componentMirror, std::int32_t length) {
 
 Ref multiNewArray(Thread& thread, Ref componentMirror, Ref dimensions) {
   const std::span<std::int32_t> given = requireNonNull(dimensions)->elements<std::int32_t>();
-  if (given.empty() || given.size() > kMaxArrayDimensions) throwIllegalArgument("Wrong number of dimensions");
+  if (given.empty() || given.size() > kMaxArrayDimensions) throwIllegalArgument();
   const std::vector<std::int32_t> lengths(given.begin(), given.end());  // another thread may change the original
   return newNestedArray(thread, arrayTypeFor(thread, componentMirror, lengths), lengths);
 }
