@@ -271,6 +271,15 @@ class Cpu {
       resume();
     }
   }
+  CLASSLOAD_STEP void callShortcut() {
+    const Executable& callee = *operand().code;
+    slots_[at_->b] = slots_[at_->c];
+    if (callee.binding.shortcut(thread_, &slots_[at_->b], slots_[at_->a])) [[likely]] {
+      next();
+    } else {
+      call(callee, callee.method->flags().isStatic() ? c<Ref>() : nonNull(c<Ref>()));
+    }
+  }
   CLASSLOAD_STEP void callVirtual() {
     Ref receiver = nonNull(c<Ref>());
     DispatchTable* table = receiver->type().dispatch.load(std::memory_order_acquire);

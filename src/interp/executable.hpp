@@ -18,12 +18,17 @@ using NativeFunction = Slot (*)(Thread& thread, const Executable& self, Slot* ar
 /// returns runs on the same arguments, and ignores any beyond its own. It may throw, and initialize classes.
 using Forwarder = RuntimeMethod& (*)(Thread& thread, const Executable& self, Slot* arguments);
 
-/// An implementation in place of a method's bytecode, or of a native method. One of the functions is set.
+/// The common case of a hot method, tried first. It has no frame, so it must not throw, allocate, wait or call Java.
+/// It either sets `result` last of all, or changes nothing and returns false, and then the method itself runs.
+using Shortcut = bool (*)(Thread& thread, const Slot* arguments, Slot& result);
+
+/// An implementation in place of a method's bytecode, or of a native method. At most one of the first two is set.
 struct Binding {
   NativeFunction function = nullptr;
   Forwarder forwarder = nullptr;
   /// For the function's own use. It must live as long as the method: make it in the owner's arena.
   const void* data = nullptr;
+  Shortcut shortcut = nullptr;
 };
 
 /// How a method runs: as translated bytecode, or through a binding.

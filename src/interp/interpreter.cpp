@@ -47,16 +47,22 @@ void Interpreter::call(Thread& thread, const Executable& code, Slot* arguments) 
   const Executable* callee = &code;
   while (callee->translation == nullptr) {
     const Executable& bound = *callee->method->executable.load(std::memory_order_acquire);  // it may have been rebound
+    const Binding& binding = bound.binding;
+    if (binding.shortcut != nullptr && binding.shortcut(thread, arguments, caller.slots[caller.at->a])) {
+      ++caller.at;
+      return;
+    }
     const LocalScope scope(thread);
     thread.push(bound, arguments);
-    if (bound.binding.forwarder == nullptr) {
-      caller.slots[caller.at->a] = bound.binding.function(thread, bound, arguments);
+    if (binding.function != nullptr) {
+      caller.slots[caller.at->a] = binding.function(thread, bound, arguments);
       thread.stack_.pop();
       thread.budget_.spend(kNativeCallInstructions);
       ++caller.at;
       return;
     }
-    callee = &executableOf(thread, bound.binding.forwarder(thread, bound, arguments));
+    callee = binding.forwarder != nullptr ? &executableOf(thread, binding.forwarder(thread, bound, arguments))
+                                          : &bytecodeOf(thread, *bound.method);
     thread.stack_.pop();
   }
   thread.push(*callee, arguments);

@@ -53,6 +53,10 @@ Quickened staticAccess(const RuntimeField& field, bool isWrite) {
   return {size == 4 ? Op::GetStatic32 : Op::GetStatic64, address};
 }
 
+Quickened callOf(const Executable& code, Op usual) {
+  return {code.binding.shortcut != nullptr ? Op::CallShortcut : usual, {.code = &code}};
+}
+
 /// The field that `method` returns, if that is all it does and nothing about it could fail.
 RuntimeField* fieldReturnedBy(const RuntimeMethod& method) {
   const ClassFile& file = *method.owner->file;
@@ -153,7 +157,7 @@ class Quickener {
     }
     if (opcode_ == Opcode::Invokestatic) {
       initialized(*called.owner);
-      return {Op::CallStatic, {.code = &executableOf(thread_, called)}};
+      return callOf(executableOf(thread_, called), Op::CallStatic);
     }
     if (opcode_ == Opcode::Invokespecial) return directCall(called);
     if (opcode_ == Opcode::Invokevirtual && !called.owner->isInterface()) {
@@ -171,7 +175,7 @@ class Quickener {
     const Executable& code = executableOf(thread_, called);
     RuntimeField* field = code.translation != nullptr ? fieldReturnedBy(called) : nullptr;
     if (field != nullptr && passesGuard(*field, false)) return instanceAccess(*field, false);
-    return {Op::CallDirect, {.code = &code}};
+    return callOf(code, Op::CallDirect);
   }
 
   Quickened dynamicCall() {

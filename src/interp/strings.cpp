@@ -4,26 +4,19 @@
 
 #include "base/errors.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "interp/fields.hpp"
 #include "loader/loading.hpp"
 
 namespace classload::vm {
 namespace {
 
-/// String's only reference is `value`, and model/layout.cpp puts references first.
-constexpr std::uint32_t kValueOffset = kHeaderBytes;
-
-std::uint32_t coderOffsetIn(const RuntimeClass& stringClass) {
-  // It is String's first field of the type byte, and comes before most others.
-  return std::find_if(stringClass.fields.begin(), stringClass.fields.end(),
-                      [](const RuntimeField& field) { return field.type == 'B' && !field.flags().isStatic(); })
-      ->offset;
-}
-
 RuntimeClass& checkedStringClass(Mutator& mutator) {
   RuntimeClass& type = bootClass(mutator, "java/lang/String");
-  const RuntimeField* coder = type.findField("coder", "B");
-  if (coder == nullptr || coder->offset != coderOffsetIn(type) || fieldOf(type, "value").offset != kValueOffset) {
+  const auto isAt = [&](std::string_view name, std::uint32_t offset) {
+    const RuntimeField* field = type.findField(name);
+    return field != nullptr && field->offset == offset;
+  };
+  if (!isAt("value", StringView::kValueOffset) || !isAt("hash", StringView::kHashOffset) ||
+      !isAt("coder", StringView::kCoderOffset)) {
     throw Error(
         "this JDK's strings cannot be made: classload loads and links against it, but runs code only on JDK 17 or "
         "later");
@@ -32,12 +25,6 @@ RuntimeClass& checkedStringClass(Mutator& mutator) {
 }
 
 }  // namespace
-
-StringView::StringView(Ref string) : isLatin1(string->load<std::int8_t>(coderOffsetIn(string->type())) == 0) {
-  // A String that no constructor has run on has no value.
-  if (Ref value = string->load<Ref>(kValueOffset))
-    bytes = {value->elements<char>().data(), value->elements<char>().size()};
-}
 
 Ref StringTable::make(Mutator& mutator, std::string_view bytes, bool isLatin1) {
   if (stringClass_.load(std::memory_order_acquire) == nullptr) {
@@ -48,8 +35,8 @@ Ref StringTable::make(Mutator& mutator, std::string_view bytes, bool isLatin1) {
       mutator.newArray(*byteArrayClass_, static_cast<std::int32_t>(std::min<std::size_t>(bytes.size(), INT32_MAX)));
   std::copy(bytes.begin(), bytes.end(), value->elements<char>().begin());
   Ref string = mutator.newObject(*stringClass_);
-  string->store(kValueOffset, value);
-  if (!isLatin1) string->store(coderOffsetIn(string->type()), std::int8_t{1});
+  string->store(StringView::kValueOffset, value);
+  if (!isLatin1) string->store(StringView::kCoderOffset, std::int8_t{1});
   return string;
 }
 

@@ -22,7 +22,16 @@ std::string toModifiedUtf8(Ref string);
 
 /// The inside of a String, valid while the String is kept.
 struct StringView {
-  explicit StringView(Ref string);
+  /// Where model/layout.cpp puts a String's fields. StringTable checks them before it makes the first String.
+  static constexpr std::uint32_t kValueOffset = kHeaderBytes;
+  static constexpr std::uint32_t kHashOffset = kValueOffset + 8;
+  static constexpr std::uint32_t kCoderOffset = kHashOffset + 4;
+
+  explicit StringView(Ref string) : isLatin1(string->load<std::int8_t>(kCoderOffset) == 0) {
+    // A String that no constructor has run on has no value.
+    if (Ref value = string->load<Ref>(kValueOffset))
+      bytes = {value->elements<char>().data(), value->elements<char>().size()};
+  }
 
   std::size_t length() const { return isLatin1 ? bytes.size() : bytes.size() / 2; }
   char16_t operator[](std::size_t index) const {

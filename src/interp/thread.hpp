@@ -64,6 +64,8 @@ class Thread final : public Mutator {
   void charge(std::int64_t instructions) {
     if (budget_.spend(instructions)) poll(false);
   }
+  /// The same, but it leaves the check to the next branch.
+  void countWork(std::size_t instructions) override { budget_.spend(static_cast<std::int64_t>(instructions)); }
   /// Ends the outermost call under way, if any, with LimitExceeded. Any thread may call it.
   void cancel();
   /// Gives the full allowance of instructions and time again.
@@ -88,7 +90,6 @@ class Thread final : public Mutator {
 
   Deadline waitLimit() const override;
   void afterWaiting() override;
-  void countWork(std::size_t instructions) override { budget_.spend(static_cast<std::int64_t>(instructions)); }
   void checkLimitsSoon() override { budget_.refuel(0); }
 
   void prepareSlowly();

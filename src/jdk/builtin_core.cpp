@@ -47,6 +47,7 @@ void declareString(ClassWriter& out) {
   out.addInterface(kSerializable);
   out.addField(acc::kPrivate | acc::kFinal, "value", "[B");
   out.addField(acc::kPrivate | acc::kFinal, "coder", "B");
+  out.addField(acc::kPrivate, "hash", "I");
   out.addMethod(kNative, "length", "()I");
   out.addMethod(kNative, "charAt", "(I)C");
   out.addMethod(kNative, "hashCode", "()I");

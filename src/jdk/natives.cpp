@@ -46,11 +46,15 @@ void NativeTable::addIfNative(std::string_view className, std::initializer_list<
 std::optional<Binding> NativeTable::find(const RuntimeMethod& method) const {
   const auto found = classes_.find(method.owner->name);
   if (found == classes_.end()) return std::nullopt;
+  Binding binding;
   for (const Entry& entry : found->second) {
     if (entry.onlyIfNative && !method.flags().isNative()) continue;
-    if (names(entry.method, method) && fits(entry.native.shape, method)) return Binding{entry.native.function};
+    if (!names(entry.method, method) || !fits(entry.native.shape, method)) continue;
+    if (binding.function == nullptr) binding.function = entry.native.function;
+    if (binding.shortcut == nullptr) binding.shortcut = entry.native.shortcut;
   }
-  return std::nullopt;
+  if (binding.function == nullptr && binding.shortcut == nullptr) return std::nullopt;
+  return binding;
 }
 
 void nothingToDo(Thread& /*thread*/) {}

@@ -84,6 +84,7 @@ struct Adapter<kFunction, Result (*)(Thread&, const NativeCall&, Parameters...)>
 struct Native {
   NativeFunction function;
   const char* shape;
+  Shortcut shortcut = nullptr;
 };
 
 /// Wraps `Result function(Thread&, [const NativeCall&,] [Ref self,] parameters...)`, in the types that Slot knows.

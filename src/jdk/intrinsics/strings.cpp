@@ -1,0 +1,151 @@
+#include "interp/strings.hpp"
+
+#include <algorithm>
+
+#include "jdk/intrinsics/intrinsics.hpp"
+
+namespace classload::vm {
+namespace {
+
+using Int = std::int32_t;
+using Byte = std::uint8_t;
+
+constexpr std::size_t kCharsPerInstruction = 4;
+
+std::optional<Int> length(Thread& /*thread*/, Ref self) {
+  return self != nullptr ? std::optional(static_cast<Int>(StringView(self).length())) : std::nullopt;
+}
+
+std::optional<char16_t> charAt(Thread& /*thread*/, Ref self, Int index) {
+  if (self == nullptr) return std::nullopt;
+  const StringView view(self);
+  return static_cast<std::size_t>(index) < view.length() ? std::optional(view[index]) : std::nullopt;
+}
+
+std::optional<bool> equals(Thread& thread, Ref self, Ref other) {
+  if (self == nullptr) return std::nullopt;
+  if (self == other || other == nullptr || &other->type() != &self->type()) return self == other;
+  const StringView left(self);
+  const StringView right(other);
+  thread.countWork(left.bytes.size() / kCharsPerInstruction);
+  return left.isLatin1 == right.isLatin1 && left.bytes == right.bytes;
+}
+
+std::optional<Int> hashCode(Thread& thread, Ref self) {
+  if (self == nullptr) return std::nullopt;
+  auto hash = self->load<std::uint32_t>(StringView::kHashOffset);
+  if (hash == 0) {
+    const StringView view(self);
+    thread.countWork(view.length());
+    for (std::size_t i = 0; i < view.length(); ++i) hash = 31 * hash + view[i];
+    self->store(StringView::kHashOffset, hash);
+  }
+  return static_cast<Int>(hash);
+}
+
+std::optional<Int> compareTo(Thread& thread, Ref self, Ref other) {
+  if (self == nullptr || other == nullptr) return std::nullopt;
+  const StringView left(self);
+  const StringView right(other);
+  const std::size_t common = std::min(left.length(), right.length());
+  thread.countWork(common / kCharsPerInstruction);
+  for (std::size_t i = 0; i < common; ++i) {
+    if (left[i] != right[i]) return left[i] - right[i];
+  }
+  return static_cast<Int>(left.length()) - static_cast<Int>(right.length());
+}
+
+std::optional<Int> indexOfFrom(Thread& thread, Ref self, Int letter, Int from) {
+  if (self == nullptr || letter < 0 || letter > UINT8_MAX || !StringView(self).isLatin1) return std::nullopt;
+  const std::string_view text = StringView(self).bytes;
+  const std::size_t found = text.find(static_cast<char>(letter), std::max(from, 0));
+  thread.countWork(std::min(found, text.size()) / kCharsPerInstruction / 8);
+  return static_cast<Int>(found);
+}
+
+std::optional<Int> indexOf(Thread& thread, Ref self, Int letter) { return indexOfFrom(thread, self, letter, 0); }
+
+std::optional<Done> inflate(Thread& thread, Ref source, Int from, Ref target, Int to, Int length) {
+  if (!hasRange(source, from, length) || !hasRange(target, to, length)) return std::nullopt;
+  thread.countWork(length / kCharsPerInstruction);
+  std::copy_n(source->elements<Byte>().begin() + from, length, target->elements<char16_t>().begin() + to);
+  return Done{};
+}
+
+// The versions differ in what they return for text that does not fit, so that is left to each.
+std::optional<Int> compress(Thread& thread, Ref source, Int from, Ref target, Int to, Int length) {
+  if (!hasRange(source, from, length) || !hasRange(target, to, length)) return std::nullopt;
+  const std::span<char16_t> text = source->elements<char16_t>().subspan(from, length);
+  if (std::any_of(text.begin(), text.end(), [](char16_t unit) { return unit > UINT8_MAX; })) return std::nullopt;
+  thread.countWork(length / kCharsPerInstruction);
+  std::copy(text.begin(), text.end(), target->elements<Byte>().begin() + to);
+  return length;
+}
+
+std::optional<Int> countPositives(Thread& thread, Ref array, Int from, Int length) {
+  if (!hasRange(array, from, length)) return std::nullopt;
+  const std::span<std::int8_t> bytes = array->elements<std::int8_t>().subspan(from, length);
+  thread.countWork(length / kCharsPerInstruction);
+  return static_cast<Int>(std::find_if(bytes.begin(), bytes.end(), [](std::int8_t each) { return each < 0; }) -
+                          bytes.begin());
+}
+
+std::optional<bool> hasNegatives(Thread& thread, Ref array, Int from, Int length) {
+  const std::optional<Int> positives = countPositives(thread, array, from, length);
+  return positives ? std::optional(*positives != length) : std::nullopt;
+}
+
+std::optional<char16_t> getChar(Thread& /*thread*/, Ref bytes, Int index) {
+  return hasRange(bytes, std::int64_t{index} * 2, 2) ? std::optional(bytes->element<char16_t>(index)) : std::nullopt;
+}
+
+std::optional<Done> putChar(Thread& /*thread*/, Ref bytes, Int index, Int unit) {
+  if (!hasRange(bytes, std::int64_t{index} * 2, 2)) return std::nullopt;
+  bytes->setElement(index, static_cast<char16_t>(unit));
+  return Done{};
+}
+
+/// Appends to a Latin-1 builder that has room. Its fields are laid out as a String's, with `count` for `hash`.
+std::optional<Ref> appendLatin1(Ref builder, std::string_view text) {
+  if (builder == nullptr || builder->load<std::int8_t>(StringView::kCoderOffset) != 0) return std::nullopt;
+  Ref value = builder->load<Ref>(StringView::kValueOffset);
+  const Int count = builder->load<Int>(StringView::kHashOffset);
+  if (!hasRange(value, count, static_cast<Int>(text.size()))) return std::nullopt;
+  std::copy(text.begin(), text.end(), value->elements<char>().begin() + count);
+  builder->store(StringView::kHashOffset, count + static_cast<Int>(text.size()));
+  return builder;
+}
+
+std::optional<Ref> appendChar(Thread& /*thread*/, Ref self, char16_t unit) {
+  const char letter = static_cast<char>(unit);
+  return unit <= UINT8_MAX ? appendLatin1(self, {&letter, 1}) : std::nullopt;
+}
+
+std::optional<Ref> appendString(Thread& thread, Ref self, Ref string) {
+  if (string == nullptr || !StringView(string).isLatin1) return std::nullopt;
+  thread.countWork(StringView(string).bytes.size() / kCharsPerInstruction / 8);
+  return appendLatin1(self, StringView(string).bytes);
+}
+
+}  // namespace
+
+void addStringIntrinsics(NativeTable& natives) {
+  natives.add("java/lang/String", {{"length()I", shortcut<length>},
+                                   {"charAt(I)C", shortcut<charAt>},
+                                   {"equals(Ljava/lang/Object;)Z", shortcut<equals>},
+                                   {"hashCode()I", shortcut<hashCode>},
+                                   {"compareTo(Ljava/lang/String;)I", shortcut<compareTo>},
+                                   {"indexOf(I)I", shortcut<indexOf>},
+                                   {"indexOf(II)I", shortcut<indexOfFrom>}});
+  natives.add("java/lang/StringLatin1", {{"inflate([BI[CII)V", shortcut<inflate>}});
+  natives.add("java/lang/StringUTF16", {{"compress([CI[BII)I", shortcut<compress>},
+                                        {"getChar([BI)C", shortcut<getChar>},
+                                        {"putChar([BII)V", shortcut<putChar>}});
+  natives.add("java/lang/StringCoding",
+              {{"countPositives([BII)I", shortcut<countPositives>}, {"hasNegatives([BII)Z", shortcut<hasNegatives>}});
+  natives.add("java/lang/StringBuilder",
+              {{"append(C)Ljava/lang/StringBuilder;", shortcut<appendChar>},
+               {"append(Ljava/lang/String;)Ljava/lang/StringBuilder;", shortcut<appendString>}});
+}
+
+}  // namespace classload::vm
