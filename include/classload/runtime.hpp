@@ -97,6 +97,8 @@ class CLASSLOAD_API Runtime {
     bool enablePreview = false;
     /// Whether the JDK's own classes are verified too, as with `-Xverify:all`.
     bool verifyJdk = false;
+    /// Modules of the JDK to resolve besides the default ones, as with `--add-modules`: "jdk.incubator.vector".
+    std::vector<std::string> addModules{};
   };
 
   /// A Runtime with the default options. Throws as the next one does.

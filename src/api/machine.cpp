@@ -43,7 +43,8 @@ LoaderSettings loaderSettingsFor(const Runtime::Options& options) {
                           .addExports = withAudience(options.addExports),
                           .addOpens = withAudience(options.addOpens),
                           .previewEnabled = options.enablePreview,
-                          .verifyJdk = options.verifyJdk};
+                          .verifyJdk = options.verifyJdk,
+                          .addModules = options.addModules};
   try {
     if (options.core != Core::BuiltIn) settings.jdk = JdkHome::find(options.javaHome);
   } catch (const Error& missing) {

@@ -34,6 +34,8 @@ struct LoaderSettings {
   bool previewEnabled = false;
   /// Checks and verifies the JDK's own classes like any others.
   bool verifyJdk = false;
+  /// Further roots of the boot layer, as --add-modules lists them: "java.se,jdk.incubator.vector" or "ALL-SYSTEM".
+  std::vector<std::string> addModules{};
 };
 
 /// All loaders of one World: it makes them, lists them and their classes, and unloads them. Thread-safe.

@@ -39,6 +39,14 @@ NameSet stringsListedAs(const ClassFile& file, std::string_view listName) {
   return {};
 }
 
+std::vector<std::string_view> splitAtCommas(std::string_view list) {
+  std::vector<std::string_view> items;
+  for (std::size_t start = 0; start < list.size(); start += items.back().size() + 1) {
+    items.push_back(list.substr(start, list.find(',', start) - start));
+  }
+  return items;
+}
+
 }  // namespace
 
 SystemModules::SystemModules(Loaders& loaders, std::unique_ptr<Jimage> image)
@@ -115,6 +123,8 @@ bool SystemModules::passesOn(std::string_view module, std::string_view other) {
 // JEP 261: the roots for a program on the class path are the modules that export a package to all.
 bool SystemModules::isRoot(std::string_view name) {
   const ModuleDeclaration& declared = declarationOf(name);
+  if (addedRoots_.contains(name)) return true;
+  if (addedRoots_.contains("ALL-SYSTEM")) return declared.info.isResolvedByDefault();
   return declared.info.isResolvedByDefault() && std::any_of(declared.exports.begin(), declared.exports.end(),
                                                             [](const auto& it) { return it.targets.empty(); });
 }
@@ -170,6 +180,15 @@ Loader& SystemModules::loaderFor(std::string_view name) {
   return platformModules_.contains(name) ? loaders_.platform() : loaders_.system();
 }
 
+void SystemModules::addRoots(std::string_view list) {
+  for (const std::string_view name : splitAtCommas(list)) {
+    const bool isKeyword = name == "ALL-SYSTEM" || name == "ALL-DEFAULT";
+    if (image_ && !isKeyword && !isInImage(name))
+      throw Error(concat("Module ", name, " not found in ", image_->file()));
+    addedRoots_.emplace(name);
+  }
+}
+
 void SystemModules::applyFlag(std::string_view value, bool opens) {
   const std::size_t slash = value.find('/');
   const std::size_t equals = value.find('=');
@@ -183,9 +202,7 @@ void SystemModules::applyFlag(std::string_view value, bool opens) {
   if (module == nullptr || !module->contains(package)) return;
 
   const auto share = [&](Audience to) { opens ? module->addOpens(package, to) : module->addExports(package, to); };
-  for (std::size_t start = equals + 1; start < value.size();) {
-    const std::string_view target = value.substr(start, value.find(',', start) - start);
-    start += target.size() + 1;
+  for (const std::string_view target : splitAtCommas(value.substr(equals + 1))) {
     if (target == "ALL-UNNAMED") {
       share(Audience::allUnnamed());
     } else if (const Module* named = find(target)) {

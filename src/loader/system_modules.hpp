@@ -48,6 +48,8 @@ class SystemModules {
   /// Whether `reader` requires `other`, itself or through "requires transitive".
   bool requiresModule(std::string_view reader, std::string_view other);
 
+  /// Applies --add-modules, before anything is asked. Throws Error for a module that the image lacks.
+  void addRoots(std::string_view list);
   /// Applies --add-exports or --add-opens. As for `java`, a flag that names an unknown module or package has no
   /// effect. Throws Error if it is malformed.
   void applyFlag(std::string_view value, bool opens);
@@ -78,6 +80,7 @@ class SystemModules {
   /// Null for a module outside the boot layer.
   std::map<std::string, std::unique_ptr<Module>, std::less<>> modules_;
   std::map<std::string, ModuleDeclaration, std::less<>> declarations_;
+  Names addedRoots_;
   Names resolved_;
   Names bootModules_;
   Names platformModules_;

@@ -33,6 +33,7 @@ Ref resolveFromImage(Thread& thread) {
 
 /// jlink has usually resolved the default modules already, and left the result as code.
 Ref bootConfiguration(Thread& thread) {
+  if (!thread.world().loaders->settings().addModules.empty()) return resolveFromImage(thread);
   Ref linked = callStatic<Ref>(thread, kFinders, "systemModules", {}, nullptr);
   if (linked == nullptr) return resolveFromImage(thread);
   return construct(thread, "java/lang/module/Configuration", "(Ljava/lang/module/ModuleFinder;Ljava/util/Map;)V",
@@ -75,7 +76,8 @@ void buildLayer(Thread& thread) {
   for (Ref each : callVirtual<Ref>(thread, modules, "toArray", "()[Ljava/lang/Object;")->elements<Ref>()) {
     addToLayer(thread, layer, each);
   }
-  callVirtual(thread, layer, "bindToLoader", {}, Jdk::of(thread).loaderObject(thread, thread.world().loaders->system()));
+  callVirtual(thread, layer, "bindToLoader", {},
+              Jdk::of(thread).loaderObject(thread, thread.world().loaders->system()));
   setStatic(initializedBootClass(thread, "java/lang/System"), "bootLayer", layer);
 }
 

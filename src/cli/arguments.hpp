@@ -1,0 +1,35 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace classload::cli {
+
+/// The words of an argument file, by the rules of `java`: blanks part them, "#" starts a comment, and within quotes a
+/// backslash escapes a character or joins two lines.
+std::vector<std::string> splitArgumentFile(std::string_view text);
+
+/// A command line that is read from the left. "@file" stands for the words of that file, and "@@x" for "@x".
+class Arguments {
+ public:
+  explicit Arguments(const std::vector<std::string>& words) : given_(words.begin(), words.end()) {}
+
+  /// These throw Error if an argument file cannot be read.
+  bool empty();
+  std::string take();
+  /// Throws Error if `flag` was the last word.
+  std::string takeValueOf(std::string_view flag);
+
+  /// All that is left, with no further file read: a program's own arguments.
+  std::vector<std::string> takeRest();
+
+ private:
+  std::deque<std::string> given_;
+  /// Words that are final, and come before `given_`.
+  std::deque<std::string> expanded_;
+  bool readsFiles_ = true;
+};
+
+}  // namespace classload::cli

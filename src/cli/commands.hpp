@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cli/runtime_flags.hpp"
+
+// The subcommands. Each returns the exit status, and throws Error if it cannot do its job.
+namespace classload::cli {
+
+inline constexpr int kClean = 0;
+inline constexpr int kFindings = 1;
+inline constexpr int kCouldNotWork = 2;
+
+/// `classload run`, which reads its own arguments as `java` does.
+int run(Arguments arguments);
+
+/// Every other subcommand, and --help.
+int parseAndExecute(Arguments arguments);
+
+struct CheckRequest {
+  std::string stage = "link";
+  std::string format = "text";
+  unsigned jobs = 0;
+  bool verifyJdk = false;
+};
+int check(const RuntimeFlags& flags, const CheckRequest& request);
+
+/// `subject` is a file, or the name of a class.
+int dump(const RuntimeFlags& flags, const std::string& subject);
+
+int encrypt(const RuntimeFlags& flags, const std::string& input, const std::string& output);
+
+}  // namespace classload::cli

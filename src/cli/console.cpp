@@ -1,0 +1,48 @@
+#include "cli/console.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace classload::cli {
+namespace {
+
+void print(std::FILE* stream, std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stream);
+  std::fflush(stream);
+}
+
+}  // namespace
+
+void printOut(std::string_view text) { print(stdout, text); }
+void printError(std::string_view text) { print(stderr, text); }
+
+std::string escaped(std::string_view text) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string result;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    auto code = static_cast<unsigned char>(text[at]);
+    // U+0080 to U+009F are controls too, and take two bytes.
+    const bool isHighControl = code == 0xC2 && at + 1 < text.size() && static_cast<unsigned char>(text[at + 1]) < 0xA0;
+    if (isHighControl) code = static_cast<unsigned char>(text[++at]);
+    if (isHighControl || code < 0x20 || code == 0x7F) {
+      result += {'\\', 'u', '0', '0', kDigits[code / 16], kDigits[code % 16]};
+    } else {
+      result += text[at];
+    }
+  }
+  return result;
+}
+
+std::string indented(std::string_view text, std::string_view indent) {
+  std::string result;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::string_view line = text.substr(start, text.find('\n', start) - start);
+    result.append(indent).append(escaped(line)).append("\n");
+    start += line.size() + 1;
+  }
+  return result;
+}
+
+void exitNow(int status) { std::_Exit(status); }
+
+}  // namespace classload::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <classload/runtime.hpp>
+
+#include <optional>
+
+#include "cli/arguments.hpp"
+
+namespace classload::cli {
+
+/// The flags that describe a Runtime, which every subcommand takes in the spelling of `java`.
+class RuntimeFlags {
+ public:
+  /// Their part of a subcommand's --help.
+  static std::string_view help();
+
+  /// Takes in `word`, and its value from `rest`, if it is one of these flags. Throws Error for a bad value.
+  bool accept(const std::string& word, Arguments& rest);
+
+  /// Whether -cp, --location or CLASSPATH says where the classes are.
+  bool namesClasses() const;
+  /// The options for a JDK's Runtime, with a class path that opens URLs, decrypts and checks signatures.
+  Runtime::Options options() const;
+  /// As options(), with `jar` in place of -cp.
+  Runtime::Options optionsForJar(const std::string& jar) const;
+  /// Empty unless --key-file was given.
+  const std::string& keyFile() const { return keyFile_; }
+
+ private:
+  bool acceptWithValue(const std::string& word, Arguments& rest);
+  bool acceptJoined(const std::string& word);
+  void setProperty(const std::string& definition);
+  Runtime::Options optionsWith(ClassPath path) const;
+
+  Runtime::Options options_{.core = Core::Jdk};
+  std::optional<std::string> classPath_;
+  std::vector<std::string> locations_;
+  std::string keyFile_;
+};
+
+}  // namespace classload::cli
