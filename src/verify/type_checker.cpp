@@ -10,10 +10,6 @@ namespace {
 constexpr std::size_t kNever = SIZE_MAX;
 constexpr std::size_t kLocalVariableBytes = 10;
 
-bool hasUninitialized(Types types) {
-  return std::any_of(types.begin(), types.end(), [](Type type) { return type.isUninitialized(); });
-}
-
 }  // namespace
 
 void TypeChecker::verifyMethod() {
@@ -100,12 +96,12 @@ bool TypeChecker::follow(Flow flow, std::size_t offset) {
     case Flow::Next: return true;
     case Flow::Construct: effects_.finishConstruction(); return true;
     case Flow::Branch:
-    case Flow::Goto: checkJump(offset, code_.branchTarget(offset)); return flow == Flow::Branch;
+    case Flow::Goto: checkJump(code_.branchTarget(offset)); return flow == Flow::Branch;
     case Flow::Switch: {
       const SwitchView cases = context_.operands.cases(code_, offset);
-      checkJump(offset, MethodCode::target(offset, cases.defaultDistance()));
+      checkJump(MethodCode::target(offset, cases.defaultDistance()));
       for (std::size_t index = 0; index < cases.size(); ++index) {
-        checkJump(offset, MethodCode::target(offset, cases.distance(index)));
+        checkJump(MethodCode::target(offset, cases.distance(index)));
       }
       return false;
     }
@@ -135,15 +131,6 @@ void TypeChecker::checkHandlers(std::size_t offset) {
       rangesEnd_ = std::max<std::size_t>(rangesEnd_, range.end);
       match({&caught, 1}, frameAt(range.handler));
     }
-  }
-}
-
-void TypeChecker::checkJump(std::size_t offset, std::size_t target) {
-  match(frame_.stack(), frameAt(target));
-  if (target >= offset) return;
-  context_.budget.spend(frame_.locals().size());
-  if (hasUninitialized(frame_.locals()) || hasUninitialized(frame_.stack())) {
-    refuse("An uninitialized object exists on the backward branch to ", target);
   }
 }
 

@@ -35,7 +35,7 @@ class TypeChecker {
   void adopt(const StackMap::Entry& entry);
 
   void checkHandlers(std::size_t offset);
-  void checkJump(std::size_t offset, std::size_t target);
+  void checkJump(std::size_t target) { match(frame_.stack(), frameAt(target)); }
   const StackMap::Entry& frameAt(std::size_t target) const;
   /// Whether the current locals, with `stack`, may flow into `target` (JVMS 4.10.1.4).
   void match(Types stack, const StackMap::Entry& target);
