@@ -24,8 +24,10 @@ bool fits(std::string_view shape, const RuntimeMethod& method) {
   return parameters.starts_with(shape.substr(1));
 }
 
-bool names(std::string_view entry, const RuntimeMethod& method) {
+bool names(const NativeTable::Entry& listed, const RuntimeMethod& method) {
   const std::string_view name = method.name();
+  const std::string_view entry = listed.method;
+  if (listed.onlyIfNative && name.ends_with('0') && name.substr(0, name.size() - 1) == entry) return true;
   return entry.starts_with(name) && (entry.size() == name.size() || method.descriptor() == entry.substr(name.size()));
 }
 
@@ -49,7 +51,7 @@ std::optional<Binding> NativeTable::find(const RuntimeMethod& method) const {
   Binding binding;
   for (const Entry& entry : found->second) {
     if (entry.onlyIfNative && !method.flags().isNative()) continue;
-    if (!names(entry.method, method) || !fits(entry.native.shape, method)) continue;
+    if (!names(entry, method) || !fits(entry.native.shape, method)) continue;
     if (binding.function == nullptr) binding.function = entry.native.function;
     if (binding.shortcut == nullptr) binding.shortcut = entry.native.shortcut;
   }

@@ -108,6 +108,7 @@ class NativeTable {
   /// every version; of several that fit, the first wins.
   void add(std::string_view className, std::initializer_list<Entry> entries);
   /// The same for methods that are native in some versions, and whose bytecode should run in the others.
+  /// It also binds a native whose name has a 0 added, which is what the JDK does when it wraps one in a Java method.
   void addIfNative(std::string_view className, std::initializer_list<Entry> entries);
   std::optional<Binding> find(const RuntimeMethod& method) const;
 

@@ -1,0 +1,115 @@
+// The process's surroundings: its variables, its time zone, and what initializers ask of the network and the screen.
+
+#include <unistd.h>
+
+#include <boost/filesystem/operations.hpp>
+#include <cstdlib>
+#include <ctime>
+
+#include "base/errors.hpp"
+#include "interp/strings.hpp"
+#include "jdk/io/io_natives.hpp"
+#include "jdk/jdk.hpp"
+#include "loader/loading.hpp"
+
+namespace classload::vm {
+namespace {
+
+bool mayReadVariables(const Thread& thread) { return Jdk::of(thread).settings().permissions.environment; }
+
+/// Names and values in turn. The JDK asks in an initializer, which must not fail; the readers below refuse instead.
+Ref variables(Thread& thread) {
+  std::vector<std::string> texts;
+  for (char** at = environ; mayReadVariables(thread) && at != nullptr && *at != nullptr; ++at) {
+    const std::string_view entry = *at;
+    const std::size_t equals = entry.find('=');
+    if (equals == std::string_view::npos) continue;
+    texts.emplace_back(entry.substr(0, equals));
+    texts.emplace_back(entry.substr(equals + 1));
+  }
+  Ref array = thread.newArray(bootClass(thread, "[[B"), static_cast<std::int32_t>(texts.size()));
+  for (std::size_t index = 0; index < texts.size(); ++index)
+    array->setElement(index, newByteArray(thread, texts[index]));
+  return array;
+}
+
+Slot readGuarded(Thread& thread, const NativeCall& call, std::string_view what) {
+  if (!mayReadVariables(thread)) {
+    throwJava("java.lang.SecurityException", concat("reading ", what, " needs the permission \"environment\""));
+  }
+  return call.runBytecode(thread);
+}
+
+Slot readVariable(Thread& thread, const NativeCall& call, Ref name) {
+  return readGuarded(thread, call, concat("the variable ", name == nullptr ? "null" : toUtf8(name)));
+}
+
+Slot readAllVariables(Thread& thread, const NativeCall& call) { return readGuarded(thread, call, "the environment"); }
+
+/// "Europe/Paris", from TZ or from where /etc/localtime leads; null if neither tells.
+Ref timeZoneName(Thread& thread) {
+  const char* variable = std::getenv("TZ");
+  boost::system::error_code error;
+  std::string name = variable != nullptr && *variable != 0
+                         ? variable
+                         : boost::filesystem::read_symlink("/etc/localtime", error).string();
+  constexpr std::string_view kDatabase = "zoneinfo/";
+  if (const std::size_t at = name.find(kDatabase); at != std::string::npos) name.erase(0, at + kDatabase.size());
+  for (const std::string_view prefix : {":", "posix/"}) {
+    if (name.starts_with(prefix)) name.erase(0, prefix.size());
+  }
+  return name.empty() ? nullptr : newString(thread, name);
+}
+
+/// "GMT+01:00"
+Ref timeZoneOffset(Thread& thread) {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::array<char, 8> offset{};
+  if (localtime_r(&now, &local) == nullptr || local.tm_gmtoff == 0) return newString(thread, "GMT");
+  std::strftime(offset.data(), offset.size(), "%z", &local);
+  return newString(thread, concat("GMT", std::string_view(offset.data(), 3), ':', &offset[3]));
+}
+
+Ref hostName(Thread& thread) {
+  std::array<char, 256> name{};
+  return newString(thread, ::gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "localhost");
+}
+
+/// Enough to parse, compare and print addresses. With no sockets, there is no IPv6 stack to prefer.
+void addAddressNatives(NativeTable& natives) {
+  natives.addIfNative("java/net/InetAddress", {
+                                                 {"init", native<nothingToDo>},
+                                                 {"isIPv4Available", native<always<true>>},
+                                                 {"isIPv6Supported", native<always<false>>},
+                                             });
+  natives.addIfNative("java/net/InetAddressImplFactory", {{"isIPv6Supported", native<always<false>>}});
+  natives.addIfNative("java/net/Inet4Address", {{"init", native<nothingToDo>}});
+  natives.addIfNative("java/net/Inet6Address", {{"init", native<nothingToDo>}});
+  natives.addIfNative("java/net/Inet4AddressImpl", {{"getLocalHostName", native<hostName>}});
+}
+
+/// These only prepare JNI. Without them, AWT's plain value classes would fail to initialize.
+void addAwtNatives(NativeTable& natives) {
+  for (const std::string_view className : {"java/awt/Toolkit", "java/awt/Color", "java/awt/Dimension",
+                                           "java/awt/Insets", "java/awt/Rectangle", "java/awt/Font"}) {
+    natives.addIfNative(className, {{"initIDs", native<nothingToDo>}});
+  }
+}
+
+}  // namespace
+
+void addEnvironmentNatives(NativeTable& natives) {
+  natives.add("java/lang/ProcessEnvironment", {
+                                                  {"environ", native<variables>},
+                                                  {"getenv", native<readVariable>},
+                                                  {"getenv", native<readAllVariables>},
+                                                  {"environment", native<readAllVariables>},
+                                              });
+  natives.addIfNative("java/util/TimeZone",
+                     {{"getSystemTimeZoneID", native<timeZoneName>}, {"getSystemGMTOffsetID", native<timeZoneOffset>}});
+  addAddressNatives(natives);
+  addAwtNatives(natives);
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,217 @@
+// FileChannel: reading, writing, positions and locks.
+//
+// The JDK wakes a blocked thread with a signal when its channel closes. Here a call that would block returns
+// "interrupted" after a short wait, upon which the JDK looks at the channel and calls again; so no signal is needed.
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <climits>
+
+#include "interp/fields.hpp"
+#include "jdk/io/io_natives.hpp"
+#include "jdk/io/open_files.hpp"
+#include "jdk/memory/native_memory.hpp"
+
+namespace classload::vm {
+namespace {
+
+// sun.nio.ch.IOStatus
+constexpr std::int32_t kEndOfFile = -1;
+constexpr std::int32_t kInterrupted = -3;
+constexpr std::int64_t kUnsupported = -4;
+// sun.nio.ch.FileDispatcher
+constexpr std::int32_t kNoLock = -1;
+constexpr std::int32_t kLocked = 0;
+constexpr std::int32_t kLockInterrupted = 2;
+
+std::shared_ptr<OpenFile> fileOf(Thread& thread, Ref descriptor) {
+  return OpenFiles::of(thread).fileOf(thread, descriptor);
+}
+
+std::int32_t statusOf(SystemResult count) {
+  return count == -EAGAIN ? kInterrupted : static_cast<std::int32_t>(orIoException(count));
+}
+
+std::int32_t finishRead(const ByteWindow& window, SystemResult count) {
+  if (count > 0) window.commit(count);
+  return count == 0 ? kEndOfFile : statusOf(count);
+}
+
+std::int32_t readHere(Thread& thread, Ref descriptor, std::int64_t address, std::int32_t length) {
+  const ByteWindow window(thread, address, length, Use::Write);
+  return finishRead(window, fileOf(thread, descriptor)->readSome(thread, window.bytes()));
+}
+
+std::int32_t readAt(Thread& thread, Ref descriptor, std::int64_t address, std::int32_t length, std::int64_t position) {
+  const ByteWindow window(thread, address, length, Use::Write);
+  const std::shared_ptr<OpenFile> file = fileOf(thread, descriptor);
+  chargeForBytes(thread, length);
+  return finishRead(
+      window, systemCall(thread, [&] { return ::pread(file->descriptor(), window.as<char>(), length, position); }));
+}
+
+std::int32_t writeHere(Thread& thread, Ref descriptor, std::int64_t address, std::int32_t length) {
+  const ByteWindow window(thread, address, length, Use::Read);
+  return statusOf(fileOf(thread, descriptor)->writeSome(thread, window.bytes()));
+}
+
+std::int32_t writeAt(Thread& thread, Ref descriptor, std::int64_t address, std::int32_t length, std::int64_t position) {
+  const ByteWindow window(thread, address, length, Use::Read);
+  const std::shared_ptr<OpenFile> file = fileOf(thread, descriptor);
+  chargeForBytes(thread, length);
+  return statusOf(
+      systemCall(thread, [&] { return ::pwrite(file->descriptor(), window.as<char>(), length, position); }));
+}
+
+/// readv and writev, one buffer after another. `address` has an address and a length for each.
+template <auto kTransfer>
+std::int64_t transferEach(Thread& thread, Ref descriptor, std::int64_t address, std::int32_t count) {
+  using Piece = std::array<std::int64_t, 2>;
+  const ByteWindow pieces(thread, address, count * std::int64_t{sizeof(Piece)}, Use::Read);
+  std::int64_t total = 0;
+  for (const auto& [start, length] : std::span(pieces.as<const Piece>(), count)) {
+    const std::int32_t done = kTransfer(thread, descriptor, start, static_cast<std::int32_t>(length));
+    if (done < 0) return total == 0 ? done : total;
+    total += done;
+    if (done < length) break;
+  }
+  return total;
+}
+
+std::int32_t force(Thread& thread, Ref descriptor, bool metadataToo) {
+  const std::shared_ptr<OpenFile> file = fileOf(thread, descriptor);
+  return statusOf(systemCall(thread, [&] { return (metadataToo ? ::fsync : ::fdatasync)(file->descriptor()); }));
+}
+
+std::int64_t seek(Thread& thread, Ref descriptor, std::int64_t to) {
+  return orIoException(fileOf(thread, descriptor)->seek(std::max<std::int64_t>(to, 0), to < 0 ? SEEK_CUR : SEEK_SET));
+}
+
+std::int32_t truncateFile(Thread& thread, Ref descriptor, std::int64_t size) {
+  const std::shared_ptr<OpenFile> file = fileOf(thread, descriptor);
+  return statusOf(systemCall(thread, [&] { return ::ftruncate(file->descriptor(), size); }));
+}
+
+std::int64_t size(Thread& thread, Ref descriptor) { return orIoException(fileOf(thread, descriptor)->size()); }
+
+std::int32_t available(Thread& thread, Ref descriptor) {
+  return static_cast<std::int32_t>(std::min<std::int64_t>(fileOf(thread, descriptor)->available(), INT32_MAX));
+}
+
+bool isOther(Thread& thread, Ref descriptor) {
+  const unsigned kind = fileOf(thread, descriptor)->kind();
+  return kind != S_IFREG && kind != S_IFDIR;
+}
+
+/// The lock belongs to the open file, not to the process: it holds against the host and other Runtimes too.
+SystemResult setLock(Thread& thread, Ref descriptor, short type, std::int64_t position, std::int64_t length) {
+  const std::shared_ptr<OpenFile> file = fileOf(thread, descriptor);
+  struct flock range {};
+  range.l_type = type;
+  range.l_whence = SEEK_SET;
+  range.l_start = position;
+  range.l_len = length == INT64_MAX ? 0 : length;
+  return systemCall(thread, [&] { return ::fcntl(file->descriptor(), F_OFD_SETLK, &range); });
+}
+
+std::int32_t lock(Thread& thread, Ref descriptor, bool blocking, std::int64_t position, std::int64_t length,
+                  bool shared) {
+  const SystemResult result = setLock(thread, descriptor, shared ? F_RDLCK : F_WRLCK, position, length);
+  if (result != -EAGAIN && result != -EACCES) {
+    orIoException(result);
+    return kLocked;
+  }
+  if (!blocking) return kNoLock;
+  pauseBriefly(thread);
+  return kLockInterrupted;
+}
+
+void unlock(Thread& thread, Ref descriptor, std::int64_t position, std::int64_t length) {
+  orIoException(setLock(thread, descriptor, F_UNLCK, position, length));
+}
+
+void closeNumber(Thread& thread, std::int32_t descriptor) { OpenFiles::of(thread).close(descriptor); }
+
+std::int32_t numberOf(Thread& thread, Ref descriptor) { return getField<std::int32_t>(thread, descriptor, "fd"); }
+
+void closeChannel(Thread& thread, Ref descriptor) { closeNumber(thread, numberOf(thread, descriptor)); }
+
+void setNumber(Thread& /*thread*/, Ref descriptor, std::int32_t number) { setField(descriptor, "fd", number); }
+
+std::int64_t currentThread(Thread& thread) { return std::int64_t{thread.id()} + 1; }
+
+struct stat identityOf(Thread& thread, Ref descriptor) {
+  const std::shared_ptr<OpenFile> file = fileOf(thread, descriptor);
+  struct stat status {};
+  orIoException(systemCall(thread, [&] { return ::fstat(file->descriptor(), &status); }));
+  return status;
+}
+
+/// Until 21 this fills a FileKey; later, an array. Both methods have the same shape.
+void fillFileKey(Thread& thread, Ref first, Ref second) {
+  const bool fillsArray = second->type().isArray();
+  const struct stat status = identityOf(thread, fillsArray ? first : second);
+  if (fillsArray) {
+    second->setElement<std::uint64_t>(0, status.st_dev);
+    second->setElement<std::uint64_t>(1, status.st_ino);
+  } else {
+    setField<std::uint64_t>(first, "st_dev", status.st_dev);
+    setField<std::uint64_t>(first, "st_ino", status.st_ino);
+  }
+}
+
+void addDispatcher(NativeTable& natives, std::string_view className) {
+  natives.addIfNative(className, {
+                                    {"init", native<nothingToDo>},
+                                    {"read", native<readHere>},
+                                    {"pread", native<readAt>},
+                                    {"readv", native<transferEach<readHere>>},
+                                    {"write", native<writeHere>},
+                                    {"pwrite", native<writeAt>},
+                                    {"writev", native<transferEach<writeHere>>},
+                                    {"force", native<force>},
+                                    {"seek", native<seek>},
+                                    {"truncate", native<truncateFile>},
+                                    {"size", native<size>},
+                                    {"available", native<available>},
+                                    {"isOther", native<isOther>},
+                                    {"lock", native<lock>},
+                                    {"release", native<unlock>},
+                                    {"close", native<closeChannel>},
+                                    {"closeIntFD", native<closeNumber>},
+                                    {"setDirect", native<always<-1>>},
+                                    // The JDK then copies by itself.
+                                    {"transferTo", native<always<kUnsupported>>},
+                                    {"transferFrom", native<always<kUnsupported>>},
+                                    {"canTransferToFromOverlappedMap", native<always<true>>},
+                                });
+}
+
+}  // namespace
+
+void addChannelNatives(NativeTable& natives) {
+  addDispatcher(natives, "sun/nio/ch/FileDispatcherImpl");
+  addDispatcher(natives, "sun/nio/ch/UnixFileDispatcherImpl");
+  natives.addIfNative("sun/nio/ch/FileChannelImpl", {
+                                                       {"transferTo", native<always<kUnsupported>>},
+                                                       {"maxDirectTransferSize", native<always<INT32_MAX>>},
+                                                   });
+  natives.addIfNative("sun/nio/ch/IOUtil", {
+                                              {"initIDs", native<nothingToDo>},
+                                              {"iovMax", native<always<IOV_MAX>>},
+                                              {"writevMax", native<always<std::int64_t{INT32_MAX}>>},
+                                              {"fdVal", native<numberOf>},
+                                              {"setfdVal", native<setNumber>},
+                                          });
+  natives.addIfNative("sun/nio/ch/NativeThread", {
+                                                    {"init", native<nothingToDo>},
+                                                    {"current", native<currentThread>},
+                                                    {"signal", native<nothingToDo>},
+                                                    {"supportPendingSignals", native<always<false>>},
+                                                });
+  natives.addIfNative("sun/nio/ch/FileKey", {{"initIDs", native<nothingToDo>}, {"init", native<fillFileKey>}});
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "interp/thread.hpp"
+#include "jdk/jdk_settings.hpp"
+
+namespace classload::vm {
+
+enum class FileUse : std::uint8_t {
+  Inspect,  // its attributes: allowed as Read is, and for the folders on the way to what may be read
+  Read,
+  Write,
+};
+
+/// Whether an operation goes through a symbolic link at the end of its path, or acts on the link.
+enum class LastLink : std::uint8_t { Follow, Keep };
+
+/// Decides which files Java code may use. Thread-safe.
+class FileGuard {
+ public:
+  explicit FileGuard(const JdkSettings& settings);
+
+  bool allowsEverywhere(FileUse use) const { return use == FileUse::Write ? writesEverywhere_ : readsEverywhere_; }
+  /// Throws SecurityException unless the place that `path` leads to is open to that use.
+  void require(Thread& thread, const std::string& path, FileUse use, LastLink last = LastLink::Follow);
+
+ private:
+  bool allows(Thread& thread, const std::string& place, FileUse use);
+
+  std::string javaHome_;
+  std::vector<std::string> writable_;
+  std::vector<std::string> readable_;
+  std::vector<std::string> classPath_;
+  bool writesEverywhere_;
+  bool readsEverywhere_;
+
+  std::once_flag classPathFound_;
+  std::once_flag linksFound_;
+  std::vector<std::string> linkedFromJdk_;
+};
+
+}  // namespace classload::vm

@@ -1,0 +1,127 @@
+// FileChannel.map, and the map of the JDK's image.
+//
+// A real mapping raises SIGBUS once its file is cut short, and the library installs no signal handler. So a shared
+// mapping reads and writes the file at each access, and a private one is a copy.
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/errors.hpp"
+#include "interp/calls.hpp"
+#include "interp/fields.hpp"
+#include "interp/strings.hpp"
+#include "jdk/io/io_natives.hpp"
+#include "jdk/io/open_files.hpp"
+#include "jdk/jdk.hpp"
+#include "jdk/memory/native_memory.hpp"
+
+namespace classload::vm {
+namespace {
+
+// The modes of FileChannelImpl.
+constexpr std::int32_t kReadWrite = 1;
+constexpr std::int32_t kPrivate = 2;
+
+class FileStorage final : public BlockStorage {
+ public:
+  FileStorage(std::shared_ptr<OpenFile> file, std::int64_t start) : file_(std::move(file)), start_(start) {}
+
+  void read(std::size_t offset, std::span<std::byte> into) const override { transfer(::pread, offset, into); }
+  void write(std::size_t offset, std::span<const std::byte> from) const override { transfer(::pwrite, offset, from); }
+  const OpenFile& file() const { return *file_; }
+
+ private:
+  template <class Call, class Byte>
+  void transfer(Call call, std::size_t offset, std::span<Byte> bytes) const {
+    while (!bytes.empty()) {
+      const std::int64_t count =
+          call(file_->descriptor(), bytes.data(), bytes.size(), start_ + static_cast<std::int64_t>(offset));
+      if (count < 0 && errno == EINTR) continue;
+      if (count <= 0) {
+        throwJava("java.lang.InternalError",
+                  concat("a fault occurred in an unsafe memory access operation: ",
+                         count == 0 ? "the mapped file was cut short" : describeFailure(-errno)));
+      }
+      offset += count;
+      bytes = bytes.subspan(count);
+    }
+  }
+
+  std::shared_ptr<OpenFile> file_;
+  std::int64_t start_;
+};
+
+std::int64_t mapFile(Thread& thread, Ref descriptor, std::int32_t mode, std::int64_t position, std::int64_t length,
+                     bool isSync) {
+  if (isSync) throwJava("java.io.IOException", "map with mode MAP_SYNC unsupported");
+  NativeMemory& memory = Jdk::of(thread).nativeMemory();
+  const auto storage = std::make_shared<FileStorage>(OpenFiles::of(thread).fileOf(thread, descriptor), position);
+  const auto size = static_cast<std::size_t>(length);
+  if (mode != kPrivate) return memory.add({.size = size, .isWritable = mode == kReadWrite, .storage = storage});
+  MemoryBlock copy = memory.makeBlock(thread, size);
+  storage->read(0, {copy.data, size});
+  return memory.add(std::move(copy));
+}
+
+std::int64_t mapChannel(Thread& thread, Ref channel, std::int32_t mode, std::int64_t position, std::int64_t length,
+                        bool isSync) {
+  return mapFile(thread, getField(thread, channel, "fd"), mode, position, length, isSync);
+}
+
+std::int32_t unmap(Thread& thread, std::int64_t address) {
+  Jdk::of(thread).nativeMemory().remove(thread, address);
+  return 0;
+}
+
+std::int64_t pageSize(Thread& /*thread*/) { return ::sysconf(_SC_PAGESIZE); }
+
+void force(Thread& thread, Ref /*descriptor*/, std::int64_t address) {
+  const auto storage = Jdk::of(thread).nativeMemory().find(address, 0, Use::Read).storage;
+  if (!storage) return;
+  orIoException(
+      systemCall(thread, [&] { return ::fdatasync(static_cast<const FileStorage&>(*storage).file().descriptor()); }));
+}
+
+bool isLoaded(Thread& thread, std::int64_t address) {
+  return Jdk::of(thread).nativeMemory().find(address, 0, Use::Read).data != nullptr;
+}
+
+/// Null makes the JDK open the file as any other.
+Ref mapImage(Thread& thread, Ref name) {
+  const std::string path = toUtf8(name);
+  if (path != Jdk::of(thread).settings().javaHome + "/lib/modules") return nullptr;
+  OpenFiles& files = OpenFiles::of(thread);
+  const auto file = files.close(static_cast<std::int32_t>(orIoException(files.open(thread, nullptr, path, O_RDONLY))));
+  const auto size = static_cast<std::size_t>(orIoException(file->size()));
+  void* data = size > INT32_MAX ? MAP_FAILED : ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file->descriptor(), 0);
+  if (data == MAP_FAILED) return nullptr;
+  const std::shared_ptr<void> owner(data, [size](void* mapped) { ::munmap(mapped, size); });
+  const std::int64_t address = Jdk::of(thread).nativeMemory().add(
+      {.data = static_cast<std::byte*>(data), .size = size, .isWritable = false, .owner = owner});
+  constexpr std::string_view kBuffer = "java/nio/DirectByteBuffer";
+  if (initializedBootClass(thread, kBuffer).findMethod("<init>", "(JJ)V") != nullptr) {
+    return construct(thread, kBuffer, "(JJ)V", address, static_cast<std::int64_t>(size));
+  }
+  return construct(thread, kBuffer, "(JI)V", address, static_cast<std::int32_t>(size));
+}
+
+}  // namespace
+
+void addMappingNatives(NativeTable& natives) {
+  natives.addIfNative("sun/nio/ch/FileChannelImpl",
+                     {{"map", native<mapChannel>}, {"unmap", native<unmap>}, {"initIDs", native<pageSize>}});
+  natives.addIfNative("sun/nio/ch/UnixFileDispatcherImpl",
+                     {{"map", native<mapFile>}, {"unmap", native<unmap>}, {"allocationGranularity", native<pageSize>}});
+  natives.addIfNative("java/nio/MappedMemoryUtils", {
+                                                       {"registerNatives", native<nothingToDo>},
+                                                       {"force", native<force>},
+                                                       {"isLoaded", native<isLoaded>},
+                                                       // Hints to the system, which it is free to ignore.
+                                                       {"load", native<nothingToDo>},
+                                                       {"unload", native<nothingToDo>},
+                                                   });
+  natives.addIfNative("jdk/internal/jimage/NativeImageBuffer", {{"getNativeMap", native<mapImage>}});
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,159 @@
+// java.io's descriptors, streams and RandomAccessFile.
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "interp/fields.hpp"
+#include "interp/strings.hpp"
+#include "interp/throwables.hpp"
+#include "jdk/io/io_natives.hpp"
+#include "jdk/io/open_files.hpp"
+#include "jdk/memory/native_memory.hpp"
+
+namespace classload::vm {
+namespace {
+
+// The modes of RandomAccessFile.open0.
+constexpr std::int32_t kReadWrite = 2;
+constexpr std::int32_t kSync = 4;
+constexpr std::int32_t kDataSync = 8;
+
+std::shared_ptr<OpenFile> fileOf(Thread& thread, Ref stream) {
+  return OpenFiles::of(thread).fileOf(thread, getField(thread, stream, "fd"));
+}
+
+void openStream(Thread& thread, Ref stream, Ref name, int flags) {
+  OpenFiles& files = OpenFiles::of(thread);
+  const std::string path = toUtf8(requireNonNull(name));
+  const SystemResult opened = files.open(thread, nullptr, path, flags);
+  const auto descriptor = static_cast<std::int32_t>(opened);
+  const std::shared_ptr<OpenFile> file = files.find(descriptor);
+  if (!file || file->kind() == S_IFDIR) {
+    files.close(descriptor);
+    throwJava("java.io.FileNotFoundException", concat(path, " (", describeFailure(file ? -EISDIR : opened), ')'));
+  }
+  Ref fileDescriptor = getField(thread, stream, "fd");
+  setField(fileDescriptor, "fd", descriptor);
+  setField(fileDescriptor, "append", (flags & O_APPEND) != 0);
+}
+
+void openInput(Thread& thread, Ref stream, Ref name) { openStream(thread, stream, name, O_RDONLY); }
+
+void openOutput(Thread& thread, Ref stream, Ref name, bool append) {
+  openStream(thread, stream, name, O_WRONLY | O_CREAT | (append ? O_APPEND : O_TRUNC));
+}
+
+void openRandomAccess(Thread& thread, Ref stream, Ref name, std::int32_t mode) {
+  int flags = (mode & kReadWrite) != 0 ? O_RDWR | O_CREAT : O_RDONLY;
+  if ((mode & kSync) != 0) flags |= O_SYNC;
+  if ((mode & kDataSync) != 0) flags |= O_DSYNC;
+  openStream(thread, stream, name, flags);
+}
+
+std::int32_t readByte(Thread& thread, Ref stream) {
+  std::byte value{};
+  return orIoException(fileOf(thread, stream)->read(thread, {&value, 1})) == 0 ? -1 : static_cast<std::int32_t>(value);
+}
+
+std::int32_t readBytes(Thread& thread, Ref stream, Ref array, std::int32_t offset, std::int32_t length) {
+  const ByteWindow window(array, offset, length);
+  if (length == 0) return 0;
+  const std::int64_t count = orIoException(fileOf(thread, stream)->read(thread, window.bytes()));
+  return count == 0 ? -1 : static_cast<std::int32_t>(count);
+}
+
+void writeByte(Thread& thread, Ref stream, std::int32_t value) {
+  const auto low = static_cast<std::byte>(value);
+  orIoException(fileOf(thread, stream)->writeAll(thread, {&low, 1}));
+}
+
+void writeBytes(Thread& thread, Ref stream, Ref array, std::int32_t offset, std::int32_t length) {
+  const ByteWindow window(array, offset, length);
+  if (length != 0) orIoException(fileOf(thread, stream)->writeAll(thread, window.bytes()));
+}
+
+std::int64_t length(Thread& thread, Ref stream) { return orIoException(fileOf(thread, stream)->size()); }
+
+std::int64_t position(Thread& thread, Ref stream) { return orIoException(fileOf(thread, stream)->seek(0, SEEK_CUR)); }
+
+void seek(Thread& thread, Ref stream, std::int64_t to) { orIoException(fileOf(thread, stream)->seek(to, SEEK_SET)); }
+
+std::int64_t skip(Thread& thread, Ref stream, std::int64_t count) {
+  const std::int64_t before = position(thread, stream);
+  return orIoException(fileOf(thread, stream)->seek(count, SEEK_CUR)) - before;
+}
+
+std::int32_t available(Thread& thread, Ref stream) {
+  return static_cast<std::int32_t>(std::min<std::int64_t>(fileOf(thread, stream)->available(), INT32_MAX));
+}
+
+bool isRegularFile(Thread& thread, Ref stream) { return fileOf(thread, stream)->kind() == S_IFREG; }
+
+void setLength(Thread& thread, Ref stream, std::int64_t size) {
+  const std::shared_ptr<OpenFile> file = fileOf(thread, stream);
+  orIoException(systemCall(thread, [&] { return ::ftruncate(file->descriptor(), size); }));
+  if (position(thread, stream) > size) seek(thread, stream, size);
+}
+
+void syncDescriptor(Thread& thread, Ref fileDescriptor) {
+  const auto file = OpenFiles::of(thread).find(getField<std::int32_t>(thread, fileDescriptor, "fd"));
+  if (!file || systemCall(thread, [&] { return ::fsync(file->descriptor()); }) < 0) {
+    throwJava("java.io.SyncFailedException", "sync failed");
+  }
+}
+
+void closeDescriptor(Thread& thread, Ref fileDescriptor) { OpenFiles::of(thread).close(thread, fileDescriptor); }
+
+void closeUnreachable(Thread& thread, std::int32_t descriptor) { OpenFiles::of(thread).close(descriptor); }
+
+}  // namespace
+
+void addFileStreamNatives(NativeTable& natives) {
+  natives.addIfNative("java/io/FileDescriptor",
+                     {
+                         {"initIDs", native<nothingToDo>},
+                         {"getHandle", native<always<std::int64_t{-1}>>},  // only Windows has handles
+                         {"getAppend", native<always<false>>},             // asked only of the standard streams
+                         {"sync", native<syncDescriptor>},
+                         {"close", native<closeDescriptor>},
+                     });
+  natives.addIfNative("java/io/FileCleanable", {{"cleanupClose", native<closeUnreachable>}});
+  natives.addIfNative("java/io/FileInputStream", {
+                                                    {"initIDs", native<nothingToDo>},
+                                                    {"open", native<openInput>},
+                                                    {"read", native<readByte>},
+                                                    {"readBytes", native<readBytes>},
+                                                    {"length", native<length>},
+                                                    {"position", native<position>},
+                                                    {"skip", native<skip>},
+                                                    {"available", native<available>},
+                                                    {"isRegularFile", native<isRegularFile>},
+                                                });
+  natives.addIfNative("java/io/FileOutputStream", {
+                                                     {"initIDs", native<nothingToDo>},
+                                                     {"open", native<openOutput>},
+                                                     {"write", native<writeByte>},
+                                                     {"writeBytes", native<writeBytes>},
+                                                 });
+  natives.addIfNative("java/io/RandomAccessFile", {
+                                                     {"initIDs", native<nothingToDo>},
+                                                     {"open", native<openRandomAccess>},
+                                                     {"read", native<readByte>},
+                                                     {"readBytes", native<readBytes>},
+                                                     {"write", native<writeByte>},
+                                                     {"writeBytes", native<writeBytes>},
+                                                     {"getFilePointer", native<position>},
+                                                     {"seek", native<seek>},
+                                                     {"length", native<length>},
+                                                     {"setLength", native<setLength>},
+                                                 });
+  // System.out and System.err lead to the host's callbacks, so there is never a terminal.
+  natives.addIfNative("java/io/Console", {
+                                            {"istty", native<always<false>>},
+                                            {"ttyStatus", native<always<0>>},
+                                            {"encoding", native<alwaysNull>},
+                                        });
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,19 @@
+#include "jdk/io/io_natives.hpp"
+
+#include "jdk/jdk.hpp"
+
+namespace classload::vm {
+
+void addIoNatives(NativeTable& natives) {
+  addFileStreamNatives(natives);
+  addFileNatives(natives);
+  addPathNatives(natives);
+  addAttributeNatives(natives);
+  addListingNatives(natives);
+  addChannelNatives(natives);
+  addMappingNatives(natives);
+  addZlibNatives(natives);
+  addEnvironmentNatives(natives);
+}
+
+}  // namespace classload::vm

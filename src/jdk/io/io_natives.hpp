@@ -1,0 +1,30 @@
+#pragma once
+
+#include "jdk/java_values.hpp"
+#include "jdk/natives.hpp"
+
+namespace classload::vm {
+
+void addFileStreamNatives(NativeTable& natives);
+void addFileNatives(NativeTable& natives);
+void addPathNatives(NativeTable& natives);
+void addAttributeNatives(NativeTable& natives);
+void addListingNatives(NativeTable& natives);
+void addChannelNatives(NativeTable& natives);
+void addMappingNatives(NativeTable& natives);
+void addZlibNatives(NativeTable& natives);
+void addEnvironmentNatives(NativeTable& natives);
+
+inline Ref newByteArray(Thread& thread, std::string_view bytes) {
+  return newByteArray(thread, std::span(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()));
+}
+
+/// For a question that has the same answer in every Runtime.
+template <auto kAnswer>
+decltype(kAnswer) always(Thread& /*thread*/) {
+  return kAnswer;
+}
+
+inline Ref alwaysNull(Thread& /*thread*/) { return nullptr; }
+
+}  // namespace classload::vm

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+
+#include "jdk/io/file_guard.hpp"
+#include "jdk/io/handle_table.hpp"
+#include "jdk/io/open_file.hpp"
+
+namespace classload::vm {
+
+struct FolderStream;
+struct MountTable;
+class ZlibStream;
+
+/// All that Java code has open in one Runtime; it is closed with it. Descriptors are numbers of our own, so Java code
+/// cannot name one of the host's. Thread-safe.
+class OpenFiles {
+ public:
+  explicit OpenFiles(JdkSettings settings);
+
+  static OpenFiles& of(const Thread& thread);
+
+  FileGuard& guard() { return guard_; }
+
+  /// openat(), after asking the guard. `folder` may be null. Returns the new descriptor.
+  SystemResult open(Thread& thread, const OpenFile* folder, const std::string& path, int flags, int mode = 0666);
+  /// A second descriptor for the same file.
+  SystemResult duplicate(std::shared_ptr<OpenFile> file) { return files_.add(std::move(file)); }
+  /// Null unless the descriptor is open.
+  std::shared_ptr<OpenFile> find(std::int32_t descriptor) const;
+  /// The file behind a java.io.FileDescriptor. Throws IOException if that is closed.
+  std::shared_ptr<OpenFile> fileOf(Thread& thread, Ref fileDescriptor) const;
+  /// Calls under way keep the file open until they end. Closing a standard stream leaves the host's alone.
+  std::shared_ptr<OpenFile> close(std::int32_t descriptor) { return files_.remove(descriptor); }
+  /// The same for a java.io.FileDescriptor, which becomes invalid.
+  void close(Thread& thread, Ref fileDescriptor);
+
+  /// A share of the limit on open files, held until it is dropped; null if there is none left.
+  std::shared_ptr<const void> takeTicket();
+
+  HandleTable<FolderStream> folderStreams;
+  HandleTable<MountTable> mountTables;
+  HandleTable<ZlibStream> zlibStreams;
+
+ private:
+  JdkSettings settings_;
+  FileGuard guard_;
+  HandleTable<OpenFile> files_{0};
+  std::shared_ptr<std::atomic<std::size_t>> tickets_ = std::make_shared<std::atomic<std::size_t>>(0);
+};
+
+/// Asks the guard about `path`, which is relative to `folder` if that is not null.
+void requireAt(Thread& thread, const OpenFile* folder, const std::string& path, FileUse use, LastLink last);
+
+}  // namespace classload::vm
