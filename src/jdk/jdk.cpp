@@ -7,6 +7,7 @@
 #include "jdk/boot/start_up.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
+#include "jdk/memory/memory_natives.hpp"
 #include "loader/loader.hpp"
 
 // The other members are with their subjects: boot/start_up.cpp, boot/loader_objects.cpp, lang/throwable.cpp and

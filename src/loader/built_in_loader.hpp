@@ -20,6 +20,7 @@ class BuiltInLoader final : public LoaderDelegate {
   void attach(World& world, Loader& self, const ClassPath& path);
 
   SearchPath& searchPath() const { return *path_; }
+  const SearchPath* ownPath() const override { return path_.get(); }
   std::vector<std::string> locations() const;
   RuntimeClass* findOwnClass(Mutator& mutator, std::string_view name) const;
 

@@ -13,6 +13,7 @@
 namespace classload::vm {
 
 class Loader;
+class SearchPath;
 
 /// What one request for a class has met so far. It becomes the account of a not-found error.
 struct SearchTrail {
@@ -43,6 +44,8 @@ class LoaderDelegate {
                                                    bool firstOnly, bool ownOnly) = 0;
   /// For a not-found error: "not in cart.jar, not in lib/money.jar; skipped old.jar (no such file)".
   virtual std::string describeMiss(Mutator& mutator, std::string_view name) = 0;
+  /// The locations that the host gave this loader, which Java code may read; null if it has none.
+  virtual const SearchPath* ownPath() const { return nullptr; }
   /// Whether the host holds this loader, which makes it a root. The world is stopped.
   virtual bool isHeldByHost() const { return false; }
 };

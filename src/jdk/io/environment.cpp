@@ -79,11 +79,11 @@ Ref hostName(Thread& thread) {
 /// Enough to parse, compare and print addresses. With no sockets, there is no IPv6 stack to prefer.
 void addAddressNatives(NativeTable& natives) {
   natives.addIfNative("java/net/InetAddress", {
-                                                 {"init", native<nothingToDo>},
-                                                 {"isIPv4Available", native<always<true>>},
-                                                 {"isIPv6Supported", native<always<false>>},
-                                             });
-  natives.addIfNative("java/net/InetAddressImplFactory", {{"isIPv6Supported", native<always<false>>}});
+                                                  {"init", native<nothingToDo>},
+                                                  {"isIPv4Available", native<always<true>>},
+                                                  {"isIPv6Supported", native<answerNo>},
+                                              });
+  natives.addIfNative("java/net/InetAddressImplFactory", {{"isIPv6Supported", native<answerNo>}});
   natives.addIfNative("java/net/Inet4Address", {{"init", native<nothingToDo>}});
   natives.addIfNative("java/net/Inet6Address", {{"init", native<nothingToDo>}});
   natives.addIfNative("java/net/Inet4AddressImpl", {{"getLocalHostName", native<hostName>}});
@@ -106,8 +106,8 @@ void addEnvironmentNatives(NativeTable& natives) {
                                                   {"getenv", native<readAllVariables>},
                                                   {"environment", native<readAllVariables>},
                                               });
-  natives.addIfNative("java/util/TimeZone",
-                     {{"getSystemTimeZoneID", native<timeZoneName>}, {"getSystemGMTOffsetID", native<timeZoneOffset>}});
+  natives.addIfNative("java/util/TimeZone", {{"getSystemTimeZoneID", native<timeZoneName>},
+                                             {"getSystemGMTOffsetID", native<timeZoneOffset>}});
   addAddressNatives(natives);
   addAwtNatives(natives);
 }

@@ -164,29 +164,29 @@ void fillFileKey(Thread& thread, Ref first, Ref second) {
 
 void addDispatcher(NativeTable& natives, std::string_view className) {
   natives.addIfNative(className, {
-                                    {"init", native<nothingToDo>},
-                                    {"read", native<readHere>},
-                                    {"pread", native<readAt>},
-                                    {"readv", native<transferEach<readHere>>},
-                                    {"write", native<writeHere>},
-                                    {"pwrite", native<writeAt>},
-                                    {"writev", native<transferEach<writeHere>>},
-                                    {"force", native<force>},
-                                    {"seek", native<seek>},
-                                    {"truncate", native<truncateFile>},
-                                    {"size", native<size>},
-                                    {"available", native<available>},
-                                    {"isOther", native<isOther>},
-                                    {"lock", native<lock>},
-                                    {"release", native<unlock>},
-                                    {"close", native<closeChannel>},
-                                    {"closeIntFD", native<closeNumber>},
-                                    {"setDirect", native<always<-1>>},
-                                    // The JDK then copies by itself.
-                                    {"transferTo", native<always<kUnsupported>>},
-                                    {"transferFrom", native<always<kUnsupported>>},
-                                    {"canTransferToFromOverlappedMap", native<always<true>>},
-                                });
+                                     {"init", native<nothingToDo>},
+                                     {"read", native<readHere>},
+                                     {"pread", native<readAt>},
+                                     {"readv", native<transferEach<readHere>>},
+                                     {"write", native<writeHere>},
+                                     {"pwrite", native<writeAt>},
+                                     {"writev", native<transferEach<writeHere>>},
+                                     {"force", native<force>},
+                                     {"seek", native<seek>},
+                                     {"truncate", native<truncateFile>},
+                                     {"size", native<size>},
+                                     {"available", native<available>},
+                                     {"isOther", native<isOther>},
+                                     {"lock", native<lock>},
+                                     {"release", native<unlock>},
+                                     {"close", native<closeChannel>},
+                                     {"closeIntFD", native<closeNumber>},
+                                     {"setDirect", native<always<-1>>},
+                                     // The JDK then copies by itself.
+                                     {"transferTo", native<always<kUnsupported>>},
+                                     {"transferFrom", native<always<kUnsupported>>},
+                                     {"canTransferToFromOverlappedMap", native<always<true>>},
+                                 });
 }
 
 }  // namespace
@@ -195,22 +195,22 @@ void addChannelNatives(NativeTable& natives) {
   addDispatcher(natives, "sun/nio/ch/FileDispatcherImpl");
   addDispatcher(natives, "sun/nio/ch/UnixFileDispatcherImpl");
   natives.addIfNative("sun/nio/ch/FileChannelImpl", {
-                                                       {"transferTo", native<always<kUnsupported>>},
-                                                       {"maxDirectTransferSize", native<always<INT32_MAX>>},
-                                                   });
+                                                        {"transferTo", native<always<kUnsupported>>},
+                                                        {"maxDirectTransferSize", native<always<INT32_MAX>>},
+                                                    });
   natives.addIfNative("sun/nio/ch/IOUtil", {
-                                              {"initIDs", native<nothingToDo>},
-                                              {"iovMax", native<always<IOV_MAX>>},
-                                              {"writevMax", native<always<std::int64_t{INT32_MAX}>>},
-                                              {"fdVal", native<numberOf>},
-                                              {"setfdVal", native<setNumber>},
-                                          });
+                                               {"initIDs", native<nothingToDo>},
+                                               {"iovMax", native<always<IOV_MAX>>},
+                                               {"writevMax", native<always<std::int64_t{INT32_MAX}>>},
+                                               {"fdVal", native<numberOf>},
+                                               {"setfdVal", native<setNumber>},
+                                           });
   natives.addIfNative("sun/nio/ch/NativeThread", {
-                                                    {"init", native<nothingToDo>},
-                                                    {"current", native<currentThread>},
-                                                    {"signal", native<nothingToDo>},
-                                                    {"supportPendingSignals", native<always<false>>},
-                                                });
+                                                     {"init", native<nothingToDo>},
+                                                     {"current", native<currentThread>},
+                                                     {"signal", native<nothingToDo>},
+                                                     {"supportPendingSignals", native<answerNo>},
+                                                 });
   natives.addIfNative("sun/nio/ch/FileKey", {{"initIDs", native<nothingToDo>}, {"init", native<fillFileKey>}});
 }
 

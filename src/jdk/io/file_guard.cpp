@@ -6,6 +6,8 @@
 #include <deque>
 
 #include "base/errors.hpp"
+#include "loader/loaders.hpp"
+#include "source/search_path.hpp"
 
 namespace classload::vm {
 namespace {
@@ -85,6 +87,19 @@ std::vector<std::string> classPathOf(const JdkSettings& settings) {
   return entries;
 }
 
+/// Loaders written in Java do not count: Java code would grant itself a folder by making a loader over it.
+std::vector<std::string> loaderLocations(Thread& thread) {
+  const LocalScope scope(thread);
+  std::vector<std::string> files;
+  for (const Loader* loader : thread.world().loaders->all(thread)) {
+    const SearchPath* path = loader->delegate().ownPath();
+    if (path == nullptr) continue;
+    const SafeRegion safe(thread);
+    for (const PathElementPtr& element : path->reachedElements()) files.push_back(element->file);
+  }
+  return files;
+}
+
 }  // namespace
 
 FileGuard::FileGuard(const JdkSettings& settings)
@@ -98,13 +113,13 @@ FileGuard::FileGuard(const JdkSettings& settings)
   readable_.insert(readable_.end(), {javaHome_, "/dev/random", "/dev/urandom"});
 }
 
-bool FileGuard::allows(Thread& /*thread*/, const std::string& place, FileUse use) {
+bool FileGuard::allows(Thread& thread, const std::string& place, FileUse use) {
   if (use == FileUse::Write) return covers(writable_, place, use);
   if (covers(writable_, place, use) || covers(readable_, place, use)) return true;
   std::call_once(linksFound_, [this] { linkedFromJdk_ = linkTargetsIn(javaHome_); });
   // The JDK looks at the working folder when the class path is empty.
   return covers(linkedFromJdk_, place, use) || covers(classPath_, place, use) ||
-         (use == FileUse::Inspect && place == placeOf("."));
+         (use == FileUse::Inspect && place == placeOf(".")) || covers(loaderLocations(thread), place, use);
 }
 
 void FileGuard::require(Thread& thread, const std::string& path, FileUse use, LastLink last) {

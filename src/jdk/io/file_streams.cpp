@@ -111,49 +111,49 @@ void closeUnreachable(Thread& thread, std::int32_t descriptor) { OpenFiles::of(t
 
 void addFileStreamNatives(NativeTable& natives) {
   natives.addIfNative("java/io/FileDescriptor",
-                     {
-                         {"initIDs", native<nothingToDo>},
-                         {"getHandle", native<always<std::int64_t{-1}>>},  // only Windows has handles
-                         {"getAppend", native<always<false>>},             // asked only of the standard streams
-                         {"sync", native<syncDescriptor>},
-                         {"close", native<closeDescriptor>},
-                     });
+                      {
+                          {"initIDs", native<nothingToDo>},
+                          {"getHandle", native<always<std::int64_t{-1}>>},  // only Windows has handles
+                          {"getAppend", native<answerNo>},                  // asked only of the standard streams
+                          {"sync", native<syncDescriptor>},
+                          {"close", native<closeDescriptor>},
+                      });
   natives.addIfNative("java/io/FileCleanable", {{"cleanupClose", native<closeUnreachable>}});
   natives.addIfNative("java/io/FileInputStream", {
-                                                    {"initIDs", native<nothingToDo>},
-                                                    {"open", native<openInput>},
-                                                    {"read", native<readByte>},
-                                                    {"readBytes", native<readBytes>},
-                                                    {"length", native<length>},
-                                                    {"position", native<position>},
-                                                    {"skip", native<skip>},
-                                                    {"available", native<available>},
-                                                    {"isRegularFile", native<isRegularFile>},
-                                                });
-  natives.addIfNative("java/io/FileOutputStream", {
                                                      {"initIDs", native<nothingToDo>},
-                                                     {"open", native<openOutput>},
-                                                     {"write", native<writeByte>},
-                                                     {"writeBytes", native<writeBytes>},
-                                                 });
-  natives.addIfNative("java/io/RandomAccessFile", {
-                                                     {"initIDs", native<nothingToDo>},
-                                                     {"open", native<openRandomAccess>},
+                                                     {"open", native<openInput>},
                                                      {"read", native<readByte>},
                                                      {"readBytes", native<readBytes>},
-                                                     {"write", native<writeByte>},
-                                                     {"writeBytes", native<writeBytes>},
-                                                     {"getFilePointer", native<position>},
-                                                     {"seek", native<seek>},
                                                      {"length", native<length>},
-                                                     {"setLength", native<setLength>},
+                                                     {"position", native<position>},
+                                                     {"skip", native<skip>},
+                                                     {"available", native<available>},
+                                                     {"isRegularFile", native<isRegularFile>},
                                                  });
+  natives.addIfNative("java/io/FileOutputStream", {
+                                                      {"initIDs", native<nothingToDo>},
+                                                      {"open", native<openOutput>},
+                                                      {"write", native<writeByte>},
+                                                      {"writeBytes", native<writeBytes>},
+                                                  });
+  natives.addIfNative("java/io/RandomAccessFile", {
+                                                      {"initIDs", native<nothingToDo>},
+                                                      {"open", native<openRandomAccess>},
+                                                      {"read", native<readByte>},
+                                                      {"readBytes", native<readBytes>},
+                                                      {"write", native<writeByte>},
+                                                      {"writeBytes", native<writeBytes>},
+                                                      {"getFilePointer", native<position>},
+                                                      {"seek", native<seek>},
+                                                      {"length", native<length>},
+                                                      {"setLength", native<setLength>},
+                                                  });
   // System.out and System.err lead to the host's callbacks, so there is never a terminal.
   natives.addIfNative("java/io/Console", {
-                                            {"istty", native<always<false>>},
-                                            {"ttyStatus", native<always<0>>},
-                                            {"encoding", native<alwaysNull>},
-                                        });
+                                             {"istty", native<answerNo>},
+                                             {"ttyStatus", native<always<0>>},
+                                             {"encoding", native<answerNull>},
+                                         });
 }
 
 }  // namespace classload::vm

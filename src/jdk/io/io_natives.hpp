@@ -1,7 +1,7 @@
 #pragma once
 
 #include "jdk/java_values.hpp"
-#include "jdk/natives.hpp"
+#include "jdk/lang/lang_natives.hpp"
 
 namespace classload::vm {
 
@@ -24,7 +24,5 @@ template <auto kAnswer>
 decltype(kAnswer) always(Thread& /*thread*/) {
   return kAnswer;
 }
-
-inline Ref alwaysNull(Thread& /*thread*/) { return nullptr; }
 
 }  // namespace classload::vm
