@@ -98,6 +98,8 @@ class HostDelegate final : public LoaderDelegate {
     return miss;
   }
 
+  const SearchPath* ownPath() const override { return Access::stateOf(host_).searchPath.get(); }
+
  private:
   // The Loader's space owns it.
   ClassLoader& host_;
