@@ -1,11 +1,16 @@
 #include <classload/crypto.hpp>
 
+#include <boost/filesystem/operations.hpp>
+
 #include "cli/commands.hpp"
 
 namespace classload::cli {
 
 int encrypt(const RuntimeFlags& flags, const std::string& input, const std::string& output) {
   if (flags.keyFile().empty()) throw Error("encrypt needs --key-file FILE, a file of 32 random bytes");
+  boost::system::error_code missing;
+  if (boost::filesystem::equivalent(input, output, missing))
+    throw Error("encrypt will not overwrite its input, " + input);
   const crypto::Key key = crypto::Key::fromFile(flags.keyFile());
   crypto::encrypt(JarSource(input), output, key);
   return kClean;

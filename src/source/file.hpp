@@ -60,7 +60,7 @@ bool pathExists(const std::string& path);
 bool isFolder(const std::string& path);
 
 /// To be called before memory is set aside for the file at `path` in `location`. Throws ClassFormatError for a class
-/// file over its limit, and SourceError for any other file over its own. It is exported for the components.
-CLASSLOAD_API void checkFileSize(std::string_view location, std::string_view path, std::uint64_t size);
+/// file over its limit, and SourceError for any other file over its own.
+void checkFileSize(std::string_view location, std::string_view path, std::uint64_t size);
 
 }  // namespace classload::vm

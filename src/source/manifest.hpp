@@ -15,11 +15,10 @@ namespace classload::vm {
 inline constexpr std::string_view kManifestPath = "META-INF/MANIFEST.MF";
 
 /// A jar's manifest, read as java.util.jar.Manifest does. Immutable. Attribute names match in any case.
-/// It is exported for the crypto component.
-class CLASSLOAD_API Manifest {
+class Manifest {
  public:
   /// The lines up to and with a blank one.
-  struct CLASSLOAD_API Section {
+  struct Section {
     std::vector<std::pair<std::string, std::string>> attributes;
     /// The section as it was written, which is what a signature covers. A name's several sections are all here.
     std::vector<std::string_view> texts;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <classload/export.hpp>
-
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,8 +19,8 @@ inline std::string withoutPassword(std::string_view text) {
   return std::string(text).erase(host, at + 1 - host);
 }
 
-/// Escapes a path for a URL, with the very escapes that the JDK's loaders use. It is exported for the http component.
-CLASSLOAD_API std::string encodeUrlPath(std::string_view path);
+/// Escapes a path for a URL, with the very escapes that the JDK's loaders use.
+std::string encodeUrlPath(std::string_view path);
 /// Undoes %xx. A '%' that starts no escape stays, and so does '+'.
 std::string decodeUrlPath(std::string_view text);
 
