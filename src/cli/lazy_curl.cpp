@@ -39,6 +39,9 @@ CURLcode curl_easy_perform(CURL* handle) { return CLASSLOAD_REAL(curl_easy_perfo
 void curl_easy_cleanup(CURL* handle) { CLASSLOAD_REAL(curl_easy_cleanup)(handle); }
 const char* curl_easy_strerror(CURLcode code) { return CLASSLOAD_REAL(curl_easy_strerror)(code); }
 
+// Clang objects to an enum before "...". These two are as wide as an int, and the signatures are libcurl's.
+#pragma GCC diagnostic ignored "-Wvarargs"
+
 // An option's number says what type its value has.
 CURLcode(curl_easy_setopt)(CURL* handle, CURLoption option, ...) {
   const auto real = CLASSLOAD_REAL(curl_easy_setopt);
