@@ -42,7 +42,7 @@ Ref bootConfiguration(Thread& thread) {
 
 /// The system loader's modules are found through the layer instead.
 void registerServices(Thread& thread, const Module& module) {
-  if (module.declaration()->providedServices.empty() || module.loader().kind() == LoaderKind::System) return;
+  if (module.declaration()->info.provides().empty() || module.loader().kind() == LoaderKind::System) return;
   Ref loader = module.loader().isBootstrap()
                    ? callStatic<Ref>(thread, "jdk/internal/loader/ClassLoaders", "bootLoader", {})
                    : module.loader().object();
@@ -85,8 +85,8 @@ bool isProvidedByJdk(const Thread& thread, const RuntimeClass& service) {
   if (!moduleOf(service).isSystem()) return false;
   const std::vector<Module*> modules = thread.world().loaders->modules().all();
   return std::any_of(modules.begin(), modules.end(), [&](const Module* module) {
-    const std::vector<std::string_view>& provided = module->declaration()->providedServices;
-    return std::find(provided.begin(), provided.end(), service.name.text()) != provided.end();
+    const std::vector<ModuleProvides> provided = module->declaration()->info.provides();
+    return std::any_of(provided.begin(), provided.end(), [&](const auto& it) { return service.name == it.service; });
   });
 }
 
