@@ -1,7 +1,5 @@
 // What one test of loader semantics costs: on the built-in core, and just to start HotSpot through JNI.
 #include <benchmark/benchmark.h>
-#include <dlfcn.h>
-#include <jni.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,6 +7,8 @@
 #include <classload/testing/testing.hpp>
 
 #include <array>
+
+#include "hotspot.hpp"
 
 namespace classload::testing {
 namespace {
@@ -25,16 +25,6 @@ void builtInRuntimeWithTwoLoaders(benchmark::State& state) {
 }
 BENCHMARK(builtInRuntimeWithTwoLoaders)->Unit(benchmark::kMicrosecond)->UseRealTime();
 
-bool startHotSpot() {
-  void* library = dlopen(CLASSLOAD_BENCH_JDK "/lib/server/libjvm.so", RTLD_NOW);
-  if (library == nullptr) return false;
-  const auto create = reinterpret_cast<decltype(&JNI_CreateJavaVM)>(dlsym(library, "JNI_CreateJavaVM"));
-  JavaVM* machine = nullptr;
-  void* environment = nullptr;
-  JavaVMInitArgs arguments{.version = JNI_VERSION_1_8};
-  return create(&machine, &environment, &arguments) == JNI_OK;
-}
-
 // A process gets one HotSpot for life, so each start is in a child, which reports as soon as it has one.
 void hotSpotThroughJni(benchmark::State& state) {
   for ([[maybe_unused]] auto iteration : state) {
@@ -43,7 +33,7 @@ void hotSpotThroughJni(benchmark::State& state) {
     bool started = false;
     const pid_t child = fork();
     if (child == 0) {
-      started = startHotSpot();
+      started = bench::startHotSpot(".") != nullptr;
       _exit(write(channel[1], &started, 1) == 1 ? 0 : 1);
     }
     close(channel[1]);

@@ -1,0 +1,52 @@
+#include "base/symbol.hpp"
+
+#include <optional>
+
+#include "support/catch.hpp"
+
+namespace classload::vm {
+namespace {
+
+TEST_CASE("a symbol stays until the last scope that holds it ends") {
+  SymbolTable table;
+  std::optional<SymbolScope> first(std::in_place, table, false);
+  std::optional<SymbolScope> second(std::in_place, table, false);
+  const Symbol shared = first->intern("shared");
+  first->intern("own");
+  CHECK(second->intern("shared") == shared);
+  CHECK(second->intern("shared") == shared);
+  first.reset();
+  CHECK(table.size() == 1);
+  CHECK(shared.text() == "shared");
+  second.reset();
+  CHECK(table.size() == 0);
+}
+
+TEST_CASE("a symbol that a permanent scope has taken outlives the scope that made it") {
+  SymbolTable table;
+  SymbolScope permanent(table, true);
+  {
+    SymbolScope passing(table, false);
+    passing.intern("name");
+    permanent.intern("name");
+  }
+  CHECK(table.size() == 1);
+}
+
+TEST_CASE("removing symbols leaves the others to be found") {
+  SymbolTable table;
+  SymbolScope staying(table, false);
+  std::vector<Symbol> kept;
+  {
+    SymbolScope passing(table, false);
+    for (int i = 0; i < 5000; ++i) {
+      passing.intern("gone" + std::to_string(i));
+      kept.push_back(staying.intern("kept" + std::to_string(i)));
+    }
+  }
+  for (const Symbol symbol : kept) staying.intern(symbol.text());
+  CHECK(table.size() == kept.size());
+}
+
+}  // namespace
+}  // namespace classload::vm
