@@ -12,7 +12,7 @@
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
 #include "loader/loading.hpp"
-#include "loader/module_declaration.hpp"
+#include "loader/system_modules.hpp"
 
 namespace classload::vm {
 namespace {
@@ -123,7 +123,7 @@ Slot withLayer(Thread& thread, const NativeCall& call, Ref self) {
 
 bool canUse(Thread& thread, const NativeCall& call, Ref self, Ref service) {
   if (const Module* shell = shellBehind(self)) {
-    const std::vector<std::string_view>& used = shell->declaration()->usedServices;
+    const std::vector<std::string_view> used = shell->declaration()->info.uses();
     if (std::find(used.begin(), used.end(), classOf(requireNonNull(service)).name.text()) != used.end()) return true;
   }
   return withLayer(thread, call, self).as<bool>();

@@ -15,7 +15,7 @@ Ref callerOfCaller(Thread& thread) {
 
 Ref classContext(Thread& thread) {
   std::vector<RuntimeClass*> classes;
-  walkJavaFrames(thread, [&](const FrameInfo& frame) {
+  thread.walkFrames([&](const FrameInfo& frame) {
     const RuntimeMethod& method = *frame.method;
     if (!method.flags().isNative() && !isTransparentToCallers(method)) classes.push_back(method.owner);
     return true;

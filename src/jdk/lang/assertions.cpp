@@ -68,8 +68,7 @@ void storeSwitches(Thread& thread, Ref target, const Switches& switches, std::st
   Ref values = newPrimitiveArray(thread, 'Z', switches.size());
   std::size_t index = 0;
   for (const auto& [name, enabled] : switches) {
-    // Null stands for the unnamed package.
-    names->setElement(index, name.empty() ? nullptr : newString(thread, name));
+    names->setElement(index, newString(thread, name));
     values->setElement(index++, enabled);
   }
   setField(target, namesField, names);

@@ -8,8 +8,8 @@
 #include "interp/mirrors.hpp"
 #include "interp/strings.hpp"
 #include "jdk/java_values.hpp"
-#include "loader/module_declaration.hpp"
 #include "loader/modules.hpp"
+#include "loader/system_modules.hpp"
 
 // A backtrace is a long[] with a method and an offset for each frame. If some of those methods can be unloaded, it is
 // an Object[] of that array and a mirror from each of their spaces.
@@ -34,7 +34,7 @@ Ref loaderNameOf(Thread& thread, const Loader& loader) {
 
 Ref moduleVersionOf(Thread& thread, const Module& module) {
   if (module.isSystem()) {
-    const std::string_view version = module.declaration()->version;
+    const std::string_view version = module.declaration()->info.version();
     return version.empty() ? nullptr : internedString(thread, version);
   }
   Ref version = getField(thread, getField(thread, module.object(), "descriptor"), "version");

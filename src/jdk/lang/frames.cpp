@@ -37,18 +37,9 @@ bool isTransparentToCallers(const RuntimeMethod& method) {
   return isReflectionFrame(method) || isAnnotated(method, "Ljava/lang/invoke/LambdaForm$Compiled;");
 }
 
-void walkJavaFrames(const Thread& thread, FunctionRef<bool(const FrameInfo&)> visit) {
-  FrameInfo inner{nullptr, -1};
-  thread.walkFrames([&](const FrameInfo& frame) {
-    const bool wrapsInner = frame.offset < 0 && inner.offset >= 0 && frame.method == inner.method;
-    inner = frame;
-    return wrapsInner || visit(frame);
-  });
-}
-
 std::vector<FrameInfo> visibleFrames(const Thread& thread, const RuntimeClass* making) {
   std::vector<FrameInfo> frames;
-  walkJavaFrames(thread, [&](const FrameInfo& frame) {
+  thread.walkFrames([&](const FrameInfo& frame) {
     const RuntimeMethod& method = *frame.method;
     const bool makesThrowable = making != nullptr && making->isSubclassOf(*method.owner) &&
                                 (method.isConstructor() || method.name() == "fillInStackTrace");
@@ -63,7 +54,7 @@ std::vector<FrameInfo> visibleFrames(const Thread& thread, const RuntimeClass* m
 RuntimeClass* callerClass(const Thread& thread, std::size_t depth) {
   RuntimeClass* found = nullptr;
   std::size_t passed = 0;
-  walkJavaFrames(thread, [&](const FrameInfo& frame) {
+  thread.walkFrames([&](const FrameInfo& frame) {
     // The frames before the caller's are the asker's own, even where that is Method.invoke.
     if (passed++ >= depth && !isTransparentToCallers(*frame.method)) found = frame.method->owner;
     return found == nullptr;

@@ -12,8 +12,6 @@ bool isHiddenFrame(const RuntimeMethod& method);
 /// Whether `method` is part of Method.invoke or Constructor.newInstance.
 bool isReflectionFrame(const RuntimeMethod& method);
 
-/// Thread::walkFrames(), with one frame for a method whose binding runs its bytecode.
-void walkJavaFrames(const Thread& thread, FunctionRef<bool(const FrameInfo&)> visit);
 /// What a stack trace shows. For a new throwable of the class `making`, that leaves out its own construction.
 std::vector<FrameInfo> visibleFrames(const Thread& thread, const RuntimeClass* making);
 /// Whether caller-sensitive methods look past `method`.

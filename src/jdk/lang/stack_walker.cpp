@@ -32,7 +32,7 @@ bool hasClassFrames(const Thread& thread) { return Jdk::of(thread).version() >= 
 std::vector<FrameInfo> framesFor(const Thread& thread, bool showsHidden, bool showsReflection) {
   std::vector<FrameInfo> frames;
   bool isOwn = true;
-  walkJavaFrames(thread, [&](const FrameInfo& frame) {
+  thread.walkFrames([&](const FrameInfo& frame) {
     const bool isShown =
         showsHidden || (!isHiddenFrame(*frame.method) && (showsReflection || !isReflectionFrame(*frame.method)));
     if (!std::exchange(isOwn, false) && isShown) frames.push_back(frame);

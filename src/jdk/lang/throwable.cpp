@@ -1,3 +1,4 @@
+#include "classfile/modified_utf8.hpp"
 #include "interp/calls.hpp"
 #include "interp/fields.hpp"
 #include "interp/strings.hpp"
@@ -6,6 +7,7 @@
 #include "jdk/lang/backtrace.hpp"
 #include "jdk/lang/frames.hpp"
 #include "jdk/lang/lang_natives.hpp"
+#include "jdk/lang/null_pointer_message.hpp"
 
 namespace classload::vm {
 namespace {
@@ -49,6 +51,21 @@ Ref stackTraceElements(Thread& thread, Ref source, std::int32_t /*depth*/) {
   return newStackTrace(thread, framesIn(isThrowable ? readField<Ref>(thread, addressIn(source, "backtrace")) : source));
 }
 
+Ref nullPointerMessage(Thread& thread, Ref self) {
+  const std::vector<FrameInfo> frames = framesIn(readField<Ref>(thread, addressIn(self, "backtrace")));
+  const std::string message = frames.empty() ? "" : describeNullPointer(frames[0]);
+  return message.empty() ? nullptr : newString(thread, decodeModifiedUtf8(message));
+}
+
+/// Lets getMessage() ask for the above, unless the first frame of the trace is not the one that threw.
+void allowNullPointerMessage(const Thread& thread, Ref exception) {
+  constexpr std::int32_t kTraceIsFilled = 1;
+  thread.walkFrames([&](const FrameInfo& frame) {
+    if (!isHiddenFrame(*frame.method)) setField(exception, "extendedMessageState", kTraceIsFilled);
+    return false;
+  });
+}
+
 StackFrame describeElement(Thread& thread, Ref element) {
   const auto text = [&](std::string_view field) {
     Ref string = getField(thread, element, field);
@@ -67,6 +84,7 @@ Ref Jdk::newThrowable(Thread& thread, RuntimeClass& type, Ref message, Ref cause
   } else {
     constructInPlace(thread, throwable, message);
   }
+  if (type.name == "java/lang/NullPointerException") allowNullPointerMessage(thread, throwable);
   if (cause == nullptr) return throwable;
   if (type.name == "java/lang/reflect/InvocationTargetException") {
     setField(throwable, "target", cause);
@@ -97,7 +115,7 @@ void addThrowableNatives(NativeTable& natives) {
   // Our elements come with their format: the JDK's way to find it would start the module layer.
   natives.add("java/lang/StackTraceElement",
               {{"of", native<stackTraceElements>}, {"computeFormat", native<nothingToDo>}});
-  natives.add("java/lang/NullPointerException", {{"getExtendedNPEMessage", native<answerNull>}});
+  natives.add("java/lang/NullPointerException", {{"getExtendedNPEMessage", native<nullPointerMessage>}});
 }
 
 }  // namespace classload::vm

@@ -1,0 +1,3 @@
+package a.b;
+
+public class Inner {}

@@ -1,0 +1,4 @@
+module api {
+    exports shop;
+    uses shop.Tax;
+}

@@ -1,0 +1,4 @@
+module impl {
+    requires api;
+    provides shop.Tax with shop.impl.Vat;
+}

@@ -1,0 +1,7 @@
+package shop.impl;
+
+public class Vat implements shop.Tax {
+    public int percent() {
+        return 20;
+    }
+}
