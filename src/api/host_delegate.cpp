@@ -98,7 +98,10 @@ class HostDelegate final : public LoaderDelegate {
     return miss;
   }
 
-  const SearchPath* ownPath() const override { return Access::stateOf(host_).searchPath.get(); }
+  const SearchPath* ownPath() const override {
+    const LoaderState& state = Access::stateOf(host_);
+    return state.loader.load(std::memory_order_acquire) == nullptr ? nullptr : state.searchPath.get();
+  }
 
  private:
   // The Loader's space owns it.

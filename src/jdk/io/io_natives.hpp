@@ -14,6 +14,7 @@ void addChannelNatives(NativeTable& natives);
 void addMappingNatives(NativeTable& natives);
 void addZlibNatives(NativeTable& natives);
 void addEnvironmentNatives(NativeTable& natives);
+void addManagementNatives(NativeTable& natives);
 
 inline Ref newByteArray(Thread& thread, std::string_view bytes) {
   return newByteArray(thread, std::span(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()));

@@ -38,6 +38,8 @@ class OpenFiles {
   /// A share of the limit on open files, held until it is dropped; null if there is none left.
   std::shared_ptr<const void> takeTicket();
 
+  /// When the Runtime was made.
+  const std::chrono::system_clock::time_point madeAt = std::chrono::system_clock::now();
   HandleTable<FolderStream> folderStreams;
   HandleTable<MountTable> mountTables;
   HandleTable<ZlibStream> zlibStreams;

@@ -1,0 +1,118 @@
+// The part of java.lang.management that programs ask at start-up. The optional features all say "not supported".
+
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#include "base/errors.hpp"
+#include "heap/heap.hpp"
+#include "interp/calls.hpp"
+#include "interp/strings.hpp"
+#include "jdk/io/io_natives.hpp"
+#include "jdk/io/open_files.hpp"
+
+namespace classload::vm {
+namespace {
+
+std::int64_t millisecondsIn(std::chrono::nanoseconds time) {
+  return std::chrono::duration_cast<std::chrono::milliseconds>(time).count();
+}
+
+Ref interfaceVersion(Thread& thread) { return newString(thread, "4.0"); }
+
+std::int64_t startTime(Thread& thread) { return millisecondsIn(OpenFiles::of(thread).madeAt.time_since_epoch()); }
+
+std::int64_t uptime(Thread& thread) {
+  return millisecondsIn(std::chrono::system_clock::now() - OpenFiles::of(thread).madeAt);
+}
+
+template <class Number>
+Number processId(Thread& /*thread*/) {
+  return ::getpid();
+}
+
+/// 0 stands for "alive, since an unknown time".
+std::int64_t processStartTime(Thread& /*thread*/, std::int64_t process) {
+  if (process != ::getpid()) {
+    throwJava("java.lang.UnsatisfiedLinkError",
+              "'long java.lang.ProcessHandleImpl.isAlive0(long)' for another process");
+  }
+  return 0;
+}
+
+/// A Runtime has options, and no command line.
+Ref arguments(Thread& thread) { return newStringArray(thread, {}); }
+
+std::int32_t processors(Thread& thread) {
+  return callVirtual<std::int32_t>(thread, callStatic<Ref>(thread, "java/lang/Runtime", "getRuntime", {}),
+                                   "availableProcessors", "()I");
+}
+
+Ref threads(Thread& thread) { return callStatic<Ref>(thread, "java/lang/Thread", "getAllThreads", {}); }
+
+std::int32_t threadCount(Thread& thread) { return threads(thread)->length(); }
+
+Ref memoryPools(Thread& thread) { return newArrayOf(thread, "java/lang/management/MemoryPoolMXBean", std::size_t{0}); }
+
+Ref memoryManagers(Thread& thread) {
+  return newArrayOf(thread, "java/lang/management/MemoryManagerMXBean", std::size_t{0});
+}
+
+/// Memory outside the heap is in no pool, so its sum is zero.
+Ref memoryUsage(Thread& thread, Ref /*bean*/, bool ofHeap) {
+  constexpr std::int64_t kUndefined = -1;
+  const Heap& heap = *thread.world().heap;
+  const auto used = static_cast<std::int64_t>(ofHeap ? heap.usedBytes() : 0);
+  const std::int64_t most = ofHeap ? std::max(used, static_cast<std::int64_t>(heap.limitBytes())) : kUndefined;
+  return construct(thread, "java/lang/management/MemoryUsage", "(JJJJ)V", kUndefined, used, used, most);
+}
+
+template <auto kCount>
+std::int64_t machineMemory(Thread& /*thread*/) {
+  struct sysinfo machine {};
+  return ::sysinfo(&machine) == 0 ? static_cast<std::int64_t>(machine.*kCount * machine.mem_unit) : -1;
+}
+
+}  // namespace
+
+void addManagementNatives(NativeTable& natives) {
+  natives.addIfNative("sun/management/VMManagementImpl", {
+                                                             {"getVersion", native<interfaceVersion>},
+                                                             {"initOptionalSupportFields", native<nothingToDo>},
+                                                             {"isThreadContentionMonitoringEnabled", native<answerNo>},
+                                                             {"isThreadCpuTimeEnabled", native<answerNo>},
+                                                             {"isThreadAllocatedMemoryEnabled", native<answerNo>},
+                                                             {"getVerboseGC", native<answerNo>},
+                                                             {"getProcessId", native<processId<std::int32_t>>},
+                                                             {"getVmArguments", native<arguments>},
+                                                             {"getStartupTime", native<startTime>},
+                                                             {"getUptime", native<uptime>},
+                                                             {"getAvailableProcessors", native<processors>},
+                                                             {"getLiveThreadCount", native<threadCount>},
+                                                         });
+  natives.addIfNative("sun/management/ThreadImpl", {{"getThreads", native<threads>}});
+  natives.addIfNative("sun/management/MemoryImpl", {
+                                                       {"getMemoryPools", native<memoryPools>},
+                                                       {"getMemoryManagers", native<memoryManagers>},
+                                                       {"getMemoryUsage", native<memoryUsage>},
+                                                   });
+  natives.addIfNative("com/sun/management/internal/OperatingSystemImpl",
+                      {
+                          {"initialize", native<nothingToDo>},
+                          {"getTotalMemorySize", native<machineMemory<&sysinfo::totalram>>},
+                          {"getFreeMemorySize", native<machineMemory<&sysinfo::freeram>>},
+                      });
+  // A Runtime has none of HotSpot's flags, so asking for one is an IllegalArgumentException.
+  natives.addIfNative("com/sun/management/internal/Flag", {
+                                                              {"initialize", native<nothingToDo>},
+                                                              {"getInternalFlagCount", native<always<0>>},
+                                                              {"getFlags", native<always<0>>},
+                                                          });
+  natives.addIfNative("jdk/internal/platform/CgroupMetrics", {{"isUseContainerSupport", native<answerNo>}});
+  natives.addIfNative("java/lang/ProcessHandleImpl", {
+                                                         {"initNative", native<nothingToDo>},
+                                                         {"getCurrentPid", native<processId<std::int64_t>>},
+                                                         {"isAlive", native<processStartTime>},
+                                                     });
+}
+
+}  // namespace classload::vm

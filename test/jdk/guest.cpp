@@ -1,0 +1,32 @@
+#include "jdk/guest.hpp"
+
+#include <classload/testing/sources.hpp>
+
+#include "source/jdk_home.hpp"
+#include "support/paths.hpp"
+#include "support/temp_folder.hpp"
+
+namespace classload::test {
+namespace {
+
+Runtime::Options withGuest(const std::string& javaHome, Runtime::Options options) {
+  static const auto kClasses = testing::compileJava({{"Guest", readFile(sourcePath("test/jdk/Guest.java"))}});
+  options.javaHome = javaHome;
+  options.classPath = {kClasses};
+  return options;
+}
+
+}  // namespace
+
+std::vector<std::string> runnableJdks() {
+  std::vector<std::string> homes{defaultJdk()};
+  for (const std::string& home : otherJdks()) {
+    if (vm::JdkHome::find(home).feature > vm::JdkHome::find(homes[0]).feature) homes.push_back(home);
+  }
+  return homes;
+}
+
+Guest::Guest(const std::string& javaHome, Runtime::Options options)
+    : runtime_(withGuest(javaHome, std::move(options))), type_(runtime_.systemLoader()->loadClass("Guest")) {}
+
+}  // namespace classload::test
