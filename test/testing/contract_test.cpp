@@ -116,7 +116,7 @@ TEST_CASE("the contract names the rule that each faulty loader breaks") {
   CHECK_THAT(theOnly(brokenBy<ShadowsJava>()), containsText("leave java.* to the JDK"));
   CHECK_THAT(theOnly(brokenBy<ThrowsOnAMiss>()), containsText("miss cleanly") && containsText("no.such.Class"));
   CHECK_THAT(theOnly(brokenBy<HasEveryResource>()), containsText("miss cleanly") && containsText("resource"));
-  CHECK_THAT(theOnly(brokenBy<KeepsAHandle>()), containsText("must unload") && containsText("InNoPackage"));
+  CHECK_THAT(theOnly(brokenBy<KeepsAHandle>()), containsText("must unload") && containsText("handle held by the host"));
 }
 
 std::optional<Bytes> twoFiles(std::string_view path) {

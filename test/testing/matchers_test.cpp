@@ -59,7 +59,7 @@ TEST_CASE_METHOD(OneClass, "unloads prints what pins the loader") {
 
   const auto matcher = unloads(runtime);
   CHECK_FALSE(matcher.match(watch));
-  CHECK_THAT(matcher.describe(), containsText("handle") && containsText("t.A"));
+  CHECK_THAT(matcher.describe(), containsText("handle held by the host -> loader \"common\""));
   pin.reset();
   CHECK_THAT(watch, unloads(runtime));
 }
