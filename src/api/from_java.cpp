@@ -66,7 +66,7 @@ bool storeObject(Thread& thread, Ref object, Output output) {
     case Kind::Array: return storeElements(thread, object, output);
     default: break;
   }
-  const std::optional<Number> number = unbox(object);
+  const std::optional<Number> number = numberIn(object);
   return number && number->store(output);
 }
 
@@ -77,7 +77,7 @@ bool store(Thread& thread, Slot value, char letter, Output output) {
   if (kind == Kind::Optional)
     return store(thread, value, letter, {output.type->element, output.type->fill(output.value, 1)});
   if (isReference(letter)) return storeObject(thread, value.as<Ref>(), output);
-  if (kind == Kind::Object) return storeObject(thread, box(thread, value, letter), output);
+  if (kind == Kind::Object) return storeObject(thread, box(thread, letter, value), output);
   return Number(value, letter).store(output);
 }
 

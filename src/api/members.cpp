@@ -6,6 +6,7 @@
 #include "base/errors.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
+#include "jdk/reflect/boxing.hpp"
 #include "link/resolution.hpp"
 
 namespace classload::vm {

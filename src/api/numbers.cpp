@@ -5,12 +5,14 @@
 #include <limits>
 #include <utility>
 
+#include "jdk/reflect/boxing.hpp"
+
 namespace classload::vm {
 namespace {
 
 using detail::Kind;
 
-constexpr std::string_view kWideningOrder = "BSIJFD";
+constexpr std::string_view kIntegersByWidth = "BSIJ";
 constexpr std::int64_t kLastAscii = 0x7F;
 
 template <class T>
@@ -46,19 +48,13 @@ bool isWithinFloat(double value) {
 
 }  // namespace
 
-bool widens(char from, char to) {
-  if (from == to) return true;
-  const std::size_t target = kWideningOrder.find(to);
-  return target != std::string_view::npos && kWideningOrder.find(from == 'C' ? 'S' : from) < target;
-}
-
 char letterOf(const detail::InputType& type) {
   switch (type.kind) {
     case Kind::Boolean: return 'Z';
     case Kind::Character: return 'C';
     case Kind::Floating: return type.size == 4 ? 'F' : 'D';
     case Kind::Unsigned: return type.size == 1 ? 'B' : type.size == 2 ? 'I' : 'J';
-    default: return kWideningOrder[std::countr_zero(type.size)];
+    default: return kIntegersByWidth[std::countr_zero(type.size)];
   }
 }
 

@@ -17,9 +17,6 @@ enum class Fit : std::uint8_t {
 
 constexpr bool isNumber(detail::Kind kind) { return kind >= detail::Kind::Boolean && kind <= detail::Kind::Floating; }
 
-/// Whether the primitive type `from` is `to`, or widens to it (JLS 5.1.2).
-bool widens(char from, char to);
-
 /// The Java type that a C++ number is to overloads.
 char letterOf(const detail::InputType& type);
 

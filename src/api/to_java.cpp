@@ -84,7 +84,7 @@ Fit fitOfNumber(const Number& number, const JavaType& type) {
 
 Fit fitOfObject(Thread& thread, Ref object, const JavaType& type) {
   if (!type.isPrimitive()) return object == nullptr || type.accepts(thread, object->type()) ? Fit::Strict : Fit::None;
-  const std::optional<Number> number = object != nullptr ? unbox(object) : std::nullopt;
+  const std::optional<Number> number = object != nullptr ? numberIn(object) : std::nullopt;
   return number ? std::min(Fit::Boxed, number->fit(type.descriptor[0])) : Fit::None;
 }
 
@@ -117,7 +117,7 @@ Fit fitOfArray(Thread& thread, const Input& value, const JavaType& type) {
 Slot numberToJava(Thread& thread, const Number& number, const JavaType& type) {
   if (type.isPrimitive()) return number.as(type.descriptor[0]);
   const char letter = isAboveBox(type.descriptor, number.letter()) ? number.letter() : letterOfBox(type.descriptor);
-  return Slot::of(box(thread, number.as(letter), letter));
+  return Slot::of(box(thread, letter, number.as(letter)));
 }
 
 Slot convert(Thread& thread, const Input& value, const JavaType& type);
@@ -153,7 +153,7 @@ Slot convert(Thread& thread, const Input& value, const JavaType& type) {
     default: break;
   }
   Ref object = existingObject(thread, value);
-  const std::optional<Number> boxed = type.isPrimitive() ? unbox(object) : std::nullopt;
+  const std::optional<Number> boxed = type.isPrimitive() ? numberIn(object) : std::nullopt;
   return boxed ? boxed->as(type.descriptor[0]) : Slot::of(object);
 }
 

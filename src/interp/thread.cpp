@@ -55,7 +55,8 @@ void Thread::walkFrames(FunctionRef<bool(const FrameInfo&)> visit) const {
 
 void Thread::traceRoots(Tracer& tracer) {
   if (tracer.wantsNames()) {
-    tracer.nameRoots(concat("thread ", prepared_ ? world().library->threadName(*this) : "of the host"));
+    tracer.nameRoots(
+        concat("thread ", prepared_ || object != nullptr ? world().library->threadName(*this) : "of the host"));
   }
   Mutator::traceRoots(tracer);
   tracer.mark(object);
