@@ -115,6 +115,8 @@ void addAwtNatives(NativeTable& natives) {
                                            "java/awt/Insets", "java/awt/Rectangle", "java/awt/Font"}) {
     natives.addIfNative(className, {{"initIDs", native<nothingToDo>}});
   }
+  // There is never a screen. The JDK would look for one in the environment, which may be closed to it.
+  natives.add("sun/awt/PlatformGraphicsInfo", {{"getDefaultHeadlessProperty", native<always<true>>}});
 }
 
 }  // namespace
@@ -128,6 +130,8 @@ void addEnvironmentNatives(NativeTable& natives) {
                                               });
   natives.addIfNative("java/util/TimeZone", {{"getSystemTimeZoneID", native<timeZoneName>},
                                              {"getSystemGMTOffsetID", native<timeZoneOffset>}});
+  // From 21 on, reading the environment initializes this class. Its own native would take over SIGCHLD.
+  natives.addIfNative("java/lang/ProcessImpl", {{"init", native<nothingToDo>}});
   addAddressNatives(natives);
   addAwtNatives(natives);
 }

@@ -47,7 +47,11 @@ std::int32_t processors(Thread& thread) {
                                    "availableProcessors", "()I");
 }
 
-Ref threads(Thread& thread) { return callStatic<Ref>(thread, "java/lang/Thread", "getAllThreads", {}); }
+Ref threads(Thread& thread) {
+  const RuntimeClass& type = initializedBootClass(thread, "java/lang/Thread");
+  RuntimeMethod* renamed = type.findMethod("getAllThreads");
+  return call<Ref>(thread, renamed != nullptr ? *renamed : methodOf(type, "getThreads"));
+}
 
 std::int32_t threadCount(Thread& thread) { return threads(thread)->length(); }
 
