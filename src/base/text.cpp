@@ -1,8 +1,43 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace classload::vm {
+namespace {
+
+template <class Word>
+std::uint64_t wordAt(const char* bytes) {
+  Word word;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+/// Both halves of a full product, so that each bit of the result depends on all of `left` and `right`.
+std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
+  const __uint128_t product = __uint128_t{left ^ 0x9E3779B97F4A7C15U} * (right ^ 0xD6E8FEB86659FD93U);
+  return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
+}
+
+}  // namespace
+
+std::size_t hashText(std::string_view text) {
+  const char* at = text.data();
+  const char* end = at + text.size();
+  std::uint64_t hash = text.size();
+  if (text.size() >= 16) {
+    for (; end - at > 16; at += 16) hash = mix(wordAt<std::uint64_t>(at), wordAt<std::uint64_t>(at + 8) ^ hash);
+    hash = mix(wordAt<std::uint64_t>(end - 16), wordAt<std::uint64_t>(end - 8) ^ hash);
+  } else if (text.size() >= 4) {
+    // Four overlapping words cover any such length.
+    const std::size_t step = text.size() / 8 * 4;
+    hash = mix(wordAt<std::uint32_t>(at) << 32U | wordAt<std::uint32_t>(at + step),
+               wordAt<std::uint32_t>(end - 4) << 32U | wordAt<std::uint32_t>(end - 4 - step));
+  } else {
+    for (const char letter : text) hash = hash << 8U | static_cast<std::uint8_t>(letter);
+  }
+  return mix(hash, text.size());
+}
 namespace {
 
 std::string replaced(std::string_view name, char from, char to) {

@@ -46,7 +46,8 @@ inline std::string_view packageOf(std::string_view internalName) {
   return internalName.substr(0, slash == std::string_view::npos ? 0 : slash);
 }
 
-inline std::size_t hashText(std::string_view text) { return std::hash<std::string_view>{}(text); }
+/// Made for names, of which loading hashes millions: it takes 16 bytes a step, and has no loop over the last ones.
+std::size_t hashText(std::string_view text);
 
 /// Lets an unordered container of strings be searched by a view; pair it with std::equal_to<>.
 struct TextHash {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
+
+#include "classfile/scanned_text.hpp"
 
 namespace classload::vm {
 namespace {
@@ -54,29 +55,9 @@ char32_t readCodePoint(std::u16string_view text, std::size_t& at) {
 
 }  // namespace
 
-bool isPlainAscii(std::string_view text) {
-  // Taking one from a zero byte sets its top bit, so one test finds both kinds of byte.
-  constexpr std::uint64_t kOnes = 0x0101010101010101;
-  const auto wordAt = [&](std::size_t at) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, text.data() + at, sizeof word);
-    return word | (word - kOnes);
-  };
-  std::uint64_t seen = 0;
-  if (text.size() < 8) {
-    for (const char letter : text) {
-      const std::uint64_t byte = static_cast<std::uint8_t>(letter);
-      seen |= byte | (byte - 1);
-    }
-  } else {
-    for (std::size_t at = 0; at + 8 < text.size(); at += 8) seen |= wordAt(at);
-    seen |= wordAt(text.size() - 8);
-  }
-  return (seen & kOnes << 7) == 0;
-}
+bool isPlainAscii(std::string_view text) { return (scanText(text) & holds::kNonAscii) == 0; }
 
 bool isValidModifiedUtf8(std::string_view text, bool allowOverlong) {
-  if (isPlainAscii(text)) return true;
   for (std::size_t at = 0; at < text.size();) {
     const auto [value, length] = readSequence(text, at, 3);
     if (value == kMalformed || text[at] == 0) return false;

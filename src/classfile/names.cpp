@@ -1,8 +1,5 @@
 #include "classfile/names.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "classfile/descriptor.hpp"
 #include "classfile/java_identifier.hpp"
 #include "classfile/modified_utf8.hpp"
@@ -12,32 +9,10 @@ namespace {
 
 constexpr std::size_t kInvalid = std::string_view::npos;
 
-// What a byte is to a name, as bits, so that one pass without branches learns all that a name holds.
-constexpr unsigned kSlash = 1;
-constexpr unsigned kAngle = 2;
-constexpr unsigned kForbidden = 4;
-constexpr unsigned kTwoSlashes = 8;
-
-constexpr std::array<std::uint8_t, 256> kByteKinds = [] {
-  std::array<std::uint8_t, 256> kinds{};
-  kinds['/'] = kSlash;
-  kinds['<'] = kinds['>'] = kAngle;
-  kinds['.'] = kinds[';'] = kinds['['] = kForbidden;
-  return kinds;
-}();
-
-unsigned kindsIn(std::string_view name) {
-  unsigned seen = 0;
-  unsigned repeated = 0;
-  unsigned previous = 0;
-  for (const char letter : name) {
-    const unsigned kind = kByteKinds[static_cast<std::uint8_t>(letter)];
-    seen |= kind;
-    repeated |= kind & previous;
-    previous = kind;
-  }
-  return seen | ((repeated & kSlash) != 0 ? kTwoSlashes : 0);
-}
+constexpr unsigned kNotInDescriptors = holds::kDot | holds::kTwoSlashes;
+constexpr unsigned kNotInClassNames = kNotInDescriptors | holds::kSemicolon | holds::kBracket;
+constexpr unsigned kNotInFieldNames = kNotInClassNames | holds::kSlash;
+constexpr unsigned kNotInMethodNames = kNotInFieldNames | holds::kAngle;
 
 /// HotSpot asks for an identifier's start only of the very first character, and lets a slash lead or trail.
 template <class Text>
@@ -59,55 +34,64 @@ bool isOldName(std::string_view name, bool allowSlashes) {
                             : isIdentifierPath(decodeModifiedUtf8(name), allowSlashes);
 }
 
-bool isNonArrayName(std::string_view name, NameRules rules) {
-  if (rules != NameRules::Modern) return rules == NameRules::Trusted || isOldName(name, true);
-  return !name.empty() && name.front() != '/' && name.back() != '/' &&
-         (kindsIn(name) & (kForbidden | kTwoSlashes)) == 0;
+/// The rest of the rules for a class's name, once it is known to hold nothing that is forbidden.
+bool hasValidParts(std::string_view name, NameRules rules) {
+  if (rules == NameRules::JavaIdentifiers) return isOldName(name, true);
+  return !name.empty() && name.front() != '/' && name.back() != '/';
+}
+
+bool isValidMemberName(ScannedText name, unsigned forbidden, NameRules rules) {
+  return rules == NameRules::JavaIdentifiers ? isOldName(name.text, false) : !name.text.empty() && !name.has(forbidden);
+}
+
+bool isPrimitive(char letter) {
+  return letter == 'I' || letter == 'Z' || letter == 'J' || letter == 'B' || letter == 'C' || letter == 'D' ||
+         letter == 'F' || letter == 'S';
 }
 
 /// The end of the field descriptor that starts at `at`, or kInvalid.
-std::size_t skipFieldDescriptor(std::string_view text, std::size_t at, NameRules rules) {
-  const std::size_t dimensions = dimensionsOf(text.substr(at));
+std::size_t skipFieldDescriptor(ScannedText descriptor, std::size_t at, NameRules rules) {
+  const std::string_view text = descriptor.text;
+  const std::size_t dimensions = dimensionsOf({text.data() + at, text.size() - at});
   at += dimensions;
   if (dimensions > kMaxArrayDimensions || at == text.size()) return kInvalid;
-  if (text[at] != 'L') return text[at] != 'V' && !primitiveName(text[at]).empty() ? at + 1 : kInvalid;
+  if (text[at] != 'L') return isPrimitive(text[at]) ? at + 1 : kInvalid;
   const std::size_t end = text.find(';', at);
-  return end != kInvalid && isNonArrayName(text.substr(at + 1, end - at - 1), rules) ? end + 1 : kInvalid;
+  if (end == kInvalid) return kInvalid;
+  const std::string_view name(text.data() + at + 1, end - at - 1);
+  if (descriptor.has(holds::kBracket) && name.find('[') != kInvalid) return kInvalid;
+  return hasValidParts(name, rules) ? end + 1 : kInvalid;
 }
 
 }  // namespace
 
-bool isValidClassName(std::string_view name, NameRules rules) {
-  return name.starts_with('[') ? isValidFieldDescriptor(name, rules) : isNonArrayName(name, rules);
+bool isValidClassName(ScannedText name, NameRules rules) {
+  if (name.text.starts_with('[')) return isValidFieldDescriptor(name, rules);
+  return (rules == NameRules::JavaIdentifiers || !name.has(kNotInClassNames)) && hasValidParts(name.text, rules);
 }
 
-bool isValidFieldName(std::string_view name, NameRules rules) {
-  if (rules == NameRules::JavaIdentifiers) return isOldName(name, false);
-  return !name.empty() && (kindsIn(name) & (kForbidden | kSlash)) == 0;
+bool isValidFieldName(ScannedText name, NameRules rules) { return isValidMemberName(name, kNotInFieldNames, rules); }
+
+bool isValidMethodName(ScannedText name, NameRules rules) {
+  return isValidMemberName(name, kNotInMethodNames, rules) || name.text == "<init>" || name.text == "<clinit>";
 }
 
-bool isValidMethodName(std::string_view name, NameRules rules) {
-  if (name.starts_with('<')) return name == "<init>" || name == "<clinit>";
-  if (rules == NameRules::JavaIdentifiers) return isOldName(name, false);
-  return !name.empty() && kindsIn(name) == 0;
+bool isValidFieldDescriptor(ScannedText descriptor, NameRules rules) {
+  return !descriptor.has(kNotInDescriptors) && skipFieldDescriptor(descriptor, 0, rules) == descriptor.text.size();
 }
 
-bool isValidFieldDescriptor(std::string_view descriptor, NameRules rules) {
-  return skipFieldDescriptor(descriptor, 0, rules) == descriptor.size();
-}
-
-std::optional<unsigned> checkMethodDescriptor(std::string_view descriptor, NameRules rules) {
-  if (!descriptor.starts_with('(')) return std::nullopt;
+std::optional<unsigned> checkMethodDescriptor(ScannedText descriptor, NameRules rules) {
+  const std::string_view text = descriptor.text;
+  if (!text.starts_with('(') || descriptor.has(kNotInDescriptors)) return std::nullopt;
   unsigned slots = 0;
   std::size_t at = 1;
-  while (at < descriptor.size() && descriptor[at] != ')') {
-    slots += slotsOf(descriptor[at]);
+  while (at < text.size() && text[at] != ')') {
+    slots += slotsOf(text[at]);
     at = skipFieldDescriptor(descriptor, at, rules);
   }
-  if (at >= descriptor.size()) return std::nullopt;
-  const std::string_view result = descriptor.substr(at + 1);
-  if (result != "V" && !isValidFieldDescriptor(result, rules)) return std::nullopt;
-  return slots;
+  if (at >= text.size() - 1) return std::nullopt;
+  const std::size_t end = text[at + 1] == 'V' ? at + 2 : skipFieldDescriptor(descriptor, at + 1, rules);
+  return end == text.size() ? std::optional(slots) : std::nullopt;
 }
 
 }  // namespace classload::vm

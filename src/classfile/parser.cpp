@@ -89,7 +89,7 @@ void Parser::parseVersion(Cursor& in) {
   file_.majorVersion = in.u2();
   const std::string complaint = versionComplaint(file_, options_, nameForErrors());
   if (!complaint.empty()) throw UnsupportedClassVersionError(modifiedToUtf8(complaint));
-  if (file_.majorVersion < version::kJava5) nameRules_ = NameRules::JavaIdentifiers;
+  if (file_.majorVersion < version::kJava5 && !options_.trusted) nameRules_ = NameRules::JavaIdentifiers;
 }
 
 void Parser::checkClassFlags(AccessFlags flags, std::size_t offset) const {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <initializer_list>
 #include <string_view>
 #include <vector>
 
@@ -37,7 +39,9 @@ class Parser {
   /// What is known of a constant, so that nothing is worked out twice.
   struct Notes {
     Symbol symbol;
-    std::uint32_t parameterSlots = 0;
+    std::uint16_t nextOfTag = 0;
+    std::uint16_t parameterSlots = 0;  // of a method descriptor; at most 65535
+    std::uint8_t contents = 0;         // of a Utf8, from scanText(); nothing in a trusted class
     std::uint8_t roles = 0;
     Attribute attribute = Attribute::Unknown;
 
@@ -69,7 +73,13 @@ class Parser {
 
   // parser_constants.cpp
   void checkConstants();
-  void checkReferences(std::size_t index);
+  void chainConstantsByTag();
+  template <class Check>
+  void forEachConstant(std::initializer_list<Tag> tags, Check check);
+  void checkReferences();
+  void requireTag(std::size_t index, std::uint16_t target, Tag wanted) const;
+  void checkTexts();
+  ScannedText scanned(std::uint16_t index) const { return {pool_.utf8(index), notes_[index].contents}; }
   void checkMethodHandleTarget(std::size_t index) const;
   void checkNameAndType(std::size_t index);
   void checkUseOfNameAndType(std::size_t index) const;
@@ -94,7 +104,7 @@ class Parser {
   // parser_code.cpp
   void parseCode(Cursor& body, MethodInfo& method);
   void parseHandlers(Cursor& body, std::uint32_t codeLength) const;
-  void parseLocalVariables(Cursor& body, Attribute attribute, std::uint32_t codeLength, std::uint16_t maxLocals);
+  void parseLocalVariables(Cursor body, Attribute attribute, std::uint32_t codeLength, std::uint16_t maxLocals);
   void matchLocalVariables(std::size_t offset);
 
   // parser_class_attributes.cpp
@@ -134,6 +144,7 @@ class Parser {
   SymbolScope& symbols_;
   NameRules nameRules_ = NameRules::Modern;
   std::vector<Notes> notes_;  // by pool index
+  std::array<std::uint16_t, static_cast<std::size_t>(Tag::Package) + 1> firstOfTag_{};
   std::size_t bootstrapMethodsNeeded_ = 0;
   // The entries of the current method's LocalVariableTables and LocalVariableTypeTables, each packed into a number.
   std::vector<std::uint64_t> variables_;

@@ -9,8 +9,9 @@ namespace classload::vm {
 namespace {
 
 constexpr std::uint32_t kMaxCodeLength = 65535;
+constexpr std::size_t kUsualVariables = 32;
 
-void parseLineNumbers(Cursor& body, std::uint32_t codeLength) {
+void parseLineNumbers(Cursor body, std::uint32_t codeLength) {
   const std::size_t count = body.u2();
   const std::size_t offset = body.offset();
   const ByteSpan table = body.take(count * 4);
@@ -65,8 +66,10 @@ void Parser::parseHandlers(Cursor& body, std::uint32_t codeLength) const {
   }
 }
 
-void Parser::parseLocalVariables(Cursor& body, Attribute attribute, std::uint32_t codeLength, std::uint16_t maxLocals) {
+void Parser::parseLocalVariables(Cursor body, Attribute attribute, std::uint32_t codeLength, std::uint16_t maxLocals) {
   const bool isGeneric = attribute == Attribute::LocalVariableTypeTable;
+  std::vector<std::uint64_t>& keys = isGeneric ? genericVariables_ : variables_;
+  keys.reserve(kUsualVariables);
   for (unsigned count = body.u2(); count > 0; --count) {
     const std::size_t offset = body.offset();
     const std::uint64_t start = body.u2();
@@ -79,7 +82,7 @@ void Parser::parseLocalVariables(Cursor& body, Attribute attribute, std::uint32_
     if (!isGeneric) checkFieldDescriptor(type);
     const bool isWide = !isGeneric && slotsOf(pool_.utf8(type)[0]) == 2;
     if (slot + (isWide ? 1 : 0) >= maxLocals) faultAt(offset, "Invalid index ", slot, " of a local variable");
-    (isGeneric ? genericVariables_ : variables_).push_back(slot << 48 | start << 32 | length << 16 | name);
+    keys.push_back(slot << 48 | start << 32 | length << 16 | name);
   }
   body.expectEnd();
 }

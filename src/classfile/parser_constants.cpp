@@ -1,5 +1,6 @@
 // The constant pool (JVMS 4.4), and the names and descriptors in it.
 #include <algorithm>
+#include <utility>
 
 #include "classfile/modified_utf8.hpp"
 #include "classfile/parser.hpp"
@@ -7,69 +8,81 @@
 
 namespace classload::vm {
 
-void Parser::checkConstants() {
-  for (std::size_t index = 1; index < pool_.size(); ++index) checkReferences(index);
-  if (options_.trusted) return;
+// Constants are checked one kind at a time. In the file's order, the processor could not guess what comes next.
+void Parser::chainConstantsByTag() {
+  for (std::size_t index = pool_.size() - 1; index > 0; --index) {
+    std::uint16_t& first = firstOfTag_[static_cast<std::size_t>(pool_.tag(index))];
+    notes_[index].nextOfTag = std::exchange(first, static_cast<std::uint16_t>(index));
+  }
+}
 
-  // Now that every reference leads to the right kind of entry, they can be followed.
-  for (std::size_t index = 1; index < pool_.size(); ++index) {
-    switch (pool_.tag(index)) {
-      case Tag::Utf8:
-        if (!isValidModifiedUtf8(pool_.utf8(index), file_.majorVersion < version::kJava4)) {
-          faultAt(pool_.offsetOf(index), "Illegal UTF8 string in constant pool");
-        }
-        break;
-      case Tag::Class:
-        if (!isValidClassName(pool_.className(index), nameRules_)) {
-          faultAt(pool_.offsetOf(index), "Illegal class name \"", pool_.className(index), '"');
-        }
-        break;
-      case Tag::NameAndType: checkNameAndType(index); break;
-      case Tag::Fieldref:
-      case Tag::Methodref:
-      case Tag::InterfaceMethodref:
-      case Tag::Dynamic:
-      case Tag::InvokeDynamic: checkUseOfNameAndType(index); break;
-      case Tag::MethodHandle: checkMethodHandleName(index); break;
-      case Tag::MethodType: checkMethodDescriptorOf({}, pool_.first(index)); break;
-      default: break;
+template <class Check>
+void Parser::forEachConstant(std::initializer_list<Tag> tags, Check check) {
+  for (const Tag tag : tags) {
+    for (auto index = firstOfTag_[static_cast<std::size_t>(tag)]; index != 0; index = notes_[index].nextOfTag) {
+      check(index);
     }
   }
 }
 
-void Parser::checkReferences(std::size_t index) {
-  const Tag tag = pool_.tag(index);
-  const auto require = [&](std::uint16_t target, Tag wanted) {
-    if (pool_.tag(target) != wanted) faultInTag(pool_.offsetOf(index), target, wanted, tagName(tag));
-  };
-  switch (tag) {
-    case Tag::MethodType: requireVersion(index, version::kJava7); [[fallthrough]];
-    case Tag::Class:
-    case Tag::String: require(pool_.first(index), Tag::Utf8); break;
-    case Tag::Fieldref:
-    case Tag::Methodref:
-    case Tag::InterfaceMethodref:
-      require(pool_.first(index), Tag::Class);
-      require(pool_.second(index), Tag::NameAndType);
-      break;
-    case Tag::NameAndType:
-      require(pool_.first(index), Tag::Utf8);
-      require(pool_.second(index), Tag::Utf8);
-      break;
-    case Tag::MethodHandle:
-      requireVersion(index, version::kJava7);
-      checkMethodHandleTarget(index);
-      break;
-    case Tag::Dynamic:
-    case Tag::InvokeDynamic:
-      requireVersion(index, tag == Tag::Dynamic ? version::kJava11 : version::kJava7);
-      require(pool_.second(index), Tag::NameAndType);
-      bootstrapMethodsNeeded_ = std::max(bootstrapMethodsNeeded_, std::size_t{pool_.first(index)} + 1);
-      break;
-    case Tag::Module:
-    case Tag::Package: faultAt(pool_.offsetOf(index), "Unknown constant tag ", static_cast<int>(tag));
-    default: break;
-  }
+void Parser::checkConstants() {
+  chainConstantsByTag();
+  checkReferences();
+  if (options_.trusted) return;
+
+  // Now that every reference leads to the right kind of entry, they can be followed.
+  checkTexts();
+  forEachConstant({Tag::Class}, [this](std::uint16_t index) {
+    const ScannedText name = scanned(pool_.first(index));
+    if (!isValidClassName(name, nameRules_)) faultAt(pool_.offsetOf(index), "Illegal class name \"", name.text, '"');
+  });
+  forEachConstant({Tag::NameAndType}, [this](std::uint16_t index) { checkNameAndType(index); });
+  forEachConstant({Tag::Fieldref, Tag::Methodref, Tag::InterfaceMethodref, Tag::Dynamic, Tag::InvokeDynamic},
+                  [this](std::uint16_t index) { checkUseOfNameAndType(index); });
+  forEachConstant({Tag::MethodHandle}, [this](std::uint16_t index) { checkMethodHandleName(index); });
+  forEachConstant({Tag::MethodType}, [this](std::uint16_t index) { checkMethodDescriptorOf({}, pool_.first(index)); });
+}
+
+inline void Parser::requireTag(std::size_t index, std::uint16_t target, Tag wanted) const {
+  if (pool_.tag(target) != wanted) faultInTag(pool_.offsetOf(index), target, wanted, tagName(pool_.tag(index)));
+}
+
+void Parser::checkReferences() {
+  forEachConstant({Tag::Module, Tag::Package}, [this](std::uint16_t index) {
+    faultAt(pool_.offsetOf(index), "Unknown constant tag ", static_cast<int>(pool_.tag(index)));
+  });
+  forEachConstant({Tag::MethodHandle, Tag::MethodType, Tag::InvokeDynamic},
+                  [this](std::uint16_t index) { requireVersion(index, version::kJava7); });
+  forEachConstant({Tag::Dynamic}, [this](std::uint16_t index) { requireVersion(index, version::kJava11); });
+
+  forEachConstant({Tag::Class, Tag::String, Tag::MethodType},
+                  [this](std::uint16_t index) { requireTag(index, pool_.first(index), Tag::Utf8); });
+  forEachConstant({Tag::NameAndType}, [this](std::uint16_t index) {
+    requireTag(index, pool_.first(index), Tag::Utf8);
+    requireTag(index, pool_.second(index), Tag::Utf8);
+  });
+  forEachConstant({Tag::Fieldref, Tag::Methodref, Tag::InterfaceMethodref}, [this](std::uint16_t index) {
+    requireTag(index, pool_.first(index), Tag::Class);
+    requireTag(index, pool_.second(index), Tag::NameAndType);
+  });
+  forEachConstant({Tag::MethodHandle}, [this](std::uint16_t index) { checkMethodHandleTarget(index); });
+  forEachConstant({Tag::Dynamic, Tag::InvokeDynamic}, [this](std::uint16_t index) {
+    requireTag(index, pool_.second(index), Tag::NameAndType);
+    bootstrapMethodsNeeded_ = std::max(bootstrapMethodsNeeded_, std::size_t{pool_.first(index)} + 1);
+  });
+}
+
+void Parser::checkTexts() {
+  const std::string_view whole = file_.bytes.text();
+  forEachConstant({Tag::Utf8}, [&](std::uint16_t index) {
+    const std::string_view text = pool_.utf8(index);
+    const auto spareBytes = static_cast<std::size_t>(whole.data() + whole.size() - (text.data() + text.size()));
+    const std::uint8_t contents = scanText(text, spareBytes);
+    notes_[index].contents = contents;
+    if ((contents & holds::kNonAscii) != 0 && !isValidModifiedUtf8(text, file_.majorVersion < version::kJava4)) {
+      faultAt(pool_.offsetOf(index), "Illegal UTF8 string in constant pool");
+    }
+  });
 }
 
 void Parser::requireVersion(std::size_t index, std::uint16_t since) const {
@@ -87,7 +100,7 @@ void Parser::checkMethodHandleTarget(std::size_t index) const {
   if (takesEither && pool_.tag(member) == Tag::InterfaceMethodref) return;
   Tag wanted = kind <= ReferenceKind::PutStatic ? Tag::Fieldref : Tag::Methodref;
   if (kind == ReferenceKind::InvokeInterface) wanted = Tag::InterfaceMethodref;
-  if (pool_.tag(member) != wanted) faultInTag(pool_.offsetOf(index), member, wanted, "MethodHandle");
+  requireTag(index, member, wanted);
 }
 
 void Parser::checkNameAndType(std::size_t index) {
@@ -124,19 +137,20 @@ void Parser::checkMethodHandleName(std::size_t index) const {
 void Parser::checkFieldName(std::uint16_t index) {
   if (options_.trusted || !notes_[index].isNewIn(Role::FieldName)) return;
   const std::string_view name = pool_.utf8(index);
-  if (!isValidFieldName(name, nameRules_)) faultAt(pool_.offsetOf(index), "Illegal field name \"", name, '"');
+  if (!isValidFieldName(scanned(index), nameRules_)) faultAt(pool_.offsetOf(index), "Illegal field name \"", name, '"');
 }
 
 void Parser::checkMethodName(std::uint16_t index) {
   if (options_.trusted || !notes_[index].isNewIn(Role::MethodName)) return;
   const std::string_view name = pool_.utf8(index);
-  if (!isValidMethodName(name, nameRules_)) faultAt(pool_.offsetOf(index), "Illegal method name \"", name, '"');
+  if (!isValidMethodName(scanned(index), nameRules_))
+    faultAt(pool_.offsetOf(index), "Illegal method name \"", name, '"');
 }
 
 void Parser::checkFieldDescriptor(std::uint16_t index) {
   if (options_.trusted || !notes_[index].isNewIn(Role::FieldDescriptor)) return;
   const std::string_view descriptor = pool_.utf8(index);
-  if (!isValidFieldDescriptor(descriptor, nameRules_)) {
+  if (!isValidFieldDescriptor(scanned(index), nameRules_)) {
     faultAt(pool_.offsetOf(index), "Illegal field signature \"", descriptor, '"');
   }
 }
@@ -145,9 +159,9 @@ unsigned Parser::checkMethodDescriptorOf(std::string_view name, std::uint16_t in
   const std::string_view descriptor = pool_.utf8(index);
   Notes& notes = notes_[index];
   if (notes.isNewIn(Role::MethodDescriptor)) {
-    const auto slots = checkMethodDescriptor(descriptor, options_.trusted ? NameRules::Trusted : nameRules_);
+    const auto slots = checkMethodDescriptor(scanned(index), nameRules_);
     if (!slots) faultAt(pool_.offsetOf(index), "Illegal method signature \"", descriptor, '"');
-    notes.parameterSlots = *slots;
+    notes.parameterSlots = static_cast<std::uint16_t>(std::min(*slots, 0xFFFFU));
   }
   if (name.starts_with('<')) {
     const bool takesNothing = name == "<clinit>" && file_.majorVersion >= version::kJava7;
