@@ -89,7 +89,7 @@ std::vector<FoundResource> findResourcesOnPath(Mutator& mutator, const SearchPat
     if (element.javaCanOpen) {
       if (std::optional<FoundFile> file = path.read(element, resource)) found.bytes = std::move(file->bytes);
     }
-    resources.push_back({found.bytes, element.location, element.javaCanOpen ? found.url() : std::string()});
+    resources.push_back({found.bytes, element.location, found.javaCanOpen ? found.url() : std::string()});
   }
   return resources;
 }

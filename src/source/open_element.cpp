@@ -82,15 +82,19 @@ std::optional<FoundFile> OpenElement::read(std::string_view path) const {
 
 std::optional<FoundFile> OpenElement::locate(std::string_view path) const {
   if (!place.javaCanOpen) {
-    if (std::optional<FoundFile> found = read(path)) return found;
+    if (std::optional<FoundFile> found = read(path)) {
+      // Libraries that scan their own jar need its real URL.
+      found->javaCanOpen = place.unwrapped && place.unwrapped->read(found->entry) == found->bytes;
+      return found;
+    }
   } else {
     for (std::string& entry : entriesFor(path)) {
-      if (place.contains(entry)) return FoundFile{{}, description, std::move(entry)};
+      if (place.contains(entry)) return FoundFile{{}, description, std::move(entry), true};
     }
   }
   // A jar's folder is found with its slash or without.
   if (place.contains && !path.empty() && place.contains(concat(path, path.ends_with('/') ? "" : "/"))) {
-    return FoundFile{{}, description, std::string(path)};
+    return FoundFile{{}, description, std::string(path), place.javaCanOpen || place.unwrapped};
   }
   return std::nullopt;
 }

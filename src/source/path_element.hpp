@@ -42,8 +42,11 @@ struct FoundFile {
   Bytes bytes;
   PathElementPtr element;
   std::string entry;  ///< its real name in the element: "META-INF/versions/11/a/B.class" in a multi-release jar
+  /// Set by SearchPath::locate: whether Java would read this same file at url(). That may hold where it does not for
+  /// the whole element, as in a signed jar.
+  bool javaCanOpen = false;
 
-  /// "file:/dir/a.txt" or "jar:file:/a.jar!/a.txt"; empty if the element has no URL. See PathElement::javaCanOpen.
+  /// "file:/dir/a.txt" or "jar:file:/a.jar!/a.txt"; empty if the element has no URL.
   std::string url() const;
 };
 

@@ -2,7 +2,7 @@
 
 #include <classload/sources.hpp>
 
-#include <algorithm>
+#include <utility>
 
 #include "base/input_limits.hpp"
 #include "base/text.hpp"
@@ -122,7 +122,7 @@ Place PlaceOpener::adopt(std::shared_ptr<const ByteSource> source) const {
     if (!hook.wrap) continue;
     std::shared_ptr<const ByteSource> wrapped = hook.wrap(place.source);
     if (!wrapped) throw Error(concat("a SourceHook gave no source in place of ", place.location));
-    if (wrapped != place.source) place.javaCanOpen = false;
+    if (wrapped != place.source && std::exchange(place.javaCanOpen, false)) place.unwrapped = place.source;
     place.source = std::move(wrapped);
   }
   return place;
@@ -187,6 +187,7 @@ Place PlaceOpener::folderWithin(const Place& archive, const std::string& folder)
   place.location = concat(archive.location, archive.location.ends_with('/') ? "" : kWithin, folder);
   place.url = urlWithin(archive.url, folder);
   place.source = std::make_shared<FolderOfArchive>(archive.source, folder, place.location);
+  if (archive.unwrapped) place.unwrapped = std::make_shared<FolderOfArchive>(archive.unwrapped, folder, place.location);
   if (archive.contains) {
     place.contains = [contains = archive.contains, folder](std::string_view path) {
       return contains(concat(folder, path));

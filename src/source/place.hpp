@@ -18,6 +18,8 @@ struct Place {
   /// Whether there is a file or a folder at a path, without reading it. Null if the source cannot tell.
   std::function<bool(std::string_view)> contains;
   bool javaCanOpen = false;
+  /// What Java would read at `url`, if a hook has put another source in its place; otherwise null.
+  std::shared_ptr<const ByteSource> unwrapped;
   std::size_t depth = 0;  ///< how many archives it lies within
 };
 

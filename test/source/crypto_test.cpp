@@ -162,6 +162,15 @@ TEST_CASE("A jar from jarsigner is read, and an altered entry refused") {
   CHECK(refusalOf(altered, "p/A.class") == "SHA-256 digest error for p/A.class");
 }
 
+TEST_CASE("An EdDSA signature shows an altered entry, but is never trusted") {
+  const SignedJar& jar = signedWith("Ed25519");
+  CHECK(refusalOf(jar.files, "p/A.class") == "none: class A");
+  CHECK_THROWS_WITH(crypto::verify(jarOf(jar.files), jar.signer)->read("p/A.class"), containsText("EdDSA"));
+  Files altered = jar.files;
+  altered["p/A.class"] = "class B";
+  CHECK(refusalOf(altered, "p/A.class") == "SHA-256 digest error for p/A.class");
+}
+
 TEST_CASE("An altered manifest or signature file is refused with HotSpot's message") {
   Files files = signedWith("EC").files;
   SECTION("a main attribute") {

@@ -267,7 +267,9 @@ TEST_CASE("A hook wraps every element, added and nested ones too") {
   };
   const SearchPath searched(ClassPath{folder.path("a.war")}.with({.wrap = wrap}), {});
   CHECK(copiesOf(searched, "who") == Texts{"in!", "added!"});
-  CHECK_FALSE(searched.elements().back()->javaCanOpen);
+  // Java may open by its URL only what the hook left as it was.
+  CHECK_FALSE(searched.locate("who").at(1).javaCanOpen);
+  CHECK(searched.locate("META-INF/MANIFEST.MF").at(1).javaCanOpen);
 }
 
 TEST_CASE("A hook that fails is tried again by the next search") {

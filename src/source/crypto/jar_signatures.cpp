@@ -118,7 +118,8 @@ void JarSignatures::addSignature(const std::string& name, const Bytes& blockCont
     object(name, "it is unreadable, or its algorithm is too weak or not supported");
     return;
   }
-  if (!block->signs(signatureFile)) refuse("cannot verify signature block file " + name);
+  // A block that cannot be verified is never trusted, but its digests still show an altered entry.
+  if (block->isVerifiable() && !block->signs(signatureFile)) refuse("cannot verify signature block file " + name);
   if (const std::string reason = trusted_ != nullptr ? block->objection(*trusted_) : ""; !reason.empty()) {
     object(name, reason);
     return;

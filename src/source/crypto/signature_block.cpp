@@ -50,8 +50,9 @@ bool counts(CMS_SignerInfo* info) {
   const Signer signer(info);
   if (signer.key == nullptr || signer.digest == NID_md2 || signer.digest == NID_md5) return false;
   if (signer.digest == NID_sha1 && !isStampedBefore(info, kEndOfSha1)) return false;
-  // OpenSSL 3.0 cannot verify EdDSA in such a block.
   switch (EVP_PKEY_base_id(signer.key)) {
+    case EVP_PKEY_ED25519:
+    case EVP_PKEY_ED448:
     case EVP_PKEY_EC: return true;
     case EVP_PKEY_RSA:
     case EVP_PKEY_RSA_PSS:
@@ -116,6 +117,14 @@ std::vector<CMS_SignerInfo*> SignatureBlock::signers() const {
   return infos;
 }
 
+bool SignatureBlock::isVerifiable() const {
+  const std::vector<CMS_SignerInfo*> infos = signers();
+  return std::none_of(infos.begin(), infos.end(), [](CMS_SignerInfo* info) {
+    const int type = EVP_PKEY_base_id(Signer(info).key);
+    return type == EVP_PKEY_ED25519 || type == EVP_PKEY_ED448;
+  });
+}
+
 bool SignatureBlock::signs(const Bytes& signatureFile) const {
   const ErrorScope errors;
   return CMS_verify(message_.get(), nullptr, nullptr, readerOf(signatureFile.text()).get(), nullptr,
@@ -130,6 +139,7 @@ bool SignatureBlock::allowsSha1() const {
 }
 
 std::string SignatureBlock::objection(const TrustedCertificates& trusted) const {
+  if (!isVerifiable()) return "EdDSA is not supported";
   const ErrorScope errors;
   const Owned<STACK_OF(X509), freeCertificates> chain(CMS_get1_certs(message_.get()));
   std::string objections;
