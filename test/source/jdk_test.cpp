@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <boost/filesystem/operations.hpp>
-#include <cstdlib>
 #include <random>
 
 #include "fixtures.hpp"
@@ -8,6 +7,7 @@
 #include "source/jimage.hpp"
 #include "support/catch.hpp"
 #include "support/paths.hpp"
+#include "support/variable.hpp"
 
 namespace classload::test {
 namespace {
@@ -15,24 +15,6 @@ namespace {
 namespace fs = boost::filesystem;
 using vm::JdkHome;
 using vm::Jimage;
-
-/// Sets a variable of the environment for a while. The tests that use it run on one thread.
-// NOLINTBEGIN(concurrency-mt-unsafe)
-class Variable {
- public:
-  Variable(const char* name, const std::string& value) : name_(name) {
-    if (const char* old = std::getenv(name)) old_ = old;
-    setenv(name, value.c_str(), 1);
-  }
-  Variable(const Variable&) = delete;
-  Variable& operator=(const Variable&) = delete;
-  ~Variable() { old_ ? setenv(name_, old_->c_str(), 1) : unsetenv(name_); }
-
- private:
-  const char* name_;
-  std::optional<std::string> old_;
-};
-// NOLINTEND(concurrency-mt-unsafe)
 
 int majorVersionOf(const Bytes& classFile) { return classFile.span()[7]; }
 

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "support/catch.hpp"
+#include "support/variable.hpp"
 
 namespace classload::testing {
 namespace {
@@ -98,6 +99,17 @@ TEST_CASE_METHOD(OnTheCore, "the built-in core says that it is why something is 
   CHECK_THROWS_WITH(runtime.systemLoader()->loadClass("java.util.List"), containsText("built-in core"));
   const Class type = compile("static String join(int n) { return \"n\" + n; }");
   CHECK_THROWS_WITH(type.callStatic("join", 1), containsText("built-in core"));
+}
+
+TEST_CASE("a Runtime falls back to the built-in core only if it was not told which JDK to use") {
+  const test::Variable noHome("JAVA_HOME", "");
+  const test::Variable noPath("PATH", "/nonexistent");
+  const Runtime runtime;
+  CHECK(runtime.javaVersion() == 0);
+  CHECK_THROWS_WITH(runtime.systemLoader()->loadClass("java.util.List"),
+                    containsText("built-in core") && containsText("JAVA_HOME"));
+  CHECK_THROWS_AS(Runtime({.core = Core::Jdk}), Error);
+  CHECK_THROWS_WITH(Runtime({.javaHome = "/nonexistent/jdk"}), containsText("/nonexistent/jdk"));
 }
 
 }  // namespace

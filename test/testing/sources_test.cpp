@@ -1,11 +1,11 @@
 #include <classload/errors.hpp>
 #include <classload/testing/sources.hpp>
 
-#include <cstdlib>
 #include <future>
 
 #include "support/catch.hpp"
 #include "support/temp_folder.hpp"
+#include "support/variable.hpp"
 
 namespace classload::testing {
 namespace {
@@ -16,19 +16,12 @@ using Paths = std::vector<std::string>;
 /// Points compileJava() at an empty cache.
 class FreshCache {
  public:
-  FreshCache() {
-    if (const char* value = std::getenv(kVariable)) before_ = value;
-    setenv(kVariable, folder_.path().c_str(), 1);
-  }
-  ~FreshCache() { setenv(kVariable, before_.c_str(), 1); }
-
   Paths files() const { return DirectorySource(folder_.path()).list().value(); }
   const test::TempFolder& folder() const { return folder_; }
 
  private:
-  static constexpr const char* kVariable = "XDG_CACHE_HOME";
   test::TempFolder folder_;
-  std::string before_;
+  test::Variable variable_{"XDG_CACHE_HOME", folder_.path()};
 };
 
 TEST_CASE("compileJava gives every class of its files, compiled against other sources") {
