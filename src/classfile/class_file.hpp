@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/arena.hpp"
+#include "base/function_ref.hpp"
 #include "base/symbol.hpp"
 #include "classfile/access_flags.hpp"
 
@@ -244,5 +245,11 @@ struct ParseOptions {
 /// Throws ClassFormatError or UnsupportedClassVersionError, and NoClassDefFoundError for a module-info.
 /// Whether the class has the name that was asked for is the caller's to check.
 ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena, SymbolScope& symbols);
+
+/// HotSpot checks the name and loads the interfaces while it parses, so their errors come before those of the rest.
+/// To let a loader do likewise, this shows `beforeRefusal` the head of a file that it is about to refuse: its pool, its
+/// name and the interfaces that precede the fault, with no superclass.
+ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena, SymbolScope& symbols,
+                         FunctionRef<void(const ClassFile&)> beforeRefusal);
 
 }  // namespace classload::vm

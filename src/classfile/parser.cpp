@@ -40,12 +40,21 @@ std::string versionComplaint(const ClassFile& file, const ParseOptions& options,
 }  // namespace
 
 ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena, SymbolScope& symbols) {
+  return parseClassFile(std::move(bytes), options, arena, symbols, [](const ClassFile& /*head*/) {});
+}
+
+ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena, SymbolScope& symbols,
+                         FunctionRef<void(const ClassFile&)> beforeRefusal) {
   ClassFile file;
   file.bytes = std::move(bytes);
   Parser parser(file, options, arena, symbols);
   try {
     parser.parse();
   } catch (const FormatFault& fault) {
+    if (file.thisClass != 0) {
+      file.superClass = 0;
+      beforeRefusal(file);
+    }
     throwFormatError(fault, parser.nameForErrors());
   }
   return file;
@@ -113,18 +122,20 @@ void Parser::parseThisAndSuper(Cursor& in) {
     return;
   }
   file_.superClass = readNonArrayClass(in, "the superclass");
-  if (file_.flags.isInterface() && pool_.className(file_.superClass) != kObject) {
-    faultAt(in.offset() - 2, "The superclass of an interface is not java.lang.Object");
-  }
 }
 
 void Parser::parseInterfaces(Cursor& in) {
   const std::size_t offset = in.offset();
   const std::size_t count = in.u2();
-  Cursor(in).take(count * 2);
-  const std::span<std::uint16_t> interfaces = arena_.makeArray<std::uint16_t>(count);
-  for (std::uint16_t& index : interfaces) index = readNonArrayClass(in, "an interface");
-  file_.interfaces = interfaces;
+  const std::span<std::uint16_t> interfaces = arena_.makeArray<std::uint16_t>(std::min(count, in.left() / 2));
+  for (std::size_t number = 0; number < count; ++number) {
+    const std::uint16_t index = readNonArrayClass(in, "an interface");
+    interfaces[number] = index;
+    file_.interfaces = interfaces.first(number + 1);
+  }
+  if (file_.flags.isInterface() && file_.superClass != 0 && pool_.className(file_.superClass) != kObject) {
+    faultAt(offset - 2, "The superclass of an interface is not java.lang.Object");
+  }
   if (count > 0 && file_.superClass == 0) faultAt(offset, "java.lang.Object implements an interface");
   if (count < 2 || options_.trusted) return;
 

@@ -87,7 +87,8 @@ void Parser::checkTexts() {
 
 void Parser::requireVersion(std::size_t index, std::uint16_t since) const {
   if (file_.majorVersion >= since) return;
-  faultAt(pool_.offsetOf(index), "A ", tagName(pool_.tag(index)), " constant needs class file version ", since);
+  faultAt(pool_.offsetOf(index), "A constant of the kind ", tagName(pool_.tag(index)), " needs class file version ",
+          since);
 }
 
 void Parser::checkMethodHandleTarget(std::size_t index) const {

@@ -49,13 +49,14 @@ class Definer {
     const std::size_t size = bytes.size();
     try {
       if (expectedName) refuseJdkPackage(loader_, *expectedName);
-      ClassFile file = parse(std::move(bytes), expectedName);
-      if (expectedName && *expectedName != file.name()) refuseWrongName(file, *expectedName);
-      refuseJdkPackage(loader_, file.name());
-      const Supertypes supertypes = [&] {
+      const auto derive = [&](const ClassFile& file) {
+        if (expectedName && *expectedName != file.name()) refuseWrongName(file, *expectedName);
+        refuseJdkPackage(loader_, file.name());
         const DerivationMark mark(mutator_, loader_, file.name());
         return loadSupertypes(mutator_, loader_, file, origin_.location);
-      }();
+      };
+      ClassFile file = parse(std::move(bytes), expectedName, derive);
+      const Supertypes supertypes = derive(file);
       if (RuntimeClass* earlier = loader_.findLoaded(file.name())) {
         loader_.tables().refusedBytes += size;
         return *earlier;
@@ -69,7 +70,7 @@ class Definer {
   }
 
   RuntimeClass& defineHidden(std::optional<std::string_view> givenName, Bytes bytes) {
-    ClassFile file = parse(std::move(bytes), givenName);
+    ClassFile file = parse(std::move(bytes), givenName, [](const ClassFile& /*head*/) {});
     std::array<char, 24> suffix{};
     std::snprintf(suffix.data(), suffix.size(), "+0x%016" PRIx64, loaders_.nextHiddenNumber());
     const std::string name = concat(givenName.value_or(file.name()), suffix.data());
@@ -83,7 +84,8 @@ class Definer {
   bool hasDefined() const { return hasDefined_; }
 
  private:
-  ClassFile parse(Bytes bytes, std::optional<std::string_view> name) {
+  ClassFile parse(Bytes bytes, std::optional<std::string_view> name,
+                  FunctionRef<void(const ClassFile&)> beforeRefusal) {
     if (!space_.isPermanent()) mutator_.world().heap->addPressure(mutator_, bytes.size() * kMemoryPerFileByte);
     if (loader_.tables().refusedBytes > kMostWastedBytes) ownArena_ = std::make_unique<Arena>();
     const LoaderSettings& settings = loaders_.settings();
@@ -92,7 +94,8 @@ class Definer {
                                .previewEnabled = settings.previewEnabled,
                                .trusted = trusted_ && !(settings.verifyJdk && origin_.isClassLibrary)};
     try {
-      return parseClassFile(std::move(bytes), options, ownArena_ ? *ownArena_ : space_.arena(), space_.symbols());
+      return parseClassFile(std::move(bytes), options, ownArena_ ? *ownArena_ : space_.arena(), space_.symbols(),
+                            beforeRefusal);
     } catch (const LinkageError& error) {
       JavaException::Parts parts = error.parts();
       parts.account += concat(parts.account.empty() ? "" : "\n", "while defining ", describe(options.nameForErrors));

@@ -23,11 +23,14 @@ void Effects::accessField(const std::uint8_t* instruction) {
 
 void Effects::putField(Member& field) {
   const Type type = field.signature.result;
-  // Inference loads the classes that the receiver needs before those that the value does.
-  const Type value = pop(context_.isInferring() && type.isReference() ? kObject : type);
-  Type receiver = frame_.popSlot();
-  // A constructor may set its own class's fields before it calls super().
-  if (receiver == kUninitializedThis && declaresField(field)) receiver = context_.types.current();
+  // A constructor may set its own class's fields before it calls super(). Inference even lets it store `this` there.
+  const auto popAllowingThis = [&] {
+    const Type found = frame_.popSlot();
+    return found == kUninitializedThis && declaresField(field) ? context_.types.current() : found;
+  };
+  // Inference also loads the classes that the receiver needs before those that the value does.
+  const Type value = context_.isInferring() && type.isReference() ? popAllowingThis() : pop(type);
+  const Type receiver = popAllowingThis();
   expect(receiver, field.owner);
   checkProtectedAccess(context_, field, receiver);
   if (context_.isInferring()) expect(value, type);

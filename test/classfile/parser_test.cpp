@@ -118,6 +118,23 @@ TEST_CASE("a format error names the class and the offset") {
                     containsText("Extra bytes at the end of class file T") && containsText("offset " + end));
 }
 
+TEST_CASE("a loader sees the name and the interfaces of a file that is about to be refused") {
+  const Bytes file = classWith([](ClassWriter& out) {
+    out.addInterface("a/I");
+    out.addInterface("[I");
+  });
+  Arena arena;
+  SymbolTable table;
+  SymbolScope symbols(table, true);
+  std::vector<std::string_view> seen;
+  const auto look = [&](const ClassFile& head) {
+    seen.push_back(head.name());
+    for (const std::uint16_t index : head.interfaces) seen.push_back(head.pool.className(index));
+  };
+  CHECK_THROWS_AS(parseClassFile(file, {}, arena, symbols, look), ClassFormatError);
+  CHECK(seen == std::vector<std::string_view>{"T", "a/I"});
+}
+
 TEST_CASE("a class file starts with the magic number") {
   std::vector<std::uint8_t> file = plainFile();
   file[3] = 0;

@@ -141,6 +141,15 @@ TEST_CASE("before super(), a constructor may set only the fields that its class 
   CHECK(verdictOnConstructor(version, "aload_0, getfield t.T.own I, pop" + rest) == "VerifyError");
 }
 
+TEST_CASE("only type inference lets a constructor store `this` in its own field before super()") {
+  const ClassBuilder subject =
+      ClassBuilder("t.T")
+          .field("self", "Lt/T;")
+          .method("<init>", "()V", "aload_0, aload_0, putfield t.T.self Lt/T;, aconst_null, athrow");
+  CHECK(verdictOn(kChecked, subject) == "VerifyError");
+  CHECK(verdictOn(kInferred, subject) == "ok");
+}
+
 TEST_CASE("a constructor cannot catch the failure of super() and return") {
   const int version = GENERATE(kChecked, kInferred);
   CHECK(
