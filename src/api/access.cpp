@@ -36,7 +36,7 @@ void Access::refuseEmptyHandle() { throw Error("the handle is empty: it was neve
 Machine& Access::machineOf(const Runtime& runtime) { return *runtime.machine_; }
 
 Class handleOf(Mutator& mutator, RuntimeClass& type) {
-  return Access::makeHandle<Class>(Machine::of(mutator).hostSides().of(*type.space).anchor, &type);
+  return Access::makeHandle<Class>(Machine::of(mutator).hostSides().of(*type.space).anchorFor(mutator), &type);
 }
 
 std::optional<Class> handleOf(Mutator& mutator, RuntimeClass* type) {

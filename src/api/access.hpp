@@ -96,6 +96,9 @@ auto enterWith(const Public& value, const Work& work) {
   return enter(gateOf(value), [&](Thread& thread) { return work(thread, targetOf(thread, value)); });
 }
 
+/// False for "a/b/C", which names no class in Java either.
+inline bool isBinaryName(std::string_view name) { return name.find('/') == std::string_view::npos; }
+
 /// The context loader of a call whose target `loader` has defined. The JDK's own classes get the system loader, as on
 /// the main thread of a program, so that they find the services on the class path.
 Loader& contextLoaderFor(const Mutator& mutator, Loader& loader);

@@ -2,6 +2,7 @@
 #include <classload/class_loader.hpp>
 
 #include <array>
+#include <cstring>
 
 #include "api/access.hpp"
 #include "api/host_delegate.hpp"
@@ -19,56 +20,49 @@ using vm::Loader;
 using vm::RuntimeClass;
 using vm::Thread;
 
-/// A binary name in its internal form. The usual name takes no allocation, as asking for a loaded class must be quick.
-class InternalName {
- public:
-  explicit InternalName(std::string_view name) {
-    unsigned unusual = name.size() > buffer_.size() ? 1 : 0;
-    const std::size_t length = unusual != 0 ? 0 : name.size();
-    for (std::size_t index = 0; index < length; ++index) {
-      const char letter = name[index];
-      unusual |= static_cast<unsigned>(static_cast<signed char>(letter) <= 0) | static_cast<unsigned>(letter == '/');
-      buffer_[index] = letter == '.' ? '/' : letter;
-    }
-    text_ = {buffer_.data(), length};
-    if (unusual == 0) return;
-    isBinary_ = name.find('/') == std::string_view::npos;
-    text_ = converted_ = vm::internalName(name);
+/// Loader::findLoaded() for a binary name in ASCII; null for any other. Asking for a loaded class must be quick, so the
+/// dots become slashes eight letters at a time, and on the stack.
+RuntimeClass* findLoadedQuickly(const Loader& loader, std::string_view name) {
+  constexpr std::size_t kWord = sizeof(std::uint64_t);
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
+  constexpr std::uint64_t kHighBits = kOnes << 7U;
+  std::array<char, 256> internal;
+  if (name.size() < kWord || name.size() > internal.size()) return nullptr;
+  std::uint64_t unusual = 0;
+  for (std::size_t next = 0; next < name.size(); next += kWord) {
+    const std::size_t at = std::min(next, name.size() - kWord);
+    std::uint64_t word = 0;
+    std::memcpy(&word, &name[at], kWord);
+    // '.' and '/' differ in their lowest bit alone. This has that bit set for each letter that is either.
+    const std::uint64_t separators = (~(((word | kOnes) ^ (kOnes * '/')) + ~kHighBits) & kHighBits) >> 7U;
+    unusual |= word & (kHighBits | separators);
+    word |= separators;
+    std::memcpy(&internal[at], &word, kWord);
   }
-  InternalName(const InternalName&) = delete;
-  InternalName& operator=(const InternalName&) = delete;
-  ~InternalName() = default;
-
-  /// False for "a/b/C", which names no class in Java either.
-  bool isBinary() const { return isBinary_; }
-  std::string_view text() const { return text_; }
-
- private:
-  std::array<char, 128> buffer_;
-  std::string converted_;
-  std::string_view text_;
-  bool isBinary_ = true;
-};
+  return unusual == 0 ? loader.findLoaded({internal.data(), name.size()}) : nullptr;
+}
 
 enum class OnMiss : std::uint8_t { Throw, ReturnNull };
 
-RuntimeClass* request(Thread& thread, Loader& loader, std::string_view name, OnMiss onMiss) {
-  const InternalName internal(name);
-  if (!internal.isBinary()) {
+RuntimeClass* search(Thread& thread, Loader& loader, std::string_view name, OnMiss onMiss) {
+  if (!vm::isBinaryName(name)) {
     if (onMiss == OnMiss::ReturnNull) return nullptr;
     throw ClassNotFoundException(std::string(name), "a binary name has dots between its parts, not slashes");
   }
   // A loader that asks another for the very class that it was asked for is delegating.
   vm::HostRequest* delegating = vm::HostRequest::forClass(thread, name);
-  if (delegating == nullptr) {
-    if (RuntimeClass* known = loader.findLoaded(internal.text())) return known;
-  }
+  const std::string internal = vm::internalName(name);
   const vm::ContextLoaderScope context(thread, vm::contextLoaderFor(thread, loader));
   vm::SearchTrail ownTrail;
-  RuntimeClass* found = delegating != nullptr ? delegating->delegateTo(loader, internal.text())
-                                              : vm::tryLoadClass(thread, loader, internal.text(), ownTrail);
+  RuntimeClass* found = delegating != nullptr ? delegating->delegateTo(loader, internal)
+                                              : vm::tryLoadClass(thread, loader, internal, ownTrail);
   if (found != nullptr || onMiss == OnMiss::ReturnNull) return found;
-  vm::throwClassNotFound(thread, loader, internal.text(), delegating != nullptr ? *delegating->trail : ownTrail);
+  vm::throwClassNotFound(thread, loader, internal, delegating != nullptr ? *delegating->trail : ownTrail);
+}
+
+RuntimeClass* request(Thread& thread, Loader& loader, std::string_view name, OnMiss onMiss) {
+  RuntimeClass* known = thread.hostRequest == nullptr ? findLoadedQuickly(loader, name) : nullptr;
+  return known != nullptr ? known : search(thread, loader, name, onMiss);
 }
 
 std::vector<Bytes> resourcesOf(ClassLoader& asked, std::string_view path, bool firstOnly) {
@@ -120,9 +114,9 @@ std::optional<Class> ClassLoader::tryLoadClass(std::string_view name) {
 }
 
 std::optional<Class> ClassLoader::findLoadedClass(std::string_view name) const {
-  const InternalName internal(name);
+  const std::string internal = vm::internalName(name);
   return vm::enterWith(*this, [&](Thread& thread, const Loader& loader) {
-    return vm::handleOf(thread, internal.isBinary() ? loader.findLoaded(internal.text()) : nullptr);
+    return vm::handleOf(thread, vm::isBinaryName(name) ? loader.findLoaded(internal) : nullptr);
   });
 }
 
@@ -152,11 +146,11 @@ std::uint64_t ClassLoader::id() const {
 std::vector<std::string> ClassLoader::locations() const { return {}; }
 
 Class ClassLoader::defineClass(std::string_view name, const Bytes& classFile, std::string_view origin) {
-  const InternalName internal(name);
+  const std::string internal = vm::internalName(name);
   return vm::enterWith(*this, [&](Thread& thread, Loader& loader) {
-    if (!internal.isBinary()) throw NoClassDefFoundError(vm::concat("IllegalName: ", name));
+    if (!vm::isBinaryName(name)) throw NoClassDefFoundError(vm::concat("IllegalName: ", name));
     vm::Definition definition{.bytes = classFile, .origin = {.location = std::string(origin)}};
-    if (!name.empty()) definition.name = internal.text();
+    if (!name.empty()) definition.name = internal;
     return vm::handleOf(thread, vm::defineClass(thread, loader, std::move(definition)));
   });
 }
@@ -178,7 +172,7 @@ std::optional<Class> ClassLoader::lookupClass(std::string_view name) {
         if (const auto found = vm::outside(thread, [&] { return findClass(name); }))
           return &vm::targetOf(thread, *found);
       } catch (const ClassNotFoundException& miss) {
-        if (asked != nullptr) asked->trail->cause = std::make_shared<JavaException>(miss);
+        if (asked != nullptr) asked->trail->cause = std::make_shared<ClassNotFoundException>(miss);
       }
       if (asked != nullptr) asked->noteOwnMiss();
       return nullptr;

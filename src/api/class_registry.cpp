@@ -11,8 +11,6 @@ namespace {
 using vm::Loaders;
 using vm::Thread;
 
-bool isBinaryName(std::string_view name) { return name.find('/') == std::string_view::npos; }
-
 std::vector<std::shared_ptr<ClassLoader>> handlesOfLoaders(Thread& thread, const std::vector<vm::Loader*>& loaders) {
   std::vector<std::shared_ptr<ClassLoader>> handles;
   for (vm::Loader* loader : loaders) {
@@ -29,13 +27,13 @@ std::vector<std::shared_ptr<ClassLoader>> handlesOfLoaders(Thread& thread, const
 std::optional<Class> ClassRegistry::find(std::string_view name, const ClassLoader& definingLoader) const {
   return vm::enter(gate_, [&](Thread& thread) {
     const vm::Loader& definer = vm::targetOf(thread, definingLoader);
-    return vm::handleOf(thread, isBinaryName(name) ? Loaders::find(definer, vm::internalName(name)) : nullptr);
+    return vm::handleOf(thread, vm::isBinaryName(name) ? Loaders::find(definer, vm::internalName(name)) : nullptr);
   });
 }
 
 std::vector<Class> ClassRegistry::findAll(std::string_view name) const {
   return vm::enter(gate_, [&](Thread& thread) {
-    if (!isBinaryName(name)) return std::vector<Class>();
+    if (!vm::isBinaryName(name)) return std::vector<Class>();
     return vm::handlesOf(thread, thread.world().loaders->findAll(thread, vm::internalName(name)));
   });
 }

@@ -107,10 +107,7 @@ bool mayReceive(const OutputType& type, std::string_view descriptor) {
 }
 
 void fromJava(Thread& thread, Slot value, char letter, Output output, FunctionRef<std::string()> describePlace) {
-  if (output.type->kind == Kind::Void) return;
-  if (letter == 'I' && output.type->kind == Kind::Signed && output.type->size == 4) {
-    *static_cast<std::int32_t*>(output.value) = value.as<std::int32_t>();
-  } else if (!store(thread, value, letter, output)) {
+  if (output.type->kind != Kind::Void && !store(thread, value, letter, output)) {
     const bool isNull = isReference(letter) && value.as<Ref>() == nullptr;
     throw Error(concat(describePlace(), " is ", describeValue(value, letter), ", which ", describeOutput(*output.type),
                        " cannot hold", isNull ? "; ask for a std::optional" : ""));

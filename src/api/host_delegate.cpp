@@ -62,7 +62,7 @@ class HostDelegate final : public LoaderDelegate {
     try {
       found = outside(mutator, [&] { return Access::lookupClass(host_, className); });
     } catch (const ClassNotFoundException& miss) {
-      trail.cause = std::make_shared<JavaException>(miss);
+      trail.cause = std::make_shared<ClassNotFoundException>(miss);
     }
     for (Loader* searched : trail.searched) mutator.keep(searched->space());
     if (found) return &targetOf(mutator, *found);
@@ -115,7 +115,7 @@ RuntimeClass* HostRequest::delegateTo(Loader& asked, std::string_view internalNa
   RuntimeClass* found = askLoader(thread, &loader, asked, internalName, *trail);
   for (std::size_t index = before; index < trail->searched.size(); ++index) {
     ClassSpace& space = trail->searched[index]->space();
-    if (!space.isPermanent()) anchors.push_back(Machine::of(thread).hostSides().of(space).anchor);
+    if (!space.isPermanent()) anchors.push_back(Machine::of(thread).hostSides().of(space).anchorFor(thread));
   }
   return found;
 }

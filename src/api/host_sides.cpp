@@ -1,15 +1,33 @@
 #include "api/host_sides.hpp"
 
+#include <algorithm>
+
 #include "api/access.hpp"
 #include "api/loader_state.hpp"
 #include "base/text.hpp"
 
 namespace classload::vm {
+namespace {
+
+/// Keeps the counts of two anchors out of one cache line.
+struct PaddedAnchor : Anchor {
+  std::array<std::byte, 48> padding{};
+};
+
+}  // namespace
+
+HostSide::HostSide(ClassSpace& home, const std::shared_ptr<Gate>& gate) : space(home) {
+  for (auto& anchor : anchors) anchor = std::make_shared<PaddedAnchor>(PaddedAnchor{{gate}});
+}
+
+bool HostSide::hasHandles() const {
+  return std::any_of(anchors.begin(), anchors.end(), [](const auto& anchor) { return anchor.use_count() > 1; });
+}
 
 HostSide& HostSides::add(ClassSpace& space) {
   const std::lock_guard guard(mutex_);
   if (HostSide* side = space.hostSide.load(std::memory_order_relaxed)) return *side;
-  HostSide& side = space.arena().make<HostSide>(space, std::make_shared<Anchor>(Anchor{gate_}));
+  HostSide& side = space.arena().make<HostSide>(space, gate_);
   sides_.push_back(&side);
   space.hostSide.store(&side, std::memory_order_release);
   return side;
@@ -37,7 +55,7 @@ std::size_t HostSides::size() const {
 // dropUnreached() sees to those.
 void HostSides::traceRoots(Tracer& tracer) {
   for (const HostSide* side : sides_) {
-    if (side->anchor.use_count() > 1) {
+    if (side->hasHandles()) {
       if (tracer.wantsNames()) tracer.nameRoots("a Class or Method handle held by the host");
       tracer.mark(side->space);
     } else if (side->loader.use_count() > 1 && !(tracer.wantsNames() && side->askers > 0)) {

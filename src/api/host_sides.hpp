@@ -2,9 +2,11 @@
 
 #include <classload/class_loader.hpp>
 
+#include <array>
 #include <mutex>
 
 #include "heap/heap.hpp"
+#include "interp/thread.hpp"
 
 namespace classload::vm {
 
@@ -19,11 +21,17 @@ struct Anchor {
 /// Nothing counts the host's references but the shared pointers themselves: the collector asks how many owners they
 /// have.
 struct HostSide {
-  HostSide(ClassSpace& home, std::shared_ptr<const Anchor> shared) : space(home), anchor(std::move(shared)) {}
+  HostSide(ClassSpace& home, const std::shared_ptr<Gate>& gate);
+
+  /// The anchor for the handles that this thread makes of the space's classes.
+  const std::shared_ptr<const Anchor>& anchorFor(const Mutator& mutator) const {
+    return anchors[static_cast<const Thread&>(mutator).id() % anchors.size()];
+  }
+  bool hasHandles() const;
 
   ClassSpace& space;
-  /// Shared by the handles of the space's classes.
-  const std::shared_ptr<const Anchor> anchor;
+  /// Several, so that threads that ask for one class do not fight over one count.
+  std::array<std::shared_ptr<const Anchor>, 8> anchors;
   /// The host's own loader, or its view of another. HostSides guards it.
   std::shared_ptr<ClassLoader> loader{};
   /// How many threads hold `loader` only to ask why it is alive.

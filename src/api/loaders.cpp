@@ -68,7 +68,7 @@ void UrlClassLoader::close() {
 }
 
 std::optional<Class> UrlClassLoader::findClass(std::string_view name) {
-  if (name.find('/') != std::string_view::npos) return std::nullopt;
+  if (!vm::isBinaryName(name)) return std::nullopt;
   return vm::enterWith(*this, [&](vm::Thread& thread, vm::Loader& loader) {
     const vm::SearchPath& path = *vm::Access::stateOf(*this).searchPath;
     return vm::handleOf(thread, vm::defineFromPath(thread, loader, path, vm::internalName(name)));

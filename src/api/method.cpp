@@ -52,7 +52,7 @@ vm::Ref receiverFor(Thread& thread, const RuntimeMethod& method, const detail::I
 
 Method vm::handleOf(Mutator& mutator, RuntimeMethod& method) {
   const HostSide& side = Machine::of(mutator).hostSides().of(*method.owner->space);
-  return Access::makeHandle<Method>(std::make_shared<MethodAnchor>(side.anchor, method), &method);
+  return Access::makeHandle<Method>(std::make_shared<MethodAnchor>(side.anchorFor(mutator), method), &method);
 }
 
 std::string Method::name() const {

@@ -1,5 +1,6 @@
 #include <classload/preload.hpp>
 
+#include <algorithm>
 #include <boost/thread/thread_only.hpp>
 #include <unordered_set>
 
@@ -19,14 +20,24 @@ bool isJudged(std::string_view path) {
          !path.ends_with("/module-info.class");
 }
 
+std::vector<std::string> filesOf(const vm::SearchPath& path, const vm::PathElement& element) {
+  std::vector<std::string> files = path.list(element).value_or(std::vector<std::string>());
+  const auto isVersioned = [](const std::string& file) { return file.starts_with("META-INF/versions/"); };
+  const auto source = element.source.lock();
+  if (!source || std::none_of(files.begin(), files.end(), isVersioned)) return files;
+  // The path also lists, under its plain name, a class that lies below META-INF/ alone.
+  const std::vector<std::string> entries = source->list().value_or(std::vector<std::string>());
+  const std::unordered_set<std::string_view> real(entries.begin(), entries.end());
+  std::erase_if(files, [&](const std::string& file) { return !real.contains(file); });
+  return files;
+}
+
 std::vector<std::string> classesOn(const vm::SearchPath& path) {
   std::vector<std::string> names;
   std::unordered_set<std::string> seen;
   for (const vm::PathElementPtr& element : path.elements()) {
     if (element->origin == vm::PathElement::Origin::Manifest) continue;
-    const auto source = element->source.lock();
-    if (!source) continue;
-    for (const std::string& file : source->list().value_or(std::vector<std::string>())) {
+    for (const std::string& file : filesOf(path, *element)) {
       if (!isJudged(file)) continue;
       std::string name = vm::dotted(std::string_view(file).substr(0, file.size() - kClassSuffix.size()));
       if (seen.insert(name).second) names.push_back(std::move(name));
@@ -63,6 +74,7 @@ class Preloading {
       }
       work();
     });
+    const boost::this_thread::disable_interruption uninterrupted;
     for (boost::thread& helper : helpers) helper.join();
     if (failure_) std::rethrow_exception(failure_);
     return std::move(verdicts_);

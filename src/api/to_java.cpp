@@ -192,10 +192,8 @@ Fit fitOf(Thread& thread, const Input& value, const JavaType& type) {
 }
 
 std::optional<Slot> tryToJava(Thread& thread, const Input& value, const JavaType& type) {
-  // The usual arguments of a quick call.
-  if (value.type->kind == Kind::Signed && value.type->size == 4 && type.descriptor[0] == 'I') {
-    return Slot::of(*static_cast<const std::int32_t*>(value.data));
-  }
+  // The usual arguments, without the two passes.
+  if (value.type->kind == Kind::Utf8 && type.descriptor == kString) return convert(thread, value, type);
   if (value.type->kind == Kind::Object && !type.isPrimitive()) {
     Ref object = existingObject(thread, value);
     return type.accepts(thread, object->type()) ? std::optional(Slot::of(object)) : std::nullopt;

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "api/fixtures.hpp"
+#include "support/command.hpp"
 #include "support/temp_folder.hpp"
 
 namespace classload::test {
@@ -203,6 +204,18 @@ TEST_CASE("a name that no class can have is a plain miss") {
   CHECK_THROWS_AS(loader->loadClass(name), ClassNotFoundException);
 }
 
+TEST_CASE("a loaded class is found again by its binary name alone, whatever its length and letters") {
+  const CoreRuntime runtime;
+  const std::string name = GENERATE(as<std::string>(), "a.b.c.Ab", "a.b.c.d.E", "com.example.deep.Plugin$1",
+                                    "größe.über.Ä", "a-b.c0d.E-0", "p." + std::string(300, 'x'));
+  const auto loader = runtime.loaderOf({ClassBuilder(name)});
+  const Class first = loader->loadClass(name);
+  CHECK((loader->loadClass(name) == first));
+  std::string slashed = name;
+  slashed[slashed.rfind('.')] = '/';
+  CHECK_FALSE(loader->tryLoadClass(slashed));
+}
+
 TEST_CASE("a loader that answers wrongly harms nothing") {
   const CoreRuntime runtime;
   const CoreRuntime other;
@@ -312,6 +325,17 @@ TEST_CASE("a broken source is a SourceError to the host, and the cause of a miss
              containsText("ClassNotFoundException: t.A because") && containsText("the disk is on fire"));
   source->repair();
   CHECK(definerOf(*child, "t.A") == "broken");
+}
+
+TEST_CASE("the classes of a Spring Boot jar and of a multi-release jar are listed under their own names") {
+  const TempFolder folder;
+  folder.write("jar/META-INF/MANIFEST.MF", "Manifest-Version: 1.0\nMulti-Release: true\n");
+  for (const char* path : {"t/Launcher.class", "BOOT-INF/classes/t/App.class", "META-INF/versions/9/t/Later.class"}) {
+    folder.write(std::string("jar/") + path, "");
+  }
+  REQUIRE(runCommand({{"zip", "-qr", "../boot.jar", "."}, folder.path("jar")}).status == 0);
+  const Runtime runtime{{.core = Core::Jdk, .classPath = {folder.path("boot.jar")}}};
+  CHECK(listClasses(*runtime.systemLoader()) == Texts{"t.Launcher", "t.App"});
 }
 
 TEST_CASE("preload gives each class of a path its verdict") {
