@@ -1,5 +1,6 @@
 #include "api/access.hpp"
 
+#include "api/host_delegate.hpp"
 #include "api/loader_state.hpp"
 #include "api/machine.hpp"
 
@@ -34,6 +35,21 @@ void requireSameRuntime(const Mutator& mutator, const std::shared_ptr<Gate>& gat
 void Access::refuseEmptyHandle() { throw Error("the handle is empty: it was never set, or has been moved from"); }
 
 Machine& Access::machineOf(const Runtime& runtime) { return *runtime.machine_; }
+
+void throwWithHints(Thread& thread, const JavaException& error) {
+  constexpr std::string_view kMark = "\n  near miss: ";
+  const std::string missing = missingClassOf(error);
+  // A loader that is still searching, or Java code, may get over this miss.
+  if (missing.empty() || thread.hasFrames() || HostRequest::forClass(thread, missing) != nullptr) throwToHost(thread, error);
+  try {
+    throwToHost(thread, error);
+  } catch (const JavaException& described) {
+    if (described.account().find(kMark) != std::string::npos) throw;
+    JavaException::Parts parts = described.parts();
+    for (const std::string& hint : Machine::of(thread).nearMisses().find(thread, missing)) parts.account += concat(kMark, hint);
+    JavaException::raise(std::move(parts));
+  }
+}
 
 Class handleOf(Mutator& mutator, RuntimeClass& type) {
   return Access::makeHandle<Class>(Machine::of(mutator).hostSides().of(*type.space).anchorFor(mutator), &type);

@@ -54,6 +54,9 @@ struct Access {
   [[noreturn]] static void refuseEmptyHandle();
 };
 
+/// throwToHost(), with the near misses at the end of a not-found error's account.
+[[noreturn]] void throwWithHints(Thread& thread, const JavaException& error);
+
 /// Runs `work(thread)` as a call from the host, and makes what Java throws fit for the host's eyes.
 template <class Work>
 auto enter(const std::shared_ptr<Gate>& gate, const Work& work) {
@@ -61,7 +64,7 @@ auto enter(const std::shared_ptr<Gate>& gate, const Work& work) {
   try {
     return work(call.thread());
   } catch (const JavaException& error) {
-    throwToHost(call.thread(), error);
+    throwWithHints(call.thread(), error);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <classload/runtime.hpp>
 
 #include "api/host_sides.hpp"
+#include "api/near_misses.hpp"
 #include "interp/class_library.hpp"
 #include "interp/interpreter_engine.hpp"
 #include "interp/strings.hpp"
@@ -25,6 +26,7 @@ class Machine final : public World {
 
   const std::shared_ptr<Gate>& gate() const { return threads_.gate(); }
   HostSides& hostSides() { return hostSides_; }
+  NearMisses& nearMisses() { return nearMisses_; }
   /// Empty on the built-in core.
   const std::string& javaHome() const { return javaHome_; }
   /// 0 on the built-in core.
@@ -42,6 +44,7 @@ class Machine final : public World {
   std::unique_ptr<Loaders> loaders_;
   std::unique_ptr<ClassLibrary> library_;
 
+  NearMisses nearMisses_;
   std::string javaHome_;
   int javaVersion_ = 0;
 };

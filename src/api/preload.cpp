@@ -1,19 +1,17 @@
 #include <classload/preload.hpp>
 
 #include <algorithm>
-#include <boost/thread/thread_only.hpp>
 #include <unordered_set>
 
 #include "api/access.hpp"
 #include "api/loader_state.hpp"
+#include "api/parallel.hpp"
 #include "source/search_path.hpp"
 
 namespace classload {
 namespace {
 
 constexpr std::string_view kClassSuffix = ".class";
-/// Neighbours in a jar share their supertypes, so threads that take runs of them seldom wait for each other.
-constexpr std::size_t kLongestRun = 64;
 
 bool isJudged(std::string_view path) {
   return path.ends_with(kClassSuffix) && !path.starts_with("META-INF/") && path != "module-info.class" &&
@@ -59,62 +57,6 @@ std::optional<JavaException> judge(ClassLoader& loader, const std::string& name,
   }
 }
 
-class Preloading {
- public:
-  Preloading(ClassLoader& loader, const std::vector<std::string>& names, const PreloadOptions& options)
-      : loader_(loader), names_(names), options_(options), verdicts_(names.size()) {}
-
-  std::vector<Verdict> run() && {
-    const unsigned jobs = options_.jobs != 0 ? options_.jobs : std::max(1U, boost::thread::hardware_concurrency());
-    run_ = std::clamp<std::size_t>(names_.size() / jobs / 4, 1, kLongestRun);
-    std::vector<boost::thread> helpers;
-    guarded([&] {
-      while (helpers.size() + 1 < std::min<std::size_t>(jobs, names_.size())) {
-        helpers.emplace_back([this] { guarded([this] { work(); }); });
-      }
-      work();
-    });
-    const boost::this_thread::disable_interruption uninterrupted;
-    for (boost::thread& helper : helpers) helper.join();
-    if (failure_) std::rethrow_exception(failure_);
-    return std::move(verdicts_);
-  }
-
- private:
-  void guarded(vm::FunctionRef<void()> action) {
-    try {
-      action();
-    } catch (...) {
-      const std::lock_guard guard(mutex_);
-      if (!failed_.exchange(true)) failure_ = std::current_exception();
-    }
-  }
-
-  void work() {
-    for (std::size_t first = next_.fetch_add(run_); first < names_.size(); first = next_.fetch_add(run_)) {
-      for (std::size_t index = first; index < std::min(first + run_, names_.size()); ++index) {
-        if (failed_) return;
-        verdicts_[index] = {names_[index], judge(loader_, names_[index], options_.upTo)};
-        if (!options_.onProgress) continue;
-        const std::lock_guard guard(mutex_);
-        options_.onProgress(++done_, names_.size());
-      }
-    }
-  }
-
-  ClassLoader& loader_;
-  const std::vector<std::string>& names_;
-  const PreloadOptions& options_;
-  std::vector<Verdict> verdicts_;
-  std::size_t run_ = 1;
-  std::atomic<std::size_t> next_{0};
-  std::atomic<bool> failed_{false};
-
-  std::mutex mutex_;
-  std::size_t done_ = 0;
-  std::exception_ptr failure_;
-};
-
 }  // namespace
 
 std::vector<std::string> listClasses(ClassLoader& loader) {
@@ -131,7 +73,11 @@ std::vector<Verdict> preload(ClassLoader& loader, const std::vector<std::string>
   if (options.upTo == ClassState::Initializing || options.upTo == ClassState::Failed) {
     throw Error("classes can be preloaded up to Loaded, Linked or Initialized");
   }
-  return Preloading(loader, classNames, options).run();
+  std::vector<Verdict> verdicts(classNames.size());
+  vm::forEachInParallel(classNames.size(), options.jobs, options.onProgress, [&](std::size_t index) {
+    verdicts[index] = {classNames[index], judge(loader, classNames[index], options.upTo)};
+  });
+  return verdicts;
 }
 
 std::vector<Verdict> preload(ClassLoader& loader, const PreloadOptions& options) {

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <classload/class_loader.hpp>
+#include <classload/event.hpp>
+
+namespace classload {
+
+/// Where a class file is, in a tree of loaders.
+struct Place {
+  std::string location{};    ///< the jar, folder or URL; may be empty for a class that a loader made itself
+  std::size_t position = 0;  ///< its place on the loader's path, from 1; 0 if it is on none
+  std::string loader{};      ///< the loader's name
+
+  /// "lib.jar (#2, loader app)".
+  CLASSLOAD_API std::string text() const;
+};
+
+/// A copy of a class that is not the one in use.
+struct OtherCopy {
+  Place place;           ///< where it is
+  bool differs = false;  ///< whether its bytes are not those of the one in use
+};
+
+/// Why a class came from where it did, or why it did not come.
+struct Explanation {
+  /// The requests, delegations, misses and the definition, in order. Empty if the loader knew the class already.
+  std::vector<Event> steps;
+  /// The copy in use; empty if loading failed.
+  std::optional<Place> winner;
+  /// Why loading failed; empty if it did not.
+  std::optional<JavaException> error;
+  /// The other copies that the loader and its ancestors have.
+  std::vector<OtherCopy> shadowed;
+  /// For a class that was not found, in words: another loader has it, its package or letter case differs, or there is
+  /// only its source. The account of a ClassNotFoundException or a NoClassDefFoundError ends with the same.
+  std::vector<std::string> nearMisses;
+};
+
+/// Loads a class through `loader`, and tells how that went. It initializes nothing. Any thread may call it.
+/// Throws SourceError if a source that opened cannot be read, and RuntimeClosed.
+CLASSLOAD_API Explanation explain(ClassLoader& loader, std::string_view className);
+
+/// One element of a loader's path.
+struct PathEntry {
+  Place place;             ///< where it is
+  std::string addedBy;     ///< the jar that holds it, or whose manifest names it; empty if it was given
+  std::string skipReason;  ///< why it is not searched; empty if it is
+};
+
+/// Two places that have classes of the same names with different bytes.
+struct Conflict {
+  Place winner;                      ///< whose copies are used
+  Place shadowed;                    ///< whose copies are not
+  std::vector<std::string> classes;  ///< their binary names, sorted
+  /// The packages among them that `shadowed` still gives other classes to, so that two versions are mixed.
+  std::vector<std::string> mixedPackages;
+};
+
+/// What some loaders search, and where that overlaps.
+struct PathSurvey {
+  std::vector<PathEntry> entries;   ///< loader by loader, in the order of search
+  std::vector<Conflict> conflicts;  ///< within each loader's path, and with those of its ancestors and the JDK
+};
+
+/// Opens and lists the paths of `loaders`, which share a Runtime; a loader without a path has no entries. It loads
+/// their classes, to see which copy wins. Any thread may call it. Throws as explain() does, and
+/// Error for a null loader.
+CLASSLOAD_API PathSurvey surveyPaths(const std::vector<std::shared_ptr<ClassLoader>>& loaders);
+
+}  // namespace classload

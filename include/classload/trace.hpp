@@ -1,0 +1,34 @@
+#pragma once
+
+#include <classload/runtime.hpp>
+
+namespace classload {
+
+/// A stretch of one thread's time.
+struct TraceSpan {
+  /// What ended it: Defined or NotFound for a search, Initialized or InitializationFailed for an initializer.
+  /// Linked, Unloaded and LocationSkipped take no time.
+  Event event;
+  std::string trigger;                ///< of an initializer; else empty
+  std::size_t thread = 0;             ///< threads count from 1, in the order of their first events
+  std::chrono::nanoseconds start{};   ///< since the Trace was made
+  std::chrono::nanoseconds length{};  ///< nested spans included
+};
+
+/// Times a Runtime's loading and initialization for as long as it lives. Any thread may call it.
+class CLASSLOAD_API Trace {
+ public:
+  /// Starts to listen. It may outlive the Runtime.
+  explicit Trace(Runtime& runtime);
+
+  /// The spans that have ended, in that order.
+  std::vector<TraceSpan> spans() const;
+
+ private:
+  class Timeline;
+
+  std::shared_ptr<Timeline> timeline_;
+  Subscription subscription_;
+};
+
+}  // namespace classload

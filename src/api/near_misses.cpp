@@ -1,0 +1,108 @@
+#include "api/near_misses.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/filesystem/directory.hpp>
+
+#include "api/loader_state.hpp"
+#include "classfile/descriptor.hpp"
+#include "classfile/names.hpp"
+#include "loader/loaders.hpp"
+
+namespace classload::vm {
+namespace {
+
+constexpr std::size_t kMostHints = 5;
+/// A folder on a class path may be someone's home folder.
+constexpr std::size_t kMostFilesOfFolder = 20'000;
+
+std::string_view stemOf(std::string_view path) { return path.substr(0, path.rfind('.')); }
+std::string folded(std::string_view text) { return boost::algorithm::to_lower_copy(std::string(text), std::locale::classic()); }
+std::size_t keyOf(std::string_view stem) { return hashText(folded(stem.substr(stem.rfind('/') + 1))); }
+
+std::vector<std::string> someFilesIn(const std::string& folder) {
+  namespace fs = boost::filesystem;
+  std::vector<std::string> files;
+  boost::system::error_code error;
+  for (fs::recursive_directory_iterator at(folder, fs::directory_options::skip_permission_denied, error), end;
+       !error && at != end && files.size() < kMostFilesOfFolder; at.increment(error)) {
+    files.push_back(at->path().lexically_relative(folder).generic_string());
+  }
+  return files;
+}
+
+/// The lower the rank, the likelier the hint.
+std::pair<int, std::string> hintFrom(const std::string& file, const std::string& wanted, const std::string& where) {
+  const std::string_view stem = stemOf(file);
+  if (file.ends_with(".java")) {
+    if (stem != wanted.substr(0, wanted.find('$'))) return {};
+    return {2, concat(where, " has only its source, ", file, ": it needs the compiled classes")};
+  }
+  if (stem == wanted) return {1, concat(where, " has it, but that loader was not asked: it is no ancestor, or is filtered")};
+  if (folded(stem) == folded(wanted)) return {3, concat(where, " has ", dotted(stem), ", in other letter case")};
+  if (stem.ends_with('/' + wanted)) return {4, concat(where, " has it as ", file, ", below the root of the path")};
+  if (keyOf(stem) == keyOf(wanted)) return {5, concat(where, " has ", dotted(stem), ", in another package")};
+  return {};
+}
+
+}  // namespace
+
+std::string missingClassOf(const JavaException& error) {
+  const bool isMiss = error.javaType() == "java.lang.NoClassDefFoundError" || error.javaType() == "java.lang.ClassNotFoundException";
+  const std::string name = slashed(error.message());
+  if (!isMiss || name.find(' ') != std::string::npos || !isValidClassName(name)) return {};
+  for (const JavaException* cause = error.cause(); cause != nullptr; cause = cause->cause()) {
+    if (cause->javaType() == "java.io.IOException") return {};
+  }
+  return dotted(name.starts_with('[') ? classNameOf(std::string_view(name).substr(dimensionsOf(name))) : name);
+}
+
+std::shared_ptr<const NearMisses::Index> NearMisses::indexOf(const SearchPath& path, const PathElementPtr& element) {
+  {
+    const std::lock_guard guard(mutex_);
+    if (const auto known = indexes_.find(element); known != indexes_.end()) return known->second;
+  }
+  const bool isFolder = !element->isArchive && !element->file.empty();
+  auto index = std::make_shared<Index>();
+  for (std::string& file : isFolder ? someFilesIn(element->file) : path.list(*element).value_or(std::vector<std::string>())) {
+    if (file.ends_with(".class") || file.ends_with(".java")) index->emplace_back(keyOf(stemOf(file)), std::move(file));
+  }
+  std::sort(index->begin(), index->end());
+  const std::lock_guard guard(mutex_);
+  std::erase_if(indexes_, [](const auto& entry) { return entry.first.expired(); });
+  return indexes_[element] = index;
+}
+
+std::vector<std::string> NearMisses::find(Mutator& mutator, std::string_view className) {
+  const std::string wanted = slashed(className);
+  std::vector<std::pair<int, std::string>> hints;
+  const auto search = [&](const Loader& loader, const SearchPath& path, const PathElementPtr& element) {
+    const std::shared_ptr<const Index> index = indexOf(path, element);
+    for (const std::size_t key : {keyOf(wanted), keyOf(wanted.substr(0, wanted.find('$')))}) {
+      auto at = std::lower_bound(index->begin(), index->end(), std::pair(key, std::string()));
+      for (; at != index->end() && at->first == key; ++at) {
+        auto hint = hintFrom(at->second, wanted, concat(element->location, " (loader ", loader.name(), ')'));
+        if (hint.first != 0 && std::find(hints.begin(), hints.end(), hint) == hints.end()) hints.push_back(std::move(hint));
+      }
+    }
+  };
+
+  const LocalScope scope(mutator);
+  for (Loader* loader : mutator.world().loaders->all(mutator)) {
+    const SearchPath* path = searchPathOf(mutator, *loader);
+    if (path == nullptr) continue;
+    const SafeRegion safe(mutator);
+    try {
+      for (const PathElementPtr& element : path->elements()) {
+        if (!element->skipped()) search(*loader, *path, element);
+      }
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a hint must not take the place of the error
+    }
+  }
+  std::stable_sort(hints.begin(), hints.end(), [](const auto& one, const auto& other) { return one.first < other.first; });
+  std::vector<std::string> sentences;
+  for (std::size_t i = 0; i < std::min(hints.size(), kMostHints); ++i) sentences.push_back(std::move(hints[i].second));
+  return sentences;
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,174 @@
+#include <classload/check.hpp>
+
+#include <algorithm>
+#include <map>
+
+#include "api/access.hpp"
+#include "api/parallel.hpp"
+#include "classfile/modified_utf8.hpp"
+#include "diagnose/class_scan.hpp"
+#include "diagnose/copies.hpp"
+#include "diagnose/initializer_cycles.hpp"
+#include "diagnose/path_survey.hpp"
+#include "diagnose/watched_initialization.hpp"
+#include "loader/definition.hpp"
+#include "loader/loaders.hpp"
+
+namespace classload::vm {
+namespace {
+
+using PublicLoaders = std::vector<std::shared_ptr<ClassLoader>>;
+
+class Check {
+ public:
+  Check(const PublicLoaders& loaders, const CheckOptions& options) : loaders_(loaders), options_(options), gate_(gateOf(*loaders.front())) {}
+
+  CheckReport run() && {
+    if (!options_.entries.empty()) findReachable();
+    listSubjects();
+    ClassScan scan(options_.stage, reachable_ ? &*reachable_ : nullptr);
+    forEachInParallel(subjects_.size(), options_.jobs, options_.onProgress, [&](std::size_t index) {
+      Subject& subject = subjects_[index];
+      subject.result = enter(gate_, [&](Thread& thread) {
+        const ContextLoaderScope context(thread, *subject.loader);
+        return scan.scan(thread, *subject.loader, subject.name);
+      });
+    });
+    std::sort(subjects_.begin(), subjects_.end(), [](const Subject& one, const Subject& other) {
+      return std::tie(one.loaderIndex, one.name) < std::tie(other.loaderIndex, other.name);
+    });
+    if (options_.stage == CheckStage::Initialize) runInitializers();
+    reportProblems();
+    reportWarnings();
+    std::stable_partition(report_.findings.begin(), report_.findings.end(), [](const Finding& it) { return it.isError(); });
+    return std::move(report_);
+  }
+
+ private:
+  struct Subject {
+    std::size_t loaderIndex;
+    Loader* loader;
+    std::string name;
+    ClassScan::Result result{};
+  };
+
+  void findReachable() {
+    std::vector<Class> entries;
+    for (const std::string& name : options_.entries) {
+      const std::size_t before = unloadableEntries_.size() + entries.size();
+      for (const std::shared_ptr<ClassLoader>& loader : loaders_) {
+        try {
+          if (const std::optional<Class> found = loader->tryLoadClass(name)) entries.push_back(*found);
+        } catch (const LinkageError&) {
+          unloadableEntries_.push_back(name);
+        }
+      }
+      if (unloadableEntries_.size() + entries.size() == before) throw Error("no loader has the entry class " + name);
+    }
+    enter(gate_, [&](Thread& thread) {
+      std::vector<RuntimeClass*> roots;
+      roots.reserve(entries.size());
+      for (const Class& entry : entries) roots.push_back(&targetOf(thread, entry));
+      reachable_.emplace(thread, roots);
+    });
+  }
+
+  bool isWanted(const Loader& loader, const std::string& name) const {
+    if (!reachable_ || std::count(unloadableEntries_.begin(), unloadableEntries_.end(), name) != 0) return true;
+    const RuntimeClass* type = loader.findLoaded(internalName(name));
+    return type != nullptr && reachable_->has(*type);
+  }
+
+  void listSubjects() {
+    for (std::size_t index = 0; index < loaders_.size(); ++index) {
+      std::vector<std::string> names = listClasses(*loaders_[index]);
+      enter(gate_, [&](Thread& thread) {
+        Loader& loader = targetOf(thread, *loaders_[index]);
+        for (std::string& name : names) {
+          if (isWanted(loader, name)) subjects_.push_back({index, &loader, std::move(name)});
+        }
+      });
+    }
+  }
+
+  void runInitializers() {
+    std::map<std::pair<const Loader*, std::string>, Problem> firstFailures;
+    for (Subject& subject : subjects_) {
+      RuntimeClass* type = subject.result.type;
+      if (type == nullptr) continue;
+      const WatchedInitialization watched = initializeAndWatch(enter(gate_, [&](Thread& thread) { return handleOf(thread, *type); }));
+      if (!watched.failure) continue;
+      const std::string root = watched.failedClasses.empty() ? subject.name : watched.failedClasses.front();
+      Problem problem{Problem::Step::Initialization, *watched.failure, root, {}, subject.loader};
+      // A class that failed earlier only says so, and its own first cause is the one to tell.
+      constexpr std::string_view kFailedEarlier = "Could not initialize class ";
+      if (const std::string& message = problem.error.message(); message.starts_with(kFailedEarlier)) {
+        problem.item = message.substr(kFailedEarlier.size());
+        if (const auto first = firstFailures.find({subject.loader, problem.item}); first != firstFailures.end()) problem = first->second;
+      }
+      for (const std::string& failed : watched.failedClasses) firstFailures.emplace(std::pair(subject.loader, failed), problem);
+      problem.use = {.className = subject.name, .place = placeOf(*type)};
+      subject.result.problems.push_back(std::move(problem));
+    }
+  }
+
+  bool isAccepted(const std::string& title, const std::string& item) {
+    const bool accepted = options_.baseline.accepts(title, item);
+    if (accepted && accepted_.emplace(title, item).second) ++report_.accepted;
+    return accepted;
+  }
+
+  void reportProblems() {
+    std::vector<Problem*> problems;
+    for (Subject& subject : subjects_) {
+      for (Problem& problem : subject.result.problems) problems.push_back(&problem);
+    }
+    blameRootCauses(problems);
+
+    problems.clear();
+    report_.verdicts.reserve(subjects_.size());
+    for (Subject& subject : subjects_) {
+      Verdict& verdict = report_.verdicts.emplace_back(Verdict{std::move(subject.name), std::nullopt});
+      for (Problem& problem : subject.result.problems) {
+        if ((problem.isHandled && !options_.listHandled) || isAccepted(titleOf(problem), problem.item)) continue;
+        if (!verdict.error && !problem.isHandled) verdict.error = problem.error;
+        problems.push_back(&problem);
+      }
+    }
+    report_.findings = enter(gate_, [&](Thread& thread) { return groupByCause(thread, problems); });
+  }
+
+  void reportWarnings() {
+    std::vector<Finding> warnings = warningsOf(options_.stage >= CheckStage::Resolve ? surveyPaths(loaders_) : PathSurvey{entriesOf(loaders_), {}});
+    if (options_.stage == CheckStage::Initialize) {
+      std::vector<RuntimeClass*> roots;
+      for (const Subject& subject : subjects_) {
+        if (subject.result.type != nullptr) roots.push_back(subject.result.type);
+      }
+      const std::vector<Finding> cycles = enter(gate_, [&](Thread& thread) { return findInitializerCycles(thread, roots); });
+      warnings.insert(warnings.begin(), cycles.begin(), cycles.end());
+    }
+    for (Finding& warning : warnings) {
+      const auto isKnown = [&](const std::string& item) { return isAccepted(warning.title, item); };
+      if (std::erase_if(warning.items, isKnown) != 0 && !warning.items.empty()) warning.subject = warning.items.front();
+      if (!warning.items.empty()) report_.findings.push_back(std::move(warning));
+    }
+  }
+
+  const PublicLoaders& loaders_;
+  const CheckOptions& options_;
+  std::shared_ptr<Gate> gate_;
+  std::optional<Reachability> reachable_;
+  std::vector<std::string> unloadableEntries_;
+  std::vector<Subject> subjects_;
+  std::set<std::pair<std::string, std::string>> accepted_;
+  CheckReport report_;
+};
+
+}  // namespace
+}  // namespace classload::vm
+
+classload::CheckReport classload::check(const std::vector<std::shared_ptr<ClassLoader>>& loaders, const CheckOptions& options) {
+  vm::requireLoaders(loaders);
+  return vm::Check(loaders, options).run();
+}

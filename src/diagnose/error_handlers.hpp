@@ -1,0 +1,13 @@
+#pragma once
+
+#include <classload/errors.hpp>
+
+#include "heap/mutator.hpp"
+
+namespace classload::vm {
+
+/// Whether `method` catches `error` when the instruction at `offset` throws it, and means to go on: `finally` and
+/// try-with-resources do not count.
+bool isUnderHandlerFor(Mutator& mutator, const RuntimeMethod& method, std::size_t offset, const JavaException& error);
+
+}  // namespace classload::vm

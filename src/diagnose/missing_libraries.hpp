@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "loader/loader.hpp"
+
+namespace classload::vm {
+
+/// Guesses which missing classes are of one library. A jar that is not there cannot say what it would hold.
+class MissingLibraries {
+ public:
+  explicit MissingLibraries(Mutator& mutator) : mutator_(mutator) {}
+
+  /// The widest package around the class in which `loader` sees nothing, or else the class's own. It is never as wide
+  /// as "org" or "javax", which many libraries share.
+  std::string rootOf(Loader& loader, const std::string& className);
+
+ private:
+  /// The packages on the paths of `loader` and its ancestors, and all that enclose them.
+  const std::set<std::string>& packagesSeenBy(Loader& loader);
+
+  Mutator& mutator_;
+  std::map<const Loader*, std::set<std::string>> packages_;
+};
+
+}  // namespace classload::vm

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <classload/check.hpp>
+
+namespace classload::vm {
+
+/// The entries of surveyPaths() alone, which loads nothing.
+std::vector<PathEntry> entriesOf(const std::vector<std::shared_ptr<ClassLoader>>& loaders);
+
+/// A warning for each dead entry, each conflict and each mix of versions.
+std::vector<Finding> warningsOf(const PathSurvey& survey);
+
+}  // namespace classload::vm

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <classload/check.hpp>
+
+#include "loader/loader.hpp"
+
+namespace classload::vm {
+
+/// One thing that fails in one place. Problems with one root cause make a Finding.
+struct Problem {
+  /// What failed.
+  enum class Step : std::uint8_t {
+    Class,           // loading or linking the class `item`
+    Reference,       // a use of the class or member `item`
+    Selection,       // finding an implementation of the method `item`
+    Initialization,  // the initializer of the class `item`
+  };
+
+  Step step;
+  JavaException error;
+  std::string item;
+  Use use;
+  /// The loader through which it was met.
+  Loader* loader;
+  /// Of a Reference or a Selection: the class that was named, if it loaded, and the member, if any.
+  const RuntimeClass* named = nullptr;
+  NameAndType member{};
+  bool isHandled = false;
+};
+
+/// "NoSuchMethodError".
+std::string titleOf(const Problem& problem);
+
+/// Gives each problem the `item` of its root cause: a class that fails for its supertype is not the one to blame.
+void blameRootCauses(std::span<Problem* const> problems);
+
+/// One finding for each root cause, with notes that help to mend it.
+std::vector<Finding> groupByCause(Mutator& mutator, std::span<Problem* const> problems);
+
+/// `offset` is in the method's bytecode.
+Use useOf(const RuntimeMethod& method, std::size_t offset);
+
+}  // namespace classload::vm
