@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/errors.hpp"
 #include "heap/mutator.hpp"
 #include "source/search_path.hpp"
 

@@ -1,11 +1,11 @@
-#include <classload/preload.hpp>
+#include <classload/check.hpp>
 
 #include <algorithm>
-#include <cstdio>
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/text_report.hpp"
 #include "source/jdk_classes.hpp"
 
 namespace classload::cli {
@@ -22,18 +22,30 @@ std::vector<std::string> includeWholeJdk(Runtime::Options& options) {
   return names;
 }
 
-/// Listing opens every element, so this is where the dead ones show.
-std::vector<std::string> classesToJudge(Runtime& runtime, const std::vector<std::string>& ofJdk) {
-  bool hasSkipped = false;
-  const Subscription warnings = runtime.subscribe([&](const Event& event) {
-    if (event.kind != EventKind::LocationSkipped) return;
-    hasSkipped = true;
-    printError(escaped(vm::concat("warning: skipped ", event.location, ": ", event.detail)) + '\n');
-  });
-  std::vector<std::string> names = listClasses(*runtime.systemLoader());
-  names.insert(names.end(), ofJdk.begin(), ofJdk.end());
-  if (names.empty() && hasSkipped) throw Error("no class could be read from the class path");
-  return names;
+CheckOptions optionsOf(const CheckRequest& request) {
+  const std::map<std::string, CheckStage> stages{
+      {"load", CheckStage::Load}, {"link", CheckStage::Link}, {"resolve", CheckStage::Resolve}, {"init", CheckStage::Initialize}};
+  CheckOptions options{stages.at(request.stage), request.jobs, request.entries, request.listHandled};
+  if (!request.baseline.empty()) {
+    const std::string text = readFile(request.baseline);
+    try {
+      options.baseline = Baseline::parse(text);
+    } catch (const Error& error) {
+      throw Error(vm::concat(request.baseline, ", ", error.what()));
+    }
+  }
+  return options;
+}
+
+void addJdkVerdicts(CheckReport& report, ClassLoader& loader, const std::vector<std::string>& names, const CheckOptions& options) {
+  const ClassState upTo = options.stage == CheckStage::Load ? ClassState::Loaded : ClassState::Linked;
+  for (Verdict& verdict : preload(loader, names, {upTo, options.jobs, options.onProgress})) {
+    if (const std::optional<JavaException>& error = verdict.error) {
+      report.findings.push_back({FindingKind::BrokenClass, error->javaType().substr(error->javaType().rfind('.') + 1), error->javaType(),
+                                 verdict.className, {verdict.className}, {}, {{"reason", error->what()}}});
+    }
+    report.verdicts.push_back(std::move(verdict));
+  }
 }
 
 std::string asTsv(const std::vector<Verdict>& verdicts) {
@@ -50,35 +62,50 @@ std::string asTsv(const std::vector<Verdict>& verdicts) {
   return text;
 }
 
-std::string asText(const std::vector<Verdict>& verdicts, std::string_view stage, std::size_t failures) {
-  std::string text;
-  for (const auto& [className, error] : verdicts) {
-    if (error)
-      text += vm::concat("error: ", escaped(className), " does not ", stage, '\n', indented(error->what(), "  "), '\n');
+std::size_t countOf(const CheckReport& report, std::string_view severity) {
+  return std::count_if(report.findings.begin(), report.findings.end(), [&](const Finding& it) { return severityOf(it) == severity; });
+}
+
+void print(const CheckReport& report, const CheckRequest& request) {
+  if (request.format == "json") return printOut(asJson(report));
+  if (request.format == "tsv") {
+    // A warning belongs to no class, and so has no row.
+    for (const Finding& finding : report.findings) {
+      if (severityOf(finding) == "warning") printError(asText(finding, request.inFull, false));
+    }
+    return printOut(asTsv(report.verdicts));
   }
-  return text + vm::concat(verdicts.size(), verdicts.size() == 1 ? " class" : " classes", " checked, ", failures,
-                           " failed to ", stage, '\n');
+  std::string text;
+  for (const Finding& finding : report.findings) text += asText(finding, request.inFull) + '\n';
+  printOut(vm::concat(text, counted(report.verdicts.size(), "class", "classes"), " checked: ", counted(countOf(report, "error"), "error", "errors"),
+                      ", ", counted(countOf(report, "warning"), "warning", "warnings"),
+                      report.accepted != 0 ? vm::concat(", ", report.accepted, " accepted by the baseline") : "", '\n'));
 }
 
 }  // namespace
 
-int check(const RuntimeFlags& flags, const CheckRequest& request) {
-  if (!flags.namesClasses() && !request.verifyJdk) throw Error("check needs -cp PATH or --location URL");
-  Runtime::Options options = flags.options();
-  const std::vector<std::string> ofJdk = request.verifyJdk ? includeWholeJdk(options) : std::vector<std::string>();
-  Runtime runtime(std::move(options));
+int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequest& request) {
+  CheckOptions options = optionsOf(request);
+  Runtime::Options runtimeOptions = request.verifyJdk ? flags.options() : optionsWithClasses("check", flags, treeFlags);
+  const std::vector<std::string> ofJdk = request.verifyJdk ? includeWholeJdk(runtimeOptions) : std::vector<std::string>();
+  if (options.stage == CheckStage::Initialize) runtimeOptions = withLimits(std::move(runtimeOptions));
+  const LoaderTree tree(std::move(runtimeOptions), treeFlags);
 
-  const ClassState upTo = request.stage == "load" ? ClassState::Loaded : ClassState::Linked;
-  std::vector<Verdict> verdicts =
-      preload(*runtime.systemLoader(), classesToJudge(runtime, ofJdk), {.upTo = upTo, .jobs = request.jobs});
-  std::sort(verdicts.begin(), verdicts.end(),
-            [](const Verdict& a, const Verdict& b) { return a.className < b.className; });
+  options.onProgress = progressBar();
+  CheckReport report = classload::check(tree.loaders(), options);
+  addJdkVerdicts(report, *tree.loaders().front(), ofJdk, options);
+  const auto isDead = [](const Finding& finding) { return finding.kind == FindingKind::DeadEntry; };
+  if (report.verdicts.empty() && std::any_of(report.findings.begin(), report.findings.end(), isDead)) {
+    for (const Finding& finding : report.findings) printError(asText(finding, true, false));
+    throw Error("no class could be read from the class path");
+  }
 
-  const auto failures =
-      std::count_if(verdicts.begin(), verdicts.end(), [](const Verdict& it) { return it.error.has_value(); });
-  printOut(request.format == "tsv" ? asTsv(verdicts) : asText(verdicts, request.stage, failures));
-  if (std::ferror(stdout) != 0) throw Error("could not write the report");
-  exitNow(failures == 0 ? kClean : kFindings);
+  print(report, request);
+  if (!request.newBaseline.empty()) {
+    writeFile(request.newBaseline, Baseline(report.findings).text());
+    tree.finish(kClean);
+  }
+  tree.finish(countOf(report, "error") + (request.isStrict ? countOf(report, "warning") : 0) == 0 ? kClean : kFindings);
 }
 
 }  // namespace classload::cli

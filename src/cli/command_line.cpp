@@ -12,7 +12,9 @@ constexpr unsigned kMostJobs = 1024;
 /// What the subcommands are given. Each adds its options, and sets `status` when it has run.
 struct Invocation {
   RuntimeFlags flags;
+  TreeFlags tree;
   CheckRequest check;
+  ClassRequest oneClass;
   std::string subject;
   std::string output;
   int status = kClean;
@@ -22,22 +24,71 @@ CLI::App& addCommand(CLI::App& app, const std::string& name, const std::string& 
   return *app.add_subcommand(name, purpose)->footer(std::string(RuntimeFlags::help()) + "\nExamples:\n" + examples);
 }
 
+void addTreeFlags(CLI::App& command, TreeFlags& tree) {
+  const std::string group = "Loaders below the class path's, which is called app";
+  command.add_option("--war", tree.wars, "A web application's loader, in Tomcat's order; repeatable")
+      ->type_name("FILE")->allow_extra_args(false)->group(group);
+  command.add_option("--tomcat", tree.tomcatBase, "Tomcat's loaders, from its base folder and CATALINA_HOME")->type_name("FOLDER")->group(group);
+  command.add_option("--loader", tree.loaders, "name=NAME[,parent=NAME][,order=child-first],path=PATH; repeatable")
+      ->type_name("LOADER")->allow_extra_args(false)->group(group);
+  command.add_option("--trace", tree.traceFile, "Write loading and initialization as a Chrome trace, for Perfetto")->type_name("FILE");
+}
+
 void addCheck(CLI::App& app, Invocation& call) {
-  CLI::App& command = addCommand(app, "check", "Judge every class of a class path, as a JVM would",
+  CLI::App& command = addCommand(app, "check", "Tell what will break on a class path, and why",
                                  "  classload check -cp 'app.jar:lib/*'\n"
-                                 "  classload check -cp app.jar --stage load --format tsv\n\n"
+                                 "  classload check -cp 'app.jar:lib/*' --entry acme.Main --java-home ~/jdk-25\n"
+                                 "  classload check --war shop.war -cp servlet-api.jar --baseline known.txt\n"
+                                 "  classload check -cp app.jar --stage link --format tsv\n\n"
                                  "Exits with 0 if all is well, 1 with findings, and 2 if it could not do its job.");
   CheckRequest& request = call.check;
-  command.add_option("--stage", request.stage, "How far to take each class")
-      ->check(CLI::IsMember({"load", "link"}))
+  command.add_option("--stage", request.stage, "How far to take each class; init runs initializers")
+      ->check(CLI::IsMember({"load", "link", "resolve", "init"}))
       ->capture_default_str();
-  command.add_option("--format", request.format, "For people, or one line for each class")
-      ->check(CLI::IsMember({"text", "tsv"}))
+  command.add_option("--format", request.format, "For people, one line for each class, or for programs")
+      ->check(CLI::IsMember({"text", "tsv", "json"}))
       ->capture_default_str();
-  command.add_option("--jobs", request.jobs, "Threads; the default is one for each core")
-      ->check(CLI::Range(1U, kMostJobs));
+  command.add_option("--jobs", request.jobs, "Threads; the default is one for each core")->check(CLI::Range(1U, kMostJobs));
+  command.add_option("--entry", request.entries, "Judge only what this class can reach; repeatable")->type_name("CLASS")->allow_extra_args(false);
+  CLI::Option* baseline = command.add_option("--baseline", request.baseline, "Accept the findings in this file")->type_name("FILE");
+  command.add_option("--write-baseline", request.newBaseline, "Write all findings to this file, and exit with 0")->type_name("FILE")->excludes(baseline);
+  command.add_flag("--handled", request.listHandled, "Also list references under a handler for their error");
+  command.add_flag("--all-uses", request.inFull, "List every use of each finding");
+  command.add_flag("--strict", request.isStrict, "Exit with 1 for warnings too");
   command.add_flag("--verify-jdk", request.verifyJdk, "Verify and judge the JDK's own classes too");
-  command.callback([&] { call.status = check(call.flags, call.check); });
+  addTreeFlags(command, call.tree);
+  command.callback([&] { call.status = check(call.flags, call.tree, call.check); });
+}
+
+void addClassFlags(CLI::App& command, Invocation& call) {
+  command.add_option("CLASS", call.oneClass.className, "The class's binary name")->required();
+  command.add_option("--from", call.oneClass.from, "The loader to ask; the default is the last one given")->type_name("LOADER");
+  command.add_option("--format", call.oneClass.format, "For people, or for programs")->check(CLI::IsMember({"text", "json"}))->capture_default_str();
+  addTreeFlags(command, call.tree);
+}
+
+void addExplain(CLI::App& app, Invocation& call) {
+  CLI::App& command = addCommand(app, "explain", "Tell where a class comes from, or why it is not found",
+                                 "  classload explain -cp 'lib/*' org.slf4j.Logger\n"
+                                 "  classload explain --tomcat /srv/tomcat --from shop acme.Cart\n\n"
+                                 "Exits with 1 if the class does not load.");
+  addClassFlags(command, call);
+  command.callback([&] { call.status = explain(call.flags, call.tree, call.oneClass); });
+}
+
+void addStatics(CLI::App& app, Invocation& call) {
+  CLI::App& command = addCommand(app, "statics", "Run a class's initializer, with limits and no permissions, and show what it did",
+                                 "  classload statics -cp app.jar acme.Config\n\n"
+                                 "Exits with 1 if the initialization fails.");
+  addClassFlags(command, call);
+  command.callback([&] { call.status = statics(call.flags, call.tree, call.oneClass); });
+}
+
+void addGraph(CLI::App& app, Invocation& call) {
+  CLI::App& command = addCommand(app, "graph", "Write the loaders, their jars and their conflicts as Graphviz DOT",
+                                 "  classload graph --tomcat /srv/tomcat | dot -Tsvg > loaders.svg");
+  addTreeFlags(command, call.tree);
+  command.callback([&] { call.status = graph(call.flags, call.tree); });
 }
 
 void addDump(CLI::App& app, Invocation& call) {
@@ -77,6 +128,9 @@ int parseAndExecute(Arguments arguments) {
     throw Error("`run` must be the first argument");
   });
   addCheck(app, call);
+  addExplain(app, call);
+  addStatics(app, call);
+  addGraph(app, call);
   addDump(app, call);
   addEncrypt(app, call);
   app.footer("`classload SUBCOMMAND --help` has each one's options and examples.");

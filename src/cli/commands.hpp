@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/text.hpp"
+#include "cli/loader_tree.hpp"
 #include "cli/runtime_flags.hpp"
 
 // The subcommands. Each returns the exit status, and throws Error if it cannot do its job.
@@ -16,12 +18,32 @@ int run(Arguments arguments);
 int parseAndExecute(Arguments arguments);
 
 struct CheckRequest {
-  std::string stage = "link";
+  std::string stage = "resolve";
   std::string format = "text";
   unsigned jobs = 0;
+  std::vector<std::string> entries;
+  std::string baseline;
+  std::string newBaseline;
+  bool listHandled = false;
+  bool inFull = false;
+  bool isStrict = false;
   bool verifyJdk = false;
 };
-int check(const RuntimeFlags& flags, const CheckRequest& request);
+int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequest& request);
+
+struct ClassRequest {
+  std::string className;
+  /// A loader's name; empty for the last one that was made.
+  std::string from;
+  std::string format = "text";
+
+  /// People paste names from a NoClassDefFoundError, which have slashes.
+  std::string binaryName() const { return vm::dotted(className); }
+};
+int explain(const RuntimeFlags& flags, const TreeFlags& treeFlags, const ClassRequest& request);
+int statics(const RuntimeFlags& flags, const TreeFlags& treeFlags, const ClassRequest& request);
+
+int graph(const RuntimeFlags& flags, const TreeFlags& treeFlags);
 
 /// `subject` is a file, or the name of a class.
 int dump(const RuntimeFlags& flags, const std::string& subject);

@@ -1,7 +1,11 @@
 #include "cli/console.hpp"
 
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
+
+#include "base/text.hpp"
 
 namespace classload::cli {
 namespace {
@@ -10,6 +14,13 @@ void print(std::FILE* stream, std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stream);
   std::fflush(stream);
 }
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+  return value != nullptr ? value : "";
+}
+
+bool isTerminal(int descriptor) { return isatty(descriptor) != 0 && variable("TERM") != "dumb"; }
 
 }  // namespace
 
@@ -41,6 +52,22 @@ std::string indented(std::string_view text, std::string_view indent) {
     start += line.size() + 1;
   }
   return result;
+}
+
+std::string coloured(std::string_view text, Colour colour) {
+  if (!isTerminal(STDOUT_FILENO) || !variable("NO_COLOR").empty()) return std::string(text);
+  return vm::concat("\x1b[1;3", static_cast<char>(colour), 'm', text, "\x1b[0m");
+}
+
+std::function<void(std::size_t, std::size_t)> progressBar() {
+  if (!isTerminal(STDERR_FILENO)) return {};
+  return [](std::size_t done, std::size_t total) {
+    constexpr std::size_t kWidth = 40;
+    const std::size_t filled = done * kWidth / total;
+    if (filled == (done - 1) * kWidth / total) return;
+    const std::string bar = vm::concat('[', std::string(filled, '#'), std::string(kWidth - filled, ' '), "] ", done, '/', total);
+    printError(done < total ? '\r' + bar : '\r' + std::string(bar.size(), ' ') + '\r');
+  };
 }
 
 void exitNow(int status) { std::_Exit(status); }

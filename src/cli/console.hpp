@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,12 @@ void printError(std::string_view text);
 std::string escaped(std::string_view text);
 /// The same for text of several lines, each after `indent` and with a line feed.
 std::string indented(std::string_view text, std::string_view indent);
+
+enum class Colour : char { Red = '1', Yellow = '3' };
+/// For standard output: in colour if that is a terminal and NO_COLOR is not set.
+std::string coloured(std::string_view text, Colour colour);
+/// Draws on standard error, and wipes itself at the end. Empty unless that is a terminal.
+std::function<void(std::size_t done, std::size_t total)> progressBar();
 
 /// Ends the process without freeing a Runtime class by class, which the system does sooner.
 [[noreturn]] void exitNow(int status);

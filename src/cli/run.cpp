@@ -19,6 +19,7 @@ Usage: classload run [FLAGS] CLASS [ARGUMENTS]
        classload run [FLAGS] -jar FILE [ARGUMENTS]
 
   -verbose:class                       print each class as it is loaded or unloaded
+  --trace FILE                         write loading and initialization as a Chrome trace, for Perfetto
   -version                             print the JDK in use
 
 )";
@@ -27,6 +28,7 @@ struct Launch {
   RuntimeFlags flags;
   /// The main class, or with -jar the file.
   std::string target;
+  std::string traceFile;
   bool isJar = false;
   bool isVerbose = false;
   bool wantsHelp = false;
@@ -43,6 +45,8 @@ Launch readLaunch(Arguments& arguments) {
     }
     if (word == "-jar") {
       launch.isJar = true;
+    } else if (word == "--trace" || word.starts_with("--trace=")) {
+      launch.traceFile = word == "--trace" ? arguments.takeValueOf(word) : word.substr(word.find('=') + 1);
     } else if (word == "-verbose:class" || word == "-verbose") {
       launch.isVerbose = true;
     } else if (word == "--help" || word == "-help" || word == "-h" || word == "-?") {
@@ -129,7 +133,10 @@ int run(Arguments arguments) {
 
   Runtime runtime(std::move(options));
   const Subscription log = launch.isVerbose ? logClasses(runtime) : Subscription();
-  exitNow(runtime.runMain(mainClass, arguments.takeRest()));
+  const TraceFile trace(runtime, launch.traceFile);
+  const int status = runtime.runMain(mainClass, arguments.takeRest());
+  trace.write();
+  exitNow(status);
 }
 
 }  // namespace classload::cli

@@ -2,6 +2,7 @@
 
 #include <classload/explain.hpp>
 
+#include "base/text.hpp"
 #include "loader/loader.hpp"
 #include "source/search_path.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <classload/check.hpp>
 
+#include "base/text.hpp"
 #include "loader/loader.hpp"
 
 namespace classload::vm {

@@ -1,0 +1,106 @@
+#include "cli/loader_tree.hpp"
+
+#include <classload/tomcat.hpp>
+
+#include <algorithm>
+#include <boost/filesystem/path.hpp>
+#include <cstdio>
+
+#include "base/text.hpp"
+#include "cli/console.hpp"
+
+namespace classload::cli {
+namespace {
+
+/// "path" takes all that follows it, so that file names may have commas.
+std::map<std::string, std::string> fieldsOf(const std::string& description) {
+  std::map<std::string, std::string> fields;
+  for (std::size_t start = 0; start < description.size();) {
+    const std::size_t equals = description.find('=', start);
+    const std::string key = description.substr(start, equals - start);
+    if (equals == std::string::npos || (key != "name" && key != "parent" && key != "order" && key != "path")) {
+      throw Error(vm::concat("--loader ", description, ": expected name=, parent=, order= or path= at \"", key, '"'));
+    }
+    const std::size_t end = key == "path" ? description.size() : std::min(description.find(',', equals), description.size());
+    fields[key] = description.substr(equals + 1, end - equals - 1);
+    start = end + 1;
+  }
+  if (fields["name"].empty() || fields["path"].empty()) throw Error(vm::concat("--loader ", description, ": it needs name= and path="));
+  return fields;
+}
+
+Delegation delegationOf(const std::string& order) {
+  if (order.empty() || order == "parent-first") return Delegation::ParentFirst;
+  if (order == "child-first") return Delegation::ChildFirst;
+  throw Error("--loader: the order is parent-first or child-first, not " + order);
+}
+
+}  // namespace
+
+Runtime::Options optionsWithClasses(std::string_view command, const RuntimeFlags& flags, const TreeFlags& tree) {
+  if (!flags.namesClasses() && !tree.namesClasses()) {
+    throw Error(vm::concat(command, " needs -cp PATH, --location URL, --war FILE, --tomcat FOLDER or --loader"));
+  }
+  return flags.options();
+}
+
+Runtime::Options withLimits(Runtime::Options options) {
+  if (options.limits.heapBytes == 0) options.limits.heapBytes = std::size_t{1} << 30;
+  options.limits.threads = 256;
+  options.limits.callTime = std::chrono::seconds(10);
+  return options;
+}
+
+LoaderTree::LoaderTree(Runtime::Options options, const TreeFlags& flags)
+    : hooks_(options.classPath.hooks()),
+      runtime_(std::move(options)),
+      trace_(runtime_, flags.traceFile),
+      loaders_{runtime_.systemLoader()} {
+  if (!flags.tomcatBase.empty()) addTomcat(flags.tomcatBase);
+  for (const std::string& war : flags.wars) {
+    const std::string name = boost::filesystem::path(war).remove_trailing_separator().stem().string();
+    add(TomcatTree::webappLoader(name, runtime_.systemLoader(), war, false, hooks_));
+  }
+  for (const std::string& description : flags.loaders) addDescribed(description);
+}
+
+void LoaderTree::add(std::shared_ptr<ClassLoader> loader) {
+  if (std::find(loaders_.begin(), loaders_.end(), loader) == loaders_.end()) loaders_.push_back(std::move(loader));
+}
+
+void LoaderTree::addTomcat(const std::string& base) {
+  const char* home = std::getenv("CATALINA_HOME");  // NOLINT(concurrency-mt-unsafe)
+  const TomcatTree tree = TomcatTree::open(runtime_.systemLoader(), base, {.home = home != nullptr ? home : "", .hooks = hooks_});
+  for (const auto& loader : {tree.common, tree.server, tree.shared}) add(loader);
+  for (const auto& [name, loader] : tree.webapps) add(loader);
+}
+
+void LoaderTree::addDescribed(const std::string& description) {
+  std::map<std::string, std::string> fields = fieldsOf(description);
+  if (std::any_of(loaders_.begin(), loaders_.end(), [&](const auto& loader) { return loader->name() == fields["name"]; })) {
+    throw Error("--loader: there is a loader named " + fields["name"] + " already");
+  }
+  ClassPath path = ClassPath::parse(fields["path"]);
+  for (const SourceHook& hook : hooks_) path = path.with(hook);
+  add(UrlClassLoader::create(fields["name"], named(fields["parent"].empty() ? "app" : fields["parent"]), path, delegationOf(fields["order"])));
+}
+
+std::shared_ptr<ClassLoader> LoaderTree::named(const std::string& name) const {
+  if (name.empty()) return loaders_.back();
+  std::vector<std::shared_ptr<ClassLoader>> all{runtime_.bootstrapLoader(), runtime_.platformLoader()};
+  all.insert(all.end(), loaders_.begin(), loaders_.end());
+  // A web application may be called "app" too, and is then the one that is meant.
+  const auto found = std::find_if(all.rbegin(), all.rend(), [&](const auto& loader) { return loader->name() == name; });
+  if (found != all.rend()) return *found;
+  std::string names;
+  for (const auto& loader : all) names += vm::concat(names.empty() ? "" : ", ", loader->name());
+  throw Error(vm::concat("there is no loader named ", name, "; there are ", names));
+}
+
+void LoaderTree::finish(int status) const {
+  trace_.write();
+  if (std::ferror(stdout) != 0) throw Error("could not write the report");
+  exitNow(status);
+}
+
+}  // namespace classload::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <classload/check.hpp>
+
+namespace classload::cli {
+
+/// "error", "warning" or "handled".
+std::string_view severityOf(const Finding& finding);
+
+/// A heading and its notes, with a line feed after each line. Unless `inFull`, long lists are cut short.
+/// Only what is for standard output may have colour.
+std::string asText(const Finding& finding, bool inFull, bool isForOutput = true);
+/// Indented lines with their texts in one column.
+std::string asText(const std::vector<Finding::Note>& notes);
+
+/// "1 class", "2 classes".
+std::string counted(std::size_t count, std::string_view one, std::string_view many);
+
+}  // namespace classload::cli
