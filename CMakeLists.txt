@@ -3,6 +3,7 @@ project(classload VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "The JVM's class loading subsystem as an embeddable C++20 library")
 
 option(CLASSLOAD_WERROR "Treat compiler warnings as errors" OFF)
+option(CLASSLOAD_UNITY_BUILD "Compile the files of each folder as one unit" ON)
 option(CLASSLOAD_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests, benchmarks and examples" ON)
@@ -21,10 +22,12 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${CLASSLOAD_WERROR}>:-Werror>)
 add_compile_options(-ffunction-sections -fdata-sections -fno-semantic-interposition)
+add_compile_options($<$<CONFIG:Release>:-O2>) # -O3 takes much longer, for a larger library
 add_link_options(LINKER:--as-needed LINKER:--gc-sections)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/units.cmake)
 include(cmake/parts.cmake)
 include(cmake/libraries.cmake)
 if(CLASSLOAD_INSTALL)
