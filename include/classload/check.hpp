@@ -49,14 +49,14 @@ struct Finding {
     std::string text;   ///< may span lines
   };
 
-  FindingKind kind{};                 ///< what is wrong
-  std::string title{};                ///< "NoSuchMethodError", or for a warning "DeadEntry" and the like
-  std::string javaType{};             ///< the error that a JVM would throw; empty if none
-  std::string subject{};              ///< what it is about: "lib.Codec.legacy(String)", or "org.osgi.*" for many
-  std::vector<std::string> items{};   ///< each class or member that `subject` stands for, sorted
-  std::vector<Use> uses{};            ///< sorted by class; one for each method
-  std::vector<Note> notes{};          ///< where things were found, and hints
-  bool isHandled = false;             ///< whether each of its uses stands under a handler for the error
+  FindingKind kind{};                ///< what is wrong
+  std::string title{};               ///< "NoSuchMethodError", or for a warning "DeadEntry" and the like
+  std::string javaType{};            ///< the error that a JVM would throw; empty if none
+  std::string subject{};             ///< what it is about: "lib.Codec.legacy(String)", or "org.osgi.*" for many
+  std::vector<std::string> items{};  ///< each class or member that `subject` stands for, sorted
+  std::vector<Use> uses{};           ///< sorted by class; one for each method
+  std::vector<Note> notes{};         ///< where things were found, and hints
+  bool isHandled = false;            ///< whether each of its uses stands under a handler for the error
 
   /// Whether a program will fail on it, as opposed to being at risk.
   bool isError() const noexcept { return kind < FindingKind::InitializerCycle && !isHandled; }
@@ -110,6 +110,7 @@ struct CheckReport {
 /// Finds what will break in the classes that listClasses() gives for `loaders`, which share a Runtime. It runs no
 /// initializer before the stage Initialize. Any thread may call it. Throws Error for a null loader, one without a path
 /// or an entry that none of them finds, and RuntimeClosed.
-CLASSLOAD_API CheckReport check(const std::vector<std::shared_ptr<ClassLoader>>& loaders, const CheckOptions& options = {});
+CLASSLOAD_API CheckReport check(const std::vector<std::shared_ptr<ClassLoader>>& loaders,
+                                const CheckOptions& options = {});
 
 }  // namespace classload

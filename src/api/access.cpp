@@ -40,13 +40,15 @@ void throwWithHints(Thread& thread, const JavaException& error) {
   constexpr std::string_view kMark = "\n  near miss: ";
   const std::string missing = missingClassOf(error);
   // A loader that is still searching, or Java code, may get over this miss.
-  if (missing.empty() || thread.hasFrames() || HostRequest::forClass(thread, missing) != nullptr) throwToHost(thread, error);
+  if (missing.empty() || thread.hasFrames() || HostRequest::forClass(thread, missing) != nullptr)
+    throwToHost(thread, error);
   try {
     throwToHost(thread, error);
   } catch (const JavaException& described) {
     if (described.account().find(kMark) != std::string::npos) throw;
     JavaException::Parts parts = described.parts();
-    for (const std::string& hint : Machine::of(thread).nearMisses().find(thread, missing)) parts.account += concat(kMark, hint);
+    for (const std::string& hint : Machine::of(thread).nearMisses().find(thread, missing))
+      parts.account += concat(kMark, hint);
     JavaException::raise(std::move(parts));
   }
 }

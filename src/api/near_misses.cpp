@@ -17,7 +17,9 @@ constexpr std::size_t kMostHints = 5;
 constexpr std::size_t kMostFilesOfFolder = 20'000;
 
 std::string_view stemOf(std::string_view path) { return path.substr(0, path.rfind('.')); }
-std::string folded(std::string_view text) { return boost::algorithm::to_lower_copy(std::string(text), std::locale::classic()); }
+std::string folded(std::string_view text) {
+  return boost::algorithm::to_lower_copy(std::string(text), std::locale::classic());
+}
 std::size_t keyOf(std::string_view stem) { return hashText(folded(stem.substr(stem.rfind('/') + 1))); }
 
 std::vector<std::string> someFilesIn(const std::string& folder) {
@@ -38,7 +40,8 @@ std::pair<int, std::string> hintFrom(const std::string& file, const std::string&
     if (stem != wanted.substr(0, wanted.find('$'))) return {};
     return {2, concat(where, " has only its source, ", file, ": it needs the compiled classes")};
   }
-  if (stem == wanted) return {1, concat(where, " has it, but that loader was not asked: it is no ancestor, or is filtered")};
+  if (stem == wanted)
+    return {1, concat(where, " has it, but that loader was not asked: it is no ancestor, or is filtered")};
   if (folded(stem) == folded(wanted)) return {3, concat(where, " has ", dotted(stem), ", in other letter case")};
   if (stem.ends_with('/' + wanted)) return {4, concat(where, " has it as ", file, ", below the root of the path")};
   if (keyOf(stem) == keyOf(wanted)) return {5, concat(where, " has ", dotted(stem), ", in another package")};
@@ -48,7 +51,8 @@ std::pair<int, std::string> hintFrom(const std::string& file, const std::string&
 }  // namespace
 
 std::string missingClassOf(const JavaException& error) {
-  const bool isMiss = error.javaType() == "java.lang.NoClassDefFoundError" || error.javaType() == "java.lang.ClassNotFoundException";
+  const bool isMiss =
+      error.javaType() == "java.lang.NoClassDefFoundError" || error.javaType() == "java.lang.ClassNotFoundException";
   const std::string name = slashed(error.message());
   if (!isMiss || name.find(' ') != std::string::npos || !isValidClassName(name)) return {};
   for (const JavaException* cause = error.cause(); cause != nullptr; cause = cause->cause()) {
@@ -64,7 +68,8 @@ std::shared_ptr<const NearMisses::Index> NearMisses::indexOf(const SearchPath& p
   }
   const bool isFolder = !element->isArchive && !element->file.empty();
   auto index = std::make_shared<Index>();
-  for (std::string& file : isFolder ? someFilesIn(element->file) : path.list(*element).value_or(std::vector<std::string>())) {
+  for (std::string& file :
+       isFolder ? someFilesIn(element->file) : path.list(*element).value_or(std::vector<std::string>())) {
     if (file.ends_with(".class") || file.ends_with(".java")) index->emplace_back(keyOf(stemOf(file)), std::move(file));
   }
   std::sort(index->begin(), index->end());
@@ -82,7 +87,8 @@ std::vector<std::string> NearMisses::find(Mutator& mutator, std::string_view cla
       auto at = std::lower_bound(index->begin(), index->end(), std::pair(key, std::string()));
       for (; at != index->end() && at->first == key; ++at) {
         auto hint = hintFrom(at->second, wanted, concat(element->location, " (loader ", loader.name(), ')'));
-        if (hint.first != 0 && std::find(hints.begin(), hints.end(), hint) == hints.end()) hints.push_back(std::move(hint));
+        if (hint.first != 0 && std::find(hints.begin(), hints.end(), hint) == hints.end())
+          hints.push_back(std::move(hint));
       }
     }
   };
@@ -99,7 +105,8 @@ std::vector<std::string> NearMisses::find(Mutator& mutator, std::string_view cla
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a hint must not take the place of the error
     }
   }
-  std::stable_sort(hints.begin(), hints.end(), [](const auto& one, const auto& other) { return one.first < other.first; });
+  std::stable_sort(hints.begin(), hints.end(),
+                   [](const auto& one, const auto& other) { return one.first < other.first; });
   std::vector<std::string> sentences;
   for (std::size_t i = 0; i < std::min(hints.size(), kMostHints); ++i) sentences.push_back(std::move(hints[i].second));
   return sentences;

@@ -14,7 +14,8 @@ constexpr std::size_t kLongestRun = 64;
 
 }  // namespace
 
-void forEachInParallel(std::size_t count, unsigned jobs, const std::function<void(std::size_t, std::size_t)>& onProgress,
+void forEachInParallel(std::size_t count, unsigned jobs,
+                       const std::function<void(std::size_t, std::size_t)>& onProgress,
                        FunctionRef<void(std::size_t)> work) {
   if (jobs == 0) jobs = std::max(1U, boost::thread::hardware_concurrency());
   const std::size_t run = std::clamp<std::size_t>(count / jobs / 4, 1, kLongestRun);

@@ -23,8 +23,10 @@ std::vector<std::string> includeWholeJdk(Runtime::Options& options) {
 }
 
 CheckOptions optionsOf(const CheckRequest& request) {
-  const std::map<std::string, CheckStage> stages{
-      {"load", CheckStage::Load}, {"link", CheckStage::Link}, {"resolve", CheckStage::Resolve}, {"init", CheckStage::Initialize}};
+  const std::map<std::string, CheckStage> stages{{"load", CheckStage::Load},
+                                                 {"link", CheckStage::Link},
+                                                 {"resolve", CheckStage::Resolve},
+                                                 {"init", CheckStage::Initialize}};
   CheckOptions options{stages.at(request.stage), request.jobs, request.entries, request.listHandled};
   if (!request.baseline.empty()) {
     const std::string text = readFile(request.baseline);
@@ -37,12 +39,18 @@ CheckOptions optionsOf(const CheckRequest& request) {
   return options;
 }
 
-void addJdkVerdicts(CheckReport& report, ClassLoader& loader, const std::vector<std::string>& names, const CheckOptions& options) {
+void addJdkVerdicts(CheckReport& report, ClassLoader& loader, const std::vector<std::string>& names,
+                    const CheckOptions& options) {
   const ClassState upTo = options.stage == CheckStage::Load ? ClassState::Loaded : ClassState::Linked;
   for (Verdict& verdict : preload(loader, names, {upTo, options.jobs, options.onProgress})) {
     if (const std::optional<JavaException>& error = verdict.error) {
-      report.findings.push_back({FindingKind::BrokenClass, error->javaType().substr(error->javaType().rfind('.') + 1), error->javaType(),
-                                 verdict.className, {verdict.className}, {}, {{"reason", error->what()}}});
+      report.findings.push_back({FindingKind::BrokenClass,
+                                 error->javaType().substr(error->javaType().rfind('.') + 1),
+                                 error->javaType(),
+                                 verdict.className,
+                                 {verdict.className},
+                                 {},
+                                 {{"reason", error->what()}}});
     }
     report.verdicts.push_back(std::move(verdict));
   }
@@ -63,7 +71,8 @@ std::string asTsv(const std::vector<Verdict>& verdicts) {
 }
 
 std::size_t countOf(const CheckReport& report, std::string_view severity) {
-  return std::count_if(report.findings.begin(), report.findings.end(), [&](const Finding& it) { return severityOf(it) == severity; });
+  return std::count_if(report.findings.begin(), report.findings.end(),
+                       [&](const Finding& it) { return severityOf(it) == severity; });
 }
 
 void print(const CheckReport& report, const CheckRequest& request) {
@@ -77,9 +86,11 @@ void print(const CheckReport& report, const CheckRequest& request) {
   }
   std::string text;
   for (const Finding& finding : report.findings) text += asText(finding, request.inFull) + '\n';
-  printOut(vm::concat(text, counted(report.verdicts.size(), "class", "classes"), " checked: ", counted(countOf(report, "error"), "error", "errors"),
-                      ", ", counted(countOf(report, "warning"), "warning", "warnings"),
-                      report.accepted != 0 ? vm::concat(", ", report.accepted, " accepted by the baseline") : "", '\n'));
+  printOut(vm::concat(text, counted(report.verdicts.size(), "class", "classes"),
+                      " checked: ", counted(countOf(report, "error"), "error", "errors"), ", ",
+                      counted(countOf(report, "warning"), "warning", "warnings"),
+                      report.accepted != 0 ? vm::concat(", ", report.accepted, " accepted by the baseline") : "",
+                      '\n'));
 }
 
 }  // namespace
@@ -87,7 +98,8 @@ void print(const CheckReport& report, const CheckRequest& request) {
 int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequest& request) {
   CheckOptions options = optionsOf(request);
   Runtime::Options runtimeOptions = request.verifyJdk ? flags.options() : optionsWithClasses("check", flags, treeFlags);
-  const std::vector<std::string> ofJdk = request.verifyJdk ? includeWholeJdk(runtimeOptions) : std::vector<std::string>();
+  const std::vector<std::string> ofJdk =
+      request.verifyJdk ? includeWholeJdk(runtimeOptions) : std::vector<std::string>();
   if (options.stage == CheckStage::Initialize) runtimeOptions = withLimits(std::move(runtimeOptions));
   const LoaderTree tree(std::move(runtimeOptions), treeFlags);
 

@@ -27,11 +27,18 @@ CLI::App& addCommand(CLI::App& app, const std::string& name, const std::string& 
 void addTreeFlags(CLI::App& command, TreeFlags& tree) {
   const std::string group = "Loaders below the class path's, which is called app";
   command.add_option("--war", tree.wars, "A web application's loader, in Tomcat's order; repeatable")
-      ->type_name("FILE")->allow_extra_args(false)->group(group);
-  command.add_option("--tomcat", tree.tomcatBase, "Tomcat's loaders, from its base folder and CATALINA_HOME")->type_name("FOLDER")->group(group);
+      ->type_name("FILE")
+      ->allow_extra_args(false)
+      ->group(group);
+  command.add_option("--tomcat", tree.tomcatBase, "Tomcat's loaders, from its base folder and CATALINA_HOME")
+      ->type_name("FOLDER")
+      ->group(group);
   command.add_option("--loader", tree.loaders, "name=NAME[,parent=NAME][,order=child-first],path=PATH; repeatable")
-      ->type_name("LOADER")->allow_extra_args(false)->group(group);
-  command.add_option("--trace", tree.traceFile, "Write loading and initialization as a Chrome trace, for Perfetto")->type_name("FILE");
+      ->type_name("LOADER")
+      ->allow_extra_args(false)
+      ->group(group);
+  command.add_option("--trace", tree.traceFile, "Write loading and initialization as a Chrome trace, for Perfetto")
+      ->type_name("FILE");
 }
 
 void addCheck(CLI::App& app, Invocation& call) {
@@ -48,10 +55,16 @@ void addCheck(CLI::App& app, Invocation& call) {
   command.add_option("--format", request.format, "For people, one line for each class, or for programs")
       ->check(CLI::IsMember({"text", "tsv", "json"}))
       ->capture_default_str();
-  command.add_option("--jobs", request.jobs, "Threads; the default is one for each core")->check(CLI::Range(1U, kMostJobs));
-  command.add_option("--entry", request.entries, "Judge only what this class can reach; repeatable")->type_name("CLASS")->allow_extra_args(false);
-  CLI::Option* baseline = command.add_option("--baseline", request.baseline, "Accept the findings in this file")->type_name("FILE");
-  command.add_option("--write-baseline", request.newBaseline, "Write all findings to this file, and exit with 0")->type_name("FILE")->excludes(baseline);
+  command.add_option("--jobs", request.jobs, "Threads; the default is one for each core")
+      ->check(CLI::Range(1U, kMostJobs));
+  command.add_option("--entry", request.entries, "Judge only what this class can reach; repeatable")
+      ->type_name("CLASS")
+      ->allow_extra_args(false);
+  CLI::Option* baseline =
+      command.add_option("--baseline", request.baseline, "Accept the findings in this file")->type_name("FILE");
+  command.add_option("--write-baseline", request.newBaseline, "Write all findings to this file, and exit with 0")
+      ->type_name("FILE")
+      ->excludes(baseline);
   command.add_flag("--handled", request.listHandled, "Also list references under a handler for their error");
   command.add_flag("--all-uses", request.inFull, "List every use of each finding");
   command.add_flag("--strict", request.isStrict, "Exit with 1 for warnings too");
@@ -62,8 +75,11 @@ void addCheck(CLI::App& app, Invocation& call) {
 
 void addClassFlags(CLI::App& command, Invocation& call) {
   command.add_option("CLASS", call.oneClass.className, "The class's binary name")->required();
-  command.add_option("--from", call.oneClass.from, "The loader to ask; the default is the last one given")->type_name("LOADER");
-  command.add_option("--format", call.oneClass.format, "For people, or for programs")->check(CLI::IsMember({"text", "json"}))->capture_default_str();
+  command.add_option("--from", call.oneClass.from, "The loader to ask; the default is the last one given")
+      ->type_name("LOADER");
+  command.add_option("--format", call.oneClass.format, "For people, or for programs")
+      ->check(CLI::IsMember({"text", "json"}))
+      ->capture_default_str();
   addTreeFlags(command, call.tree);
 }
 
@@ -77,9 +93,10 @@ void addExplain(CLI::App& app, Invocation& call) {
 }
 
 void addStatics(CLI::App& app, Invocation& call) {
-  CLI::App& command = addCommand(app, "statics", "Run a class's initializer, with limits and no permissions, and show what it did",
-                                 "  classload statics -cp app.jar acme.Config\n\n"
-                                 "Exits with 1 if the initialization fails.");
+  CLI::App& command =
+      addCommand(app, "statics", "Run a class's initializer, with limits and no permissions, and show what it did",
+                 "  classload statics -cp app.jar acme.Config\n\n"
+                 "Exits with 1 if the initialization fails.");
   addClassFlags(command, call);
   command.callback([&] { call.status = statics(call.flags, call.tree, call.oneClass); });
 }

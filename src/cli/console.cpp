@@ -65,7 +65,8 @@ std::function<void(std::size_t, std::size_t)> progressBar() {
     constexpr std::size_t kWidth = 40;
     const std::size_t filled = done * kWidth / total;
     if (filled == (done - 1) * kWidth / total) return;
-    const std::string bar = vm::concat('[', std::string(filled, '#'), std::string(kWidth - filled, ' '), "] ", done, '/', total);
+    const std::string bar =
+        vm::concat('[', std::string(filled, '#'), std::string(kWidth - filled, ' '), "] ", done, '/', total);
     printError(done < total ? '\r' + bar : '\r' + std::string(bar.size(), ' ') + '\r');
   };
 }

@@ -25,7 +25,8 @@ std::string asText(const Explanation& explanation) {
   std::vector<Finding::Note> outcome;
   if (explanation.winner) outcome.push_back({"loaded from", escaped(explanation.winner->text())});
   for (const OtherCopy& copy : explanation.shadowed) {
-    outcome.push_back({"shadowed", escaped(copy.place.text()) + (copy.differs ? ", which differs" : ", the same bytes")});
+    outcome.push_back(
+        {"shadowed", escaped(copy.place.text()) + (copy.differs ? ", which differs" : ", the same bytes")});
   }
   // The error's account has the near misses.
   if (explanation.error) outcome.push_back({"error", explanation.error->what()});
@@ -42,7 +43,8 @@ int explain(const RuntimeFlags& flags, const TreeFlags& treeFlags, const ClassRe
   if (request.format == "json") {
     printOut(asJson(explanation));
   } else {
-    printOut(vm::concat(escaped(vm::concat(className, ", asked of loader ", loader->name())), '\n', asText(explanation)));
+    printOut(
+        vm::concat(escaped(vm::concat(className, ", asked of loader ", loader->name())), '\n', asText(explanation)));
   }
   tree.finish(explanation.winner ? kClean : kFindings);
 }

@@ -23,20 +23,25 @@ std::string dotString(std::string_view text) {
 class Drawing {
  public:
   std::string text() const {
-    return vm::concat("digraph classload {\n  rankdir=BT;\n  node [fontname=\"Helvetica\", fontsize=11, shape=box];\n"
-                      "  edge [fontname=\"Helvetica\", fontsize=10];\n", body_, "}\n");
+    return vm::concat(
+        "digraph classload {\n  rankdir=BT;\n  node [fontname=\"Helvetica\", fontsize=11, shape=box];\n"
+        "  edge [fontname=\"Helvetica\", fontsize=10];\n",
+        body_, "}\n");
   }
 
   void addLoader(const std::shared_ptr<ClassLoader>& loader, const std::vector<PathEntry>& entries) {
     const std::string node = vm::concat("loader", loader->id());
-    body_ += vm::concat("  subgraph cluster_", node, " {\n    style=rounded;\n    color=gray60;\n    ", node,
-                        " [label=", dotString(loader->name()), ", shape=ellipse, style=filled, fillcolor=lightblue];\n");
+    body_ +=
+        vm::concat("  subgraph cluster_", node, " {\n    style=rounded;\n    color=gray60;\n    ", node,
+                   " [label=", dotString(loader->name()), ", shape=ellipse, style=filled, fillcolor=lightblue];\n");
     nodes_.emplace(Place{.loader = loader->name()}.text(), node);
     for (const PathEntry& entry : entries) {
       const std::string file = vm::concat(node, '_', entry.place.position);
       nodes_.emplace(entry.place.text(), file);
       const bool isDead = !entry.skipReason.empty();
-      body_ += vm::concat("    ", file, " [label=", dotString(vm::concat('#', entry.place.position, ' ', entry.place.location, isDead ? ": " : "", entry.skipReason)),
+      body_ += vm::concat("    ", file, " [label=",
+                          dotString(vm::concat('#', entry.place.position, ' ', entry.place.location, isDead ? ": " : "",
+                                               entry.skipReason)),
                           isDead ? ", style=dashed, fontcolor=gray40" : "", "];\n");
     }
     body_ += "  }\n";

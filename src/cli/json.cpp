@@ -14,7 +14,9 @@ using Json = nlohmann::ordered_json;
 constexpr int kFormat = 1;
 
 /// A file's name need not be UTF-8.
-std::string textOf(const Json& document, int indent = 2) { return document.dump(indent, ' ', true, Json::error_handler_t::replace) + '\n'; }
+std::string textOf(const Json& document, int indent = 2) {
+  return document.dump(indent, ' ', true, Json::error_handler_t::replace) + '\n';
+}
 
 template <class Item, class Convert>
 Json arrayOf(const std::vector<Item>& items, Convert convert) {
@@ -23,14 +25,20 @@ Json arrayOf(const std::vector<Item>& items, Convert convert) {
   return array;
 }
 
-Json placeOf(const Place& place) { return {{"location", place.location}, {"position", place.position}, {"loader", place.loader}}; }
+Json placeOf(const Place& place) {
+  return {{"location", place.location}, {"position", place.position}, {"loader", place.loader}};
+}
 
 Json errorOf(const std::optional<JavaException>& error) {
   return error ? Json{{"type", error->javaType()}, {"message", error->message()}} : Json();
 }
 
 Json useOf(const Use& use) {
-  return {{"class", use.className}, {"method", use.methodName}, {"file", use.sourceFile}, {"line", use.line}, {"place", placeOf(use.place)}};
+  return {{"class", use.className},
+          {"method", use.methodName},
+          {"file", use.sourceFile},
+          {"line", use.line},
+          {"place", placeOf(use.place)}};
 }
 
 Json findingOf(const Finding& finding) {
@@ -40,12 +48,15 @@ Json findingOf(const Finding& finding) {
           {"subject", finding.subject},
           {"items", finding.items},
           {"uses", arrayOf(finding.uses, useOf)},
-          {"notes", arrayOf(finding.notes, [](const Finding::Note& note) { return Json{{"label", note.label}, {"text", note.text}}; })}};
+          {"notes", arrayOf(finding.notes, [](const Finding::Note& note) {
+             return Json{{"label", note.label}, {"text", note.text}};
+           })}};
 }
 
 std::string_view nameOf(EventKind kind) {
-  constexpr std::array kNames{"requested", "delegated", "not found", "defined", "linked", "initializing", "initialized",
-                              "initialization failed", "unloaded", "skipped"};
+  constexpr std::array kNames{"requested", "delegated",    "not found",   "defined",
+                              "linked",    "initializing", "initialized", "initialization failed",
+                              "unloaded",  "skipped"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
@@ -53,17 +64,19 @@ Json traceEventOf(const TraceSpan& span) {
   using Microseconds = std::chrono::duration<double, std::micro>;
   const Event& event = span.event;
   Json details{{"loader", event.loaderName}};
-  for (const auto& [key, text] : {std::pair{"location", &event.location}, {"trigger", &span.trigger}, {"detail", &event.detail}}) {
+  for (const auto& [key, text] :
+       {std::pair{"location", &event.location}, {"trigger", &span.trigger}, {"detail", &event.detail}}) {
     if (!text->empty()) details[key] = *text;
   }
-  return {{"name", std::string(nameOf(event.kind)) + ' ' + (event.className.empty() ? event.location : event.className)},
-          {"cat", nameOf(event.kind)},
-          {"ph", "X"},
-          {"ts", Microseconds(span.start).count()},
-          {"dur", Microseconds(span.length).count()},
-          {"pid", 1},
-          {"tid", span.thread},
-          {"args", details}};
+  return {
+      {"name", std::string(nameOf(event.kind)) + ' ' + (event.className.empty() ? event.location : event.className)},
+      {"cat", nameOf(event.kind)},
+      {"ph", "X"},
+      {"ts", Microseconds(span.start).count()},
+      {"dur", Microseconds(span.length).count()},
+      {"pid", 1},
+      {"tid", span.thread},
+      {"args", details}};
 }
 
 }  // namespace
@@ -82,9 +95,14 @@ std::string asJson(const CheckReport& report) {
 
 std::string asJson(const Explanation& explanation) {
   const auto stepOf = [](const Event& event) {
-    return Json{{"kind", nameOf(event.kind)}, {"loader", event.loaderName}, {"location", event.location}, {"detail", event.detail}};
+    return Json{{"kind", nameOf(event.kind)},
+                {"loader", event.loaderName},
+                {"location", event.location},
+                {"detail", event.detail}};
   };
-  const auto copyOf = [](const OtherCopy& copy) { return Json{{"place", placeOf(copy.place)}, {"differs", copy.differs}}; };
+  const auto copyOf = [](const OtherCopy& copy) {
+    return Json{{"place", placeOf(copy.place)}, {"differs", copy.differs}};
+  };
   return textOf({{"format", kFormat},
                  {"steps", arrayOf(explanation.steps, stepOf)},
                  {"winner", explanation.winner ? placeOf(*explanation.winner) : Json()},
@@ -95,7 +113,8 @@ std::string asJson(const Explanation& explanation) {
 
 std::string asJson(const StaticsReport& report) {
   const auto valueOf = [](const StaticValue& value) {
-    return Json{{"name", value.name}, {"type", value.type}, {"prepared", value.prepared}, {"initialized", value.initialized}};
+    return Json{
+        {"name", value.name}, {"type", value.type}, {"prepared", value.prepared}, {"initialized", value.initialized}};
   };
   const auto stepOf = [](const InitializationStep& step) {
     return Json{{"class", step.className}, {"depth", step.depth}, {"trigger", step.trigger}, {"failure", step.failure}};
@@ -107,6 +126,8 @@ std::string asJson(const StaticsReport& report) {
                  {"cycles", arrayOf(report.cycles, findingOf)}});
 }
 
-std::string asJson(const std::vector<TraceSpan>& spans) { return textOf({{"traceEvents", arrayOf(spans, traceEventOf)}}, -1); }
+std::string asJson(const std::vector<TraceSpan>& spans) {
+  return textOf({{"traceEvents", arrayOf(spans, traceEventOf)}}, -1);
+}
 
 }  // namespace classload::cli

@@ -21,11 +21,13 @@ std::map<std::string, std::string> fieldsOf(const std::string& description) {
     if (equals == std::string::npos || (key != "name" && key != "parent" && key != "order" && key != "path")) {
       throw Error(vm::concat("--loader ", description, ": expected name=, parent=, order= or path= at \"", key, '"'));
     }
-    const std::size_t end = key == "path" ? description.size() : std::min(description.find(',', equals), description.size());
+    const std::size_t end =
+        key == "path" ? description.size() : std::min(description.find(',', equals), description.size());
     fields[key] = description.substr(equals + 1, end - equals - 1);
     start = end + 1;
   }
-  if (fields["name"].empty() || fields["path"].empty()) throw Error(vm::concat("--loader ", description, ": it needs name= and path="));
+  if (fields["name"].empty() || fields["path"].empty())
+    throw Error(vm::concat("--loader ", description, ": it needs name= and path="));
   return fields;
 }
 
@@ -70,19 +72,22 @@ void LoaderTree::add(std::shared_ptr<ClassLoader> loader) {
 
 void LoaderTree::addTomcat(const std::string& base) {
   const char* home = std::getenv("CATALINA_HOME");  // NOLINT(concurrency-mt-unsafe)
-  const TomcatTree tree = TomcatTree::open(runtime_.systemLoader(), base, {.home = home != nullptr ? home : "", .hooks = hooks_});
+  const TomcatTree tree =
+      TomcatTree::open(runtime_.systemLoader(), base, {.home = home != nullptr ? home : "", .hooks = hooks_});
   for (const auto& loader : {tree.common, tree.server, tree.shared}) add(loader);
   for (const auto& [name, loader] : tree.webapps) add(loader);
 }
 
 void LoaderTree::addDescribed(const std::string& description) {
   std::map<std::string, std::string> fields = fieldsOf(description);
-  if (std::any_of(loaders_.begin(), loaders_.end(), [&](const auto& loader) { return loader->name() == fields["name"]; })) {
+  if (std::any_of(loaders_.begin(), loaders_.end(),
+                  [&](const auto& loader) { return loader->name() == fields["name"]; })) {
     throw Error("--loader: there is a loader named " + fields["name"] + " already");
   }
   ClassPath path = ClassPath::parse(fields["path"]);
   for (const SourceHook& hook : hooks_) path = path.with(hook);
-  add(UrlClassLoader::create(fields["name"], named(fields["parent"].empty() ? "app" : fields["parent"]), path, delegationOf(fields["order"])));
+  add(UrlClassLoader::create(fields["name"], named(fields["parent"].empty() ? "app" : fields["parent"]), path,
+                             delegationOf(fields["order"])));
 }
 
 std::shared_ptr<ClassLoader> LoaderTree::named(const std::string& name) const {

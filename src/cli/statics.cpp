@@ -11,7 +11,8 @@ namespace {
 std::string asText(const StaticsReport& report) {
   std::vector<Finding::Note> values;
   for (const StaticValue& field : report.fields) {
-    values.push_back({vm::concat(field.type, ' ', field.name), escaped(vm::concat(field.prepared, " -> ", field.initialized))});
+    values.push_back(
+        {vm::concat(field.type, ' ', field.name), escaped(vm::concat(field.prepared, " -> ", field.initialized))});
   }
   std::vector<Finding::Note> order;
   for (const InitializationStep& step : report.order) {
@@ -21,7 +22,8 @@ std::string asText(const StaticsReport& report) {
   std::string text = vm::concat("static fields, after preparation -> after initialization\n", cli::asText(values),
                                 "\norder of initialization\n", cli::asText(order));
   if (!report.failure.empty()) {
-    text += vm::concat('\n', coloured("error:", Colour::Red), " the initialization failed\n", cli::asText({{"first cause", report.failure}}));
+    text += vm::concat('\n', coloured("error:", Colour::Red), " the initialization failed\n",
+                       cli::asText({{"first cause", report.failure}}));
   }
   for (const Finding& cycle : report.cycles) text += '\n' + cli::asText(cycle, true);
   return text;

@@ -14,7 +14,8 @@ constexpr std::size_t kMostLines = 3;
 
 std::string describe(const Use& use) {
   std::string where = use.place.location.empty() ? "loader " + use.place.loader : use.place.location;
-  if (!use.sourceFile.empty()) where += vm::concat(", ", use.sourceFile, use.line >= 0 ? vm::concat(':', use.line) : "");
+  if (!use.sourceFile.empty())
+    where += vm::concat(", ", use.sourceFile, use.line >= 0 ? vm::concat(':', use.line) : "");
   return vm::concat(use.className, use.methodName.empty() ? "" : ".", use.methodName, " (", where, ')');
 }
 
@@ -38,7 +39,9 @@ std::string_view severityOf(const Finding& finding) {
   return finding.isError() ? "error" : "warning";
 }
 
-std::string counted(std::size_t count, std::string_view one, std::string_view many) { return vm::concat(count, ' ', count == 1 ? one : many); }
+std::string counted(std::size_t count, std::string_view one, std::string_view many) {
+  return vm::concat(count, ' ', count == 1 ? one : many);
+}
 
 std::string asText(const Notes& notes) {
   std::size_t width = 0;

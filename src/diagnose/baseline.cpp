@@ -14,7 +14,9 @@ constexpr std::string_view kMark = "classload baseline ";
 constexpr std::string_view kVersion = "1";
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-std::string trimmed(std::string_view text) { return boost::algorithm::trim_copy(std::string(text), std::locale::classic()); }
+std::string trimmed(std::string_view text) {
+  return boost::algorithm::trim_copy(std::string(text), std::locale::classic());
+}
 
 std::string lineOf(std::string_view title, std::string_view item) {
   return vm::concat(vm::printable(vm::utf8ToModified(title)), ' ', trimmed(vm::printable(vm::utf8ToModified(item))));
@@ -25,7 +27,8 @@ void checkMark(const std::string& line, std::size_t number) {
     throw Error(vm::concat("line ", number, ": a baseline is UTF-8 text that starts with \"", kMark, kVersion, '"'));
   }
   if (const std::string version = trimmed(line.substr(kMark.size())); version != kVersion) {
-    throw Error(vm::concat("line ", number, ": this classload reads baselines of format ", kVersion, ", not ", version));
+    throw Error(
+        vm::concat("line ", number, ": this classload reads baselines of format ", kVersion, ", not ", version));
   }
 }
 
@@ -52,7 +55,8 @@ Baseline Baseline::parse(std::string_view text) {
       continue;
     }
     const std::size_t gap = line.find_first_of(" \t");
-    if (gap == std::string::npos) throw Error(vm::concat("line ", number, ": \"", line, "\" is not a finding's title and an item"));
+    if (gap == std::string::npos)
+      throw Error(vm::concat("line ", number, ": \"", line, "\" is not a finding's title and an item"));
     baseline.lines_.insert(vm::concat(line.substr(0, gap), ' ', trimmed(line.substr(gap))));
   }
   return baseline;

@@ -21,7 +21,8 @@ using PublicLoaders = std::vector<std::shared_ptr<ClassLoader>>;
 
 class Check {
  public:
-  Check(const PublicLoaders& loaders, const CheckOptions& options) : loaders_(loaders), options_(options), gate_(gateOf(*loaders.front())) {}
+  Check(const PublicLoaders& loaders, const CheckOptions& options)
+      : loaders_(loaders), options_(options), gate_(gateOf(*loaders.front())) {}
 
   CheckReport run() && {
     if (!options_.entries.empty()) findReachable();
@@ -40,7 +41,8 @@ class Check {
     if (options_.stage == CheckStage::Initialize) runInitializers();
     reportProblems();
     reportWarnings();
-    std::stable_partition(report_.findings.begin(), report_.findings.end(), [](const Finding& it) { return it.isError(); });
+    std::stable_partition(report_.findings.begin(), report_.findings.end(),
+                          [](const Finding& it) { return it.isError(); });
     return std::move(report_);
   }
 
@@ -96,7 +98,8 @@ class Check {
     for (Subject& subject : subjects_) {
       RuntimeClass* type = subject.result.type;
       if (type == nullptr) continue;
-      const WatchedInitialization watched = initializeAndWatch(enter(gate_, [&](Thread& thread) { return handleOf(thread, *type); }));
+      const WatchedInitialization watched =
+          initializeAndWatch(enter(gate_, [&](Thread& thread) { return handleOf(thread, *type); }));
       if (!watched.failure) continue;
       const std::string root = watched.failedClasses.empty() ? subject.name : watched.failedClasses.front();
       Problem problem{Problem::Step::Initialization, *watched.failure, root, {}, subject.loader};
@@ -104,9 +107,11 @@ class Check {
       constexpr std::string_view kFailedEarlier = "Could not initialize class ";
       if (const std::string& message = problem.error.message(); message.starts_with(kFailedEarlier)) {
         problem.item = message.substr(kFailedEarlier.size());
-        if (const auto first = firstFailures.find({subject.loader, problem.item}); first != firstFailures.end()) problem = first->second;
+        if (const auto first = firstFailures.find({subject.loader, problem.item}); first != firstFailures.end())
+          problem = first->second;
       }
-      for (const std::string& failed : watched.failedClasses) firstFailures.emplace(std::pair(subject.loader, failed), problem);
+      for (const std::string& failed : watched.failedClasses)
+        firstFailures.emplace(std::pair(subject.loader, failed), problem);
       problem.use = {.className = subject.name, .place = placeOf(*type)};
       subject.result.problems.push_back(std::move(problem));
     }
@@ -139,13 +144,15 @@ class Check {
   }
 
   void reportWarnings() {
-    std::vector<Finding> warnings = warningsOf(options_.stage >= CheckStage::Resolve ? surveyPaths(loaders_) : PathSurvey{entriesOf(loaders_), {}});
+    std::vector<Finding> warnings =
+        warningsOf(options_.stage >= CheckStage::Resolve ? surveyPaths(loaders_) : PathSurvey{entriesOf(loaders_), {}});
     if (options_.stage == CheckStage::Initialize) {
       std::vector<RuntimeClass*> roots;
       for (const Subject& subject : subjects_) {
         if (subject.result.type != nullptr) roots.push_back(subject.result.type);
       }
-      const std::vector<Finding> cycles = enter(gate_, [&](Thread& thread) { return findInitializerCycles(thread, roots); });
+      const std::vector<Finding> cycles =
+          enter(gate_, [&](Thread& thread) { return findInitializerCycles(thread, roots); });
       warnings.insert(warnings.begin(), cycles.begin(), cycles.end());
     }
     for (Finding& warning : warnings) {
@@ -168,7 +175,8 @@ class Check {
 }  // namespace
 }  // namespace classload::vm
 
-classload::CheckReport classload::check(const std::vector<std::shared_ptr<ClassLoader>>& loaders, const CheckOptions& options) {
+classload::CheckReport classload::check(const std::vector<std::shared_ptr<ClassLoader>>& loaders,
+                                        const CheckOptions& options) {
   vm::requireLoaders(loaders);
   return vm::Check(loaders, options).run();
 }

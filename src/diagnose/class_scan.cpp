@@ -63,7 +63,8 @@ void ClassScan::link(Mutator& mutator, RuntimeClass& type) {
   if (type.stage.load() != LifeStage::Loaded) return;
   {
     const std::lock_guard guard(mutex_);
-    if (const auto known = unlinkable_.find(&type); known != unlinkable_.end()) JavaException::raise(known->second.parts());
+    if (const auto known = unlinkable_.find(&type); known != unlinkable_.end())
+      JavaException::raise(known->second.parts());
   }
   if (const std::optional<JavaException> failure = failureOf(mutator, [&] { linkClass(mutator, type); })) {
     const std::lock_guard guard(mutex_);
@@ -82,7 +83,8 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
   });
   if (failure) {
     Use use{.className = className, .place = type != nullptr ? placeOf(*type) : Place{.loader = loader.name()}};
-    if (const auto copies = type == nullptr ? copiesOf(mutator, loader, className) : std::vector<Copy>(); !copies.empty()) {
+    if (const auto copies = type == nullptr ? copiesOf(mutator, loader, className) : std::vector<Copy>();
+        !copies.empty()) {
       use.place = copies.front().place;
     }
     return {nullptr, {{Step::Class, *failure, className, std::move(use), &loader}}};
@@ -98,7 +100,8 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
   return result;
 }
 
-void ClassScan::scanCode(Mutator& mutator, RuntimeMethod& method, std::vector<std::uint16_t>& sound, std::vector<Problem>& problems) {
+void ClassScan::scanCode(Mutator& mutator, RuntimeMethod& method, std::vector<std::uint16_t>& sound,
+                         std::vector<Problem>& problems) {
   forEachReference(method, [&](const Reference& reference) {
     if ((sound[reference.index] & bitOf(reference)) != 0) return;
     if (std::optional<Problem> problem = problemOf(mutator, method, reference)) {
@@ -113,7 +116,8 @@ void ClassScan::scanCode(Mutator& mutator, RuntimeMethod& method, std::vector<st
 std::optional<Problem> ClassScan::problemOf(Mutator& mutator, RuntimeMethod& method, const Reference& reference) {
   RuntimeClass& user = *method.owner;
   Target target;
-  std::optional<JavaException> failure = failureOf(mutator, [&] { target = resolveReference(mutator, method, reference); });
+  std::optional<JavaException> failure =
+      failureOf(mutator, [&] { target = resolveReference(mutator, method, reference); });
   if (!failure) {
     RuntimeClass* linked = target.initialized != nullptr ? target.initialized : target.named;
     if (linked->isTrusted || (target.initialized == nullptr && target.method == nullptr)) return std::nullopt;
@@ -125,9 +129,14 @@ std::optional<Problem> ClassScan::problemOf(Mutator& mutator, RuntimeMethod& met
   const std::string_view element = reference.className.substr(dimensionsOf(reference.className));
   const std::string_view className = reference.className.starts_with('[') ? classNameOf(element) : element;
   const RuntimeClass* named = user.loader().findLoaded(className);
-  Problem problem{named != nullptr ? Step::Reference : Step::Class, *failure, binaryName(className),
-                  useOf(method, reference.offset), &user.loader(), named};
-  if (named != nullptr && (reference.isField() || reference.isCall()) && accessTo(*named, user) == ClassAccess::Allowed) {
+  Problem problem{named != nullptr ? Step::Reference : Step::Class,
+                  *failure,
+                  binaryName(className),
+                  useOf(method, reference.offset),
+                  &user.loader(),
+                  named};
+  if (named != nullptr && (reference.isField() || reference.isCall()) &&
+      accessTo(*named, user) == ClassAccess::Allowed) {
     problem.member = user.file->pool.nameAndType(user.file->pool.second(reference.index));
     problem.item = nameOfMember(*named, problem.member);
   }
@@ -135,22 +144,29 @@ std::optional<Problem> ClassScan::problemOf(Mutator& mutator, RuntimeMethod& met
 }
 
 void ClassScan::scanInherited(RuntimeClass& type, std::vector<Problem>& problems) const {
-  if (type.flags.has(acc::kAbstract | acc::kInterface) || (reachable_ != nullptr && !reachable_->isInstantiated(type))) return;
+  if (type.flags.has(acc::kAbstract | acc::kInterface) || (reachable_ != nullptr && !reachable_->isInstantiated(type)))
+    return;
   std::set<std::pair<std::string_view, std::string_view>> reported;
   for (const auto& group : {type.lineage, type.allInterfaces}) {
     for (RuntimeClass* owner : group) {
       if (!owner->flags.has(acc::kAbstract | acc::kInterface)) continue;
       for (RuntimeMethod& method : owner->methods) {
-        const bool needsSelection = owner->isInterface() ? !method.flags().has(acc::kStatic | acc::kPrivate) && method.name() != "<clinit>"
-                                                         : method.flags().isAbstract();
+        const bool needsSelection =
+            owner->isInterface() ? !method.flags().has(acc::kStatic | acc::kPrivate) && method.name() != "<clinit>"
+                                 : method.flags().isAbstract();
         if (!needsSelection || (reachable_ != nullptr && !reachable_->mayBeCalled(method))) continue;
         try {
           selectMethod(type, method);
         } catch (const JavaException& error) {
           const NameAndType member{method.name(), method.descriptor()};
           if (!reported.emplace(member.name, member.descriptor).second) continue;
-          problems.push_back({Step::Selection, error, nameOfMember(*owner, member),
-                              {.className = type.binaryName(), .place = placeOf(type)}, &type.loader(), owner, member});
+          problems.push_back({Step::Selection,
+                              error,
+                              nameOfMember(*owner, member),
+                              {.className = type.binaryName(), .place = placeOf(type)},
+                              &type.loader(),
+                              owner,
+                              member});
         }
       }
     }

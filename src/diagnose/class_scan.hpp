@@ -23,7 +23,8 @@ class ClassScan {
   Result scan(Mutator& mutator, Loader& loader, const std::string& className);
 
  private:
-  void scanCode(Mutator& mutator, RuntimeMethod& method, std::vector<std::uint16_t>& sound, std::vector<Problem>& problems);
+  void scanCode(Mutator& mutator, RuntimeMethod& method, std::vector<std::uint16_t>& sound,
+                std::vector<Problem>& problems);
   std::optional<Problem> problemOf(Mutator& mutator, RuntimeMethod& method, const Reference& reference);
   void scanInherited(RuntimeClass& type, std::vector<Problem>& problems) const;
   /// A failure to link is not remembered by the class, and would be verified again for every reference.

@@ -13,7 +13,9 @@ std::string Place::text() const {
   return location.empty() ? "loader " + loader : vm::concat(location, " (", number, "loader ", loader, ')');
 }
 
-Place vm::placeOf(const Loader& loader, const PathElement& element) { return {element.location, element.ordinal + 1, loader.name()}; }
+Place vm::placeOf(const Loader& loader, const PathElement& element) {
+  return {element.location, element.ordinal + 1, loader.name()};
+}
 
 Place vm::placeOf(const RuntimeClass& type) {
   const ClassOrigin& origin = *type.origin;

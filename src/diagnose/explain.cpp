@@ -27,7 +27,8 @@ Explanation explain(ClassLoader& loader, std::string_view className) {
     }
     if (found == nullptr || found->file == nullptr) return result;
     for (const vm::Copy& copy : vm::copiesOf(thread, asked, className)) {
-      if (copy.element != found->origin->element) result.shadowed.push_back({copy.place, copy.bytes != found->file->bytes});
+      if (copy.element != found->origin->element)
+        result.shadowed.push_back({copy.place, copy.bytes != found->file->bytes});
     }
     return result;
   });

@@ -16,10 +16,13 @@ using Notes = std::vector<Finding::Note>;
 bool declares(Mutator& mutator, const Bytes& bytes, const NameAndType& member) {
   Arena arena;
   SymbolScope symbols(mutator.world().symbols, false);
-  const auto matches = [&](const auto& info) { return info.name == member.name && info.descriptor == member.descriptor; };
+  const auto matches = [&](const auto& info) {
+    return info.name == member.name && info.descriptor == member.descriptor;
+  };
   try {
     const ClassFile file = parseClassFile(bytes, {}, arena, symbols);
-    return std::any_of(file.fields.begin(), file.fields.end(), matches) || std::any_of(file.methods.begin(), file.methods.end(), matches);
+    return std::any_of(file.fields.begin(), file.fields.end(), matches) ||
+           std::any_of(file.methods.begin(), file.methods.end(), matches);
   } catch (const LinkageError&) {
     return false;
   }
@@ -30,19 +33,24 @@ Notes onMissingMember(Mutator& mutator, const Problem& problem) {
   Notes notes{{"resolved in", placeOf(named).text() + ", which lacks it"}};
   for (const auto& group : {named.lineage, named.allInterfaces}) {
     for (const RuntimeClass* owner : group) {
-      for (const Copy& copy : owner->isTrusted && owner != &named ? std::vector<Copy>() : copiesOf(mutator, *problem.loader, owner->binaryName())) {
+      for (const Copy& copy : owner->isTrusted&& owner != &named
+                                  ? std::vector<Copy>()
+                                  : copiesOf(mutator, *problem.loader, owner->binaryName())) {
         if (copy.element == owner->origin->element || !declares(mutator, copy.bytes, problem.member)) continue;
         const bool isSameLoader = copy.place.loader == named.loader().name();
-        const std::string place = isSameLoader ? concat(copy.place.location, " (#", copy.place.position, ')') : copy.place.text();
+        const std::string place =
+            isSameLoader ? concat(copy.place.location, " (#", copy.place.position, ')') : copy.place.text();
         notes.push_back({"present in", place + ", shadowed"});
       }
     }
   }
   if (problem.member.descriptor[0] != '(') {
     if (const RuntimeField* other = named.findField(problem.member.name)) {
-      notes.push_back({"instead", concat("it has the type ", sourceName(other->descriptor()), ", not ", sourceName(problem.member.descriptor))});
+      notes.push_back({"instead", concat("it has the type ", sourceName(other->descriptor()), ", not ",
+                                         sourceName(problem.member.descriptor))});
     }
-  } else if (const RuntimeMethod* other = named.findMethod(problem.member.name); other != nullptr && notes.size() == 1) {
+  } else if (const RuntimeMethod* other = named.findMethod(problem.member.name);
+             other != nullptr && notes.size() == 1) {
     notes.push_back({"instead", "it has " + other->describe()});
   }
   return notes;
@@ -69,7 +77,8 @@ std::string describeFirstCause(const JavaException& error) {
   // The JDK's frames say how it was thrown, and the first other one where.
   const std::vector<StackFrame>& trace = first->stackTrace();
   const auto own = std::find_if(trace.begin(), trace.end(), [](const StackFrame& frame) {
-    return !frame.className.starts_with("java.") && !frame.className.starts_with("jdk.") && !frame.className.starts_with("sun.");
+    return !frame.className.starts_with("java.") && !frame.className.starts_with("jdk.") &&
+           !frame.className.starts_with("sun.");
   });
   if (own == trace.end()) return text;
   text += concat("\nat ", own->className, '.', own->methodName);
@@ -82,7 +91,8 @@ Notes notesOn(Mutator& mutator, FindingKind kind, const Problem& problem) {
   if (kind == FindingKind::FailedInitializer) return {{"first cause", describeFirstCause(problem.error)}};
   Notes notes;
   if (problem.named != nullptr) {
-    notes.push_back({problem.step == Problem::Step::Selection ? "declared in" : "resolved in", placeOf(*problem.named).text()});
+    notes.push_back(
+        {problem.step == Problem::Step::Selection ? "declared in" : "resolved in", placeOf(*problem.named).text()});
   }
   if (kind != FindingKind::UnimplementedMethod) notes.push_back({"reason", problem.error.message()});
   if (kind == FindingKind::ConstraintViolation || kind == FindingKind::BrokenClass) {

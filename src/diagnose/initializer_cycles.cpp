@@ -20,12 +20,14 @@ bool canBeUsedFirst(const RuntimeClass& type) {
     if (inner.inner == type.file->thisClass && (inner.outer == 0 || inner.flags.isPrivate())) return false;
   }
   const auto isOpen = [](AccessFlags flags) { return !flags.has(acc::kPrivate | acc::kSynthetic); };
-  return std::any_of(type.fields.begin(), type.fields.end(), [&](const RuntimeField& field) {
-           return field.flags().isStatic() && isOpen(field.flags()) && field.info->constantValue == 0;
-         }) ||
+  return std::any_of(type.fields.begin(), type.fields.end(),
+                     [&](const RuntimeField& field) {
+                       return field.flags().isStatic() && isOpen(field.flags()) && field.info->constantValue == 0;
+                     }) ||
          std::any_of(type.methods.begin(), type.methods.end(), [&](const RuntimeMethod& method) {
            const bool makesInstance = method.isConstructor() && !type.flags.isAbstract();
-           return isOpen(method.flags()) && (makesInstance || (method.flags().isStatic() && method.name() != "<clinit>"));
+           return isOpen(method.flags()) &&
+                  (makesInstance || (method.flags().isStatic() && method.name() != "<clinit>"));
          });
 }
 
@@ -42,13 +44,15 @@ class NeedGraph {
     std::map<std::size_t, std::map<std::string, std::size_t>> starters;
     for (std::size_t node = 0; node < nodes_.size(); ++node) {
       const Node& it = nodes_[node];
-      if (it.method == nullptr && !it.edges.empty() && canBeUsedFirst(*it.type)) starters[it.component][it.type->binaryName()] = node;
+      if (it.method == nullptr && !it.edges.empty() && canBeUsedFirst(*it.type))
+        starters[it.component][it.type->binaryName()] = node;
     }
     std::vector<Finding> findings;
     for (const auto& [component, classes] : starters) {
       if (classes.size() > 1) findings.push_back(findingOf(classes));
     }
-    std::sort(findings.begin(), findings.end(), [](const Finding& one, const Finding& other) { return one.items < other.items; });
+    std::sort(findings.begin(), findings.end(),
+              [](const Finding& one, const Finding& other) { return one.items < other.items; });
     return findings;
   }
 
@@ -65,7 +69,8 @@ class NeedGraph {
   };
 
   std::size_t nodeOf(RuntimeClass* type, RuntimeMethod* method) {
-    const auto [entry, isNew] = numbers_.emplace(method != nullptr ? static_cast<const void*>(method) : type, nodes_.size());
+    const auto [entry, isNew] =
+        numbers_.emplace(method != nullptr ? static_cast<const void*>(method) : type, nodes_.size());
     if (isNew) nodes_.push_back({type, method});
     return entry->second;
   }
@@ -144,7 +149,8 @@ class NeedGraph {
       std::string by = "as the superclass of " + needer.type->binaryName();
       if (needer.method != nullptr) {
         const Use use = useOf(*needer.method, cameFrom.at(node).offset);
-        by = concat("in ", use.className, '.', use.methodName, use.line >= 0 ? concat(" (", use.sourceFile, ':', use.line, ')') : "");
+        by = concat("in ", use.className, '.', use.methodName,
+                    use.line >= 0 ? concat(" (", use.sourceFile, ':', use.line, ')') : "");
       }
       notes.insert(notes.begin() + first, {"needs", concat(nodes_[node].type->binaryName(), ' ', by)});
     }
@@ -155,10 +161,12 @@ class NeedGraph {
     for (const auto& [name, node] : classes) finding.items.push_back(name);
     const auto one = classes.begin();
     const auto other = std::next(one);
-    finding.subject = concat(one->first, " and ", other->first, classes.size() > 2 ? concat(", and ", classes.size() - 2, " more") : "");
+    finding.subject = concat(one->first, " and ", other->first,
+                             classes.size() > 2 ? concat(", and ", classes.size() - 2, " more") : "");
     describeWay(one->second, other->second, finding.notes);
     describeWay(other->second, one->second, finding.notes);
-    finding.notes.push_back({"risk", "two threads that each begin with one of them could wait for each other for good"});
+    finding.notes.push_back(
+        {"risk", "two threads that each begin with one of them could wait for each other for good"});
     return finding;
   }
 

@@ -9,8 +9,9 @@
 namespace classload::vm {
 namespace {
 
-constexpr std::array<std::string_view, 16> kSharedRoots{"org",  "com",     "net", "io",  "de",      "ch",         "edu",        "java",
-                                                        "javax", "jakarta", "jdk", "sun", "com.sun", "org.apache", "com.google", "org.eclipse"};
+constexpr std::array<std::string_view, 16> kSharedRoots{
+    "org",   "com",     "net", "io",  "de",      "ch",         "edu",        "java",
+    "javax", "jakarta", "jdk", "sun", "com.sun", "org.apache", "com.google", "org.eclipse"};
 
 }  // namespace
 
@@ -34,7 +35,8 @@ std::string MissingLibraries::rootOf(Loader& loader, const std::string& classNam
   std::string root;
   for (std::size_t dot = className.find('.'); dot != std::string::npos; dot = className.find('.', dot + 1)) {
     root = className.substr(0, dot);
-    if (std::count(kSharedRoots.begin(), kSharedRoots.end(), root) == 0 && !packagesSeenBy(loader).contains(root)) break;
+    if (std::count(kSharedRoots.begin(), kSharedRoots.end(), root) == 0 && !packagesSeenBy(loader).contains(root))
+      break;
   }
   return root.empty() ? "(the unnamed package)" : root;
 }

@@ -77,7 +77,8 @@ class ConflictSearch {
     if (copies.empty()) return;
     const RuntimeClass* loaded = winnerOf(name);
     // Of a class that does not load, the first copy is the one that was tried.
-    const Copy winner = loaded != nullptr ? Copy{placeOf(*loaded), loaded->file->bytes, loaded->origin->element} : copies[0];
+    const Copy winner =
+        loaded != nullptr ? Copy{placeOf(*loaded), loaded->file->bytes, loaded->origin->element} : copies[0];
     for (const Copy& copy : copies) {
       if (copy.element == winner.element || copy.bytes == winner.bytes) continue;
       Conflict& conflict = conflicts[{winner.place.text(), copy.place.text()}];
@@ -126,13 +127,16 @@ std::vector<PathEntry> entriesOf(const std::vector<std::shared_ptr<ClassLoader>>
 std::vector<Finding> warningsOf(const PathSurvey& survey) {
   std::vector<Finding> warnings;
   for (const Conflict& conflict : survey.conflicts) {
-    Finding& duplicates = warnings.emplace_back(warning(FindingKind::DuplicateClass, "DuplicateClass", conflict.classes, "classes"));
+    Finding& duplicates =
+        warnings.emplace_back(warning(FindingKind::DuplicateClass, "DuplicateClass", conflict.classes, "classes"));
     duplicates.notes = {{"used from", conflict.winner.text()}, {"differs in", conflict.shadowed.text() + ", shadowed"}};
     if (conflict.mixedPackages.empty()) continue;
     std::vector<std::string> packages;
-    for (const std::string& name : conflict.mixedPackages) packages.push_back(name.empty() ? "(the unnamed package)" : name);
+    for (const std::string& name : conflict.mixedPackages)
+      packages.push_back(name.empty() ? "(the unnamed package)" : name);
     Finding& mixed = warnings.emplace_back(warning(FindingKind::MixedPackage, "MixedPackage", packages, "packages"));
-    mixed.notes = {{"partly from", conflict.winner.text()}, {"the rest from", conflict.shadowed.text() + ", another version"}};
+    mixed.notes = {{"partly from", conflict.winner.text()},
+                   {"the rest from", conflict.shadowed.text() + ", another version"}};
   }
   for (const PathEntry& entry : survey.entries) {
     if (entry.skipReason.empty()) continue;
@@ -150,7 +154,8 @@ classload::PathSurvey classload::surveyPaths(const std::vector<std::shared_ptr<C
   PathSurvey survey{vm::entriesOf(loaders), {}};
   vm::ConflictSearch::Conflicts conflicts;
   for (const std::shared_ptr<ClassLoader>& each : loaders) {
-    vm::enterWith(*each, [&](vm::Thread& thread, vm::Loader& loader) { vm::ConflictSearch(thread, loader).addTo(conflicts); });
+    vm::enterWith(*each,
+                  [&](vm::Thread& thread, vm::Loader& loader) { vm::ConflictSearch(thread, loader).addTo(conflicts); });
   }
   for (auto& [places, conflict] : conflicts) {
     vm::sortAndMerge(conflict.classes);

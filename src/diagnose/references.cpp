@@ -13,9 +13,9 @@ namespace classload::vm {
 namespace {
 
 /// JVMS table 5.4.3.5-A, by ReferenceKind.
-constexpr std::array kBehaviours{Opcode::Nop,           Opcode::Getfield,      Opcode::Getstatic,    Opcode::Putfield,
-                                 Opcode::Putstatic,     Opcode::Invokevirtual, Opcode::Invokestatic, Opcode::Invokespecial,
-                                 Opcode::Invokespecial, Opcode::Invokeinterface};
+constexpr std::array kBehaviours{
+    Opcode::Nop,           Opcode::Getfield,     Opcode::Getstatic,     Opcode::Putfield,      Opcode::Putstatic,
+    Opcode::Invokevirtual, Opcode::Invokestatic, Opcode::Invokespecial, Opcode::Invokespecial, Opcode::Invokeinterface};
 
 class Walk {
  public:
@@ -40,11 +40,14 @@ class Walk {
     const ConstantPool& pool = file_.pool;
     switch (pool.tag(index)) {
       case Tag::Class: return visit_({opcode, offset_, index, pool.className(index)});
-      case Tag::Fieldref: case Tag::Methodref: case Tag::InterfaceMethodref:
+      case Tag::Fieldref:
+      case Tag::Methodref:
+      case Tag::InterfaceMethodref:
         return visit_({opcode, offset_, index, pool.className(pool.first(index)), isInHandle});
       case Tag::MethodType: return reportTypesOf(pool.methodType(index));
       case Tag::MethodHandle: return reportHandle(pool.methodHandle(index));
-      case Tag::Dynamic: case Tag::InvokeDynamic:
+      case Tag::Dynamic:
+      case Tag::InvokeDynamic:
         if (std::find(dynamics_.begin(), dynamics_.end(), index) == dynamics_.end()) dynamics_.push_back(index);
         return;
       default: return;
@@ -82,9 +85,10 @@ void forEachReference(const RuntimeMethod& method, FunctionRef<void(const Refere
     const std::uint8_t* at = &code.bytecode[offset];
     switch (opcodeInfo(Opcode{*at}).format) {
       case OperandFormat::NarrowConstant: walk.constant(Opcode{*at}, offset, at[1]); break;
-      case OperandFormat::Constant: case OperandFormat::MultiArray: case OperandFormat::InterfaceCall: case OperandFormat::DynamicCall:
-        walk.constant(Opcode{*at}, offset, readU2(at + 1));
-        break;
+      case OperandFormat::Constant:
+      case OperandFormat::MultiArray:
+      case OperandFormat::InterfaceCall:
+      case OperandFormat::DynamicCall: walk.constant(Opcode{*at}, offset, readU2(at + 1)); break;
       default: break;
     }
   }

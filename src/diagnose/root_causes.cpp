@@ -27,7 +27,8 @@ FindingKind kindOf(const Problem& problem) {
   if (title == "AbstractMethodError") return FindingKind::UnimplementedMethod;
   if (title == "IncompatibleClassChangeError" || title == "InstantiationError") return FindingKind::IncompatibleChange;
   if (title == "UnsupportedClassVersionError") return FindingKind::UnsupportedVersion;
-  return problem.error.message().starts_with("loader constraint") ? FindingKind::ConstraintViolation : FindingKind::BrokenClass;
+  return problem.error.message().starts_with("loader constraint") ? FindingKind::ConstraintViolation
+                                                                  : FindingKind::BrokenClass;
 }
 
 /// What several items have in common if one change would mend them all: a library, a jar or a package. Else empty.
@@ -49,7 +50,8 @@ Finding findingOf(Mutator& mutator, const std::string& whole, std::vector<const 
   const auto rank = [](const Problem* it) { return std::tie(it->isHandled, it->use.className, it->use.methodName); };
   std::stable_sort(problems.begin(), problems.end(), [&](auto* one, auto* other) { return rank(one) < rank(other); });
   const Problem& first = *problems.front();
-  Finding finding{.kind = kindOf(first), .title = titleOf(first), .javaType = first.error.javaType(), .isHandled = first.isHandled};
+  Finding finding{
+      .kind = kindOf(first), .title = titleOf(first), .javaType = first.error.javaType(), .isHandled = first.isHandled};
   if (!finding.javaType.starts_with("java")) finding.javaType.clear();
 
   std::set<std::string> items;
@@ -84,8 +86,11 @@ void blameRootCauses(std::span<Problem* const> problems) {
   // The same error has come to each from one class, and names that class before any other.
   for (const auto& [text, alike] : byError) {
     const std::string named = dotted(text);
-    const auto rank = [&](const Problem* it) { return std::tuple(named.find(it->item), SIZE_MAX - it->item.size(), it->item); };
-    const Problem& root = **std::min_element(alike.begin(), alike.end(), [&](auto* one, auto* other) { return rank(one) < rank(other); });
+    const auto rank = [&](const Problem* it) {
+      return std::tuple(named.find(it->item), SIZE_MAX - it->item.size(), it->item);
+    };
+    const Problem& root =
+        **std::min_element(alike.begin(), alike.end(), [&](auto* one, auto* other) { return rank(one) < rank(other); });
     if (named.find(root.item) == std::string::npos) continue;
     for (Problem* problem : alike) problem->item = root.item;
   }
@@ -101,7 +106,8 @@ std::vector<Finding> groupByCause(Mutator& mutator, std::span<Problem* const> pr
     // Each loader may lack a class, or have a version of its own, for a reason of its own.
     const Loader* scope = kind == FindingKind::MissingClass ? problem->loader : nullptr;
     if (kind == FindingKind::MissingMember && problem->named != nullptr) scope = &problem->named->loader();
-    causes[{kind, whole.empty() ? problem->item : whole, titleOf(*problem), scope != nullptr ? scope->id() : 0}].push_back(problem);
+    causes[{kind, whole.empty() ? problem->item : whole, titleOf(*problem), scope != nullptr ? scope->id() : 0}]
+        .push_back(problem);
   }
   std::vector<Finding> findings;
   findings.reserve(causes.size());

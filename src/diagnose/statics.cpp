@@ -29,7 +29,8 @@ std::string shortest(Number number) {
 }
 
 std::string quoted(std::u16string_view text, char quote) {
-  return concat(quote, printable(encodeModifiedUtf8(text.substr(0, kMostCharacters))), quote, text.size() > kMostCharacters ? "..." : "");
+  return concat(quote, printable(encodeModifiedUtf8(text.substr(0, kMostCharacters))), quote,
+                text.size() > kMostCharacters ? "..." : "");
 }
 
 std::string showArray(Ref array, int nesting) {

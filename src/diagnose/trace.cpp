@@ -14,7 +14,8 @@ class Trace::Timeline {
     const std::chrono::nanoseconds now = std::chrono::steady_clock::now() - began_;
     Lane& lane = lanes_.try_emplace(std::this_thread::get_id(), Lane{lanes_.size() + 1}).first->second;
     const TraceSpan here{event, {}, lane.number, now, {}};
-    const bool wasDelegated = std::exchange(lane.delegated, event.kind == EventKind::Delegated ? event.className : "") == event.className;
+    const bool wasDelegated =
+        std::exchange(lane.delegated, event.kind == EventKind::Delegated ? event.className : "") == event.className;
     switch (event.kind) {
       case EventKind::Requested:
         if (!wasDelegated) lane.searches.insert_or_assign(event.className, here);
@@ -23,12 +24,14 @@ class Trace::Timeline {
       case EventKind::Delegated: break;
       case EventKind::NotFound:
         // A parent's miss is only a step of the search.
-        if (const auto open = lane.searches.find(event.className); open != lane.searches.end() && open->second.event.loaderId == event.loaderId) {
+        if (const auto open = lane.searches.find(event.className);
+            open != lane.searches.end() && open->second.event.loaderId == event.loaderId) {
           close(lane.searches, here);
         }
         break;
       case EventKind::Defined: close(lane.searches, here); break;
-      case EventKind::Initialized: case EventKind::InitializationFailed: close(lane.initializers, here); break;
+      case EventKind::Initialized:
+      case EventKind::InitializationFailed: close(lane.initializers, here); break;
       default: spans_.push_back(here);
     }
   }

@@ -13,8 +13,6 @@ using testing::Recorder;
 
 const char* const kDivideByZero = "iconst_1, iconst_0, idiv, pop";
 
-ClassBuilder face(const std::string& name) { return ClassBuilder::makeInterface(name); }
-
 /// Its initializer calls the native method `hook`.
 ClassBuilder hooked(const std::string& name) {
   return ClassBuilder(name)

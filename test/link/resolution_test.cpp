@@ -6,8 +6,6 @@ namespace {
 
 using namespace testing::access;
 
-ClassBuilder face(const std::string& name) { return ClassBuilder::makeInterface(name); }
-
 /// What `code` gives in a class of the package p, beside `classes`.
 std::string resultOf(Classes classes, const std::string& code) {
   classes.push_back(running("p.User", code));

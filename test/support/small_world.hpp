@@ -92,4 +92,6 @@ class ScriptedLoader final : public ClassLoader {
   }
 };
 
+inline testing::ClassBuilder face(const std::string& name) { return testing::ClassBuilder::makeInterface(name); }
+
 }  // namespace classload::test

@@ -22,8 +22,6 @@ Result callAs(Thread& thread, std::string_view className, Ref receiver, std::str
   return call<Result>(thread, dispatch(requireNonNull(receiver)->type(), declared), receiver, values...);
 }
 
-constexpr std::string_view kClassLoader = "java/lang/ClassLoader";
-
 FoundResource read(Thread& thread, Ref url) {
   const LocalScope scope(thread);
   if (requireNonNull(url)->type().name != "java/net/URL") throwJava("java.lang.ClassCastException", "not a URL");

@@ -4,6 +4,8 @@
 
 namespace classload::vm {
 
+inline constexpr std::string_view kClassLoader = "java/lang/ClassLoader";
+
 /// Gives a java.lang.ClassLoader that Java code made its Loader, whose delegate calls the object's methods.
 Loader& adoptJavaLoader(Thread& thread, Ref object);
 

@@ -56,7 +56,7 @@ std::string packageNamed(Ref name) {
 
 // The natives, through which the modules that Java code defines reach the graph.
 
-void define(Thread& thread, Ref object, bool isOpen, Ref /*version*/, Ref /*location*/, Ref packageNames) {
+void defineModule0(Thread& thread, Ref object, bool isOpen, Ref /*version*/, Ref /*location*/, Ref packageNames) {
   std::vector<std::string> packages;
   for (Ref name : packageNames->elements<Ref>()) packages.push_back(internalNameOf(name));
   Loader& loader = Jdk::of(thread).loaderOf(thread, getField(thread, object, "loader"));
@@ -142,7 +142,7 @@ Ref objectOfModule(Thread& thread, Module& module) {
 }
 
 void addModuleNatives(NativeTable& natives) {
-  natives.add(kModule, {{"defineModule0", native<define>},
+  natives.add(kModule, {{"defineModule0", native<defineModule0>},
                         {"addReads0", native<addReads>},
                         {"addExports0", native<addExports>},
                         {"addExportsToAll0", native<addExportsToAll>},

@@ -1,13 +1,14 @@
+#include "classfile/modified_utf8.hpp"
 #include "interp/calls.hpp"
 #include "interp/fields.hpp"
 #include "interp/strings.hpp"
 #include "interp/throwables.hpp"
 #include "jdk/boot/boot_natives.hpp"
+#include "jdk/boot/java_loader.hpp"
 #include "jdk/boot/module_objects.hpp"
 #include "jdk/boot/resource_urls.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
-#include "classfile/modified_utf8.hpp"
 #include "loader/definition.hpp"
 #include "loader/loaders.hpp"
 #include "loader/loading.hpp"
@@ -15,8 +16,6 @@
 // A loader in Java records each package as it defines a class. One in C++ tells its object when it is asked.
 namespace classload::vm {
 namespace {
-
-constexpr std::string_view kClassLoader = "java/lang/ClassLoader";
 
 Ref newVersionedPackage(Thread& thread, Ref loader, const Package& package, const ClassOrigin& origin) {
   const Manifest& manifest = *origin.element->manifest;

@@ -20,7 +20,7 @@ namespace classload::vm {
 namespace {
 
 // The modes of FileChannelImpl.
-constexpr std::int32_t kReadWrite = 1;
+constexpr std::int32_t kMapReadWrite = 1;
 constexpr std::int32_t kPrivate = 2;
 
 class FileStorage final : public BlockStorage {
@@ -58,7 +58,7 @@ std::int64_t mapFile(Thread& thread, Ref descriptor, std::int32_t mode, std::int
   NativeMemory& memory = Jdk::of(thread).nativeMemory();
   const auto storage = std::make_shared<FileStorage>(OpenFiles::of(thread).fileOf(thread, descriptor), position);
   const auto size = static_cast<std::size_t>(length);
-  if (mode != kPrivate) return memory.add({.size = size, .isWritable = mode == kReadWrite, .storage = storage});
+  if (mode != kPrivate) return memory.add({.size = size, .isWritable = mode == kMapReadWrite, .storage = storage});
   MemoryBlock copy = memory.makeBlock(thread, size);
   storage->read(0, {copy.data, size});
   return memory.add(std::move(copy));
@@ -76,7 +76,7 @@ std::int32_t unmap(Thread& thread, std::int64_t address) {
 
 std::int64_t pageSize(Thread& /*thread*/) { return ::sysconf(_SC_PAGESIZE); }
 
-void force(Thread& thread, Ref /*descriptor*/, std::int64_t address) {
+void forceMapping(Thread& thread, Ref /*descriptor*/, std::int64_t address) {
   const auto storage = Jdk::of(thread).nativeMemory().find(address, 0, Use::Read).storage;
   if (!storage) return;
   orIoException(
@@ -110,17 +110,18 @@ Ref mapImage(Thread& thread, Ref name) {
 
 void addMappingNatives(NativeTable& natives) {
   natives.addIfNative("sun/nio/ch/FileChannelImpl",
-                     {{"map", native<mapChannel>}, {"unmap", native<unmap>}, {"initIDs", native<pageSize>}});
-  natives.addIfNative("sun/nio/ch/UnixFileDispatcherImpl",
-                     {{"map", native<mapFile>}, {"unmap", native<unmap>}, {"allocationGranularity", native<pageSize>}});
+                      {{"map", native<mapChannel>}, {"unmap", native<unmap>}, {"initIDs", native<pageSize>}});
+  natives.addIfNative(
+      "sun/nio/ch/UnixFileDispatcherImpl",
+      {{"map", native<mapFile>}, {"unmap", native<unmap>}, {"allocationGranularity", native<pageSize>}});
   natives.addIfNative("java/nio/MappedMemoryUtils", {
-                                                       {"registerNatives", native<nothingToDo>},
-                                                       {"force", native<force>},
-                                                       {"isLoaded", native<isLoaded>},
-                                                       // Hints to the system, which it is free to ignore.
-                                                       {"load", native<nothingToDo>},
-                                                       {"unload", native<nothingToDo>},
-                                                   });
+                                                        {"registerNatives", native<nothingToDo>},
+                                                        {"force", native<forceMapping>},
+                                                        {"isLoaded", native<isLoaded>},
+                                                        // Hints to the system, which it is free to ignore.
+                                                        {"load", native<nothingToDo>},
+                                                        {"unload", native<nothingToDo>},
+                                                    });
   natives.addIfNative("jdk/internal/jimage/NativeImageBuffer", {{"getNativeMap", native<mapImage>}});
 }
 

@@ -19,7 +19,7 @@ constexpr std::int32_t kReadWrite = 2;
 constexpr std::int32_t kSync = 4;
 constexpr std::int32_t kDataSync = 8;
 
-std::shared_ptr<OpenFile> fileOf(Thread& thread, Ref stream) {
+std::shared_ptr<OpenFile> fileOfStream(Thread& thread, Ref stream) {
   return OpenFiles::of(thread).fileOf(thread, getField(thread, stream, "fd"));
 }
 
@@ -53,47 +53,52 @@ void openRandomAccess(Thread& thread, Ref stream, Ref name, std::int32_t mode) {
 
 std::int32_t readByte(Thread& thread, Ref stream) {
   std::byte value{};
-  return orIoException(fileOf(thread, stream)->read(thread, {&value, 1})) == 0 ? -1 : static_cast<std::int32_t>(value);
+  return orIoException(fileOfStream(thread, stream)->read(thread, {&value, 1})) == 0 ? -1
+                                                                                     : static_cast<std::int32_t>(value);
 }
 
 std::int32_t readBytes(Thread& thread, Ref stream, Ref array, std::int32_t offset, std::int32_t length) {
   const ByteWindow window(array, offset, length);
   if (length == 0) return 0;
-  const std::int64_t count = orIoException(fileOf(thread, stream)->read(thread, window.bytes()));
+  const std::int64_t count = orIoException(fileOfStream(thread, stream)->read(thread, window.bytes()));
   return count == 0 ? -1 : static_cast<std::int32_t>(count);
 }
 
 void writeByte(Thread& thread, Ref stream, std::int32_t value) {
   const auto low = static_cast<std::byte>(value);
-  orIoException(fileOf(thread, stream)->writeAll(thread, {&low, 1}));
+  orIoException(fileOfStream(thread, stream)->writeAll(thread, {&low, 1}));
 }
 
 void writeBytes(Thread& thread, Ref stream, Ref array, std::int32_t offset, std::int32_t length) {
   const ByteWindow window(array, offset, length);
-  if (length != 0) orIoException(fileOf(thread, stream)->writeAll(thread, window.bytes()));
+  if (length != 0) orIoException(fileOfStream(thread, stream)->writeAll(thread, window.bytes()));
 }
 
-std::int64_t length(Thread& thread, Ref stream) { return orIoException(fileOf(thread, stream)->size()); }
+std::int64_t streamLength(Thread& thread, Ref stream) { return orIoException(fileOfStream(thread, stream)->size()); }
 
-std::int64_t position(Thread& thread, Ref stream) { return orIoException(fileOf(thread, stream)->seek(0, SEEK_CUR)); }
+std::int64_t position(Thread& thread, Ref stream) {
+  return orIoException(fileOfStream(thread, stream)->seek(0, SEEK_CUR));
+}
 
-void seek(Thread& thread, Ref stream, std::int64_t to) { orIoException(fileOf(thread, stream)->seek(to, SEEK_SET)); }
+void seekStream(Thread& thread, Ref stream, std::int64_t to) {
+  orIoException(fileOfStream(thread, stream)->seek(to, SEEK_SET));
+}
 
 std::int64_t skip(Thread& thread, Ref stream, std::int64_t count) {
   const std::int64_t before = position(thread, stream);
-  return orIoException(fileOf(thread, stream)->seek(count, SEEK_CUR)) - before;
+  return orIoException(fileOfStream(thread, stream)->seek(count, SEEK_CUR)) - before;
 }
 
-std::int32_t available(Thread& thread, Ref stream) {
-  return static_cast<std::int32_t>(std::min<std::int64_t>(fileOf(thread, stream)->available(), INT32_MAX));
+std::int32_t availableInStream(Thread& thread, Ref stream) {
+  return static_cast<std::int32_t>(std::min<std::int64_t>(fileOfStream(thread, stream)->available(), INT32_MAX));
 }
 
-bool isRegularFile(Thread& thread, Ref stream) { return fileOf(thread, stream)->kind() == S_IFREG; }
+bool isRegularFile(Thread& thread, Ref stream) { return fileOfStream(thread, stream)->kind() == S_IFREG; }
 
 void setLength(Thread& thread, Ref stream, std::int64_t size) {
-  const std::shared_ptr<OpenFile> file = fileOf(thread, stream);
+  const std::shared_ptr<OpenFile> file = fileOfStream(thread, stream);
   orIoException(systemCall(thread, [&] { return ::ftruncate(file->descriptor(), size); }));
-  if (position(thread, stream) > size) seek(thread, stream, size);
+  if (position(thread, stream) > size) seekStream(thread, stream, size);
 }
 
 void syncDescriptor(Thread& thread, Ref fileDescriptor) {
@@ -124,10 +129,10 @@ void addFileStreamNatives(NativeTable& natives) {
                                                      {"open", native<openInput>},
                                                      {"read", native<readByte>},
                                                      {"readBytes", native<readBytes>},
-                                                     {"length", native<length>},
+                                                     {"length", native<streamLength>},
                                                      {"position", native<position>},
                                                      {"skip", native<skip>},
-                                                     {"available", native<available>},
+                                                     {"available", native<availableInStream>},
                                                      {"isRegularFile", native<isRegularFile>},
                                                  });
   natives.addIfNative("java/io/FileOutputStream", {
@@ -144,8 +149,8 @@ void addFileStreamNatives(NativeTable& natives) {
                                                       {"write", native<writeByte>},
                                                       {"writeBytes", native<writeBytes>},
                                                       {"getFilePointer", native<position>},
-                                                      {"seek", native<seek>},
-                                                      {"length", native<length>},
+                                                      {"seek", native<seekStream>},
+                                                      {"length", native<streamLength>},
                                                       {"setLength", native<setLength>},
                                                   });
   // System.out and System.err lead to the host's callbacks, so there is never a terminal.

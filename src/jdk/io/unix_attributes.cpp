@@ -90,7 +90,7 @@ std::int32_t accessOrErrno(Thread& thread, std::int64_t address, std::int32_t mo
   return errnoOf(systemCall(thread, [&] { return ::access(path.text(), mode); }));
 }
 
-void checkAccess(Thread& thread, std::int64_t address, std::int32_t mode) {
+void requireAccess(Thread& thread, std::int64_t address, std::int32_t mode) {
   orUnixException(thread, -accessOrErrno(thread, address, mode));
 }
 
@@ -233,8 +233,8 @@ void addAttributeNatives(NativeTable& natives) {
                                            // 17 throws where later JDKs return the errno.
                                            {"stat", native<status<0>>},
                                            {"stat", native<statusOrErrno>},
-                                           {"access", native<checkAccess>},
-                                           {"access", native<accessOrErrno>},
+                                           {"access", native<requireAccess>},
+                                           {"access", native<requireAccess>},
                                            {"stat1", native<modeOrZero>},
                                            {"exists", native<exists>},
                                            {"lstat", native<status<AT_SYMLINK_NOFOLLOW>>},

@@ -17,8 +17,6 @@
 namespace classload::vm {
 namespace {
 
-constexpr std::string_view kThread = "java/lang/Thread";
-
 void runThread(Thread& thread) {
   try {
     try {

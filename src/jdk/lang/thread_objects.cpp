@@ -13,7 +13,6 @@
 namespace classload::vm {
 namespace {
 
-constexpr std::string_view kThread = "java/lang/Thread";
 constexpr std::string_view kThreadGroup = "java/lang/ThreadGroup";
 constexpr std::int32_t kNormalPriority = 5;
 

@@ -10,6 +10,8 @@
 // java.lang.Thread objects: how a thread that Java code did not start gets one, and how any thread's ends.
 namespace classload::vm {
 
+inline constexpr std::string_view kThread = "java/lang/Thread";
+
 /// What the threads of a host have in common. Thread-safe.
 struct HostThreads {
   /// The first host thread to run Java code is "main".

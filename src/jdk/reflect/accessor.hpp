@@ -9,6 +9,8 @@
 // handles, which take tens of milliseconds to start; ours are instances of three small classes with native methods.
 namespace classload::vm {
 
+inline constexpr std::string_view kIllegalArgument = "java.lang.IllegalArgumentException";
+
 /// What an accessor object holds.
 struct Accessor {
   /// A RuntimeField or a RuntimeMethod.

@@ -16,8 +16,6 @@
 namespace classload::vm {
 namespace {
 
-constexpr std::string_view kIllegalArgument = "java.lang.IllegalArgumentException";
-
 /// The checked and unboxed arguments of one call.
 class Arguments {
  public:

@@ -19,7 +19,6 @@
 namespace classload::vm {
 namespace {
 
-constexpr std::string_view kIllegalArgument = "java.lang.IllegalArgumentException";
 constexpr std::string_view kIllegalAccess = "java.lang.IllegalAccessException";
 
 /// One read or write: the arguments of an accessor's method.

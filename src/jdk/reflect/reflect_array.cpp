@@ -40,12 +40,12 @@ std::int32_t getLength(Thread& /*thread*/, Ref array) {
   return array->length();
 }
 
-Ref get(Thread& thread, Ref array, std::int32_t index) {
+Ref getElement(Thread& thread, Ref array, std::int32_t index) {
   const char type = componentOf(array).type;
   return box(thread, type, loadSlot(elementAt(array, index), type));
 }
 
-void set(Thread& /*thread*/, Ref array, std::int32_t index, Ref object) {
+void setElement(Thread& /*thread*/, Ref array, std::int32_t index, Ref object) {
   const RuntimeClass& component = componentOf(array);
   if (component.isPrimitive() && object == nullptr) throwIllegalArgument();
   void* element = elementAt(array, index);
@@ -105,7 +105,7 @@ void addReflectArrayNatives(NativeTable& natives) {
   natives.add("java/lang/reflect/Array", {{"getLength", native<getLength>},
                                           {"newArray", native<newArray>},
                                           {"multiNewArray", native<multiNewArray>},
-                                          {"get", native<get>},
+                                          {"get", native<getElement>},
                                           {"getBoolean", native<getPrimitive<'Z'>>},
                                           {"getByte", native<getPrimitive<'B'>>},
                                           {"getChar", native<getPrimitive<'C'>>},
@@ -114,7 +114,7 @@ void addReflectArrayNatives(NativeTable& natives) {
                                           {"getLong", native<getPrimitive<'J'>>},
                                           {"getFloat", native<getPrimitive<'F'>>},
                                           {"getDouble", native<getPrimitive<'D'>>},
-                                          {"set", native<set>},
+                                          {"set", native<setElement>},
                                           {"setBoolean", native<setPrimitive<'Z', bool>>},
                                           {"setByte", native<setPrimitive<'B', std::int8_t>>},
                                           {"setChar", native<setPrimitive<'C', char16_t>>},
