@@ -234,7 +234,7 @@ void addAttributeNatives(NativeTable& natives) {
                                            {"stat", native<status<0>>},
                                            {"stat", native<statusOrErrno>},
                                            {"access", native<requireAccess>},
-                                           {"access", native<requireAccess>},
+                                           {"access", native<accessOrErrno>},
                                            {"stat1", native<modeOrZero>},
                                            {"exists", native<exists>},
                                            {"lstat", native<status<AT_SYMLINK_NOFOLLOW>>},
