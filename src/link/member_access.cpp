@@ -41,10 +41,11 @@ NestClaim judgeNestClaim(Mutator& mutator, RuntimeClass& type) {
   }
   const bool sharesPackage = inSameRuntimePackage(*host, type);
   if (sharesPackage && listsAsMember(*host, type)) return {host};
-  return {&type,
-          concat("Type ", type.binaryName(), " (loader: ", describeLoader(type.loader()), ") is not a nest member of ",
-                 host->binaryName(), " (loader: ", describeLoader(host->loader()), "): ",
-                 sharesPackage ? "current type is not listed as a nest member" : "types are in different packages")};
+  return {
+      &type,
+      concat("Type ", type.binaryName(), " (loader: ", describeLoader(type.loader()), ") is not a nest member of type ",
+             host->binaryName(), " (loader: ", describeLoader(host->loader()),
+             "): ", sharesPackage ? "current type is not listed as a nest member" : "types are in different packages")};
 }
 
 bool isProtectedAccess(const RuntimeClass& user, const RuntimeClass& named, const RuntimeClass& declarer,

@@ -17,12 +17,21 @@ namespace {
 /// The words of a violation that differ with its occasion, up to "have different Class objects".
 using Occasion = FunctionRef<std::string()>;
 
+/// The name of `type`, or of the array of it that `descriptor` has.
+std::string_view mentionOf(const RuntimeClass& type, std::string_view descriptor) {
+  if (descriptor[0] != '(') return classNameOf(descriptor);
+  for (const std::string_view parameter : parameterTypes(descriptor)) {
+    if (type.name == classNameOf(parameter.substr(dimensionsOf(parameter)))) return classNameOf(parameter);
+  }
+  return classNameOf(returnType(descriptor));
+}
+
 void constrain(Mutator& mutator, const RuntimeClass& first, const RuntimeClass& second, std::string_view descriptor,
                FunctionRef<std::string()> describeMember, Occasion occasion) {
   LoaderConstraints& constraints = mutator.world().loaders->constraints();
   const auto conflict = constraints.tie(first.loader(), second.loader(), descriptor, describeMember);
   if (!conflict) return;
-  const std::string type = conflict->first.binaryName();
+  const std::string type = binaryName(mentionOf(conflict->first, descriptor));
   const std::string subject =
       descriptor[0] == '(' ? concat("the type ", type, " used in the signature") : "type " + type;
   throw LinkageError(concat("loader constraint violation", occasion(), " have different Class objects for ", subject,
@@ -52,8 +61,8 @@ void constrainOverride(Mutator& mutator, const RuntimeMethod& method, const Runt
       [&] { return concat(method.describe(), ", which overrides that of ", ancestor.binaryName()); },
       [&] {
         return concat(" for class ", type.binaryName(), ": when selecting overriding method ", quoteMethod(method), ' ',
-                      loaderOf(type), " of the selected method's type ", type.binaryName(), " and ", loaderOf(ancestor),
-                      " for its super type ", ancestor.binaryName());
+                      loaderOf(type), " of the selected method's type ", type.binaryName(), ", and ",
+                      loaderOf(ancestor), " for its super type ", ancestor.binaryName());
       });
 }
 
@@ -84,7 +93,7 @@ void constrainUse(Mutator& mutator, const RuntimeClass& user, const RuntimeField
       },
       [&] {
         return concat(": when resolving field \"", modifiedToUtf8(field.name()), "\" of type ",
-                      sourceName(field.descriptor()), ", ", loaderOf(user), " of the current class, ",
+                      binaryName(classNameOf(field.descriptor())), ", ", loaderOf(user), " of the current class, ",
                       user.binaryName(), ", and ", loaderOf(declarer), " for the field's defining ", kindOf(declarer),
                       ", ", declarer.binaryName(), ',');
       });

@@ -81,9 +81,8 @@ RuntimeMethod& selectMethod(const RuntimeClass& receiver, RuntimeMethod& resolve
     throwUnimplemented(receiver, resolved, nullptr);
   }
   if (resolved.owner->isInterface() && selected != &resolved && !selected->flags().isPublic()) {
-    throw IllegalAccessError(
-        quoteMethod(receiver, *selected),
-        concat("it implements a method of ", describeWithOrigin(*resolved.owner), " but is not public"));
+    throw IllegalAccessError("", concat(quoteMethod(receiver, *selected), " implements a method of ",
+                                        describeWithOrigin(*resolved.owner), " but is not public"));
   }
   if (selected->flags().isAbstract()) throwUnimplemented(receiver, resolved, selected);
   return *selected;

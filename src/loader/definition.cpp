@@ -7,8 +7,8 @@
 #include "classfile/modified_utf8.hpp"
 #include "loader/class_access.hpp"
 #include "loader/constraints.hpp"
-#include "loader/derivation.hpp"
 #include "loader/events.hpp"
+#include "loader/hierarchy_depth.hpp"
 #include "loader/loaders.hpp"
 #include "loader/tables.hpp"
 #include "model/class_factory.hpp"
@@ -21,9 +21,13 @@ constexpr std::size_t kMemoryPerFileByte = 4;
 /// An arena frees nothing, so a loader that has refused this much gives each further class an arena of its own.
 constexpr std::size_t kMostWastedBytes = std::size_t{1} << 20;
 
-void refuseJdkPackage(const Loader& loader, std::string_view name) {
+/// Java's ClassLoader refuses a name that it is given; the VM words it otherwise for one that it finds in the file.
+void refuseJdkPackage(const Loader& loader, std::string_view name, bool isNameGiven) {
   if (loader.kind() <= LoaderKind::Platform || !name.starts_with("java/")) return;
-  throw SecurityException("Prohibited package name: " + binaryName(packageOf(name)),
+  const std::string refusal =
+      isNameGiven ? "Prohibited"
+                  : concat("Class loader (instance of): ", describeLoader(loader), " tried to load prohibited");
+  throw SecurityException(concat(refusal, " package name: ", binaryName(packageOf(name))),
                           concat("loader \"", loader.name(), "\" may not define ", binaryName(name)));
 }
 
@@ -48,12 +52,11 @@ class Definer {
   RuntimeClass& defineRegistered(std::optional<std::string_view> expectedName, Bytes bytes) {
     const std::size_t size = bytes.size();
     try {
-      if (expectedName) refuseJdkPackage(loader_, *expectedName);
+      if (expectedName) refuseJdkPackage(loader_, *expectedName, true);
       const auto derive = [&](const ClassFile& file) {
         if (expectedName && *expectedName != file.name()) refuseWrongName(file, *expectedName);
-        refuseJdkPackage(loader_, file.name());
-        const DerivationMark mark(mutator_, loader_, file.name());
-        return loadSupertypes(mutator_, loader_, file, origin_.location);
+        refuseJdkPackage(loader_, file.name(), false);
+        return loadBoundedSupertypes(mutator_, loader_, file, origin_.location);
       };
       ClassFile file = parse(std::move(bytes), expectedName, derive);
       const Supertypes supertypes = derive(file);
@@ -74,7 +77,7 @@ class Definer {
     std::array<char, 24> suffix{};
     std::snprintf(suffix.data(), suffix.size(), "+0x%016" PRIx64, loaders_.nextHiddenNumber());
     const std::string name = concat(givenName.value_or(file.name()), suffix.data());
-    refuseJdkPackage(loader_, name);
+    refuseJdkPackage(loader_, name, false);
     const Supertypes supertypes = loadSupertypes(mutator_, loader_, file, origin_.location);
     RuntimeClass& made = make(std::move(file), name, supertypes, true);
     admit(made);
@@ -108,7 +111,7 @@ class Definer {
   }
 
   [[noreturn]] void refuseWrongName(const ClassFile& file, std::string_view expected) const {
-    throw NoClassDefFoundError(concat(modifiedToUtf8(file.name()), " (wrong name: ", modifiedToUtf8(expected), ')'),
+    throw NoClassDefFoundError(concat(modifiedToUtf8(expected), " (wrong name: ", modifiedToUtf8(file.name()), ')'),
                                concat("the file for ", describe(expected), " holds ", binaryName(file.name())));
   }
 

@@ -38,13 +38,16 @@ void Claims::contest(Claim& claim) {
   for (Claim* each = first_; each != nullptr; each = each->next) each->isContested |= each->name == claim.name;
 }
 
-bool Claims::tryToDerive(Claim& claim) {
+std::size_t Claims::tryToDerive(Claim& claim) {
   const std::lock_guard guard(lock_);
+  std::size_t depth = 1;
   for (const Claim* other = first_; other != nullptr; other = other->next) {
-    if (other->kind == Kind::Deriving && other->thread == claim.thread && other->name == claim.name) return false;
+    if (other->kind != Kind::Deriving || other->thread != claim.thread) continue;
+    if (other->name == claim.name) return 0;
+    ++depth;
   }
   add(claim);
-  return true;
+  return depth;
 }
 
 bool Claims::remove(Claim& claim) {
@@ -53,6 +56,16 @@ bool Claims::remove(Claim& claim) {
   while (*link != &claim) link = &(*link)->next;
   *link = claim.next;
   return claim.isAwaited;
+}
+
+std::string_view Claims::derivedBefore(const Claim& claim, std::size_t levels) const {
+  const std::lock_guard guard(lock_);
+  const Claim* earlier = &claim;
+  while (levels > 0) {
+    earlier = earlier->next;
+    if (earlier->kind == Kind::Deriving && earlier->thread == claim.thread) --levels;
+  }
+  return earlier->name;
 }
 
 const Mutator* Claims::holderOf(std::string_view name) const {
@@ -107,8 +120,10 @@ LoadingLock::~LoadingLock() {
 }
 
 DerivationMark::DerivationMark(Mutator& mutator, Loader& loader, std::string_view name)
-    : claims_(loader.tables().claims), claim_{name, &mutator, Claims::Kind::Deriving} {
-  if (!claims_.tryToDerive(claim_)) {
+    : claims_(loader.tables().claims),
+      claim_{name, &mutator, Claims::Kind::Deriving},
+      depth_(claims_.tryToDerive(claim_)) {
+  if (depth_ == 0) {
     throw ClassCircularityError(modifiedToUtf8(name),
                                 concat(binaryName(name), " is its own supertype in loader \"", loader.name(), '"'));
   }

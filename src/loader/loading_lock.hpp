@@ -31,11 +31,13 @@ class Claims {
   bool tryToLock(Claim& claim);
   /// Adds `claim` beside the holder's.
   void contest(Claim& claim);
-  /// Adds `claim` unless this thread is deriving the class already.
-  bool tryToDerive(Claim& claim);
+  /// Adds `claim`, and returns how many classes this thread is now deriving; 0 if this class was among them already.
+  std::size_t tryToDerive(Claim& claim);
   /// Returns whether a thread waits for it.
   bool remove(Claim& claim);
 
+  /// The class that the same thread began to derive so many `levels` before that of `claim`. There must be one.
+  std::string_view derivedBefore(const Claim& claim, std::size_t levels) const;
   const Mutator* holderOf(std::string_view name) const;
   /// Whether `thread` is one of several that are loading `name` at once, so that a second definition is no error.
   bool isContested(std::string_view name, const Mutator& thread) const;
@@ -86,9 +88,14 @@ class DerivationMark {
   DerivationMark& operator=(const DerivationMark&) = delete;
   ~DerivationMark() { claims_.remove(claim_); }
 
+  /// The number of this thread's marks in the loader, with this one.
+  std::size_t depth() const { return depth_; }
+  std::string_view nameOutwards(std::size_t levels) const { return claims_.derivedBefore(claim_, levels); }
+
  private:
   Claims& claims_;
   Claims::Claim claim_;
+  std::size_t depth_;
 };
 
 }  // namespace classload::vm

@@ -11,6 +11,10 @@ namespace classload::vm {
 
 struct PathElement;
 
+struct RefusedName {
+  std::string_view name;
+};
+
 struct Loader::Tables {
   Tables(World& world, Loader& loader) : world(world), unnamedModule(loader, {}, false, nullptr) {}
 
@@ -18,6 +22,7 @@ struct Loader::Tables {
   /// Those that it has defined or initiated. LoaderConstraints::record() adds them.
   NameTable<RuntimeClass> classes;
   NameTable<Package> packages;
+  NameTable<RefusedName> tooDeep;
   Claims claims;
   std::atomic<std::size_t> definedCount{0};
   /// The size of the class files that could not be defined.

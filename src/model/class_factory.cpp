@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "base/input_limits.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "model/layout.hpp"
@@ -57,10 +56,6 @@ void inherit(RuntimeClass& made, RuntimeClass* superclass, std::span<RuntimeClas
 std::uint16_t depthBelow(const ClassParts& parts) {
   std::uint16_t deepest = parts.superclass != nullptr ? parts.superclass->hierarchyDepth : 0;
   for (const RuntimeClass* direct : parts.interfaces) deepest = std::max(deepest, direct->hierarchyDepth);
-  if (deepest >= kMaxHierarchyDepth) {
-    throw ClassFormatError(concat(binaryName(parts.name), " is over the limit of ", kMaxHierarchyDepth,
-                                  " for the depth of a class hierarchy"));
-  }
   return deepest + 1;
 }
 

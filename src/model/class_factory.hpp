@@ -14,7 +14,7 @@ struct ClassParts {
   bool definedByBootstrap;
 };
 
-/// Makes the members, lays out the fields and zeroes the statics. Throws ClassFormatError past kMaxHierarchyDepth.
+/// Makes the members, lays out the fields and zeroes the statics.
 RuntimeClass& makeClass(ClassSpace& space, const ClassParts& parts);
 
 /// In the space of `component`, already initialized. `interfaces` are Cloneable and Serializable.

@@ -101,7 +101,7 @@ TEST_CASE("a broken source is a SourceError for the host, and the cause of Java'
 TEST_CASE("a file that holds another class is refused") {
   const SmallWorld world;
   world.source->put("p/A.class", ClassBuilder("q.B").build());
-  CHECK(world.load("p.A") == "NoClassDefFoundError: q/B (wrong name: p/A)");
+  CHECK(world.load("p.A") == "NoClassDefFoundError: p/A (wrong name: q/B)");
 }
 
 TEST_CASE("only the JDK's loaders define classes in java.*") {
@@ -194,7 +194,24 @@ TEST_CASE("a hierarchy without end is an error, and no crash") {
     return ClassBuilder("C" + std::to_string(depth)).extends("C" + std::to_string(depth + 1)).build();
   });
   const auto loader = UrlClassLoader::create("endless", world.app, {endless});
-  CHECK(errorOf([&] { loader->loadClass("C0"); }).javaType() == "java.lang.StackOverflowError");
+  CHECK(outcomeOf([&] { loader->loadClass("C0"); }) ==
+        "ClassFormatError: C0 is over the limit of 1024 for the depth of a class hierarchy");
+}
+
+TEST_CASE("a long chain loads up to the limit, and each class of it is read only a few times") {
+  constexpr std::size_t kLength = 3500;
+  const auto nameOf = [](std::size_t depth) { return depth == 1 ? "java.lang.Object" : "C" + std::to_string(depth); };
+  Classes chain;
+  for (std::size_t depth = 2; depth <= kLength; ++depth) chain.emplace_back(nameOf(depth)).extends(nameOf(depth - 1));
+  const SmallWorld world;
+  const auto source = std::make_shared<testing::FaultySource>(sourceOf(chain));
+  const auto loader = UrlClassLoader::create("deep", world.app, {source});
+
+  std::size_t depth = kLength;
+  while (errorOf([&] { loader->loadClass(nameOf(depth)); }).javaType() == "java.lang.ClassFormatError") --depth;
+  CHECK(depth == 1024);
+  CHECK_NOTHROW(loader->loadClass(nameOf(depth)).initialize());
+  CHECK(source->reads().size() < 4 * kLength);
 }
 
 TEST_CASE("loaders that ask each other for ever overflow the stack, and go on working") {
