@@ -65,22 +65,26 @@ void TypeChecker::checkInstructions() {
     } else if (!isReachable) {
       refuse("Expecting a stack map frame");
     }
-    const bool mayBeCaught = offset >= nextRangeStart_ || offset < rangesEnd_;
-    const Flow flow = mayBeCaught ? applyInTryBlock(offset) : effects_.apply(offset);
-    isReachable = flow == Flow::Next || follow(flow, offset);
+    if (offset >= nextRangeStart_ || offset < rangesEnd_) {
+      isReachable = stepInTryBlock(offset);
+    } else {
+      const Flow flow = effects_.apply(offset);
+      isReachable = flow == Flow::Next || follow(flow, offset);
+    }
     offset += length;
   }
   if (isReachable) refuse("Control flow falls off the end of the code");
 }
 
-Flow TypeChecker::applyInTryBlock(std::size_t offset) {
+bool TypeChecker::stepInTryBlock(std::size_t offset) {
   // A handler sees the locals as they were before a store.
   const Group group = groupOf(widenedOpcode(code_.at(offset)));
   const bool isStore = group == Group::StorePrimitive || group == Group::StoreReference;
   if (isStore) checkHandlers(offset);
   const Flow flow = effects_.apply(offset);
+  const bool goesOn = flow == Flow::Construct || follow(flow, offset);
   if (!isStore) checkHandlers(offset);
-  if (flow != Flow::Construct) return flow;
+  if (flow != Flow::Construct) return goesOn;
 
   // A constructor that throws may have got any distance, and its caller must not go on to return `this`.
   effects_.finishConstruction();
@@ -88,7 +92,7 @@ Flow TypeChecker::applyInTryBlock(std::size_t offset) {
   if (effects_.isConstructingThis()) frame_.thisIsUninitialized = frame_.localsHaveChanged = true;
   checkHandlers(offset);
   frame_.thisIsUninitialized = thisIsUninitialized;
-  return Flow::Next;
+  return true;
 }
 
 bool TypeChecker::follow(Flow flow, std::size_t offset) {

@@ -29,8 +29,8 @@ class TypeChecker {
   void readCodeAttributes();
   void checkLocalVariableTable(ByteSpan table);
   void checkInstructions();
-  Flow applyInTryBlock(std::size_t offset);
-  /// Returns whether control can reach the next instruction.
+  // These two return whether control can reach the next instruction.
+  bool stepInTryBlock(std::size_t offset);
   bool follow(Flow flow, std::size_t offset);
   void adopt(const StackMap::Entry& entry);
 

@@ -88,6 +88,9 @@ void TypeInferrer::step(std::size_t number) {
   const std::size_t offset = instructions_[number].offset;
   const State before = instructions_[number].state;
   code_.visit(offset);
+  if (before.followsFailedSuper && Opcode{*code_.at(offset)} == Opcode::Return) {
+    refuse("A constructor returns after its call of super() or this() has failed");
+  }
   loadFrame(before);
   const Flow flow = effects_.apply(offset);
   if (flow == Flow::Construct) effects_.finishConstruction();
@@ -101,8 +104,12 @@ void TypeInferrer::step(std::size_t number) {
     State thrown = before;
     if (flow == Flow::Jsr || flow == Flow::Ret) thrown.locals = withoutUninitialized(thrown.locals);
     flowToHandlers(offset, thrown);
-    // A constructor that throws may have got any distance.
-    if (flow == Flow::Construct) flowToHandlers(offset, after);
+    if (flow == Flow::Construct) {
+      // A constructor that throws may have got any distance.
+      thrown = after;
+      thrown.followsFailedSuper |= effects_.isConstructingThis();
+      flowToHandlers(offset, thrown);
+    }
   }
   flowToSuccessors(flow, number, after);
 }
@@ -121,7 +128,7 @@ void TypeInferrer::loadFrame(const State& state) {
 
 TypeInferrer::State TypeInferrer::saveFrame(const State& before) {
   if (frame_.localsHaveChanged) localsInFrame_ = keep(frame_.locals());
-  return {localsInFrame_, keep(frame_.stack()), before.calls, frame_.thisIsUninitialized};
+  return {localsInFrame_, keep(frame_.stack()), before.calls, frame_.thisIsUninitialized, before.followsFailedSuper};
 }
 
 TypeInferrer::Run TypeInferrer::keep(Types types) {
@@ -170,6 +177,7 @@ void TypeInferrer::flowTo(std::size_t number, const State& incoming) {
   target.state.locals = mergeLocals(known.locals, incoming.locals);
   target.state.calls = subroutines_.merge(known.calls, incoming.calls);
   target.state.thisIsUninitialized |= incoming.thisIsUninitialized;
+  target.state.followsFailedSuper |= incoming.followsFailedSuper;
   if (target.state != known) target.isPending = true;
 }
 

@@ -42,6 +42,7 @@ class TypeInferrer {
     Run stack;
     Subroutines::Chain calls = Subroutines::Chain::Empty;
     bool thisIsUninitialized = false;
+    bool followsFailedSuper = false;  // a path leads here from a handler around the call of super() or this()
 
     bool operator==(const State&) const = default;
   };

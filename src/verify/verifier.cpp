@@ -2,7 +2,7 @@
 
 #include <classload/errors.hpp>
 
-#include <algorithm>
+#include <vector>
 
 #include "classfile/modified_utf8.hpp"
 #include "classfile/versions.hpp"
@@ -38,22 +38,40 @@ std::string describe(const Fault& fault, const Context& context) {
   throw ClassFormatError(describe(fault, context));
 }
 
-template <class Verifier, class MethodIterator>
-void verifyMethods(Context& context, MethodIterator first, MethodIterator last) {
+using Methods = std::vector<const MethodInfo*>;
+
+/// The order decides which of two faults is reported. HotSpot sorts by the addresses of the names: constructors come
+/// first and the static initializer next, and the rest varies from run to run.
+Methods methodsWithCode(const ClassFile& file) {
+  Methods methods;
+  methods.reserve(file.methods.size());
+  std::ptrdiff_t constructors = 0;
+  for (const MethodInfo& method : file.methods) {
+    if (method.codeAt == 0) continue;
+    if (method.name == "<init>") {
+      methods.insert(methods.begin() + constructors++, &method);
+    } else {
+      methods.insert(method.name == "<clinit>" ? methods.begin() + constructors : methods.end(), &method);
+    }
+  }
+  return methods;
+}
+
+template <class Verifier>
+void verifyMethods(Context& context, const Methods& methods) {
   Verifier verifier(context);
-  for (; first != last; ++first) {
-    if (first->codeAt == 0) continue;
+  for (const MethodInfo* method : methods) {
     context.budget.renew();
-    context.code.open(context.file, *first);
+    context.code.open(context.file, *method);
     verifier.verifyMethod();
   }
 }
 
 /// False if the class failed but is of version 50, which may fall back on inference (JVMS 4.10).
-bool checkTypes(ClassHierarchy& hierarchy) {
+bool checkTypes(ClassHierarchy& hierarchy, const Methods& methods) {
   Context context(hierarchy, Dialect::Checking);
   try {
-    verifyMethods<TypeChecker>(context, context.file.methods.begin(), context.file.methods.end());
+    verifyMethods<TypeChecker>(context, methods);
     return true;
   } catch (const Fault& fault) {
     if (context.file.majorVersion > version::kJava6 || fault.kind == Fault::Kind::Fatal) raise(fault, context);
@@ -61,10 +79,10 @@ bool checkTypes(ClassHierarchy& hierarchy) {
   }
 }
 
-void inferTypes(ClassHierarchy& hierarchy) {
+void inferTypes(ClassHierarchy& hierarchy, const Methods& methods) {
   Context context(hierarchy, Dialect::Inference);
   try {
-    verifyMethods<TypeInferrer>(context, context.file.methods.rbegin(), context.file.methods.rend());
+    verifyMethods<TypeInferrer>(context, Methods(methods.rbegin(), methods.rend()));
   } catch (const Fault& fault) {
     raise(fault, context);
   }
@@ -74,9 +92,9 @@ void inferTypes(ClassHierarchy& hierarchy) {
 
 void verifyClass(ClassHierarchy& hierarchy) {
   const ClassFile& file = hierarchy.fileOf(hierarchy.current());
-  const auto hasCode = [](const MethodInfo& method) { return method.codeAt != 0; };
-  if (std::none_of(file.methods.begin(), file.methods.end(), hasCode)) return;
-  if (file.majorVersion < version::kJava6 || !checkTypes(hierarchy)) inferTypes(hierarchy);
+  const Methods methods = methodsWithCode(file);
+  if (methods.empty()) return;
+  if (file.majorVersion < version::kJava6 || !checkTypes(hierarchy, methods)) inferTypes(hierarchy, methods);
 }
 
 }  // namespace classload::vm

@@ -66,6 +66,13 @@ TEST_CASE("type checking takes arguments from the last, and inference from the f
   CHECK(outcomeOf(kInferred, "(Lt/Cat;)V", code).requests == Names{"t.Pet", "java.lang.Runnable"});
 }
 
+TEST_CASE("type checking starts with the constructors, and inference ends with them") {
+  const ClassBuilder subject =
+      ClassBuilder("t.T").staticMethod("m", "(Lt/Cat;)Lt/Gone;", "aload_0, areturn").method("<init>", "()V", "return");
+  CHECK(verdictOn(kChecked, subject) == "VerifyError");
+  CHECK(verdictOn(kInferred, subject) == "NoClassDefFoundError");
+}
+
 TEST_CASE("a catch type is loaded") {
   const int version = GENERATE(kChecked, kInferred);
   CHECK(verdictOn(version, "()V", "a: return, b: return, .catch a b b t.Gone") == "NoClassDefFoundError");
@@ -155,6 +162,13 @@ TEST_CASE("a constructor cannot catch the failure of super() and return") {
   CHECK(
       verdictOnConstructor(version, "aload_0, a: invokespecial t.Cat.<init> ()V, b: return, c: return, .catch a b c") ==
       "VerifyError");
+}
+
+TEST_CASE("a constructor cannot try super() again by way of a subroutine") {
+  const std::string start =
+      "jsr s, aload_0, a: invokespecial t.Cat.<init> ()V, b: return, s: astore_2, ret 2, c: pop, ";
+  CHECK(verdictOnConstructor(kInferred, start + "aconst_null, athrow, .catch a b c") == "ok");
+  CHECK(verdictOnConstructor(kInferred, start + "jsr s, aconst_null, athrow, .catch a b c") == "VerifyError");
 }
 
 /// In a subclass of t.Cat that implements t.Pet.
