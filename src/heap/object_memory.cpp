@@ -15,8 +15,14 @@ constexpr std::size_t kChunkBytes = std::size_t{2} << 20;
 constexpr std::size_t kSpareBytesKept = std::size_t{16} << 20;
 constexpr int kSpoiled = 0xDB;
 
+std::size_t offsetInBlock(const void* address) { return reinterpret_cast<std::uintptr_t>(address) % kBlockBytes; }
+
+std::byte* firstBlockOf(std::byte* chunk) { return chunk + (kBlockBytes - offsetInBlock(chunk)) % kBlockBytes; }
+
+}  // namespace
+
 /// One bit for each 8 bytes of a block.
-class Bitmap {
+class ObjectMemory::Bitmap {
  public:
   bool test(std::size_t offset) const { return (words_[offset / 512] & bitOf(offset)) != 0; }
   void set(std::size_t offset) { words_[offset / 512] |= bitOf(offset); }
@@ -40,12 +46,6 @@ class Bitmap {
 
   std::array<std::uint64_t, kBlockBytes / 512> words_{};
 };
-
-std::size_t offsetInBlock(const void* address) { return reinterpret_cast<std::uintptr_t>(address) % kBlockBytes; }
-
-std::byte* firstBlockOf(std::byte* chunk) { return chunk + (kBlockBytes - offsetInBlock(chunk)) % kBlockBytes; }
-
-}  // namespace
 
 /// The head of a block; the cells follow it.
 struct ObjectMemory::Block {

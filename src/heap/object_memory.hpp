@@ -39,6 +39,7 @@ class ObjectMemory {
   void sweep(bool spoil);
 
  private:
+  class Bitmap;
   struct Block;
   struct LargeHeader;
 

@@ -46,8 +46,6 @@ class LoaderDelegate {
   virtual std::string describeMiss(Mutator& mutator, std::string_view name) = 0;
   /// The locations that the host gave this loader, which Java code may read; null if it has none.
   virtual const SearchPath* ownPath() const { return nullptr; }
-  /// Whether the host holds this loader, which makes it a root. The world is stopped.
-  virtual bool isHeldByHost() const { return false; }
 };
 
 enum class LoaderKind : std::uint8_t { Bootstrap, Platform, System, Host, Java };

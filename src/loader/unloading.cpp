@@ -43,19 +43,9 @@ void Loaders::Population::destroy() {
 }
 
 void Loaders::traceRoots(Tracer& tracer) {
-  for (const std::unique_ptr<Loader>& loader : living_.loaders) {
-    const bool isPinned = loader->space().isPinned();
-    if (!loader->isBuiltIn() && !isPinned && !loader->delegate().isHeldByHost()) continue;
-    if (tracer.wantsNames()) {
-      tracer.nameRoots(isPinned && !loader->isBuiltIn()
-                           ? "a handle held by the host"
-                           : concat("loader \"", loader->name(), loader->isBuiltIn() ? "\"" : "\", held by the host"));
-    }
+  for (Loader* loader : builtIn_) {
+    if (tracer.wantsNames()) tracer.nameRoots(concat("loader \"", loader->name(), '"'));
     tracer.mark(loader->space());
-  }
-  if (tracer.wantsNames()) tracer.nameRoots("a handle held by the host");
-  for (const std::unique_ptr<ClassSpace>& space : living_.hiddenSpaces) {
-    if (space->isPinned()) tracer.mark(*space);
   }
 }
 

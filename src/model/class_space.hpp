@@ -16,7 +16,7 @@ struct HostSide;  // api/: what the host holds of a space
 struct RuntimeClass;
 
 /// The unit of unloading: the classes of one loader, or one hidden class, with all their memory. The collector keeps a
-/// space while an instance, a mirror, a frame, a pin or another live space refers to it. Thread-safe.
+/// space while an instance, a mirror, a frame, the host or another live space refers to it. Thread-safe.
 class ClassSpace {
  public:
   /// A permanent space is never unloaded.
@@ -37,11 +37,6 @@ class ClassSpace {
   /// Keeps `other` for as long as this space lives: a parent, or the home of a class that this one refers to.
   void dependOn(ClassSpace& other);
 
-  /// A pinned space is a root. Only a running Mutator may add the first pin; any thread may add more or drop one.
-  void pin() { pins_.fetch_add(1, std::memory_order_relaxed); }
-  void unpin() { pins_.fetch_sub(1, std::memory_order_release); }
-  bool isPinned() const { return pins_.load(std::memory_order_acquire) != 0; }
-
   /// Null until the host has met this space.
   std::atomic<HostSide*> hostSide{nullptr};
 
@@ -52,7 +47,6 @@ class ClassSpace {
   Arena arena_;
   Loader& loader_;
   bool permanent_;
-  std::atomic<std::size_t> pins_{0};
   std::uint64_t reachedInTrace_ = 0;
 
   mutable std::mutex mutex_;

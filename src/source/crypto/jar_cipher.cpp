@@ -35,7 +35,7 @@ Key deriveKey(const Key& key, Input salt, std::span<std::uint8_t> keyCheck) {
               EVP_PKEY_CTX_add1_hkdf_info(hkdf.get(), info.data(), lengthOf(info)) > 0 &&
               EVP_PKEY_derive(hkdf.get(), output.data(), &length) > 0,
           "derive a key with HKDF");
-  Key derived(std::span(output).first<Key::kSize>());
+  Key derived{std::span(output).first<Key::kSize>()};
   std::copy(output.begin() + Key::kSize, output.end(), keyCheck.begin());
   OPENSSL_cleanse(output.data(), output.size());
   return derived;

@@ -1,0 +1,104 @@
+#include <nlohmann/json.hpp>
+
+#include "support/catch.hpp"
+#include "support/command.hpp"
+#include "support/paths.hpp"
+#include "support/small_world.hpp"
+#include "support/temp_folder.hpp"
+
+namespace classload::test {
+namespace {
+
+/// A folder in which the command runs.
+struct Site {
+  void put(const std::string& root, const ClassBuilder& type) const {
+    folder.write(root + '/' + classFilePath(type.name()), type.build().span());
+  }
+  CommandResult command(Names words) const {
+    words.insert(words.begin(), commandPath());
+    return runCommand(
+        {.arguments = std::move(words), .folder = folder.path(), .environment = {"CLASSPATH", "CATALINA_HOME"}});
+  }
+
+  TempFolder folder;
+};
+
+TEST_CASE("check resolves by default, and prints a finding with its cause") {
+  const Site site;
+  site.put("app", running("app.Main", "invokestatic lib.Codec.legacy ()I"));
+  site.put("new", ClassBuilder("lib.Codec"));
+  site.put("old", ClassBuilder("lib.Codec").staticMethod("legacy", "()I", "iconst_0, ireturn"));
+  const CommandResult result = site.command({"check", "-cp", "app:new:old"});
+  CHECK(result.status == 1);
+  CHECK_THAT(result.out, containsText("error: NoSuchMethodError lib.Codec.legacy()\n"
+                                      "  called by    app.Main.run (app)\n"
+                                      "  resolved in  new (#2, loader app), which lacks it\n"
+                                      "  present in   old (#3), shadowed\n"));
+  CHECK_THAT(site.command({"check", "-cp", "app:new:old", "--format", "tsv"}).out,
+             containsText("app.Main\tjava.lang.NoSuchMethodError\t"));
+
+  SECTION("warnings fail only a strict check") {
+    CHECK(site.command({"check", "-cp", "app:old:new:gone.jar"}).status == 0);
+    CHECK(site.command({"check", "-cp", "app:old:gone.jar", "--strict"}).status == 1);
+  }
+  SECTION("a baseline that the command wrote accepts it all") {
+    CHECK(site.command({"check", "-cp", "app:new:old", "--write-baseline", "known"}).status == 0);
+    CHECK(site.command({"check", "-cp", "app:new:old", "--baseline", "known", "--strict"}).status == 0);
+    CHECK(site.command({"check", "-cp", "app", "--baseline", "known"}).status == 1);
+    CHECK(site.command({"check", "-cp", "app", "--baseline", "absent"}).status == 2);
+  }
+  SECTION("a child-first loader gets its own copy") {
+    CHECK(site.command({"check", "-cp", "new", "--loader", "name=web,order=child-first,path=app:old"}).status == 0);
+    CHECK(site.command({"check", "-cp", "new", "--loader", "name=web,path=app:old"}).status == 1);
+    CHECK_THAT(site.command({"check", "--loader", "name=web,parent=nope,path=app"}).err,
+               containsText("no loader named nope"));
+  }
+}
+
+TEST_CASE("explain finds the plug-in loader's wrong parent in a Tomcat tree") {
+  const Site site;
+  site.folder.write("base/conf/catalina.properties",
+                    "common.loader=\"${catalina.base}/lib\"\nshared.loader=${catalina.base}/shared\n");
+  site.put("base/lib", ClassBuilder("server.Core"));
+  site.put("base/webapps/shop/WEB-INF/classes", ClassBuilder("shop.Api"));
+  site.put("plugin", ClassBuilder("plugin.Payment").extends("shop.Api"));
+  const auto explainUnder = [&](const std::string& parent) {
+    return site.command(
+        {"explain", "--tomcat", "base", "--loader", "name=plugin,parent=" + parent + ",path=plugin", "plugin.Payment"});
+  };
+  const CommandResult wrong = explainUnder("common");
+  CHECK(wrong.status == 1);
+  CHECK_THAT(wrong.out, containsText("NoClassDefFoundError: shop/Api") &&
+                            containsText("(loader shop) has it, but that loader was not asked"));
+  CHECK(explainUnder("shop").status == 0);
+}
+
+TEST_CASE("names stay text in every format") {
+  const Site site;
+  site.put("a\"b\\", ClassBuilder("t.A").extends("t.Odd\t\x1b\"&"));
+  for (const char* format : {"text", "tsv"}) {
+    CHECK_THAT(site.command({"check", "-cp", "a\"b\\", "--format", format}).out,
+               containsText("Odd\\u0009\\u001b\"&") && !containsText("\x1b"));
+  }
+  const auto report = nlohmann::json::parse(site.command({"check", "-cp", "a\"b\\", "--format", "json"}).out);
+  CHECK(report["findings"][0]["subject"] == "t.Odd\t\x1b\"&");
+  CHECK_THAT(site.command({"graph", "-cp", "a\"b\\"}).out, containsText(R"(label="#1 a\"b\\")"));
+}
+
+TEST_CASE("statics runs an initializer without permissions, and can write a trace") {
+  const Site site;
+  site.put(
+      "app",
+      ClassBuilder("t.Peeks").staticField("n", 7).initializer(
+          R"(new java.io.FileInputStream, ldc "secret", invokespecial java.io.FileInputStream.<init> (Ljava.lang.String;)V)"));
+  site.folder.write("secret", "x");
+  const CommandResult result = site.command({"statics", "-cp", "app", "t.Peeks", "--trace", "trace.json"});
+  CHECK(result.status == 1);
+  CHECK_THAT(result.out, containsText("int n  0 -> 7") && containsText("first cause  java.lang.SecurityException"));
+  const auto events = nlohmann::json::parse(readFile(site.folder.path("trace.json")))["traceEvents"];
+  CHECK(std::count_if(events.begin(), events.end(),
+                      [](const auto& event) { return event["name"] == "initialization failed t.Peeks"; }) == 1);
+}
+
+}  // namespace
+}  // namespace classload::test
