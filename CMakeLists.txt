@@ -22,7 +22,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${CLASSLOAD_WERROR}>:-Werror>)
 add_compile_options(-ffunction-sections -fdata-sections -fno-semantic-interposition)
-add_compile_options($<$<CONFIG:Release>:-O2>) # -O3 takes much longer, for a larger library
+add_compile_options($<$<CONFIG:Release>:-O2>)
 add_link_options(LINKER:--as-needed LINKER:--gc-sections)
 
 include(GNUInstallDirs)

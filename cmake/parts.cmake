@@ -36,3 +36,8 @@ endforeach()
 classload_add_part(testing_builder testing/builder)
 classload_add_part(testing_sources testing/sources)
 classload_add_part(testing testing builder sources)
+
+# The paths that every class and every call takes gain from -O3's inlining. Elsewhere it only costs time and size.
+foreach(part base classfile verify model heap loader link interp api)
+  target_compile_options(classload_${part} PRIVATE $<$<CONFIG:Release>:-O3>)
+endforeach()

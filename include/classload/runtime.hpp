@@ -32,7 +32,8 @@ struct Limits {
   std::size_t stackBytes = 0;
   /// The threads that Java code may have started and running; past it, OutOfMemoryError.
   std::size_t threads = 0;
-  /// Instructions for each outermost call from the host, and for each thread that Java starts; past it, LimitExceeded.
+  /// Instructions, counted roughly, for each outermost call from the host; past it, LimitExceeded. On a thread that
+  /// Java code started, this and `callTime` apply to each stretch between two waits.
   std::uint64_t instructions = 0;
   /// Wall time for each outermost call from the host, waits included; past it, LimitExceeded.
   std::chrono::nanoseconds callTime{};

@@ -1,6 +1,9 @@
 #include "base/arena.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <mutex>
 
 namespace classload::vm {
@@ -8,6 +11,8 @@ namespace {
 
 // Chunks start small, as most loaders define a few classes, and double up to this size.
 constexpr std::size_t kLargestChunk = std::size_t{256} << 10;
+// A large arena goes on in huge pages, which spares a fault for every 4 KiB and many misses of the TLB.
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 }  // namespace
 
@@ -15,13 +20,16 @@ Arena::~Arena() {
   for (const Cleanup* cleanup = cleanups_; cleanup != nullptr; cleanup = cleanup->next) {
     cleanup->destroy(cleanup->object);
   }
+  for (void* chunk : chunks_) std::free(chunk);
 }
+
+bool Arena::usesHugePages() const { return totalBytes_.load(std::memory_order_relaxed) >= kHugePage; }
 
 void* Arena::allocate(std::size_t bytes) {
   bytes = (bytes + kAlignment - 1) & ~(kAlignment - 1);
   const std::lock_guard guard(lock_);
   if (bytes > left_) {
-    chunkBytes_ = std::min(chunkBytes_ * 2, kLargestChunk);
+    chunkBytes_ = usesHugePages() ? kHugePage : std::min(chunkBytes_ * 2, kLargestChunk);
     if (bytes > chunkBytes_ / 4) return addChunk(bytes);
     next_ = addChunk(chunkBytes_);
     left_ = chunkBytes_;
@@ -32,7 +40,12 @@ void* Arena::allocate(std::size_t bytes) {
 }
 
 std::byte* Arena::addChunk(std::size_t bytes) {
-  return chunks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(bytes)).get();
+  void*& chunk = chunks_.emplace_back();
+  chunk = bytes == kHugePage ? std::aligned_alloc(kHugePage, bytes) : std::malloc(bytes);
+  if (chunk == nullptr) throw std::bad_alloc();
+  if (bytes == kHugePage) madvise(chunk, bytes, MADV_HUGEPAGE);
+  totalBytes_.fetch_add(bytes, std::memory_order_relaxed);
+  return static_cast<std::byte*>(chunk);
 }
 
 void Arena::destroyLater(void* object, void (*destroy)(void*)) {

@@ -23,6 +23,9 @@ class Arena {
   /// Uninitialized, and aligned to 8 bytes.
   void* allocate(std::size_t bytes);
 
+  /// Whether it has grown so large that it asks the system for huge pages.
+  bool usesHugePages() const;
+
   /// An object whose destructor runs with the arena's, the latest first.
   template <class T, class... Arguments>
   T& make(Arguments&&... arguments) {
@@ -73,7 +76,8 @@ class Arena {
   std::size_t left_ = 0;
   std::size_t chunkBytes_ = 2048;
   Cleanup* cleanups_ = nullptr;
-  std::vector<std::unique_ptr<std::byte[]>> chunks_;
+  std::atomic<std::size_t> totalBytes_{0};
+  std::vector<void*> chunks_;
 };
 
 }  // namespace classload::vm

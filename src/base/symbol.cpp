@@ -5,7 +5,6 @@
 #include <mutex>
 #include <utility>
 
-#include "base/arena.hpp"
 #include "base/text.hpp"
 
 namespace classload::vm {
@@ -28,14 +27,16 @@ class alignas(64) SymbolTable::Shard {
     }
   }
 
-  Symbol::Entry* findOrAdd(std::string_view text, std::uint32_t hash, bool permanent) {
+  /// A new entry is permanent if there is a `pool` for it.
+  Symbol::Entry* findOrAdd(std::string_view text, std::uint32_t hash, Arena* pool) {
+    const bool permanent = pool != nullptr;
     if (count_ * 4 >= cells_.size() * 3) grow();
     std::size_t at = hash & mask();
     for (; cells_[at].entry != nullptr; at = (at + 1) & mask()) {
       if (cells_[at].hash == hash && Symbol(cells_[at].entry) == text) return cells_[at].entry;
     }
     const std::size_t bytes = sizeof(Symbol::Entry) + text.size();
-    auto* entry = new (permanent ? pool_.allocate(bytes) : ::operator new(bytes))
+    auto* entry = new (permanent ? pool->allocate(bytes) : ::operator new(bytes))
         Symbol::Entry{hash, static_cast<std::uint32_t>(text.size()), 0, permanent};
     std::copy(text.begin(), text.end(), reinterpret_cast<char*>(entry + 1));
     cells_[at] = {entry, hash, permanent};
@@ -80,7 +81,6 @@ class alignas(64) SymbolTable::Shard {
   mutable SpinLock lock_;
   std::vector<Cell> cells_;
   std::size_t count_ = 0;
-  Arena pool_;
 };
 
 SymbolTable::SymbolTable() : shards_(std::size_t{1} << kShardBits) {}
@@ -110,7 +110,7 @@ Symbol SymbolScope::intern(std::string_view text) {
   const auto hash = static_cast<std::uint32_t>(hashText(text));
   SymbolTable::Shard& shard = table_.shardFor(hash);
   const std::lock_guard guard(shard.lock());
-  Symbol::Entry* entry = shard.findOrAdd(text, hash, permanent_);
+  Symbol::Entry* entry = shard.findOrAdd(text, hash, permanent_ ? &table_.pool_ : nullptr);
   if (!entry->permanent) {
     if (permanent_) {
       entry->permanent = true;

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/arena.hpp"
 #include "base/spin_lock.hpp"
 
 namespace classload::vm {
@@ -53,6 +54,7 @@ class SymbolTable {
   class Shard;
   Shard& shardFor(std::uint32_t hash);
 
+  Arena pool_;
   std::vector<Shard> shards_;
 };
 

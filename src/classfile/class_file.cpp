@@ -28,6 +28,18 @@ std::optional<ByteSpan> ClassFile::attribute(std::uint32_t tableAt, std::string_
   return found && existsInVersion(attributeNamed(name), majorVersion) ? found : std::nullopt;
 }
 
+const ClassFile& ClassFile::copyInto(Arena& arena, bool mayCopyBytes) const {
+  ClassFile& copy = arena.make<ClassFile>(*this);
+  // The next class then reuses the buffer, and its copy costs less than the page faults of a new one would.
+  if (mayCopyBytes && arena.usesHugePages()) copy.bytes = Bytes(nullptr, arena.copy(bytes.span()));
+  copy.pool = ConstantPool(copy.bytes.data(), arena.copy(pool.offsets()));
+  copy.interfaces = arena.copy(interfaces);
+  copy.fields = arena.copy(fields);
+  copy.methods = arena.copy(methods);
+  copy.bootstrapMethodsAt = arena.copy(bootstrapMethodsAt);
+  return copy;
+}
+
 Code ClassFile::code(const MethodInfo& method) const {
   const std::uint8_t* at = bytes.data() + method.codeAt;
   const ByteSpan bytecode(at + 8, readU4(at + 4));

@@ -86,6 +86,7 @@ class ConstantPool {
   ConstantPool(const std::uint8_t* file, std::span<const std::uint32_t> offsets) : file_(file), offsets_(offsets) {}
 
   std::size_t size() const { return offsets_.size(); }
+  std::span<const std::uint32_t> offsets() const { return offsets_; }
   Tag tag(std::size_t index) const {
     return index < size() && offsets_[index] != 0 ? static_cast<Tag>(file_[offsets_[index]]) : Tag::Invalid;
   }
@@ -202,6 +203,10 @@ struct ClassFile {
   std::span<const std::uint32_t> bootstrapMethodsAt;
 
   std::string_view name() const { return pool.className(thisClass); }
+
+  /// The same class file with its tables in `arena`. If `mayCopyBytes`, its bytes go there too where that is quicker
+  /// than keeping them where they are; `bytes` is then valid only as long as the arena.
+  const ClassFile& copyInto(Arena& arena, bool mayCopyBytes) const;
 
   /// The body of the attribute called `name` in the table at `tableAt`: the `attributesAt` of the class, a member, a
   /// Code or a record component. An attribute that this class's version does not know yet is not found.

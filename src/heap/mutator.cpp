@@ -67,7 +67,7 @@ void Mutator::becomeRunning() {
 
 void Mutator::becomeSafe() {
   Safepoints& safepoints = *world_.heap->safepoints_;
-  running_ = false;
+  running_.store(false, std::memory_order_release);
   if (safepoints.isStopRequested()) safepoints.reportSafe();
 }
 

@@ -33,10 +33,9 @@ void Safepoints::stop(Mutator& stopper, FunctionRef<void()> action) {
     requested_ = false;
     changed_.notify_all();
   });
-  changed_.wait(guard, [&] {
-    return std::none_of(mutators_.begin(), mutators_.end(),
-                        [&](const Mutator* other) { return other != &stopper && other->running_.load(); });
-  });
+  const auto isRunning = [&](const Mutator* other) { return other != &stopper && other->running_.load(); };
+  while (std::any_of(mutators_.begin(), mutators_.end(), isRunning))
+    changed_.wait_for(guard, std::chrono::milliseconds(1));
   action();
 }
 

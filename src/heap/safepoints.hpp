@@ -10,7 +10,8 @@
 namespace classload::vm {
 
 /// Stops the world. A thread announces that it runs and then looks for a request, and the stopper does the reverse, so
-/// that one of the two always sees the other.
+/// that one of the two always sees the other. Becoming safe takes no fence: the stopper may miss it, and looks again
+/// soon.
 class Safepoints {
  public:
   void add(Mutator& mutator);

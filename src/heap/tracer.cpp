@@ -15,7 +15,8 @@ std::string nameOf(const RuntimeClass& type) { return type.isArray() ? sourceNam
 std::string nameOfField(const RuntimeClass& type, std::uint32_t offset, bool isStatic) {
   for (const RuntimeClass* owner = &type; owner != nullptr; owner = owner->superclass) {
     for (const RuntimeField& field : owner->fields) {
-      if (field.offset == offset && field.flags().isStatic() == isStatic) return "." + modifiedToUtf8(field.name());
+      if (field.offset == offset && field.flags().isStatic() == isStatic)
+        return concat('.', modifiedToUtf8(field.name()));
     }
   }
   return {};

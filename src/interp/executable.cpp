@@ -36,7 +36,7 @@ const Executable& ownCode(Thread& thread, RuntimeMethod& method) {
 
 void bindMethod(RuntimeMethod& method, const Binding& binding) { method.executable = &bound(method, binding); }
 
-const Executable& executableOf(Thread& thread, RuntimeMethod& method) {
+const Executable& makeExecutable(Thread& thread, RuntimeMethod& method) {
   return publishOnce(method.executable, [&]() -> const Executable& {
     if (method.owner->isTrusted || method.flags().isNative()) {
       if (const std::optional<Binding> binding = thread.world().library->findBinding(thread, method)) {

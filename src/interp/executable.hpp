@@ -47,8 +47,12 @@ struct Executable {
 /// From now on, `method` runs through `binding`.
 void bindMethod(RuntimeMethod& method, const Binding& binding);
 
+const Executable& makeExecutable(Thread& thread, RuntimeMethod& method);
 /// How `method` runs; worked out at its first call.
-const Executable& executableOf(Thread& thread, RuntimeMethod& method);
+inline const Executable& executableOf(Thread& thread, RuntimeMethod& method) {
+  const Executable* known = method.executable.load(std::memory_order_acquire);
+  return known != nullptr ? *known : makeExecutable(thread, method);
+}
 /// Its own bytecode, whatever it is bound to.
 const Executable& bytecodeOf(Thread& thread, RuntimeMethod& method);
 

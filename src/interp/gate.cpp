@@ -112,7 +112,7 @@ void Gate::dismiss(Attachment& attachment) {
 }
 
 void Gate::leave(Attachment& attachment) {
-  attachment.inside = false;
+  attachment.inside.store(false, std::memory_order_release);
   if (!isClosing()) return;
   const std::shared_ptr<void> runtime = std::move(attachment.dropWhenOutside);
   const std::lock_guard guard(mutex_);
@@ -127,10 +127,11 @@ void Gate::beginClosing() {
 void Gate::close() {
   beginClosing();
   std::unique_lock guard(mutex_);
-  someoneLeft_.wait(guard, [&] {
-    return std::none_of(attachments_.begin(), attachments_.end(),
-                        [](const Attachment* each) { return each->inside.load(); });
-  });
+  // Leaving takes no fence, so a thread may leave without having seen that it should say so.
+  while (std::any_of(attachments_.begin(), attachments_.end(),
+                     [](const Attachment* each) { return each->inside.load(); })) {
+    someoneLeft_.wait_for(guard, std::chrono::milliseconds(1));
+  }
   for (Attachment* attachment : attachments_) attachment->thread.reset();
   attachments_.clear();
 }

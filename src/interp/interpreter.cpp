@@ -43,6 +43,14 @@ Instruction* findHandler(Thread& thread, const Frame& frame, Ref& throwable) {
 }  // namespace
 
 void Interpreter::call(Thread& thread, const Executable& code, Slot* arguments) {
+  if (code.translation != nullptr) {
+    thread.push(code, arguments);
+  } else {
+    callBound(thread, code, arguments);
+  }
+}
+
+void Interpreter::callBound(Thread& thread, const Executable& code, Slot* arguments) {
   Frame& caller = *thread.stack_.top();
   const Executable* callee = &code;
   while (callee->translation == nullptr) {
@@ -94,7 +102,7 @@ void Interpreter::unwind(Thread& thread, Ref throwable) {
 
 Slot Interpreter::run(Thread& thread, const Executable& code, std::span<const Slot> arguments) {
   Slot result{};
-  thread.recurse([&] { result = runAtBoundary(thread, code, arguments); });
+  thread.descend([&] { result = runAtBoundary(thread, code, arguments); });
   const std::string_view descriptor = code.method->descriptor();
   if (descriptor.back() == ';' || descriptor[descriptor.size() - 2] == '[') thread.keep(result.as<Ref>());
   return result;
@@ -109,7 +117,8 @@ Slot Interpreter::runAtBoundary(Thread& thread, const Executable& code, std::spa
     if (!thread.monitors_.empty()) Monitors::releaseFrom(thread, &boundary);
     thread.stack_.setTop(&boundary + 1);
   });
-  std::copy(arguments.begin(), arguments.end(), slots);
+  // One by one: they were just written so, and a wider load would have to wait for those stores.
+  for (std::size_t i = 0; i < arguments.size(); ++i) slots[i].bits = loadValue<std::uint64_t>(&arguments[i].bits);
 
   std::optional<JavaException> thrown;
   for (bool started = false;;) {

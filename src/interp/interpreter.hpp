@@ -18,6 +18,7 @@ class Interpreter {
   static void unwind(Thread& thread, Ref throwable);
 
  private:
+  static void callBound(Thread& thread, const Executable& code, Slot* arguments);
   /// The loop. It returns when it reaches a boundary.
   static void execute(Thread& thread);
   static Slot runAtBoundary(Thread& thread, const Executable& code, std::span<const Slot> arguments);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "base/scope_exit.hpp"
 #include "heap/tracer.hpp"
 #include "interp/class_library.hpp"
 #include "interp/liveness.hpp"
@@ -15,8 +14,6 @@ namespace classload::vm {
 namespace {
 
 constexpr std::size_t kSmallestStack = std::size_t{64} << 10;
-/// What one level of recursion in C++ counts for against the stack limit.
-constexpr std::ptrdiff_t kRecursionBytes = 256;
 
 bool isGuest(const RuntimeMethod* method) { return method != nullptr && !method->owner->isTrusted; }
 
@@ -81,16 +78,7 @@ void Thread::overflowStack(const Slot* slotsEnd, const RuntimeMethod* callee) co
     throwJava("java.lang.StackOverflowError");
 }
 
-void Thread::recurse(FunctionRef<void()> step) {
-  stack_.setAside(kRecursionBytes);
-  const ScopeExit giveBack([&] { stack_.setAside(-kRecursionBytes); });
-  if (!stack_.hasRoomFor(stack_.freeSlots())) overflowStack(stack_.freeSlots(), nullptr);
-  if (nativeStack_.hasRoom()) {
-    step();
-  } else {
-    nativeStack_.run(step);
-  }
-}
+void Thread::recurse(FunctionRef<void()> step) { descend(step); }
 
 bool Thread::isExemptFromLimits() const {
   if (exemptFrom_ == nullptr && role_ != Role::JdkService) return false;

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/scope_exit.hpp"
 #include "heap/mutator.hpp"
 #include "interp/accounts.hpp"
 #include "interp/call_budget.hpp"
@@ -93,6 +94,20 @@ class Thread final : public Mutator {
   void checkLimitsSoon() override { budget_.refuel(0); }
 
   void prepareSlowly();
+  /// recurse(), inline.
+  template <class Step>
+  void descend(const Step& step) {
+    // What one level of recursion in C++ counts for against the stack limit.
+    constexpr std::ptrdiff_t kRecursionBytes = 256;
+    stack_.setAside(kRecursionBytes);
+    const ScopeExit giveBack([&] { stack_.setAside(-kRecursionBytes); });
+    if (!stack_.hasRoomFor(stack_.freeSlots())) overflowStack(stack_.freeSlots(), nullptr);
+    if (nativeStack_.hasRoom()) {
+      step();
+    } else {
+      nativeStack_.run(step);
+    }
+  }
   /// The safepoint and the check of the limits, when the fuel has run out.
   void poll(bool betweenInstructions);
   Frame& push(const Executable& code, Slot* slots) {
@@ -137,16 +152,15 @@ class ExemptScope {
 class ContextLoaderScope {
  public:
   ContextLoaderScope(Thread& thread, Loader& loader)
-      : thread_(thread),
-        outerLoader_(std::exchange(thread.hostContextLoader, &loader)),
-        outerOverride_(std::exchange(thread.contextOverride, std::nullopt)) {
-    if (outerOverride_) thread.keep(*outerOverride_);
+      : thread_(thread), outerLoader_(std::exchange(thread.hostContextLoader, &loader)) {
+    if (thread.contextOverride) outerOverride_ = thread.keep(*std::exchange(thread.contextOverride, std::nullopt));
   }
   ContextLoaderScope(const ContextLoaderScope&) = delete;
   ContextLoaderScope& operator=(const ContextLoaderScope&) = delete;
   ~ContextLoaderScope() {
     thread_.hostContextLoader = outerLoader_;
-    thread_.contextOverride = outerOverride_;
+    thread_.contextOverride.reset();
+    if (outerOverride_) thread_.contextOverride = *outerOverride_;
   }
 
  private:

@@ -18,8 +18,6 @@ namespace {
 
 /// A class's tables, and the code that is translated from it, take about this many times the size of its file.
 constexpr std::size_t kMemoryPerFileByte = 4;
-/// An arena frees nothing, so a loader that has refused this much gives each further class an arena of its own.
-constexpr std::size_t kMostWastedBytes = std::size_t{1} << 20;
 
 /// Java's ClassLoader refuses a name that it is given; the VM words it otherwise for one that it finds in the file.
 void refuseJdkPackage(const Loader& loader, std::string_view name, bool isNameGiven) {
@@ -50,36 +48,26 @@ class Definer {
 
   /// Returns the class that has the name in the end, which is another if that was recorded first.
   RuntimeClass& defineRegistered(std::optional<std::string_view> expectedName, Bytes bytes) {
-    const std::size_t size = bytes.size();
-    try {
-      if (expectedName) refuseJdkPackage(loader_, *expectedName, true);
-      const auto derive = [&](const ClassFile& file) {
-        if (expectedName && *expectedName != file.name()) refuseWrongName(file, *expectedName);
-        refuseJdkPackage(loader_, file.name(), false);
-        return loadBoundedSupertypes(mutator_, loader_, file, origin_.location);
-      };
-      ClassFile file = parse(std::move(bytes), expectedName, derive);
-      const Supertypes supertypes = derive(file);
-      if (RuntimeClass* earlier = loader_.findLoaded(file.name())) {
-        loader_.tables().refusedBytes += size;
-        return *earlier;
-      }
-      const std::string_view name = file.name();
-      return record(make(std::move(file), name, supertypes, false));
-    } catch (const Error&) {
-      loader_.tables().refusedBytes += size;
-      throw;
-    }
+    if (expectedName) refuseJdkPackage(loader_, *expectedName, true);
+    const auto derive = [&](const ClassFile& file) {
+      if (expectedName && *expectedName != file.name()) refuseWrongName(file, *expectedName);
+      refuseJdkPackage(loader_, file.name(), false);
+      return loadBoundedSupertypes(mutator_, loader_, file, origin_.location);
+    };
+    const ClassFile file = parse(std::move(bytes), expectedName, derive);
+    const Supertypes supertypes = derive(file);
+    if (RuntimeClass* earlier = loader_.findLoaded(file.name())) return *earlier;
+    return record(make(file, file.name(), supertypes, false));
   }
 
   RuntimeClass& defineHidden(std::optional<std::string_view> givenName, Bytes bytes) {
-    ClassFile file = parse(std::move(bytes), givenName, [](const ClassFile& /*head*/) {});
+    const ClassFile file = parse(std::move(bytes), givenName, [](const ClassFile& /*head*/) {});
     std::array<char, 24> suffix{};
     std::snprintf(suffix.data(), suffix.size(), "+0x%016" PRIx64, loaders_.nextHiddenNumber());
     const std::string name = concat(givenName.value_or(file.name()), suffix.data());
     refuseJdkPackage(loader_, name, false);
     const Supertypes supertypes = loadSupertypes(mutator_, loader_, file, origin_.location);
-    RuntimeClass& made = make(std::move(file), name, supertypes, true);
+    RuntimeClass& made = make(file, name, supertypes, true);
     admit(made);
     return made;
   }
@@ -90,15 +78,13 @@ class Definer {
   ClassFile parse(Bytes bytes, std::optional<std::string_view> name,
                   FunctionRef<void(const ClassFile&)> beforeRefusal) {
     if (!space_.isPermanent()) mutator_.world().heap->addPressure(mutator_, bytes.size() * kMemoryPerFileByte);
-    if (loader_.tables().refusedBytes > kMostWastedBytes) ownArena_ = std::make_unique<Arena>();
     const LoaderSettings& settings = loaders_.settings();
     const ParseOptions options{.nameForErrors = name.value_or("<Unknown>"),
                                .highestMajorVersion = loaders_.highestMajorVersion(),
                                .previewEnabled = settings.previewEnabled,
                                .trusted = trusted_ && !(settings.verifyJdk && origin_.isClassLibrary)};
     try {
-      return parseClassFile(std::move(bytes), options, ownArena_ ? *ownArena_ : space_.arena(), space_.symbols(),
-                            beforeRefusal);
+      return parseClassFile(std::move(bytes), options, scratch_, space_.symbols(), beforeRefusal);
     } catch (const LinkageError& error) {
       JavaException::Parts parts = error.parts();
       parts.account += concat(parts.account.empty() ? "" : "\n", "while defining ", describe(options.nameForErrors));
@@ -115,10 +101,8 @@ class Definer {
                                concat("the file for ", describe(expected), " holds ", binaryName(file.name())));
   }
 
-  RuntimeClass& make(ClassFile parsed, std::string_view name, const Supertypes& supertypes, bool isHidden) {
-    Arena& arena = space_.arena();
-    if (ownArena_) arena.make<std::unique_ptr<Arena>>(std::move(ownArena_));
-    const ClassFile& file = arena.make<ClassFile>(std::move(parsed));
+  RuntimeClass& make(const ClassFile& parsed, std::string_view name, const Supertypes& supertypes, bool isHidden) {
+    const ClassFile& file = parsed.copyInto(space_.arena(), !trusted_);
     RuntimeClass& made =
         makeClass(space_, {file, name, supertypes.superclass, supertypes.interfaces, loader_.isBootstrap()});
     made.isHidden = isHidden;
@@ -155,7 +139,8 @@ class Definer {
   const ClassOrigin& origin_;
   bool trusted_;
   bool hasDefined_ = false;
-  std::unique_ptr<Arena> ownArena_;
+  /// The space's arena frees nothing, so a class goes there only once it has got past its supertypes.
+  Arena scratch_;
 };
 
 }  // namespace

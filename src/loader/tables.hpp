@@ -25,8 +25,6 @@ struct Loader::Tables {
   NameTable<RefusedName> tooDeep;
   Claims claims;
   std::atomic<std::size_t> definedCount{0};
-  /// The size of the class files that could not be defined.
-  std::atomic<std::size_t> refusedBytes{0};
 
   Module unnamedModule;
   std::atomic<std::uint32_t> modulesMade{0};

@@ -85,7 +85,7 @@ RuntimeClass& makeClass(ClassSpace& space, const ClassParts& parts) {
 }
 
 RuntimeClass& makeArrayClass(RuntimeClass& component, RuntimeClass& object, std::span<RuntimeClass* const> interfaces) {
-  RuntimeClass& made = makeNamed(*component.space, "[" + component.descriptor());
+  RuntimeClass& made = makeNamed(*component.space, concat('[', component.descriptor()));
   made.component = &component;
   made.kind = component.isPrimitive() ? ObjectKind::PrimitiveArray : ObjectKind::ReferenceArray;
   made.elementSize = sizeOfType(component.type);
