@@ -6,6 +6,7 @@
 
 #include "interp/calls.hpp"
 #include "interp/fields.hpp"
+#include "interp/mirrors.hpp"
 #include "interp/strings.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/class_context.hpp"
@@ -13,13 +14,13 @@
 #include "jdk/boot/module_layer.hpp"
 #include "jdk/boot/properties.hpp"
 #include "link/initialization.hpp"
-#include "interp/mirrors.hpp"
 #include "loader/loaders.hpp"
 
 namespace classload::vm {
 namespace {
 
 constexpr std::string_view kSystem = "java/lang/System";
+constexpr std::string_view kReflection = "jdk/internal/reflect/Reflection";
 constexpr std::string_view kSharedSecrets = "jdk/internal/access/SharedSecrets";
 
 /// Fills `field`, and says whether it has its value now.
@@ -79,6 +80,12 @@ bool makeSystemLoader(Thread& thread, RuntimeField& /*field*/) { return installS
 
 bool makeModuleLayer(Thread& thread, RuntimeField& /*field*/) { return startModuleLayer(thread); }
 
+/// Reflection.<clinit> only lists the members that reflection hides, which getCallerClass() can do without.
+bool makeReflectionFilters(Thread& thread, RuntimeField& field) {
+  return StartUp::of(thread).reflectionFilters.run(
+      thread, [&] { invokeBytecode(thread, executableOf(thread, methodOf(*field.owner, "<clinit>")), nullptr); });
+}
+
 struct Guard {
   std::string_view className;
   std::string_view field;
@@ -98,6 +105,9 @@ constexpr Guard kGuards[] = {
     {kSystem, "initialErr", makeInitialStream<StandardStream::Err>},
     {kSystem, "initialErrStream", makeInitialStream<StandardStream::Err>},
     {kSystem, "bootLayer", makeModuleLayer},
+    {kReflection, "fieldFilterMap", makeReflectionFilters},
+    {kReflection, "methodFilterMap", makeReflectionFilters},
+    {kReflection, "ALL_MEMBERS", makeReflectionFilters},
     {"jdk/internal/misc/VM", "savedProps", makeSavedProperties},
     {"java/lang/ClassLoader", "scl", makeSystemLoader},
     {"java/lang/ModuleLayer", "CLV", makeModuleLayer},
@@ -138,7 +148,8 @@ void describeMachine(const RuntimeClass& constants) {
   setStatic(constants, "UNALIGNED_ACCESS", true);
 }
 
-/// The JDK's own goes through MethodHandles.Lookup, which costs dozens of classes.
+/// The JDK's own goes through MethodHandles.Lookup, which costs dozens of classes. JDK 17's initializer makes
+/// one too, and never uses it.
 void initializeForSecrets(Thread& thread, Ref mirror) { initializeClass(thread, classOf(mirror), "the JDK"); }
 
 }  // namespace
@@ -171,7 +182,9 @@ void Jdk::afterInitializer(Thread& thread, RuntimeClass& type) {
 }
 
 void addBootNatives(NativeTable& natives) {
-  natives.add(kSharedSecrets, {{"ensureClassInitialized", native<initializeForSecrets>}});
+  natives.add(kSharedSecrets,
+              {{"<clinit>", native<nothingToDo>}, {"ensureClassInitialized", native<initializeForSecrets>}});
+  natives.add(kReflection, {{"<clinit>", native<nothingToDo>}});
   addClassContextNatives(natives);
   addLoaderObjectNatives(natives);
   addModuleLayerNatives(natives);

@@ -27,6 +27,7 @@ class StartUp {
   LazyObject properties;
   std::atomic<bool> propertiesInstalled{false};
   StandardStreams streams;
+  Once reflectionFilters;
   Once systemLoader;
   Once moduleLayer;
   Once hostLoaderClass;

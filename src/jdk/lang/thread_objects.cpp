@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::string_view kThreadGroup = "java/lang/ThreadGroup";
 constexpr std::int32_t kNormalPriority = 5;
+constexpr std::int32_t kHighestPriority = 10;
 
 /// Thread.eetop is the VM's to use; Java only tests it for zero.
 enum class Life : std::int64_t { NotAlive, Alive, AliveWithDefaultContext };
@@ -33,8 +34,13 @@ std::string defaultName(const Thread& thread) {
 Ref mainGroup(Thread& thread) {
   return StartUp::of(thread).hostThreads.mainGroup.get(thread, [&] {
     Ref system = construct(thread, kThreadGroup, "()V");
+    Ref name = newString(thread, "main");
+    if (hasFieldHolder(thread)) {
+      return construct(thread, kThreadGroup, "(Ljava/lang/ThreadGroup;Ljava/lang/String;IZ)V", system, name,
+                       kHighestPriority, false);
+    }
     return construct(thread, kThreadGroup, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V", nullptr,
-                     system, newString(thread, "main"));
+                     system, name);
   });
 }
 
