@@ -83,12 +83,15 @@ class ConstantPool {
  public:
   ConstantPool() = default;
   /// `offsets` has the place of each entry's tag in `file`, and 0 where there is no entry.
-  ConstantPool(const std::uint8_t* file, std::span<const std::uint32_t> offsets) : file_(file), offsets_(offsets) {}
+  ConstantPool(const std::uint8_t* file, std::span<const std::uint32_t> offsets)
+      : file_(file), offsets_(offsets.data()), size_(static_cast<std::uint32_t>(offsets.size())) {}
 
-  std::size_t size() const { return offsets_.size(); }
-  std::span<const std::uint32_t> offsets() const { return offsets_; }
+  /// The same pool in a copy of the file, with its table in `arena`.
+  ConstantPool copyInto(Arena& arena, ByteSpan file) const;
+
+  std::size_t size() const { return size_; }
   Tag tag(std::size_t index) const {
-    return index < size() && offsets_[index] != 0 ? static_cast<Tag>(file_[offsets_[index]]) : Tag::Invalid;
+    return index < size() && offsetOf(index) != 0 ? static_cast<Tag>(file_[offsetOf(index)]) : Tag::Invalid;
   }
 
   std::string_view utf8(std::size_t index) const {
@@ -117,16 +120,22 @@ class ConstantPool {
   }
 
   /// Where an entry's tag is in the file.
-  std::uint32_t offsetOf(std::size_t index) const { return offsets_[index]; }
+  std::uint32_t offsetOf(std::size_t index) const {
+    return isNarrow_ ? static_cast<const std::uint16_t*>(offsets_)[index]
+                     : static_cast<const std::uint32_t*>(offsets_)[index];
+  }
   /// The first and the second two-byte item of an entry.
   std::uint16_t first(std::size_t index) const { return readU2(body(index)); }
   std::uint16_t second(std::size_t index) const { return readU2(body(index) + 2); }
 
  private:
-  const std::uint8_t* body(std::size_t index) const { return file_ + offsets_[index] + 1; }
+  const std::uint8_t* body(std::size_t index) const { return file_ + offsetOf(index) + 1; }
 
   const std::uint8_t* file_ = nullptr;
-  std::span<const std::uint32_t> offsets_;
+  const void* offsets_ = nullptr;
+  std::uint32_t size_ = 0;
+  /// Two bytes are enough for each offset of nearly every file.
+  bool isNarrow_ = false;
 };
 
 struct FieldInfo {

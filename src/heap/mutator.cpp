@@ -8,14 +8,11 @@
 
 namespace classload::vm {
 
-Mutator::Mutator(World& world, std::uint32_t id) : world_(world), hashState_(id * 0x9E3779B9U | 1U) {}
+Mutator::Mutator(World& world, std::uint32_t id)
+    : world_(world), stopRequested_(&world.heap->safepoints_->request()), hashState_(id * 0x9E3779B9U | 1U) {}
 
 void Mutator::joinHeap() { world_.heap->safepoints_->add(*this); }
 void Mutator::leaveHeap() { world_.heap->safepoints_->remove(*this); }
-
-void Mutator::keep(ClassSpace& space) {
-  if (!space.isPermanent()) localSpaces_.push_back(&space);
-}
 
 void Mutator::traceRoots(Tracer& tracer) {
   if (!tracer.wantsLocalsOf(*this)) return;
@@ -57,23 +54,16 @@ std::int32_t Mutator::identityHash(Ref object) {
   return static_cast<std::int32_t>(hash);
 }
 
-void Mutator::becomeRunning() {
-  Safepoints& safepoints = *world_.heap->safepoints_;
-  for (running_ = true; safepoints.isStopRequested(); running_ = true) {
+void Mutator::yieldToStop() {
+  for (; stopRequested_->load(); running_ = true) {
     becomeSafe();
-    safepoints.awaitEndOfStop();
+    world_.heap->safepoints_->awaitEndOfStop();
   }
 }
 
-void Mutator::becomeSafe() {
-  Safepoints& safepoints = *world_.heap->safepoints_;
-  running_.store(false, std::memory_order_release);
-  if (safepoints.isStopRequested()) safepoints.reportSafe();
-}
+void Mutator::reportSafe() { world_.heap->safepoints_->reportSafe(); }
 
-void Mutator::safepoint() {
-  if (world_.heap->safepoints_->isStopRequested()) becomeRunning();
-}
+void Mutator::safepoint() { yieldToStop(); }
 
 bool Mutator::waitUntil(const void* key, FunctionRef<bool()> ready, Deadline deadline) {
   if (ready()) return true;

@@ -44,7 +44,9 @@ class Mutator {
     return object;
   }
   /// Keeps a space from being unloaded until the innermost LocalScope ends.
-  void keep(ClassSpace& space);
+  void keep(ClassSpace& space) {
+    if (!space.isPermanent()) localSpaces_.push_back(&space);
+  }
 
   /// Zeroed, with no constructor or initializer run. These throw OutOfMemoryError.
   Ref newObject(RuntimeClass& type) { return keep(allocate(type, type.instanceSize)); }
@@ -116,8 +118,16 @@ class Mutator {
   friend class Safepoints;
 
   std::byte* allocateSlowly(std::size_t bytes);
-  void becomeRunning();
-  void becomeSafe();
+  void becomeRunning() {
+    running_ = true;
+    if (stopRequested_->load()) yieldToStop();
+  }
+  void becomeSafe() {
+    running_.store(false, std::memory_order_release);
+    if (stopRequested_->load()) reportSafe();
+  }
+  void yieldToStop();
+  void reportSafe();
   void sleepUntil(Deadline deadline);
 
   World& world_;
@@ -125,6 +135,7 @@ class Mutator {
   std::vector<ClassSpace*> localSpaces_;
   std::array<FreeRun, kSizeClasses> runs_{};
   std::atomic<bool> running_{false};
+  const std::atomic<bool>* stopRequested_;
   std::uint32_t hashState_;
 
   std::mutex sleepMutex_;
@@ -140,11 +151,17 @@ class LocalScope {
   LocalScope(const LocalScope&) = delete;
   LocalScope& operator=(const LocalScope&) = delete;
   ~LocalScope() {
-    if (mutator_.localRoots_.size() != roots_) mutator_.localRoots_.resize(roots_);
-    if (mutator_.localSpaces_.size() != spaces_) mutator_.localSpaces_.resize(spaces_);
+    if (mutator_.localRoots_.size() != roots_) shrink(mutator_.localRoots_, roots_);
+    if (mutator_.localSpaces_.size() != spaces_) shrink(mutator_.localSpaces_, spaces_);
   }
 
  private:
+  // resize() could grow too, and is too large to be inlined.
+  template <class T>
+  static void shrink(std::vector<T>& kept, std::size_t size) {
+    kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(size), kept.end());
+  }
+
   Mutator& mutator_;
   std::size_t roots_;
   std::size_t spaces_;

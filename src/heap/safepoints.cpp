@@ -23,7 +23,7 @@ void Safepoints::reportSafe() {
 
 void Safepoints::awaitEndOfStop() {
   std::unique_lock guard(mutex_);
-  changed_.wait(guard, [&] { return !isStopRequested(); });
+  changed_.wait(guard, [&] { return !requested_.load(); });
 }
 
 void Safepoints::stop(Mutator& stopper, FunctionRef<void()> action) {

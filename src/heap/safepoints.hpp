@@ -17,7 +17,8 @@ class Safepoints {
   void add(Mutator& mutator);
   void remove(Mutator& mutator);
 
-  bool isStopRequested() const { return requested_.load(); }
+  /// Set while a stop is wanted or under way.
+  const std::atomic<bool>& request() const { return requested_; }
   /// For a thread that has become safe while a stop is requested.
   void reportSafe();
   void awaitEndOfStop();

@@ -21,7 +21,8 @@ class Interpreter {
   static void callBound(Thread& thread, const Executable& code, Slot* arguments);
   /// The loop. It returns when it reaches a boundary.
   static void execute(Thread& thread);
-  static Slot runAtBoundary(Thread& thread, const Executable& code, std::span<const Slot> arguments);
+  [[gnu::always_inline]] static inline Slot runAtBoundary(Thread& thread, const Executable& code,
+                                                          std::span<const Slot> arguments);
 };
 
 }  // namespace classload::vm

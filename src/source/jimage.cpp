@@ -66,12 +66,16 @@ std::uint32_t hashName(std::string_view module, std::string_view path, std::uint
   return hash & kHashMask;
 }
 
-Bytes mapFile(const std::string& path) {
-  const std::optional<File> file = File::open(path);
+File openImage(const std::string& path) {
+  std::optional<File> file = File::open(path);
   if (!file) throw UnusableLocation(path, "no such file");
-  const std::size_t size = file->size();
+  return std::move(*file);
+}
+
+Bytes mapFile(const File& file, const std::string& path) {
+  const std::size_t size = file.size();
   if (size < sizeof(Header)) throw UnusableLocation(path, "too short for a JDK image");
-  void* address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file->descriptor(), 0);
+  void* address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
   if (address == MAP_FAILED) {
     throw SourceError(concat("cannot map ", path, ": ", std::generic_category().message(errno)));
   }
@@ -103,8 +107,8 @@ struct Jimage::Record {
   }
 };
 
-Jimage::Jimage(std::string file) : file_(std::move(file)) {
-  const Bytes image = mapFile(file_);
+Jimage::Jimage(std::string file) : file_(std::move(file)), opened_(openImage(file_)) {
+  const Bytes image = mapFile(opened_, file_);
   const auto header = load<Header>(image.span(), 0);
   if (header.magic != kMagic) throw UnusableLocation(file_, "not a JDK image, or one for another kind of machine");
   if (header.version != kVersion) {
@@ -225,10 +229,19 @@ Bytes Jimage::contentOf(const Record& record) const {
   if (record.offset > data_.size() || stored > data_.size() - record.offset) {
     damaged(concat(pathOf(record), " lies past its end"));
   }
-  Bytes content = data_.slice(record.offset, stored);
-  if (record.packedSize == 0) return content;
-  checkFileSize(file_, pathOf(record), record.size);
-  return decompress(content, record.size);
+  if (record.packedSize != 0) {
+    checkFileSize(file_, pathOf(record), record.size);
+    return decompress(data_.slice(record.offset, stored), record.size);
+  }
+  // Touching a mapped page brings in 64 KiB around it, so a copy of a class file takes less time and memory.
+  constexpr std::uint64_t kLargestCopy = 32 << 10;
+  if (stored > kLargestCopy || record.extension != "class") return data_.slice(record.offset, stored);
+  Buffer content(stored);
+  if (opened_.readAt(opened_.size() - data_.size() + record.offset, content.span()) !=
+      static_cast<std::int64_t>(stored)) {
+    damaged(concat(pathOf(record), " cannot be read"));
+  }
+  return std::move(content).finish();
 }
 
 Bytes Jimage::decompress(const Bytes& packed, std::uint64_t size) const {

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "source/file.hpp"
+
 namespace classload::vm {
 
 /// The JDK's lib/modules, mapped into memory. Any thread may call it. Every method throws SourceError if the image is
@@ -25,7 +27,7 @@ class Jimage {
 
   const std::string& file() const { return file_; }
 
-  /// The file at `path` ("java/lang/Object.class") of `module`, with no copy unless the image is compressed.
+  /// The file at `path` ("java/lang/Object.class") of `module`.
   std::optional<Bytes> read(std::string_view module, std::string_view path) const;
   bool contains(std::string_view module, std::string_view path) const;
   /// The module that has files in `package` ("java/lang"); empty if none does.
@@ -47,6 +49,7 @@ class Jimage {
   [[noreturn]] void damaged(std::string_view what) const;
 
   std::string file_;
+  File opened_;
   std::uint32_t tableLength_ = 0;
   std::span<const std::uint8_t> redirects_;
   std::span<const std::uint8_t> offsets_;
