@@ -93,6 +93,8 @@ struct CheckOptions {
   bool listHandled = false;
   /// What to leave out.
   Baseline baseline{};
+  /// Whether errors are left as verdicts alone, which spares the search for their causes.
+  bool verdictsOnly = false;
   /// Called as classes are done, on any of the threads but one at a time.
   std::function<void(std::size_t done, std::size_t total)> onProgress{};
 };

@@ -85,7 +85,9 @@ TomcatTree TomcatTree::open(const std::shared_ptr<ClassLoader>& parent, const st
   for (const auto& [name, application] : folder.applications()) {
     const bool delegate = options.delegate.value_or(application.delegate);
     tree.webapps[name] = webappLoader(name, tree.shared, application.path, delegate, options.hooks);
+    tree.webapps[name]->id();  // its first use, so that a miss elsewhere in the tree can point to it
   }
+  tree.server->id();
   return tree;
 }
 

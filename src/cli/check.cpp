@@ -28,6 +28,7 @@ CheckOptions optionsOf(const CheckRequest& request) {
                                                  {"resolve", CheckStage::Resolve},
                                                  {"init", CheckStage::Initialize}};
   CheckOptions options{stages.at(request.stage), request.jobs, request.entries, request.listHandled};
+  options.verdictsOnly = request.format == "tsv" && request.newBaseline.empty();
   if (!request.baseline.empty()) {
     const std::string text = readFile(request.baseline);
     try {
@@ -117,7 +118,9 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
     writeFile(request.newBaseline, Baseline(report.findings).text());
     tree.finish(kClean);
   }
-  tree.finish(countOf(report, "error") + (request.isStrict ? countOf(report, "warning") : 0) == 0 ? kClean : kFindings);
+  const bool hasFailed = std::any_of(report.verdicts.begin(), report.verdicts.end(),
+                                     [](const Verdict& it) { return it.error.has_value(); });
+  tree.finish(hasFailed || (request.isStrict && countOf(report, "warning") != 0) ? kFindings : kClean);
 }
 
 }  // namespace classload::cli

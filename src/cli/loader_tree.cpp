@@ -67,7 +67,9 @@ LoaderTree::LoaderTree(Runtime::Options options, const TreeFlags& flags)
 }
 
 void LoaderTree::add(std::shared_ptr<ClassLoader> loader) {
-  if (std::find(loaders_.begin(), loaders_.end(), loader) == loaders_.end()) loaders_.push_back(std::move(loader));
+  // Asking for its id is a loader's first use, from which on near misses are looked for in it.
+  const auto isSame = [id = loader->id()](const auto& known) { return known->id() == id; };
+  if (std::none_of(loaders_.begin(), loaders_.end(), isSame)) loaders_.push_back(std::move(loader));
 }
 
 void LoaderTree::addTomcat(const std::string& base) {

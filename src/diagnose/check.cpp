@@ -86,6 +86,7 @@ class Check {
       std::vector<std::string> names = listClasses(*loaders_[index]);
       enter(gate_, [&](Thread& thread) {
         Loader& loader = targetOf(thread, *loaders_[index]);
+        subjects_.reserve(subjects_.size() + names.size());
         for (std::string& name : names) {
           if (isWanted(loader, name)) subjects_.push_back({index, &loader, std::move(name)});
         }
@@ -140,6 +141,7 @@ class Check {
         problems.push_back(&problem);
       }
     }
+    if (options_.verdictsOnly) return;
     report_.findings = enter(gate_, [&](Thread& thread) { return groupByCause(thread, problems); });
   }
 

@@ -126,6 +126,12 @@ std::optional<Problem> ClassScan::problemOf(Mutator& mutator, RuntimeMethod& met
     return Problem{Step::Class, *failure, linked->binaryName(), useOf(method, reference.offset), &user.loader()};
   }
 
+  // javac gives an abstract class a bridge that calls an abstract method, and each concrete subclass one that overrides
+  // it.
+  if (method.flags().has(acc::kBridge) && user.flags.isAbstract() &&
+      failure->javaType() == "java.lang.AbstractMethodError") {
+    return std::nullopt;
+  }
   const std::string_view element = reference.className.substr(dimensionsOf(reference.className));
   const std::string_view className = reference.className.starts_with('[') ? classNameOf(element) : element;
   const RuntimeClass* named = user.loader().findLoaded(className);

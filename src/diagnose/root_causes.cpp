@@ -42,6 +42,8 @@ std::string wholeOf(Mutator& mutator, const Problem& problem, MissingLibraries& 
     case FindingKind::IllegalAccess:
       if (problem.named == nullptr || problem.error.message().find("does not export") == std::string::npos) return {};
       return dotted(problem.named->package->name) + ".*";
+    case FindingKind::UnimplementedMethod:
+      return problem.step == Step::Selection ? problem.named->binaryName() + ".*" : "";
     default: return {};
   }
 }

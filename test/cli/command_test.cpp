@@ -113,7 +113,8 @@ TEST_CASE("check gives one line for each class, up to the stage that was asked f
   CHECK(loaded.status == 1);
   CHECK_THAT(place.classload({"check", "--stage=link", "--format=tsv", "--jobs", "3", "-cp", "classes"}).out,
              containsText("p.Bad\tjava.lang.VerifyError\t"));
-  CHECK_THAT(place.classload({"check", "-cp", "classes", "--stage", "link"}).out, containsText("needed by p.Orphan"));
+  CHECK_THAT(place.classload({"check", "-cp", "classes", "--stage", "link"}).out,
+             containsText("breaks        p.Orphan"));
 }
 
 TEST_CASE("check warns of a dead path entry, and still exits with 0") {

@@ -88,6 +88,20 @@ TEST_CASE("an abstract method without an implementation is found in concrete cla
   CHECK(world.findings()[0].uses[0].className == "a.Whole");
 }
 
+TEST_CASE("an abstract class's bridge to an abstract method is no finding, but any other such call is") {
+  constexpr unsigned kBridge = 0x0040;
+  const auto calling = [](unsigned flags) {
+    return Checked({{ClassBuilder("a.Top").flags(kPublic | kAbstract).abstractMethod("f", "()V"),
+                     ClassBuilder("a.Mid")
+                         .flags(kPublic | kAbstract)
+                         .extends("a.Top")
+                         .method("g", "()V", "aload_0, invokespecial a.Top.f ()V, return", flags)}})
+        .headings();
+  };
+  CHECK(calling(kPublic | kBridge).empty());
+  CHECK(calling(kPublic) == Names{"AbstractMethodError a.Top.f()"});
+}
+
 TEST_CASE("two loaders that disagree on a type in a signature violate a constraint") {
   const SmallWorld world(
       {ClassBuilder("a.Price"), ClassBuilder("a.Shop").staticMethod("pay", "(La/Price;)I", "iconst_0, ireturn")});

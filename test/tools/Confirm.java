@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * Has HotSpot resolve what `classload check` has found fault with. For each line `title TAB user TAB item` of standard
+ * Has HotSpot resolve what `classload check` has found fault with. For each line `title TAB users TAB item` of standard
  * input, it prints the simple name of the error that HotSpot gives, or "ok".
  *
  * Run with --add-opens java.base/java.lang.invoke=ALL-UNNAMED, and --add-exports java.base/jdk.internal.misc=ALL-UNNAMED.
@@ -38,12 +38,20 @@ public final class Confirm {
         }
     }
 
-    private static void resolve(String title, String user, String item) throws Throwable {
+    private static void resolve(String title, String users, String item) throws Throwable {
         switch (title) {
             case "NoSuchMethodError" -> method(item);
             case "NoSuchFieldError" -> field(item);
-            case "AbstractMethodError" -> callOnNewInstance(load(user), method(item));
-            case "IllegalAccessError" -> access(load(user), item);
+            case "AbstractMethodError" -> {
+                for (String user : users.split(",")) {
+                    try {
+                        callOnNewInstance(load(user), method(item));
+                    } catch (Exception implemented) {
+                        // This class lacks another method of the finding.
+                    }
+                }
+            }
+            case "IllegalAccessError" -> access(load(users.split(",")[0]), item);
             default -> load(item).getDeclaredConstructors(); // which links it
         }
     }
