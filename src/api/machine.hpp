@@ -12,8 +12,6 @@
 
 namespace classload::vm {
 
-struct Program;
-
 /// The owner of all parts of one Runtime.
 class Machine final : public World {
  public:
@@ -48,8 +46,5 @@ class Machine final : public World {
   std::string javaHome_;
   int javaVersion_ = 0;
 };
-
-/// Runtime::runMain(), with all that a Program can say.
-int runMain(Runtime& runtime, const Program& program);
 
 }  // namespace classload::vm

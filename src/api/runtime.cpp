@@ -93,17 +93,14 @@ std::size_t Runtime::heapBytesUsed() const {
 void Runtime::cancel() { machine_->threads->cancelAll(); }
 
 int Runtime::runMain(std::string_view className, const std::vector<std::string>& arguments) {
-  return vm::runMain(*this, {.mainClass = std::string(className), .arguments = arguments});
+  if (javaVersion() == 0) throw Error("the built-in core cannot run a program: that takes a JDK");
+  return vm::enter(machine_->gate(), [&](Thread& thread) {
+    return vm::runProgram(thread, thread.world().loaders->system(), {std::string(className), arguments});
+  });
 }
 
 const std::string& Runtime::javaHome() const noexcept { return machine_->javaHome(); }
 
 int Runtime::javaVersion() const noexcept { return machine_->javaVersion(); }
-
-int vm::runMain(Runtime& runtime, const Program& program) {
-  if (runtime.javaVersion() == 0) throw Error("the built-in core cannot run a program: that takes a JDK");
-  return enter(Access::machineOf(runtime).gate(),
-               [&](Thread& thread) { return runProgram(thread, thread.world().loaders->system(), program); });
-}
 
 }  // namespace classload

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "classfile/descriptor.hpp"
+#include "classfile/opcodes.hpp"
 #include "interp/translation.hpp"
 
 namespace classload::vm {
@@ -12,10 +14,22 @@ constexpr std::size_t kMostWork = std::size_t{1} << 20;
 
 using SlotSet = std::span<std::uint64_t>;
 
+/// Visits the places of the references among `slots` arguments. The other places are left out because one of them, the
+/// second half of a long or a double, is never written and may hold an old reference.
+void forEachReferenceArgument(std::string_view descriptor, std::size_t slots, FunctionRef<void(std::size_t)> visit) {
+  std::size_t place = slots - parameterSlots(descriptor);
+  if (place != 0) visit(0);  // the receiver
+  for (const std::string_view type : parameterTypes(descriptor)) {
+    if (isReference(type[0])) visit(place);
+    place += slotsOf(type[0]);
+  }
+}
+
 /// A backward data flow over translated code. The result has one row of bits for each instruction.
 class Liveness {
  public:
-  explicit Liveness(const Executable& code) : translation_(*code.translation), words_((code.frameSlots + 63) / 64) {}
+  explicit Liveness(const Executable& code)
+      : method_(*code.method), translation_(*code.translation), words_((code.frameSlots + 63) / 64) {}
 
   std::size_t words() const { return words_; }
   bool isFeasible() const {
@@ -67,7 +81,7 @@ class Liveness {
     if ((site.uses & use::kReadsA) != 0) add(instruction.a, live);
     if ((site.uses & use::kReadsB) != 0) add(instruction.b, live);
     if ((site.uses & use::kReadsC) != 0) add(instruction.c, live);
-    for (std::size_t i = 1; i < site.argumentSlots; ++i) add(instruction.b + i, live);
+    if (site.argumentSlots > 1) addLaterArguments(instruction, site, live);
     if (const Op op = instruction.currentOp(); op <= Op::Move4) {
       for (std::size_t i = 2; i < movesOf(op); ++i) add(instruction.operand.moreSources[i - 2], live);
     }
@@ -80,11 +94,23 @@ class Liveness {
   static void add(std::size_t slot, SlotSet live) { live[slot / 64] |= std::uint64_t{1} << (slot % 64); }
   static void remove(std::size_t slot, SlotSet live) { live[slot / 64] &= ~(std::uint64_t{1} << (slot % 64)); }
 
+  /// The first argument is read through `c`.
+  void addLaterArguments(const Instruction& call, const Site& site, SlotSet live) const {
+    const ClassFile& file = *method_.owner->file;
+    const std::uint8_t* at = &file.code(*method_.info).bytecode[site.offset];
+    if (Opcode{*at} == Opcode::Multianewarray) return;
+    const NameAndType called = file.pool.nameAndType(file.pool.second(readU2(at + 1)));
+    forEachReferenceArgument(called.descriptor, site.argumentSlots, [&](std::size_t place) {
+      if (place != 0) add(call.b + place, live);
+    });
+  }
+
   void addRow(const Instruction* successor, SlotSet live) const {
     const std::size_t first = static_cast<std::size_t>(successor - translation_.code.data()) * words_;
     for (std::size_t word = 0; word < words_; ++word) live[word] |= translation_.liveSlots[first + word];
   }
 
+  const RuntimeMethod& method_;
   Translation& translation_;
   std::size_t words_;
 };
@@ -94,7 +120,8 @@ class Liveness {
 void forEachLiveSlot(const Frame& frame, bool isCalling, FunctionRef<void(Slot)> visit) {
   const Executable& code = *frame.code;
   if (code.translation == nullptr) {
-    std::for_each_n(frame.slots, code.method->argumentSlots(), visit);
+    forEachReferenceArgument(code.method->descriptor(), code.method->argumentSlots(),
+                             [&](std::size_t place) { visit(frame.slots[place]); });
     return;
   }
   Liveness liveness(code);

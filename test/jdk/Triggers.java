@@ -51,7 +51,7 @@ public class Triggers {
         ReferenceQueue<Object> queue = new ReferenceQueue<>();
         Reference<Object> weak = new WeakReference<>(new Object(), queue);
         System.gc();
-        return queue.remove(60_000) == weak;
+        return queue.remove(5_000) == weak;
     }
 
     public static String text(Object value) { return String.valueOf(value); }

@@ -107,12 +107,12 @@ TEST_CASE_METHOD(Files, "a mapped file that is cut short is an InternalError and
 }
 
 TEST_CASE_METHOD(Files, "what is out of range names the native method that is missing") {
-  const auto [what, method] = GENERATE(table<std::string, std::string>({{"socket", "sun.nio.ch."},
+  const auto [what, method] = GENERATE(table<std::string, std::string>({{"socket", R"((sun\.nio\.ch|jdk\.net)\.)"},
                                                                         {"process", "java.lang.ProcessImpl."},
                                                                         {"pipe", "sun.nio.ch."},
                                                                         {"watch", "sun.nio.fs.LinuxWatchService."}}));
   CHECK_THAT(Guest(jdk, {.permissions = Permissions::all()}).failure("outOfRange", what),
-             containsText("java.lang.UnsatisfiedLinkError") && containsText(method));
+             Catch::Matchers::Matches("java.lang.UnsatisfiedLinkError: '.* " + method + ".*"));
 }
 
 TEST_CASE_METHOD(Files, "Unsafe reaches nothing but the memory that it was given") {

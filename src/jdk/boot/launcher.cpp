@@ -49,8 +49,8 @@ int runMainThread(Thread& thread, Loader& loader, const Program& program) {
   const LocalScope scope(thread);
   try {
     if (loader.kind() != LoaderKind::System) {
- setContextLoader(thread, currentThreadObject(thread), Jdk::of(thread).loaderObject(thread, loader));
-}
+      setContextLoader(thread, currentThreadObject(thread), Jdk::of(thread).loaderObject(thread, loader));
+    }
     callMain(thread, findMainMethod(thread, launchingLoader(thread, loader), program.mainClass), program.arguments);
     return 0;
   } catch (const LaunchFailure& failure) {
@@ -70,11 +70,6 @@ void shutDown(Thread& thread, const ProgramRun& run) {
   callStatic(thread, "java/lang/Shutdown", "shutdown", "()V");
 }
 
-void announceHalt(Thread& thread, const Program& program, int status) {
-  const SafeRegion safe(thread);
-  if (program.onHalt) program.onHalt(status);
-}
-
 }  // namespace
 
 int runProgram(Thread& thread, Loader& loader, const Program& program) {
@@ -89,9 +84,7 @@ int runProgram(Thread& thread, Loader& loader, const Program& program) {
   } catch (const Error&) {
     if (!run->isHalted) throw;
   }
-  if (run->isHalted) return run->haltStatus;
-  announceHalt(thread, program, status);
-  return status;
+  return run->isHalted ? run->haltStatus.load() : status;
 }
 
 std::string commandLineOf(const ProgramRun& run) {
@@ -104,7 +97,6 @@ void haltProgram(Thread& thread, int status) {
   // Shutdown.halt holds a lock, so no two threads are here at once.
   ProgramRun* run = StartUp::of(thread).program.get();
   if (run != nullptr && !run->isHalted) {
-    announceHalt(thread, run->program, status);
     run->haltStatus = status;
     run->isHalted = true;
     thread.world().threads->cancelAll();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,9 +11,6 @@ struct Program {
   /// As the user wrote it, in UTF-8: "a.b.Main" or "a/b/Main".
   std::string mainClass{};
   std::vector<std::string> arguments{};
-  /// Told the exit status, as host code, on the thread that ends the program, after the shutdown hooks. A process that
-  /// is there only for this program can end here, and so need not wait for a thread that is blocked in a read.
-  std::function<void(int)> onHalt{};
 };
 
 /// Does what the `java` launcher does: finds the main method through `loader`, runs it, hands what it throws to the
