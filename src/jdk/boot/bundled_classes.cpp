@@ -29,7 +29,8 @@ void define(Thread& thread, const BundledClass& bundled, std::initializer_list<N
       .loadParameters(bundled.constructor, 1)
       .invoke(Opcode::Invokespecial, bundled.superclass, "<init>", bundled.constructor)
       .returnValue('V');
-  for (const NativeMethod& method : methods) out.addMethod(method.access | acc::kNative, method.name, method.descriptor);
+  for (const NativeMethod& method : methods)
+    out.addMethod(method.access | acc::kNative, method.name, method.descriptor);
   defineClass(thread, bootstrap, {.name = bundled.name, .bytes = out.finish(), .trusted = true});
 }
 

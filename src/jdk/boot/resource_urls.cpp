@@ -38,8 +38,8 @@ std::string_view takeSegment(std::string_view& path) {
 }
 
 std::optional<Bytes> findContent(Thread& thread, Ref url) {
-  const std::string text = toUtf8(callStatic<Ref>(thread, kParseUtil, "decode", kStringToString,
-                                                  callVirtual<Ref>(thread, url, "getPath", {})));
+  const std::string text = toUtf8(
+      callStatic<Ref>(thread, kParseUtil, "decode", kStringToString, callVirtual<Ref>(thread, url, "getPath", {})));
   std::string_view path = text;
   Loader* loader = StartUp::of(thread).ties.loaderWithToken(thread, takeSegment(path));
   const std::string_view copy = takeSegment(path);

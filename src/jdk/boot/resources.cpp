@@ -39,7 +39,8 @@ Ref allUrls(Thread& thread, Ref loader, Ref name) {
   const std::vector<FoundResource> found = search(thread, request, false);
   Ref urls = construct(thread, "java/util/ArrayList", "()V");
   for (std::size_t index = 0; index < found.size(); ++index) {
-    callVirtual<bool>(thread, urls, "add", "(Ljava/lang/Object;)Z", urlOfResource(thread, request, index, found[index]));
+    callVirtual<bool>(thread, urls, "add", "(Ljava/lang/Object;)Z",
+                      urlOfResource(thread, request, index, found[index]));
   }
   return callStatic<Ref>(thread, "java/util/Collections", "enumeration", {}, urls);
 }

@@ -149,23 +149,23 @@ std::int64_t longestName(Thread& /*thread*/, Ref /*fileSystem*/, Ref folder) {
 
 void addFileNatives(NativeTable& natives) {
   natives.addIfNative("java/io/UnixFileSystem", {
-                                                   {"initIDs", native<nothingToDo>},
-                                                   {"canonicalize", native<canonicalize>},
-                                                   {"getBooleanAttributes", native<attributes>},
-                                                   {"getLastModifiedTime", native<lastModified>},
-                                                   {"getLength", native<length>},
-                                                   {"checkAccess", native<checkAccess>},
-                                                   {"setPermission", native<setPermission>},
-                                                   {"setReadOnly", native<setReadOnly>},
-                                                   {"setLastModifiedTime", native<setLastModified>},
-                                                   {"createFileExclusively", native<createFile>},
-                                                   {"createDirectory", native<createFolder>},
-                                                   {"delete", native<removeFile>},
-                                                   {"rename", native<renameFile>},
-                                                   {"list", native<list>},
-                                                   {"getSpace", native<space>},
-                                                   {"getNameMax", native<longestName>},
-                                               });
+                                                    {"initIDs", native<nothingToDo>},
+                                                    {"canonicalize", native<canonicalize>},
+                                                    {"getBooleanAttributes", native<attributes>},
+                                                    {"getLastModifiedTime", native<lastModified>},
+                                                    {"getLength", native<length>},
+                                                    {"checkAccess", native<checkAccess>},
+                                                    {"setPermission", native<setPermission>},
+                                                    {"setReadOnly", native<setReadOnly>},
+                                                    {"setLastModifiedTime", native<setLastModified>},
+                                                    {"createFileExclusively", native<createFile>},
+                                                    {"createDirectory", native<createFolder>},
+                                                    {"delete", native<removeFile>},
+                                                    {"rename", native<renameFile>},
+                                                    {"list", native<list>},
+                                                    {"getSpace", native<space>},
+                                                    {"getNameMax", native<longestName>},
+                                                });
 }
 
 }  // namespace classload::vm

@@ -119,18 +119,18 @@ void closeMounts(Thread& thread, std::int64_t handle) { OpenFiles::of(thread).mo
 
 void addListingNatives(NativeTable& natives) {
   natives.addIfNative(kUnixDispatcher, {
-                                          {"opendir", native<listPath>},
-                                          {"fdopendir", native<listDescriptor>},
-                                          {"readdir", native<nextName>},
-                                          {"closedir", native<endListing>},
-                                          {"getlinelen", native<nextLineLength>},
-                                          {"rewind", native<rewindMounts>},
-                                      });
+                                           {"opendir", native<listPath>},
+                                           {"fdopendir", native<listDescriptor>},
+                                           {"readdir", native<nextName>},
+                                           {"closedir", native<endListing>},
+                                           {"getlinelen", native<nextLineLength>},
+                                           {"rewind", native<rewindMounts>},
+                                       });
   natives.addIfNative("sun/nio/fs/LinuxNativeDispatcher", {
-                                                             {"setmntent", native<openMounts>},
-                                                             {"getmntent", native<nextMount>},
-                                                             {"endmntent", native<closeMounts>},
-                                                         });
+                                                              {"setmntent", native<openMounts>},
+                                                              {"getmntent", native<nextMount>},
+                                                              {"endmntent", native<closeMounts>},
+                                                          });
 }
 
 }  // namespace classload::vm

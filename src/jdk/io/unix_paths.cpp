@@ -142,31 +142,31 @@ std::int32_t advise(Thread& thread, std::int32_t descriptor, std::int64_t offset
 
 void addPathNatives(NativeTable& natives) {
   natives.addIfNative(kUnixDispatcher, {
-                                          {"init", native<capabilities>},
-                                          {"getcwd", native<workingFolder>},
-                                          {"strerror", native<errorText>},
-                                          {"open", native<openPath>},
-                                          {"openat", native<openAt>},
-                                          {"dup", native<duplicate>},
-                                          {"close", native<closeFile>},
-                                          {"mkdir", native<makeFolder>},
-                                          {"mknod", native<makeNode>},
-                                          {"link", native<makeHardLink>},
-                                          {"symlink", native<makeSymbolicLink>},
-                                          {"readlink", native<readLink>},
-                                          {"realpath", native<realPath>},
-                                          {"unlink", native<removePath<0>>},
-                                          {"rmdir", native<removePath<AT_REMOVEDIR>>},
-                                          {"unlinkat", native<removeAt>},
-                                          {"rename", native<movePath>},
-                                          {"renameat", native<moveAt>},
-                                      });
+                                           {"init", native<capabilities>},
+                                           {"getcwd", native<workingFolder>},
+                                           {"strerror", native<errorText>},
+                                           {"open", native<openPath>},
+                                           {"openat", native<openAt>},
+                                           {"dup", native<duplicate>},
+                                           {"close", native<closeFile>},
+                                           {"mkdir", native<makeFolder>},
+                                           {"mknod", native<makeNode>},
+                                           {"link", native<makeHardLink>},
+                                           {"symlink", native<makeSymbolicLink>},
+                                           {"readlink", native<readLink>},
+                                           {"realpath", native<realPath>},
+                                           {"unlink", native<removePath<0>>},
+                                           {"rmdir", native<removePath<AT_REMOVEDIR>>},
+                                           {"unlinkat", native<removeAt>},
+                                           {"rename", native<movePath>},
+                                           {"renameat", native<moveAt>},
+                                       });
   natives.addIfNative("sun/nio/fs/UnixCopyFile", {{"transfer", native<copyContent>}});
   natives.addIfNative("sun/nio/fs/LinuxNativeDispatcher", {
-                                                             {"init", native<nothingToDo>},
-                                                             {"directCopy", native<directCopy>},
-                                                             {"posix_fadvise", native<advise>},
-                                                         });
+                                                              {"init", native<nothingToDo>},
+                                                              {"directCopy", native<directCopy>},
+                                                              {"posix_fadvise", native<advise>},
+                                                          });
 }
 
 }  // namespace classload::vm

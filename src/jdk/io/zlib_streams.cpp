@@ -210,42 +210,42 @@ std::int32_t sumNative(Thread& thread, std::int32_t sum, std::int64_t address, s
 template <auto kSum>
 void addChecksum(NativeTable& natives, std::string_view className) {
   natives.addIfNative(className, {
-                                    {"update", native<sumByte<kSum>>},
-                                    {"updateBytes", native<sumArray<kSum>>},
-                                    {"updateByteBuffer", native<sumNative<kSum>>},
-                                });
+                                     {"update", native<sumByte<kSum>>},
+                                     {"updateBytes", native<sumArray<kSum>>},
+                                     {"updateByteBuffer", native<sumNative<kSum>>},
+                                 });
 }
 
 }  // namespace
 
 void addZlibNatives(NativeTable& natives) {
   natives.addIfNative("java/util/zip/Inflater",
-                     {
-                         {"initIDs", native<nothingToDo>},
-                         {"init", native<newInflater>},
-                         {"setDictionary", native<setArrayDictionary<inflateSetDictionary>>},
-                         {"setDictionaryBuffer", native<setNativeDictionary<inflateSetDictionary>>},
-                         {"inflateBytesBytes", native<convert<inflateInto, true, true>>},
-                         {"inflateBytesBuffer", native<convert<inflateInto, true, false>>},
-                         {"inflateBufferBytes", native<convert<inflateInto, false, true>>},
-                         {"inflateBufferBuffer", native<convert<inflateInto, false, false>>},
-                         {"getAdler", native<adlerOf>},
-                         {"reset", native<reset<inflateReset>>},
-                         {"end", native<end>},
-                     });
+                      {
+                          {"initIDs", native<nothingToDo>},
+                          {"init", native<newInflater>},
+                          {"setDictionary", native<setArrayDictionary<inflateSetDictionary>>},
+                          {"setDictionaryBuffer", native<setNativeDictionary<inflateSetDictionary>>},
+                          {"inflateBytesBytes", native<convert<inflateInto, true, true>>},
+                          {"inflateBytesBuffer", native<convert<inflateInto, true, false>>},
+                          {"inflateBufferBytes", native<convert<inflateInto, false, true>>},
+                          {"inflateBufferBuffer", native<convert<inflateInto, false, false>>},
+                          {"getAdler", native<adlerOf>},
+                          {"reset", native<reset<inflateReset>>},
+                          {"end", native<end>},
+                      });
   natives.addIfNative("java/util/zip/Deflater",
-                     {
-                         {"init", native<newDeflater>},
-                         {"setDictionary", native<setArrayDictionary<deflateSetDictionary>>},
-                         {"setDictionaryBuffer", native<setNativeDictionary<deflateSetDictionary>>},
-                         {"deflateBytesBytes", native<convert<deflateInto, true, true>>},
-                         {"deflateBytesBuffer", native<convert<deflateInto, true, false>>},
-                         {"deflateBufferBytes", native<convert<deflateInto, false, true>>},
-                         {"deflateBufferBuffer", native<convert<deflateInto, false, false>>},
-                         {"getAdler", native<adlerOf>},
-                         {"reset", native<reset<deflateReset>>},
-                         {"end", native<end>},
-                     });
+                      {
+                          {"init", native<newDeflater>},
+                          {"setDictionary", native<setArrayDictionary<deflateSetDictionary>>},
+                          {"setDictionaryBuffer", native<setNativeDictionary<deflateSetDictionary>>},
+                          {"deflateBytesBytes", native<convert<deflateInto, true, true>>},
+                          {"deflateBytesBuffer", native<convert<deflateInto, true, false>>},
+                          {"deflateBufferBytes", native<convert<deflateInto, false, true>>},
+                          {"deflateBufferBuffer", native<convert<deflateInto, false, false>>},
+                          {"getAdler", native<adlerOf>},
+                          {"reset", native<reset<deflateReset>>},
+                          {"end", native<end>},
+                      });
   addChecksum<crc32>(natives, "java/util/zip/CRC32");
   addChecksum<adler32>(natives, "java/util/zip/Adler32");
 }

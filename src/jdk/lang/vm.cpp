@@ -44,8 +44,8 @@ Ref latestUserDefinedLoader(Thread& thread) {
 
 std::int32_t signalNumber(Thread& /*thread*/, Ref name) {
   constexpr std::pair<std::string_view, int> kSignals[] = {
-      {"ABRT", SIGABRT}, {"ALRM", SIGALRM}, {"CHLD", SIGCHLD}, {"CONT", SIGCONT}, {"HUP", SIGHUP},
-      {"INT", SIGINT},   {"KILL", SIGKILL}, {"PIPE", SIGPIPE}, {"QUIT", SIGQUIT}, {"TERM", SIGTERM},
+      {"ABRT", SIGABRT}, {"ALRM", SIGALRM}, {"CHLD", SIGCHLD}, {"CONT", SIGCONT},  {"HUP", SIGHUP},
+      {"INT", SIGINT},   {"KILL", SIGKILL}, {"PIPE", SIGPIPE}, {"QUIT", SIGQUIT},  {"TERM", SIGTERM},
       {"TSTP", SIGTSTP}, {"USR1", SIGUSR1}, {"USR2", SIGUSR2}, {"WINCH", SIGWINCH}};
   const std::string text = toUtf8(requireNonNull(name));
   for (const auto& [known, number] : kSignals) {
