@@ -102,9 +102,17 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
 
 void ClassScan::scanCode(Mutator& mutator, RuntimeMethod& method, std::vector<std::uint16_t>& sound,
                          std::vector<Problem>& problems) {
+  const ConstantPool& pool = method.owner->file->pool;
+  // The constructor call that belongs to a failed `new` is never reached.
+  std::vector<std::string_view> neverMade;
   forEachReference(method, [&](const Reference& reference) {
+    if (!neverMade.empty() && reference.opcode == Opcode::Invokespecial && reference.className == neverMade.back() &&
+        pool.member(reference.index).name == "<init>") {
+      return neverMade.pop_back();
+    }
     if ((sound[reference.index] & bitOf(reference)) != 0) return;
     if (std::optional<Problem> problem = problemOf(mutator, method, reference)) {
+      if (reference.opcode == Opcode::New) neverMade.push_back(reference.className);
       problem->isHandled = isUnderHandlerFor(mutator, method, reference.offset, problem->error);
       problems.push_back(std::move(*problem));
     } else {

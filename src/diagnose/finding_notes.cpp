@@ -94,7 +94,13 @@ Notes notesOn(Mutator& mutator, FindingKind kind, const Problem& problem) {
     notes.push_back(
         {problem.step == Problem::Step::Selection ? "declared in" : "resolved in", placeOf(*problem.named).text()});
   }
-  if (kind != FindingKind::UnimplementedMethod) notes.push_back({"reason", problem.error.message()});
+  if (problem.named != nullptr && problem.error.javaType() == "java.lang.InstantiationError") {
+    // A JVM's message is the name alone.
+    const std::string_view what = problem.named->isInterface() ? "an interface" : "abstract";
+    notes.push_back({"reason", concat("it is ", what, ", so `new` cannot make one")});
+  } else if (kind != FindingKind::UnimplementedMethod) {
+    notes.push_back({"reason", problem.error.message()});
+  }
   if (kind == FindingKind::ConstraintViolation || kind == FindingKind::BrokenClass) {
     if (!problem.error.account().empty()) notes.push_back({"details", problem.error.account()});
   }

@@ -102,6 +102,12 @@ TEST_CASE("an abstract class's bridge to an abstract method is no finding, but a
   CHECK(calling(kPublic) == Names{"AbstractMethodError a.Top.f()"});
 }
 
+TEST_CASE("the constructor call of a failed `new` is no second finding") {
+  const Checked world({{running("a.User", create("a.Face") + ", iconst_0"), face("a.Face")}});
+  REQUIRE(world.headings() == Names{"InstantiationError a.Face"});
+  CHECK_THAT(notesOf(world.findings()[0]), containsText("it is an interface"));
+}
+
 TEST_CASE("two loaders that disagree on a type in a signature violate a constraint") {
   const SmallWorld world(
       {ClassBuilder("a.Price"), ClassBuilder("a.Shop").staticMethod("pay", "(La/Price;)I", "iconst_0, ireturn")});
