@@ -2,10 +2,12 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
 #include "base/text.hpp"
+#include "classfile/modified_utf8.hpp"
 
 namespace classload::cli {
 namespace {
@@ -22,26 +24,30 @@ std::string_view variable(const char* name) {
 
 bool isTerminal(int descriptor) { return isatty(descriptor) != 0 && variable("TERM") != "dumb"; }
 
+/// Controls, what breaks a line or turns the direction of writing, and what XML forbids.
+bool needsEscape(char16_t unit) {
+  return unit < 0x20 || (unit >= 0x7F && unit < 0xA0) || (unit >= 0x2028 && unit <= 0x202E) ||
+         (unit >= 0x2066 && unit <= 0x2069) || unit >= 0xFFFE;
+}
+
 }  // namespace
 
 void printOut(std::string_view text) { print(stdout, text); }
 void printError(std::string_view text) { print(stderr, text); }
 
 std::string escaped(std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string result;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    auto code = static_cast<unsigned char>(text[at]);
-    // U+0080 to U+009F are controls too, and take two bytes.
-    const bool isHighControl = code == 0xC2 && at + 1 < text.size() && static_cast<unsigned char>(text[at + 1]) < 0xA0;
-    if (isHighControl) code = static_cast<unsigned char>(text[++at]);
-    if (isHighControl || code < 0x20 || code == 0x7F) {
-      result += {'\\', 'u', '0', '0', kDigits[code / 16], kDigits[code % 16]};
+  const auto isPlain = [](char letter) { return letter >= ' ' && letter <= '~'; };
+  if (std::all_of(text.begin(), text.end(), isPlain)) return std::string(text);
+  std::u16string result;
+  for (const char16_t unit : vm::utf8ToUtf16(text)) {
+    if (needsEscape(unit)) {
+      result += u"\\u";
+      for (int shift = 12; shift >= 0; shift -= 4) result += u"0123456789abcdef"[unit >> shift & 0xF];
     } else {
-      result += text[at];
+      result += unit;
     }
   }
-  return result;
+  return vm::utf16ToUtf8(result);
 }
 
 std::string indented(std::string_view text, std::string_view indent) {

@@ -11,6 +11,7 @@ void printOut(std::string_view text);
 void printError(std::string_view text);
 
 /// UTF-8 with its control characters spelt as "\u000a", so that a name from a class file stays text on one line.
+/// Bytes that are no UTF-8, as a file's name may have, become U+FFFD.
 std::string escaped(std::string_view text);
 /// The same for text of several lines, each after `indent` and with a line feed.
 std::string indented(std::string_view text, std::string_view indent);

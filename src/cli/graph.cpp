@@ -1,6 +1,6 @@
 #include <classload/explain.hpp>
 
-#include <algorithm>
+#include <array>
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -10,58 +10,59 @@
 namespace classload::cli {
 namespace {
 
-/// A string of DOT. Graphviz reads entities even there.
-std::string dotString(std::string_view text) {
-  std::string result = "\"";
+/// Text for an HTML label, in which Graphviz still reads backslashes.
+std::string labelText(std::string_view text) {
+  constexpr std::string_view kSpecial = "&<>]\\";
+  constexpr std::array kSpellings{"&amp;", "&lt;", "&gt;", "&#93;", "\\\\"};
+  std::string result;
   for (const char letter : escaped(text)) {
-    if (letter == '"' || letter == '\\') result += '\\';
-    result += letter == '&' ? "&amp;" : std::string(1, letter);
+    const std::size_t special = kSpecial.find(letter);
+    result += special != std::string_view::npos ? kSpellings[special] : std::string(1, letter);
   }
-  return result + '"';
+  return result;
 }
 
+/// Each loader is a table with a row for each element of its path, so that a hundred jars still fit on a page.
 class Drawing {
  public:
   std::string text() const {
     return vm::concat(
-        "digraph classload {\n  rankdir=BT;\n  node [fontname=\"Helvetica\", fontsize=11, shape=box];\n"
+        "digraph classload {\n  rankdir=BT;\n  node [fontname=\"Helvetica\", fontsize=11, shape=plain];\n"
         "  edge [fontname=\"Helvetica\", fontsize=10];\n",
         body_, "}\n");
   }
 
-  void addLoader(const std::shared_ptr<ClassLoader>& loader, const std::vector<PathEntry>& entries) {
-    const std::string node = vm::concat("loader", loader->id());
-    body_ +=
-        vm::concat("  subgraph cluster_", node, " {\n    style=rounded;\n    color=gray60;\n    ", node,
-                   " [label=", dotString(loader->name()), ", shape=ellipse, style=filled, fillcolor=lightblue];\n");
-    nodes_.emplace(Place{.loader = loader->name()}.text(), node);
+  void addLoader(const ClassLoader& loader, const std::vector<PathEntry>& entries) {
+    const std::string node = vm::concat("loader", loader.id());
+    body_ += vm::concat("  ", node, R"( [label=<<table border="0" cellborder="1" cellspacing="0" cellpadding="4">)",
+                        "\n    <tr><td port=\"p0\" bgcolor=\"lightblue\">", labelText(loader.name()), "</td></tr>\n");
+    ports_.emplace(Place{.loader = loader.name()}.text(), node + ":p0");
     for (const PathEntry& entry : entries) {
-      const std::string file = vm::concat(node, '_', entry.place.position);
-      nodes_.emplace(entry.place.text(), file);
-      const bool isDead = !entry.skipReason.empty();
-      body_ += vm::concat("    ", file, " [label=",
-                          dotString(vm::concat('#', entry.place.position, ' ', entry.place.location, isDead ? ": " : "",
-                                               entry.skipReason)),
-                          isDead ? ", style=dashed, fontcolor=gray40" : "", "];\n");
+      ports_.emplace(entry.place.text(), vm::concat(node, ":p", entry.place.position));
+      std::string row = labelText(vm::concat('#', entry.place.position, ' ', entry.place.location));
+      if (!entry.skipReason.empty()) {
+        row = vm::concat(R"(<font color="gray40">)", row, ": ", labelText(entry.skipReason), "</font>");
+      }
+      body_ += vm::concat("    <tr><td port=\"p", entry.place.position, R"(" align="left">)", row, "</td></tr>\n");
     }
-    body_ += "  }\n";
-    if (const auto parent = loader->getParent()) body_ += vm::concat("  ", node, " -> loader", parent->id(), ";\n");
+    body_ += "  </table>>];\n";
+    if (const auto parent = loader.getParent()) body_ += vm::concat("  ", node, " -> loader", parent->id(), ";\n");
   }
 
   void addConflict(const Conflict& conflict) {
-    const std::string label = "shadows " + counted(conflict.classes.size(), "class", "classes");
-    body_ += vm::concat("  ", nodeOf(conflict.winner), " -> ", nodeOf(conflict.shadowed), " [label=", dotString(label),
-                        ", color=red, fontcolor=red, constraint=false];\n");
+    body_ += vm::concat("  ", portOf(conflict.winner), ":e -> ", portOf(conflict.shadowed), ":e [label=\" shadows ",
+                        counted(conflict.classes.size(), "class", "classes"),
+                        "\", color=red, fontcolor=red, constraint=false];\n");
   }
 
  private:
   /// The JDK's classes are on no path, so their loader stands for them.
-  const std::string& nodeOf(const Place& place) const {
-    const auto found = nodes_.find(place.text());
-    return found != nodes_.end() ? found->second : nodes_.at(Place{.loader = place.loader}.text());
+  const std::string& portOf(const Place& place) const {
+    const auto found = ports_.find(place.text());
+    return found != ports_.end() ? found->second : ports_.at(Place{.loader = place.loader}.text());
   }
 
-  std::map<std::string, std::string> nodes_;
+  std::map<std::string, std::string> ports_;
   std::string body_;
 };
 
@@ -72,7 +73,7 @@ int graph(const RuntimeFlags& flags, const TreeFlags& treeFlags) {
   std::vector<std::shared_ptr<ClassLoader>> loaders = tree.loaders();
   while (auto parent = loaders.front()->getParent()) loaders.insert(loaders.begin(), std::move(parent));
   Drawing drawing;
-  for (const auto& loader : loaders) drawing.addLoader(loader, surveyPaths({loader}).entries);
+  for (const auto& loader : loaders) drawing.addLoader(*loader, surveyPaths({loader}).entries);
   for (const Conflict& conflict : surveyPaths(tree.loaders()).conflicts) drawing.addConflict(conflict);
   printOut(drawing.text());
   tree.finish(kClean);

@@ -24,6 +24,10 @@ std::string labelOf(const Finding& finding, const Use& use) {
   return finding.subject.ends_with(')') ? "called by" : "used by";
 }
 
+std::size_t widthOf(std::string_view text) {
+  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
+}
+
 void addList(Notes& notes, Notes list, bool inFull) {
   if (!inFull && list.size() > kMostLines + 1) {
     list[kMostLines] = {"", vm::concat("and ", list.size() - kMostLines, " more")};
@@ -45,11 +49,12 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
 
 std::string asText(const Notes& notes) {
   std::size_t width = 0;
-  for (const Finding::Note& note : notes) width = std::max(width, note.label.size());
+  for (const Finding::Note& note : notes) width = std::max(width, widthOf(escaped(note.label)));
   std::string text;
   for (const Finding::Note& note : notes) {
+    const std::string label = escaped(note.label);
     const std::string lines = indented(note.text.empty() ? " " : note.text, std::string(width + 4, ' '));
-    text += vm::concat("  ", escaped(note.label), lines.substr(note.label.size() + 2));
+    text += vm::concat("  ", label, lines.substr(widthOf(label) + 2));
   }
   return text;
 }

@@ -82,7 +82,24 @@ TEST_CASE("names stay text in every format") {
   }
   const auto report = nlohmann::json::parse(site.command({"check", "-cp", "a\"b\\", "--format", "json"}).out);
   CHECK(report["findings"][0]["subject"] == "t.Odd\t\x1b\"&");
-  CHECK_THAT(site.command({"graph", "-cp", "a\"b\\"}).out, containsText(R"(label="#1 a\"b\\")"));
+  CHECK_THAT(site.command({"graph", "-cp", "a\"b\\"}).out, containsText(R"(>#1 a"b\\<)"));
+}
+
+TEST_CASE("a name can neither turn the terminal's direction nor put broken UTF-8 in a graph") {
+  const Site site;
+  site.put("<a>\xff", ClassBuilder("t.A").extends("t.B\u202eC\u202c"));
+  CHECK_THAT(site.command({"check", "-cp", "<a>\xff"}).out,
+             containsText("t.B\\u202eC\\u202c") && !containsText("\xff"));
+  CHECK_THAT(site.command({"graph", "-cp", "<a>\xff"}).out, containsText(">#1 &lt;a&gt;\ufffd<"));
+}
+
+TEST_CASE("the graph has a row for each element, and an arrow for each parent and each conflict") {
+  const Site site;
+  site.put("old", ClassBuilder("lib.Codec"));
+  site.put("new", ClassBuilder("lib.Codec").staticField("n", 1));
+  CHECK_THAT(site.command({"graph", "-cp", "gone.jar:old", "--loader", "name=web,order=child-first,path=new"}).out,
+             containsText("#1 gone.jar: no such file") && containsText("loader3 -> loader2;") &&
+                 containsText("loader3:p1:e -> loader2:p2:e [label=\" shadows 1 class\""));
 }
 
 TEST_CASE("statics runs an initializer without permissions, and can write a trace") {
