@@ -14,7 +14,7 @@ struct Options {
   std::vector<std::string> headers{};
   /// The SHA-256 that a download must have, in hexadecimal. A URL may carry its own, as "...#sha256=HEX".
   std::string sha256{};
-  /// A PEM file of the authorities to trust, in place of the system's.
+  /// A PEM file of the authorities to trust. By default that of SSL_CERT_FILE, or else the system's.
   std::string caFile{};
   /// The time for one file, from connecting to its last byte, with all redirects.
   std::chrono::milliseconds timeout = std::chrono::seconds(60);
@@ -27,7 +27,7 @@ struct Options {
 };
 
 /// The file at `url`, or nullopt if the server answers 404. Throws SourceError for any other answer but 200, for a
-/// broken connection, past a limit, and for a wrong SHA-256.
+/// broken connection, past a limit, and for a wrong SHA-256; Error for a malformed header or fragment.
 CLASSLOAD_API std::optional<Bytes> download(const std::string& url, const Options& options = {});
 
 /// A URL whose path ends in '/' is a folder, of which each file is fetched when it is read. Any other is a jar or a

@@ -2,6 +2,7 @@
 
 #include "fixtures.hpp"
 #include "support/catch.hpp"
+#include "support/variable.hpp"
 #include "support/web_server.hpp"
 
 namespace classload::test {
@@ -97,6 +98,8 @@ TEST_CASE_METHOD(Site, "A download must have its pinned SHA-256") {
   folder.write("abc.txt", "abd");
   CHECK_THROWS_WITH(fetched(server.url("abc.txt"), {.sha256 = right, .proxy = ""}), containsText("not the pinned"));
   CHECK_THROWS_WITH(fetched(server.url("abc.txt#sha256=" + right)), containsText("not the pinned"));
+  CHECK_THROWS_WITH(fetched(server.url("abc.txt#SHA256=" + right)), containsText("not the pinned"));
+  CHECK_THROWS_WITH(fetched(server.url("abc.txt#sha-256=" + right)), containsText("not of the form #sha256=HEX"));
   CHECK_THROWS_WITH(http::open(server.url(), {.sha256 = right, .proxy = ""}), containsText("is a folder"));
 }
 
@@ -113,6 +116,10 @@ TEST_CASE_METHOD(Site, "TLS needs a trusted certificate for the server's own nam
   const std::string anothers = certificateFor(folder, "DNS:example.invalid");
   const WebServer misnamed(folder.path(), anothers);
   CHECK_THROWS_WITH(fetched(misnamed.url("abc.txt"), {.caFile = anothers, .proxy = ""}), containsText("name"));
+
+  const Variable bundle("SSL_CERT_FILE", ours);
+  CHECK(fetched(secure.url("abc.txt")) == "abc");
+  CHECK_THROWS_WITH(fetched(secure.url("abc.txt"), {.caFile = anothers, .proxy = ""}), containsText("certificate"));
 }
 
 }  // namespace classload::test

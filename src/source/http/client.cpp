@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <new>
 
 #include "base/input_limits.hpp"
@@ -113,6 +114,10 @@ Client::Client(Options options) : options_(std::move(options)) {
   // Left to the first handle, this would not be safe for two threads in older versions of libcurl.
   static const CURLcode kStarted = curl_global_init(CURL_GLOBAL_DEFAULT);
   if (kStarted != CURLE_OK) throw SourceError(std::string("libcurl will not start: ") + curl_easy_strerror(kStarted));
+
+  // libcurl reads the proxy variables itself, but leaves this one to its callers.
+  const char* caFile = std::getenv("SSL_CERT_FILE");
+  if (options_.caFile.empty() && caFile != nullptr) options_.caFile = caFile;
 
   for (const std::string& header : options_.headers) {
     if (header.find_first_of("\r\n") != std::string::npos || header.find(':') == std::string::npos) {

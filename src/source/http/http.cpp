@@ -21,9 +21,13 @@ std::string withoutFragment(const std::string& url) { return url.substr(0, url.f
 std::vector<std::string> pinsOf(const std::string& url, const Options& options) {
   std::vector<std::string> pins;
   if (!options.sha256.empty()) pins.push_back(options.sha256);
-  if (const std::size_t at = url.find(kPinFragment); at != std::string::npos) {
-    pins.push_back(url.substr(at + kPinFragment.size()));
+  const std::string fragment = url.substr(withoutFragment(url).size());
+  if (fragment.empty()) return pins;
+  // A misspelt pin must not pass for none.
+  if (!vm::startsIgnoringCase(fragment, kPinFragment)) {
+    throw Error(vm::withoutPassword(url) + " has a fragment that is not of the form #sha256=HEX");
   }
+  pins.push_back(fragment.substr(kPinFragment.size()));
   return pins;
 }
 
@@ -60,9 +64,10 @@ class RemoteFolder final : public ByteSource {
 }  // namespace
 
 std::optional<Bytes> download(const std::string& url, const Options& options) {
+  const std::vector<std::string> pins = pinsOf(url, options);
   std::optional<Bytes> content = Client(options).get(withoutFragment(url));
   if (!content) return std::nullopt;
-  for (const std::string& pin : pinsOf(url, options)) {
+  for (const std::string& pin : pins) {
     const std::string actual = sha256Of(*content);
     if (vm::equalsIgnoringCase(actual, vm::trimmed(pin))) continue;
     std::string message = vm::withoutPassword(withoutFragment(url));
