@@ -11,6 +11,9 @@
 
 namespace classload::vm {
 
+/// RFC 1951 can spend no fewer than two bits on 258 bytes.
+inline constexpr std::uint64_t kBestDeflateRatio = 1032;
+
 /// A regular file, open for reading. Any thread may read it.
 class File {
  public:

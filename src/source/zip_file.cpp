@@ -12,9 +12,6 @@
 namespace classload::vm {
 namespace {
 
-/// RFC 1951 can spend no fewer than two bits on 258 bytes.
-constexpr std::uint64_t kBestDeflateRatio = 1032;
-
 constexpr std::uint64_t kDirectoryBlock = 32 << 10;
 /// Up to this size, one read fetches an entry with its header, which has the name and seldom 64 bytes more.
 constexpr std::uint64_t kSmallEntry = 8 << 10;

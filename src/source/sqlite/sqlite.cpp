@@ -2,6 +2,8 @@
 
 #include <classload/sqlite.hpp>
 
+#include <algorithm>
+
 #include "source/ascii.hpp"
 #include "source/file.hpp"
 #include "source/sqlite/database.hpp"
@@ -52,12 +54,12 @@ class ArchiveSource final : public ByteSource {
 
  private:
   Bytes inflate(std::string_view path, const Bytes& packed, std::uint64_t size) const {
-    std::vector<std::uint8_t> content(size);
-    uLongf filled = size;
-    if (uncompress(content.data(), &filled, packed.data(), packed.size()) != Z_OK || filled != size) {
+    vm::Buffer content(std::min(size, (packed.size() + 1) * vm::kBestDeflateRatio));
+    uLongf filled = content.span().size();
+    if (uncompress(content.span().data(), &filled, packed.data(), packed.size()) != Z_OK || filled != size) {
       throw SourceError("cannot read " + std::string(path) + " in " + location() + ": its compressed data is damaged");
     }
-    return content;
+    return std::move(content).finish();
   }
 
   Database database_;
