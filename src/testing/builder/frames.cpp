@@ -5,14 +5,13 @@
 
 #include "classfile/code_flow.hpp"
 #include "classfile/descriptor.hpp"
+#include "classfile/stack_map_format.hpp"
 #include "testing/builder/type_state.hpp"
 
 namespace classload::vm {
 namespace {
 
-// JVMS 4.7.4.
-constexpr std::uint8_t kFullFrame = 255;
-enum Item : std::uint8_t { kItemNull = 5, kItemUninitializedThis, kItemObject, kItemUninitialized };
+/// The primitive types, in the order of their ItemTags.
 constexpr std::string_view kItemsByTag = "-IFDJ";
 
 TypeState entryState(const MethodShape& method) {
@@ -104,14 +103,15 @@ class TypeFlow {
 };
 
 void writeType(ByteWriter& out, const SlotType& type, ConstantPoolWriter& pool) {
+  const auto tagged = [&](ItemTag tag) -> ByteWriter& { return out.u1(static_cast<std::uint8_t>(tag)); };
   if (type == kNull) {
-    out.u1(kItemNull);
+    tagged(ItemTag::Null);
   } else if (type == kUninitializedThis) {
-    out.u1(kItemUninitializedThis);
+    tagged(ItemTag::UninitializedThis);
   } else if (type[0] == kUninitialized) {
-    out.u1(kItemUninitialized).u2(std::stoul(type.substr(1)));
+    tagged(ItemTag::Uninitialized).u2(std::stoul(type.substr(1)));
   } else if (isReference(type[0])) {
-    out.u1(kItemObject).u2(pool.className(classNameOf(type)));
+    tagged(ItemTag::Object).u2(pool.className(classNameOf(type)));
   } else {
     out.u1(kItemsByTag.find(type[0]));
   }
@@ -134,7 +134,7 @@ ByteWriter stackMapTable(const MethodShape& method, const Code& code, ConstantPo
   if (!frames.empty()) out.count(frames.size(), "stack map frames");
   std::size_t next = 0;
   for (const auto& [offset, state] : frames) {
-    out.u1(kFullFrame).u2(offset - next);
+    out.u1(frame_type::kFull).u2(offset - next);
     writeTypes(out, state.locals, pool);
     writeTypes(out, state.stack, pool);
     next = offset + 1;
