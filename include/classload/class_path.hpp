@@ -9,11 +9,16 @@
 
 namespace classload {
 
+namespace vm {
+enum class LocationRules;
+struct LocationAccess;
+}  // namespace vm
+
 /// One place on a class path. It is a value, and nothing is opened until a search reaches it.
 ///
-/// Text names a folder, a jar, a jmod, a WAR, a Spring Boot jar or a lone class file, by its path or by a URL;
-/// "lib/*" is every jar in lib, and "app.jar!/lib/a.jar" a jar within a jar. `file:` and `jar:` URLs are built in, and
-/// a SourceHook adds others.
+/// Text names a folder, a jar, a jmod, a WAR or a Spring Boot jar (packed or not), or a lone class file, by its path or
+/// by a URL; "lib/*" is every jar in lib, and "app.jar!/lib/a.jar" a jar within a jar. `file:` and `jar:` URLs are
+/// built in, and a SourceHook adds others.
 class CLASSLOAD_API Location {
  public:
   // NOLINTBEGIN(google-explicit-constructor)
@@ -38,16 +43,14 @@ class CLASSLOAD_API Location {
   const std::string& text() const noexcept { return text_; }
   /// The source, or null if this location was given as text.
   const std::shared_ptr<const ByteSource>& source() const noexcept { return source_; }
-  /// Whether `ClassPath::parse` made it. As for `java`, it is then neither a URL nor a lone class file.
-  bool followsJava() const noexcept { return followsJava_; }
 
  private:
-  friend class ClassPath;
+  friend struct vm::LocationAccess;
   void nameAfterSource();
 
   std::string text_;
   std::shared_ptr<const ByteSource> source_;
-  bool followsJava_ = false;
+  vm::LocationRules rules_{};
 };
 
 /// Extends how a class path opens its elements, those that manifests add and those within other jars too. The
@@ -74,7 +77,7 @@ class CLASSLOAD_API ClassPath {
       : locations_(locations.begin(), locations.end()) {}
 
   /// Reads a path as `java -cp` does: file names between colons, of which an empty one is the current folder.
-  /// Wildcards are expanded at once.
+  /// Wildcards are expanded at once, and no element is a URL or a lone class file.
   static ClassPath parse(std::string_view text);
 
   /// Appends `location`.

@@ -7,6 +7,7 @@
 #include "api/access.hpp"
 #include "api/tomcat_base.hpp"
 #include "loader/loaders.hpp"
+#include "source/location_rules.hpp"
 
 namespace classload {
 namespace {
@@ -52,19 +53,23 @@ class WebappLoader final : public UrlClassLoader {
   }
 };
 
-ClassPath pathOf(const std::vector<std::string>& locations, const std::vector<SourceHook>& hooks) {
-  ClassPath path(locations);
+ClassPath pathOf(const std::vector<std::string>& locations, const std::vector<SourceHook>& hooks,
+                 vm::LocationRules rules) {
+  ClassPath path;
+  for (const std::string& location : locations) path.add(vm::LocationAccess::make(location, rules));
   for (const SourceHook& hook : hooks) path = path.with(hook);
   return path;
 }
 
-std::vector<std::string> locationsOfApplication(const std::string& path) {
+ClassPath pathOfApplication(const std::string& path, const std::vector<SourceHook>& hooks) {
   boost::system::error_code ignored;
-  if (!boost::filesystem::is_directory(path, ignored)) return {path};
+  if (!boost::filesystem::is_directory(path, ignored)) return pathOf({path}, hooks, vm::LocationRules::WebApplication);
   std::vector<std::string> locations = vm::jarsIn(path + "/WEB-INF/lib");
+  // Here Tomcat minds the case of the ending, though not in catalina.properties.
+  std::erase_if(locations, [](const std::string& jar) { return !jar.ends_with(".jar"); });
   const std::string classes = path + "/WEB-INF/classes";
   if (boost::filesystem::is_directory(classes, ignored)) locations.insert(locations.begin(), classes);
-  return locations;
+  return pathOf(locations, hooks, vm::LocationRules::Part);
 }
 
 }  // namespace
@@ -76,7 +81,8 @@ TomcatTree TomcatTree::open(const std::shared_ptr<ClassLoader>& parent, const st
   const auto loaderBelow = [&](const std::shared_ptr<ClassLoader>& above,
                                const char* name) -> std::shared_ptr<ClassLoader> {
     const auto locations = folder.locationsOf(name);
-    return locations ? UrlClassLoader::create(name, above, pathOf(*locations, options.hooks)) : above;
+    return locations ? UrlClassLoader::create(name, above, pathOf(*locations, options.hooks, vm::LocationRules::Any))
+                     : above;
   };
   TomcatTree tree;
   tree.common = loaderBelow(parent, "common");
@@ -94,7 +100,7 @@ TomcatTree TomcatTree::open(const std::shared_ptr<ClassLoader>& parent, const st
 std::shared_ptr<UrlClassLoader> TomcatTree::webappLoader(std::string name, std::shared_ptr<ClassLoader> parent,
                                                          const std::string& path, bool delegate,
                                                          const std::vector<SourceHook>& hooks) {
-  return std::make_shared<WebappLoader>(std::move(name), std::move(parent), pathOf(locationsOfApplication(path), hooks),
+  return std::make_shared<WebappLoader>(std::move(name), std::move(parent), pathOfApplication(path, hooks),
                                         delegate ? Delegation::ParentFirst : Delegation::ChildFirst);
 }
 

@@ -12,6 +12,7 @@
 #include <boost/property_tree/xml_parser.hpp>
 #include <sstream>
 
+#include "api/tomcat_properties.hpp"
 #include "base/text.hpp"
 
 namespace classload::vm {
@@ -33,29 +34,6 @@ std::vector<fs::path> entriesOf(const fs::path& folder) {
   std::vector<fs::path> entries(fs::directory_iterator(folder, ignored), {});
   std::sort(entries.begin(), entries.end());
   return entries;
-}
-
-/// The format of java.util.Properties, with only the escapes that paths need.
-std::map<std::string, std::string> parseProperties(std::string_view text) {
-  std::map<std::string, std::string> properties;
-  std::istringstream lines{std::string(text)};
-  std::string entry;
-  for (std::string line; std::getline(lines, line) || !entry.empty(); line.clear()) {
-    boost::trim(line);
-    if (entry.empty() && (line.empty() || line[0] == '#' || line[0] == '!')) continue;
-    bool escaped = false;
-    for (const char letter : line) {
-      escaped = !escaped && letter == '\\';
-      if (!escaped) entry += letter;
-    }
-    if (escaped) continue;
-    const std::size_t keyEnd = std::min(entry.find_first_of("=: \t"), entry.size());
-    std::string value = boost::trim_copy(entry.substr(keyEnd));
-    if (value.starts_with('=') || value.starts_with(':')) value = boost::trim_copy(value.substr(1));
-    properties[entry.substr(0, keyEnd)] = value;
-    entry.clear();
-  }
-  return properties;
 }
 
 /// Commas part the paths, but for those within double quotes.
@@ -111,12 +89,13 @@ Context readOwnContext(const std::string& application) {
 
 }  // namespace
 
-TomcatBase::TomcatBase(const std::string& base, const std::string& home) : base_(base) {
+TomcatBase::TomcatBase(const std::string& base, const std::string& home) : base_(fs::absolute(base).string()) {
   if (!isFolder(base)) throw Error(concat("the Tomcat base ", base, " is no folder"));
   const std::optional<Bytes> file = DirectorySource(base).read("conf/catalina.properties");
-  properties_ = file ? parseProperties(file->text()) : decltype(properties_){{"common.loader", kDefaultCommonLoader}};
-  properties_["catalina.base"] = base;
-  properties_["catalina.home"] = home.empty() ? base : home;
+  properties_ =
+      file ? parseCatalinaProperties(file->text()) : decltype(properties_){{"common.loader", kDefaultCommonLoader}};
+  properties_["catalina.base"] = base_;
+  properties_["catalina.home"] = fs::absolute(home.empty() ? base : home).string();
 }
 
 std::string TomcatBase::expand(std::string text) const {

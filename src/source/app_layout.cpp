@@ -11,7 +11,7 @@ namespace {
 bool hasExtension(const Place& archive, std::string_view extension) {
   std::string_view url = archive.url;
   url = url.substr(0, url.find_first_of("?#"));
-  if (url.ends_with("!/")) url.remove_suffix(2);
+  url = url.substr(0, url.find_last_not_of("!/") + 1);
   return endsIgnoringCase(archive.location, extension) || endsIgnoringCase(url, extension);
 }
 
@@ -37,29 +37,54 @@ void orderByIndex(std::string_view index, std::vector<std::string>& jars) {
   }
 }
 
+bool allowsLayout(LocationRules rules) { return rules != LocationRules::Manifest && rules != LocationRules::Part; }
+
+AppLayout servletLayoutOf(const std::vector<std::string>& files) {
+  AppLayout layout{false, "WEB-INF/classes/", {}, "WEB-INF/"};
+  addJarsOf("WEB-INF/lib/", files, layout.libraries);
+  std::sort(layout.libraries.begin(), layout.libraries.end());  // the servlet specification leaves the order open
+  return layout;
+}
+
+AppLayout bootLayoutOf(const std::string& folder, const ByteSource& source, const std::vector<std::string>& files) {
+  AppLayout layout{true, folder + "classes/", {}, folder};
+  addJarsOf(folder + "lib/", files, layout.libraries);
+  addJarsOf(folder + "lib-provided/", files, layout.libraries);
+  if (const std::optional<Bytes> index = source.read(folder + "classpath.idx")) {
+    orderByIndex(index->text(), layout.libraries);
+  }
+  return layout;
+}
+
 }  // namespace
 
+std::optional<AppLayout> AppLayout::ofFolder(const Place& folder, LocationRules rules) {
+  if (!allowsLayout(rules) || !folder.contains || folder.depth != 0 || !folder.url.ends_with('/')) return std::nullopt;
+  if (rules == LocationRules::Java && !hasExtension(folder, ".war")) return std::nullopt;
+  if (!folder.contains("WEB-INF") && !folder.contains("BOOT-INF")) return std::nullopt;
+  return of(folder, folder.source->list().value_or(std::vector<std::string>{}), nullptr, rules);
+}
+
 std::optional<AppLayout> AppLayout::of(const Place& archive, const std::vector<std::string>& files,
-                                       const Manifest* manifest) {
+                                       const Manifest* manifest, LocationRules rules) {
+  if (!allowsLayout(rules)) return std::nullopt;
+  if (rules == LocationRules::WebApplication) return servletLayoutOf(files);
   if (hasExtension(archive, ".jmod") && hasFolder(files, "classes/")) return AppLayout{false, "classes/", {}, {}};
 
-  // `java` finds nothing below WEB-INF in a jar, so it takes a WAR's name to make one.
-  const bool isBoot = hasFolder(files, "BOOT-INF/classes/") || hasFolder(files, "BOOT-INF/lib/");
-  if (!isBoot && !(hasExtension(archive, ".war") && hasFolder(files, "WEB-INF/"))) return std::nullopt;
-
-  AppLayout layout;
-  layout.folder = isBoot ? "BOOT-INF/" : "WEB-INF/";
-  layout.classesFolder = layout.folder + "classes/";
-  layout.searchesRoot = isBoot || (manifest != nullptr && !manifest->mainClass().empty());
-  addJarsOf(layout.folder + "lib/", files, layout.libraries);
-  if (isBoot || (manifest != nullptr && manifest->main().get("Start-Class"))) {
-    addJarsOf(layout.folder + "lib-provided/", files, layout.libraries);
-    const std::optional<Bytes> index = archive.source->read(layout.folder + "classpath.idx");
-    if (index) orderByIndex(index->text(), layout.libraries);
-  } else {
-    // The servlet specification leaves the order open.
-    std::sort(layout.libraries.begin(), layout.libraries.end());
+  if (hasFolder(files, "BOOT-INF/classes/") || hasFolder(files, "BOOT-INF/lib/")) {
+    return bootLayoutOf("BOOT-INF/", *archive.source, files);
   }
+  if (!hasFolder(files, "WEB-INF/")) return std::nullopt;
+  const bool isNamedWar = hasExtension(archive, ".war");
+  // `java` finds nothing below WEB-INF, so on its path it takes a WAR's name to make one.
+  if (!isNamedWar && rules == LocationRules::Java) return std::nullopt;
+  if (!isNamedWar && !hasFolder(files, "WEB-INF/classes/") && !hasFolder(files, "WEB-INF/lib/")) return std::nullopt;
+  if (manifest != nullptr && manifest->main().get("Start-Class"))
+    return bootLayoutOf("WEB-INF/", *archive.source, files);
+
+  AppLayout layout = servletLayoutOf(files);
+  // Under any other name it may be meant as a plain jar, in which all that `java` finds must still win.
+  layout.searchesRoot = !isNamedWar || (manifest != nullptr && !manifest->mainClass().empty());
   return layout;
 }
 

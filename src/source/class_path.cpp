@@ -2,6 +2,7 @@
 #include <classload/errors.hpp>
 
 #include "source/ascii.hpp"
+#include "source/location_rules.hpp"
 #include "source/wildcard.hpp"
 
 namespace classload {
@@ -23,7 +24,7 @@ ClassPath ClassPath::parse(std::string_view text) {
     std::vector<std::string> files;
     if (vm::isWildcard(element)) files = vm::expandWildcard(element);
     if (files.empty()) files.push_back(element);
-    for (std::string& file : files) path.locations_.emplace_back(std::move(file)).followsJava_ = true;
+    for (std::string& file : files) path.add(vm::LocationAccess::make(std::move(file), vm::LocationRules::Java));
   }
   return path;
 }

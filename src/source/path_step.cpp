@@ -20,10 +20,12 @@ using Files = std::vector<std::string>;
 constexpr std::string_view kJarIndex = "META-INF/INDEX.LIST";
 constexpr int kLastReleaseWithJarIndex = 17;
 
-Address addressOf(const PathStep& step) {
-  if (step.origin == Origin::Manifest) return {step.location.text(), Address::Rules::Manifest};
-  return {step.location.text(), step.location.followsJava() ? Address::Rules::Java : Address::Rules::Any};
+LocationRules rulesOf(const PathStep& step) {
+  if (step.origin == Origin::Given) return LocationAccess::rulesOf(step.location);
+  return step.origin == Origin::Manifest ? LocationRules::Manifest : LocationRules::Part;
 }
+
+Address addressOf(const PathStep& step) { return {step.location.text(), rulesOf(step)}; }
 
 bool isText(const PathStep& step) { return !step.location.source() && !step.container; }
 
@@ -84,21 +86,33 @@ class StepTaker {
   void add(const Place& place) {
     const std::optional<Files> files = place.source->isArchive() ? place.source->list() : std::nullopt;
     if (!files) {
-      append(describe(place), place);
+      addFolder(place);
       return;
     }
-    if (has(*files, kEncryptionHeaderPath)) {
-      throw UnusableLocation(place.location, "the jar is encrypted, and no key was given");
-    }
+    if (has(*files, kEncryptionHeaderPath)) throw UnusableLocation(place.location, kNoKeyGiven);
     readManifest(place, *files);
-    const std::optional<AppLayout> layout =
-        step_.origin == Origin::Given ? AppLayout::of(place, *files, manifest_.get()) : std::nullopt;
-    if (layout) {
+    const LocationRules rules = rulesOf(step_);
+    if (const std::optional<AppLayout> layout = AppLayout::of(place, *files, manifest_.get(), rules)) {
       addApplication(place, *files, *layout);
     } else {
       addArchive(describe(place), place, *files);
     }
-    if (options_.followManifests && place.depth == 0 && !place.url.empty()) addClassPath(place, *files);
+    const bool standsAlone = place.depth == 0 && rules != LocationRules::Part && rules != LocationRules::WebApplication;
+    if (options_.followManifests && standsAlone && !place.url.empty()) addClassPath(place, *files);
+  }
+
+  void addFolder(const Place& folder) {
+    const std::optional<AppLayout> layout = AppLayout::ofFolder(folder, rulesOf(step_));
+    if (!layout) {
+      append(describe(folder), folder);
+      return;
+    }
+    if (layout->searchesRoot) append(describe(folder), folder).unlistedFolder = layout->folder;
+    const auto addPart = [&](const std::string& part) {
+      outcome_.next.push_back({concat(folder.file, '/', part), step_.givenIndex, Origin::Nested, folder.location});
+    };
+    if (folder.contains(layout->classesFolder)) addPart(layout->classesFolder);
+    for (const std::string& library : layout->libraries) addPart(library);
   }
 
   void readManifest(const Place& place, const Files& files) {

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "source/ascii.hpp"
 #include "source/file.hpp"
+#include "source/signed_source.hpp"
 #include "source/url.hpp"
 
 namespace classload::vm {
@@ -64,6 +65,19 @@ Place describe(std::shared_ptr<const ByteSource> source) {
   return place;
 }
 
+void noteSigners(Place& place) {
+  if (const auto checked = std::dynamic_pointer_cast<const SignedSource>(place.source)) {
+    place.signersOf = [checked](std::string_view path) { return checked->signersOf(path); };
+  }
+}
+
+/// `ask` for the paths below `folder`; null if `ask` is.
+template <class Answer>
+std::function<Answer(std::string_view)> below(const std::string& folder, std::function<Answer(std::string_view)> ask) {
+  if (!ask) return nullptr;
+  return [folder, ask = std::move(ask)](std::string_view path) { return ask(concat(folder, path)); };
+}
+
 std::shared_ptr<const ByteSource> openClassFile(const std::string& path) {
   const std::optional<File> file = File::open(path);
   if (!file) throw UnusableLocation(path, "no such file or folder");
@@ -73,11 +87,11 @@ std::shared_ptr<const ByteSource> openClassFile(const std::string& path) {
 
 }  // namespace
 
-Address::Address(const std::string& text, Rules textRules) : rules(textRules) {
+Address::Address(const std::string& text, LocationRules textRules) : rules(textRules) {
   // A file's name may look like a URL, or hold "!/". Such a file wins.
-  const bool mayBeUrl = rules != Rules::Java && !schemeOf(text).empty();
-  const bool mayNest = rules != Rules::Manifest && text.find(kWithin) != std::string::npos;
-  if ((!mayBeUrl && !mayNest) || (rules != Rules::Manifest && pathExists(text))) {
+  const bool mayBeUrl = rules != LocationRules::Java && !schemeOf(text).empty();
+  const bool mayNest = rules != LocationRules::Manifest && text.find(kWithin) != std::string::npos;
+  if ((!mayBeUrl && !mayNest) || (rules != LocationRules::Manifest && pathExists(text))) {
     outermost = text.empty() ? "." : text;
     return;
   }
@@ -118,19 +132,21 @@ Place PlaceOpener::open(const Address& address, const std::string& location) con
 
 Place PlaceOpener::adopt(std::shared_ptr<const ByteSource> source) const {
   Place place = describe(std::move(source));
+  noteSigners(place);
   for (const SourceHook& hook : hooks_) {
     if (!hook.wrap) continue;
     std::shared_ptr<const ByteSource> wrapped = hook.wrap(place.source);
     if (!wrapped) throw Error(concat("a SourceHook gave no source in place of ", place.location));
     if (wrapped != place.source && std::exchange(place.javaCanOpen, false)) place.unwrapped = place.source;
     place.source = std::move(wrapped);
+    noteSigners(place);
   }
   return place;
 }
 
 Place PlaceOpener::openLocal(const Address& address) const {
   const std::string& path = address.outermost;
-  if (address.rules == Address::Rules::Manifest) {
+  if (address.rules == LocationRules::Manifest) {
     if (path.ends_with('/')) return adopt(std::make_shared<DirectorySource>(path));
     if (isFolder(path)) throw UnusableLocation(path, "in a Class-Path, a folder's name must end in '/'");
     Place place = adopt(std::make_shared<JarSource>(path));
@@ -139,7 +155,7 @@ Place PlaceOpener::openLocal(const Address& address) const {
   }
   if (isFolder(path)) return adopt(std::make_shared<DirectorySource>(path));
   if (!path.ends_with(".class")) return adopt(std::make_shared<JarSource>(path));
-  if (address.rules == Address::Rules::Java) {
+  if (address.rules == LocationRules::Java) {
     throw UnusableLocation(path, "a class path takes the folder above a class's package, not the class file");
   }
   Place place = adopt(openClassFile(path));
@@ -188,11 +204,8 @@ Place PlaceOpener::folderWithin(const Place& archive, const std::string& folder)
   place.url = urlWithin(archive.url, folder);
   place.source = std::make_shared<FolderOfArchive>(archive.source, folder, place.location);
   if (archive.unwrapped) place.unwrapped = std::make_shared<FolderOfArchive>(archive.unwrapped, folder, place.location);
-  if (archive.contains) {
-    place.contains = [contains = archive.contains, folder](std::string_view path) {
-      return contains(concat(folder, path));
-    };
-  }
+  place.contains = below(folder, archive.contains);
+  place.signersOf = below(folder, archive.signersOf);
   ++place.depth;
   return place;
 }

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "source/location_rules.hpp"
+
 namespace classload::vm {
 
 /// A location that has been opened and passed through the hooks. The fields are as in PathElement.
@@ -17,6 +19,8 @@ struct Place {
   std::shared_ptr<const ByteSource> source;
   /// Whether there is a file or a folder at a path, without reading it. Null if the source cannot tell.
   std::function<bool(std::string_view)> contains;
+  /// SignedSource::signersOf; null if no signatures are checked.
+  std::function<std::string(std::string_view)> signersOf;
   bool javaCanOpen = false;
   /// What Java would read at `url`, if a hook has put another source in its place; otherwise null.
   std::shared_ptr<const ByteSource> unwrapped;
@@ -25,18 +29,12 @@ struct Place {
 
 /// The text of a location, taken apart.
 struct Address {
-  enum class Rules : std::uint8_t {
-    Any,       ///< all that Location describes
-    Java,      ///< an element of `java -cp`: no URL, and no lone class file
-    Manifest,  ///< a URL of a Class-Path: a folder if it ends in '/', and otherwise a jar
-  };
-
-  Address(const std::string& text, Rules textRules);
+  Address(const std::string& text, LocationRules textRules);
 
   /// The same for all spellings of one place.
   std::string identity() const;
 
-  Rules rules;
+  LocationRules rules;
   std::string outermost;             ///< a path, or a URL for the hooks to open
   bool isRemote = false;             ///< whether `outermost` is such a URL
   std::vector<std::string> entries;  ///< the jars within it, and perhaps a folder within the last

@@ -27,7 +27,7 @@ std::size_t firstFrom(const Ordinals& ordinals, std::size_t from) {
 class SearchPath::State {
  public:
   State(const ClassPath& path, Options options) : hooks_(path.hooks()), options_(std::move(options)) {
-    for (const Location& location : path.locations()) add(location);
+    for (const Location& location : path.locations()) steps_.push_back({location, steps_.size()});
   }
 
   /// The first element from the ordinal `from` on that may have files in `package`, or any element if there is no
@@ -56,11 +56,6 @@ class SearchPath::State {
     descriptions.reserve(elements_.size());
     for (const OpenElementPtr& element : elements_) descriptions.push_back(element->description);
     return descriptions;
-  }
-
-  void add(const Location& location) {
-    const std::lock_guard lock(mutex_);
-    if (!closed_) steps_.push_back({location, givenCount_++});
   }
 
   void close() {
@@ -163,7 +158,6 @@ class SearchPath::State {
   std::unordered_set<std::string> skippedLocations_;
   std::deque<PathStep> steps_;
   std::size_t stepsTaken_ = 0;
-  std::size_t givenCount_ = 0;
   bool closed_ = false;
 };
 
@@ -218,8 +212,6 @@ std::optional<FoundFile> SearchPath::read(const PathElement& element, std::strin
   const OpenElementPtr open = state_->at(element.ordinal);
   return open ? open->read(path) : std::nullopt;
 }
-
-void SearchPath::add(const Location& location) { state_->add(location); }
 
 void SearchPath::close() { state_->close(); }
 

@@ -56,8 +56,6 @@ class SearchPath {
   /// One element's copy of the file, shadowed or not.
   std::optional<FoundFile> read(const PathElement& element, std::string_view path) const;
 
-  /// Appends a location, as URLClassLoader.addURL does.
-  void add(const Location& location);
   /// Lets go of all files and sources; reads under way finish. Later searches find nothing.
   void close();
   bool closed() const;

@@ -14,7 +14,8 @@ constexpr int kHex = 16;
 
 std::string_view withoutFragment(std::string_view url) { return url.substr(0, url.find('#')); }
 
-/// RFC 3986, 5.2.4, for a path that starts with '/'.
+}  // namespace
+
 std::string withoutDotSegments(std::string_view path) {
   std::vector<std::string_view> kept;
   const std::vector<std::string_view> segments = splitAtAny(path.substr(1), "/");
@@ -27,8 +28,6 @@ std::string withoutDotSegments(std::string_view path) {
   for (const std::string_view segment : kept) normal.append("/").append(segment);
   return normal;
 }
-
-}  // namespace
 
 std::string_view schemeOf(std::string_view text) {
   const std::size_t colon = text.find(':');

@@ -31,4 +31,7 @@ std::optional<std::string> pathOfFileUrl(std::string_view url);
 /// a local jar may name only local files, and a remote one only what lies in or below its own folder.
 std::optional<std::string> resolveClassPathUrl(std::string_view jarUrl, std::string_view reference);
 
+/// RFC 3986, 5.2.4, for a path that starts with '/'.
+std::string withoutDotSegments(std::string_view path);
+
 }  // namespace classload::vm

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 
 #include "api/fixtures.hpp"
 #include "support/command.hpp"
@@ -74,10 +75,12 @@ TEST_CASE("a Tomcat tree defines each class where Tomcat's own loaders do") {
   base.fill("webapps/folder/WEB-INF/classes", "classes", everywhere);
   base.write("webapps/folder/WEB-INF/lib/notes.txt", "");
   base.pack("parts/jar", "webapps/folder/WEB-INF/lib/own.jar");
+  base.fill("parts/upper", "upper", {"lib.Upper"});
+  base.pack("parts/upper", "webapps/folder/WEB-INF/lib/UPPER.JAR");
   base.pack("webapps/folder", "webapps/packed.war");
 
-  Texts names{"lib.CommonJar", "lib.CommonTwice",         "lib.CommonAndShared", "lib.SharedAndJar",
-              "lib.JarOnly",   "jakarta.servlet.OwnOnly", "lib.Absent"};
+  Texts names{"lib.Upper",        "lib.CommonJar", "lib.CommonTwice",         "lib.CommonAndShared",
+              "lib.SharedAndJar", "lib.JarOnly",   "jakarta.servlet.OwnOnly", "lib.Absent"};
   names.insert(names.end(), everywhere.begin(), everywhere.end());
 
   std::string jars;
@@ -123,6 +126,38 @@ TEST_CASE("a loader whose property is empty is its parent, and the server's clas
   CHECK(ownerOf(*tree.webapps.at("ROOT"), "lib.Internal") == "none");
 }
 
+TEST_CASE("an application sees neither a launcher, nor provided jars, nor what its jars' manifests name") {
+  const CoreRuntime runtime;
+  const Base base;
+  base.fill("parts/extra", "extra", {"lib.Extra"});
+  base.write("parts/jar/META-INF/MANIFEST.MF", "Class-Path: ../lib-provided/extra.jar\n");
+  base.fill("webapps/folder", "launcher", {"lib.Page"});
+  base.fill("webapps/folder/WEB-INF/classes", "classes", {"lib.Page"});
+  base.write("webapps/folder/META-INF/MANIFEST.MF", "Main-Class: lib.Page\nStart-Class: lib.Page\n");
+  for (const std::string folder : {"lib", "lib-provided"})
+    base.write("webapps/folder/WEB-INF/" + folder + "/.keep", "");
+  base.pack("parts/jar", "webapps/folder/WEB-INF/lib/own.jar");
+  base.pack("parts/extra", "webapps/folder/WEB-INF/lib-provided/extra.jar");
+  base.pack("webapps/folder", "webapps/packed.war");
+  const TomcatTree tree = TomcatTree::open(runtime.systemLoader(), base.path());
+  for (const char* application : {"folder", "packed"}) {
+    CHECK(ownerOf(*tree.webapps.at(application), "lib.Page") == "classes");
+    CHECK(ownerOf(*tree.webapps.at(application), "lib.Extra") == "none");
+  }
+}
+
+TEST_CASE("catalina.properties is read as java.util.Properties does") {
+  const CoreRuntime runtime;
+  const Base base;
+  const auto commonOf = [&](const std::string& properties) {
+    base.write("conf/catalina.properties", properties);
+    return TomcatTree::open(runtime.systemLoader(), base.path()).common->locations();
+  };
+  CHECK(commonOf("# a comment \\\rcommon.loader : a,\\\r  b\rserver.loader=c") == Texts{"a", "b"});
+  CHECK(commonOf("common.loader=caf\\u00e9\\ \\ud83d\\ude00,a\\\\b") == Texts{"café 😀", "a\\b"});
+  CHECK_THROWS_WITH(commonOf("common.loader=C:\\users"), containsText("malformed escape: \\users"));
+}
+
 TEST_CASE("the delegate switch and docBase come from the context files") {
   const CoreRuntime runtime;
   const Base base;
@@ -134,7 +169,7 @@ TEST_CASE("the delegate switch and docBase come from the context files") {
              "<Context><!-- <Loader delegate='true'/> --><Loader delegate='false'/></Context>");
   base.write("conf/Catalina/localhost/moved.xml",
              "<Context docBase='${catalina.base}/elsewhere'><Loader delegate='false'/></Context>");
-  const TomcatTree tree = TomcatTree::open(runtime.systemLoader(), base.path());
+  const TomcatTree tree = TomcatTree::open(runtime.systemLoader(), std::filesystem::relative(base.path()));
   CHECK(ownerOf(*tree.webapps.at("plain"), "lib.A") == "shared");
   CHECK(ownerOf(*tree.webapps.at("own"), "lib.A") == "classes");
   CHECK(ownerOf(*tree.webapps.at("moved"), "lib.A") == "classes");

@@ -182,6 +182,8 @@ TEST_CASE("Resources and folders get the URLs that Java gives them") {
   const std::string inJar = "jar:file:" + folder.path("a%20b.jar!/");
   CHECK(urlsOf(searched, "p/é 5%+.txt") == Texts{inFolder + "p/%c3%a9%205%25+.txt", inJar + "p/%c3%a9%205%25+.txt"});
   CHECK(urlsOf(searched, "p") == Texts{inFolder + "p", inJar + "p"});
+  CHECK(urlsOf(searched, ".") == Texts{inFolder});
+  CHECK(urlsOf(searched, "./p/../p") == Texts{inFolder + "p"});
   CHECK(searched.locate("p", 1).size() == 1);
 }
 
@@ -223,7 +225,24 @@ TEST_CASE("A WAR gives its classes, then its libraries by name") {
   CHECK(searched.elements().at(1)->location == folder.path("shop.war!/WEB-INF/lib/a.jar"));
   CHECK(searched.elements().at(1)->origin == Origin::Nested);
   CHECK(searched.locate("who").at(1).bytes.text() == "a");
-  CHECK(copiesOf(SearchPath({folder.write("shop.jar", war)}, {}), "who") == Texts{"web page"});
+  CHECK(copiesOf(SearchPath({folder.write("SHOP.WAR", war)}, {}), "who") == Texts{"classes", "a", "b"});
+  CHECK(copiesOf(SearchPath({folder.write("download", war)}, {}), "who") == Texts{"web page", "classes", "a", "b"});
+  CHECK(copiesOf(SearchPath(ClassPath::parse(folder.path("download")), {}), "who") == Texts{"web page"});
+}
+
+TEST_CASE("An unpacked WAR or Spring Boot jar is a location, but to java's path a folder is a folder") {
+  const TempFolder folder;
+  for (const std::string root : {"shop/WEB-INF/", "shop.war/WEB-INF/", "boot/BOOT-INF/"}) {
+    folder.write(root + "classes/who", "classes");
+    folder.write(root + "lib/a.jar", zipOf({manifestOf("Class-Path: ../../\n"), {"who", "a"}}));
+    folder.write(root + "lib/b.jar", jarNamed("b"));
+    folder.write(root + "../who", "root");
+  }
+  folder.write("boot/BOOT-INF/classpath.idx", "- \"BOOT-INF/lib/b.jar\"\r\n");
+  CHECK(copiesOf(SearchPath({folder.path("shop")}, {}), "who") == Texts{"root", "classes", "a", "b"});
+  CHECK(copiesOf(SearchPath({folder.path("boot")}, {}), "who") == Texts{"root", "classes", "b", "a"});
+  CHECK(copiesOf(SearchPath(ClassPath::parse(folder.path("shop.war/")), {}), "who") == Texts{"classes", "a", "b"});
+  CHECK(copiesOf(SearchPath(ClassPath::parse(folder.path("shop")), {}), "who") == Texts{"root"});
 }
 
 TEST_CASE("A Spring Boot jar gives its launcher, its classes, then its libraries as its index has them") {
@@ -295,8 +314,7 @@ TEST_CASE("A callback may search the path that calls it") {
 
 TEST_CASE("Closing lets go of every source, though descriptions are kept") {
   const TempFolder folder;
-  SearchPath searched({folder.write("a.jar", jarNamed("a"))}, {});
-  searched.add(folder.write("b.jar", jarNamed("b")));
+  SearchPath searched({folder.write("a.jar", jarNamed("a")), folder.write("b.jar", jarNamed("b"))}, {});
   const std::vector<vm::FoundFile> found = searched.findAll("who");
   REQUIRE(found.size() == 2);
   searched.close();
