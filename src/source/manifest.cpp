@@ -1,11 +1,12 @@
 #include "source/manifest.hpp"
 
-#include <classload/errors.hpp>
+#include <classload/sources.hpp>
 
 #include <algorithm>
 
 #include "base/text.hpp"
 #include "source/ascii.hpp"
+#include "source/encrypted_jar.hpp"
 
 namespace classload::vm {
 namespace {
@@ -119,6 +120,7 @@ std::optional<Bytes> Manifest::contentIn(const ByteSource& source, const std::ve
 }
 
 std::shared_ptr<const Manifest> Manifest::of(const ByteSource& source) {
+  if (source.read(kEncryptionHeaderPath)) throw UnusableLocation(source.location(), kNoKeyGiven);
   std::optional<Bytes> content = source.read(kManifestPath);
   return content ? std::make_shared<Manifest>(std::move(*content), source.location()) : nullptr;
 }

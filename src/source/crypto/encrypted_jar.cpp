@@ -118,6 +118,16 @@ class DecryptedJar final : public ByteSource {
   Names names_;
 };
 
+/// A jar whose header's name is damaged must not pass for a plain one, and give its ciphertext as classes.
+void refuseMisnamedHeader(const ByteSource& jar) {
+  const Names names = jar.list().value_or(Names{});
+  if (names.empty() || names.front().size() != vm::kEncryptionHeaderPath.size()) return;
+  const Bytes first = jar.read(names.front()).value_or(Bytes());
+  if (first.size() == kHeaderSize && first.text().starts_with(kMagic)) {
+    throw SourceError("cannot decrypt " + jar.location() + ": its header has been changed");
+  }
+}
+
 }  // namespace
 
 void encrypt(const ByteSource& plain, const std::string& path, const Key& key) {
@@ -152,8 +162,10 @@ std::shared_ptr<const ByteSource> decrypt(std::shared_ptr<const ByteSource> jar,
 
 SourceHook decryption(const Key& key) {
   return {.wrap = [key](std::shared_ptr<const ByteSource> source) {
-    const bool encrypted = source->isArchive() && source->read(vm::kEncryptionHeaderPath);
-    return encrypted ? decrypt(std::move(source), key) : source;
+    if (!source->isArchive()) return source;
+    if (source->read(vm::kEncryptionHeaderPath)) return decrypt(std::move(source), key);
+    refuseMisnamedHeader(*source);
+    return source;
   }};
 }
 
