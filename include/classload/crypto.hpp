@@ -52,10 +52,12 @@ struct Signers {
 
 /// `jar` with its signatures checked: reading an entry that was altered, or that lacks a required signature, throws
 /// SecurityException. Gives `jar` itself if there is nothing to check. Throws Error for certificates that are not PEM.
+/// A loader whose class path has the result also refuses a class whose signers differ from those of its package.
 CLASSLOAD_API std::shared_ptr<const ByteSource> verify(std::shared_ptr<const ByteSource> jar,
                                                        const Signers& required = {});
 
-/// Has a class path check every element, as verify() does. Add it after decryption().
+/// Has a class path check every element, as verify() does. Add it after decryption(). Throws Error for
+/// certificates that are not PEM.
 CLASSLOAD_API SourceHook signatures(const Signers& required = {});
 
 }  // namespace classload::crypto

@@ -17,7 +17,8 @@ class CLASSLOAD_API PluginSlot {
   explicit PluginSlot(std::string className, Factory factory = {});
 
   /// Loads, links and initializes the class through `loader` and makes an instance, while the old version goes on
-  /// serving; then swaps. Calls under way finish on the old version. If a step throws, the old version stays.
+  /// serving; then swaps. Calls under way finish on the old version. If a step throws, the old version stays and
+  /// the exception passes. Throws Error if `loader` is null.
   /// Returns the loader that defined the old version, if there was one: it expires when that has been unloaded.
   std::weak_ptr<ClassLoader> reload(const std::shared_ptr<ClassLoader>& loader);
 

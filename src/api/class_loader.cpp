@@ -12,6 +12,7 @@
 #include "loader/definition.hpp"
 #include "loader/loaders.hpp"
 #include "loader/loading.hpp"
+#include "loader/path_loading.hpp"
 
 namespace classload {
 namespace {
@@ -66,14 +67,14 @@ RuntimeClass* request(Thread& thread, Loader& loader, std::string_view name, OnM
 }
 
 std::vector<Bytes> resourcesOf(ClassLoader& asked, std::string_view path, bool firstOnly) {
-  auto found = vm::enterWith(asked, [&](Thread& thread, Loader& loader) {
+  return vm::enterWith(asked, [&](Thread& thread, Loader& loader) {
     const vm::ContextLoaderScope context(thread, vm::contextLoaderFor(thread, loader));
-    return loader.delegate().findResources(thread, loader, path, firstOnly, false);
+    std::vector<Bytes> contents;
+    for (const vm::FoundResource& found : loader.delegate().findResources(thread, loader, path, firstOnly, false)) {
+      contents.push_back(vm::readResource(thread, found));
+    }
+    return contents;
   });
-  std::vector<Bytes> contents;
-  contents.reserve(found.size());
-  for (vm::FoundResource& resource : found) contents.push_back(std::move(resource.bytes));
-  return contents;
 }
 
 std::vector<std::string> builtInLocations(const ClassLoader& view) {

@@ -1,8 +1,10 @@
 #include "api/host_delegate.hpp"
 
 #include <classload/byte_source.hpp>
+#include <classload/loaders.hpp>
 
 #include <algorithm>
+#include <typeinfo>
 
 #include "api/access.hpp"
 #include "api/loader_state.hpp"
@@ -16,6 +18,10 @@ namespace {
 
 std::vector<FoundResource> ownResources(Thread& thread, Loader& self, ClassLoader& host, std::string_view path,
                                         bool firstOnly) {
+  // The virtuals deal in content. Where none can be overridden, nothing need be read to be listed.
+  if (typeid(host) == typeid(UrlClassLoader)) {
+    return findResourcesOnPath(thread, *Access::stateOf(host).searchPath, path, firstOnly);
+  }
   const HostRequest request(thread, self, path, nullptr);
   return outside(thread, [&] {
     std::vector<Bytes> contents;

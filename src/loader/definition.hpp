@@ -21,6 +21,8 @@ struct ClassOrigin {
   RuntimeClass* nestmate = nullptr;
   /// Whether this is the class library itself: the JDK's image, JDK 8's own jars or the built-in core.
   bool isClassLibrary = false;
+  /// As FoundFile::signers.
+  std::string signers{};
 };
 
 enum class Visibility : std::uint8_t {

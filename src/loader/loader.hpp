@@ -3,6 +3,7 @@
 #include <classload/bytes.hpp>
 #include <classload/errors.hpp>
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -25,10 +26,13 @@ struct SearchTrail {
 };
 
 struct FoundResource {
+  /// Empty while `readLater` is set: take the content with readResource().
   Bytes bytes;
   std::string location;
   /// A URL that the JDK can open by itself ("file:", "jar:", "jrt:"); empty if there is none.
   std::string url;
+  /// Reads a file that could be found without reading it. Most callers want only its URL.
+  std::function<Bytes()> readLater{};
 };
 
 /// A loader's behaviour: the JDK's, that of a host's subclass of ClassLoader, or that of Java code.

@@ -9,13 +9,16 @@
 namespace classload::vm {
 namespace {
 
-const ClassOrigin& originFor(Loader& loader, const PathElementPtr& element, bool isClassLibrary) {
+const ClassOrigin& originFor(Loader& loader, const FoundFile& found, bool isClassLibrary) {
   Loader::Tables& tables = loader.tables();
   const std::lock_guard guard(tables.mutex);
-  const ClassOrigin*& origin = tables.origins[element.get()];
-  if (origin == nullptr) {
-    origin = &loader.space().arena().make<ClassOrigin>(ClassOrigin{
-        .location = element->location, .url = element->url, .element = element, .isClassLibrary = isClassLibrary});
+  const ClassOrigin*& origin = tables.origins[found.element.get()];
+  if (origin == nullptr || origin->signers != found.signers) {
+    origin = &loader.space().arena().make<ClassOrigin>(ClassOrigin{.location = found.element->location,
+                                                                   .url = found.element->url,
+                                                                   .element = found.element,
+                                                                   .isClassLibrary = isClassLibrary,
+                                                                   .signers = found.signers});
   }
   return *origin;
 }
@@ -41,6 +44,20 @@ void checkSeal(const Loader& loader, Package& package, const ClassOrigin& origin
                                  ", and this class is in ", origin.location));
 }
 
+/// As ClassLoader.checkCerts: the first class of a package settles its signers, so that none can be slipped in.
+void checkSigners(const Loader& loader, const Package& package, std::string_view name, const ClassOrigin& origin) {
+  const ClassOrigin& first = *package.firstOrigin.load();
+  if (first.signers == origin.signers || loader.isBootstrap()) return;
+  const auto describe = [](const ClassOrigin& each) {
+    return concat(each.location, each.signers.empty() ? " (unsigned)" : " (signed)");
+  };
+  throw SecurityException(concat("class \"", binaryName(name),
+                                 "\"'s signer information does not match signer information of other classes in the "
+                                 "same package"),
+                          concat("loader \"", loader.name(), "\" has the package from ", describe(first),
+                                 ", and this class is in ", describe(origin)));
+}
+
 RuntimeClass* findAndDefine(Mutator& mutator, Loader& loader, const SearchPath& path, std::string_view name,
                             bool isClassLibrary) {
   std::optional<FoundFile> found = [&] {
@@ -51,9 +68,10 @@ RuntimeClass* findAndDefine(Mutator& mutator, Loader& loader, const SearchPath& 
 
   Package& package = packageIn(loader, packageOf(name));
   const ClassOrigin* origin = package.firstOrigin.load(std::memory_order_acquire);
-  if (origin == nullptr || origin->element != found->element) {
-    origin = &originFor(loader, found->element, isClassLibrary);
+  if (origin == nullptr || origin->element != found->element || origin->signers != found->signers) {
+    origin = &originFor(loader, *found, isClassLibrary);
     checkSeal(loader, package, *origin);
+    checkSigners(loader, package, name, *origin);
   }
   return &defineFoundClass(mutator, loader, name, std::move(found->bytes), *origin);
 }
@@ -85,13 +103,19 @@ std::vector<FoundResource> findResourcesOnPath(Mutator& mutator, const SearchPat
   const SafeRegion safe(mutator);
   std::vector<FoundResource> resources;
   for (FoundFile& found : path.locate(resource, firstOnly ? 1 : SIZE_MAX)) {
-    const PathElement& element = *found.element;
-    if (element.javaCanOpen) {
-      if (std::optional<FoundFile> file = path.read(element, resource)) found.bytes = std::move(file->bytes);
+    FoundResource& each = resources.emplace_back(
+        FoundResource{found.bytes, found.element->location, found.javaCanOpen ? found.url() : std::string()});
+    if (const auto source = found.element->javaCanOpen ? found.element->source.lock() : nullptr) {
+      each.readLater = [source, entry = std::move(found.entry)] { return source->read(entry).value_or(Bytes()); };
     }
-    resources.push_back({found.bytes, element.location, found.javaCanOpen ? found.url() : std::string()});
   }
   return resources;
+}
+
+Bytes readResource(Mutator& mutator, const FoundResource& found) {
+  if (!found.readLater) return found.bytes;
+  const SafeRegion safe(mutator);
+  return found.readLater();
 }
 
 std::string describeMissOnPath(Mutator& mutator, const SearchPath& path) {

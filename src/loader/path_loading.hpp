@@ -10,16 +10,19 @@ namespace classload::vm {
 SearchPath::Options searchOptionsFor(World& world, const Loader& loader);
 
 /// Defines the first copy of the class on `path`; null if there is none. Throws what defineClass() and the search do,
-/// and SecurityException if a package's seal would be broken.
+/// and SecurityException if the class breaks its package's seal or has other signers.
 RuntimeClass* defineFromPath(Mutator& mutator, Loader& loader, const SearchPath& path, std::string_view name);
 
 /// The same for JDK 8's own jars and the built-in core, whose classes are trusted.
 RuntimeClass* defineFromClassLibrary(Mutator& mutator, Loader& bootstrap, const SearchPath& path,
                                      std::string_view name);
 
-/// With their bytes, which are empty for a folder. `resource` is in UTF-8.
+/// Folders too. `resource` is in UTF-8.
 std::vector<FoundResource> findResourcesOnPath(Mutator& mutator, const SearchPath& path, std::string_view resource,
                                                bool firstOnly);
+
+/// Its content, which is empty for a folder. Throws SourceError.
+Bytes readResource(Mutator& mutator, const FoundResource& found);
 
 /// For LoaderDelegate::describeMiss().
 std::string describeMissOnPath(Mutator& mutator, const SearchPath& path);

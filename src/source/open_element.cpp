@@ -75,7 +75,9 @@ std::optional<FoundFile> OpenElement::read(std::string_view path) const {
     // The JDK reads the manifest only to define a package, so classes outside any still load.
     if (!manifestError.empty() && path.ends_with(".class") && !packageOf(path).empty())
       throw SourceError(manifestError);
-    return FoundFile{std::move(*bytes), description, std::move(entry)};
+    FoundFile found{std::move(*bytes), description, std::move(entry)};
+    if (place.signersOf) found.signers = place.signersOf(found.entry);
+    return found;
   }
   return std::nullopt;
 }

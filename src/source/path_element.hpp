@@ -45,6 +45,7 @@ struct FoundFile {
   /// Set by SearchPath::locate: whether Java would read this same file at url(). That may hold where it does not for
   /// the whole element, as in a signed jar.
   bool javaCanOpen = false;
+  std::string signers{};  ///< as SignedSource::signersOf
 
   /// "file:/dir/a.txt" or "jar:file:/a.jar!/a.txt"; empty if the element has no URL.
   std::string url() const;

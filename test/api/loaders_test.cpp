@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <barrier>
+#include <filesystem>
 #include <random>
 
 #include "api/fixtures.hpp"
@@ -312,6 +313,16 @@ TEST_CASE("Java code reads the resources of the host's loaders through their URL
   const Class loaders = runtime.guest("Loaders");
   CHECK(loaders.callStatic<std::string>("resource", loader, "on-disk.txt") == "file disk");
   CHECK(loaders.callStatic<std::string>("resource", loader, "A.class.txt").ends_with(" memory"));
+}
+
+TEST_CASE("Java code lists a resource without its being read") {
+  const GuestRuntime runtime;
+  const TempFolder folder;
+  // It is too large to read, and takes no room on the disk.
+  std::filesystem::resize_file(folder.write("huge.bin", ""), std::uintmax_t{2} << 30U);
+  const auto loader = UrlClassLoader::create("files", runtime.systemLoader(), {folder.path()});
+  CHECK(runtime.guest("Loaders").callStatic<int>("count", loader, "huge.bin") == 1);
+  CHECK_THROWS_WITH(loader->getResource("huge.bin"), containsText("over the limit"));
 }
 
 TEST_CASE("a broken source is a SourceError to the host, and the cause of a miss to Java code") {

@@ -116,6 +116,24 @@ TEST_CASE("Any changed byte of an encrypted jar's entries is an error") {
   }
 }
 
+TEST_CASE("No changed byte of an encrypted jar's file gives other content") {
+  const TempFolder folder;
+  crypto::encrypt(*jarOf({{"a", "content"}}), folder.path("out.jar"), keyFrom(0));
+  const std::string whole = readFile(folder.path("out.jar"));
+  for (std::size_t at = 0; at < whole.size(); ++at) {
+    std::string changed = whole;
+    changed[at] ^= 2;
+    std::string outcome = "refused";
+    try {
+      const auto jar = std::make_shared<JarSource>(Bytes::copyOf(changed), "changed.jar");
+      outcome = textOf(*crypto::decryption(keyFrom(0)).wrap(jar), "a");
+    } catch (const SourceError&) {  // NOLINT(bugprone-empty-catch)
+    }
+    INFO("at " << at);
+    CHECK((outcome == "refused" || outcome == "content"));
+  }
+}
+
 TEST_CASE("An encrypted entry is bound to its name and its jar") {
   Files files = encrypted({{"a", "1"}, {"b", "2"}});
   SECTION("swapped") { std::swap(files["a"], files["b"]); }
@@ -135,6 +153,7 @@ TEST_CASE("A class path decrypts what is encrypted, and names what lacks a key")
   CHECK_THROWS_WITH(vm::SearchPath(path.with(crypto::decryption(keyFrom(1))), {}).find("who"),
                     containsText("wrong key"));
   CHECK(vm::SearchPath(path, {}).elements().at(0)->skipReason == "the jar is encrypted, and no key was given");
+  CHECK_THROWS_WITH(vm::Manifest::of(JarSource(folder.path("a.jar"))), containsText("no key was given"));
 }
 
 TEST_CASE("Encryption refuses what it cannot do") {
@@ -154,7 +173,7 @@ TEST_CASE("A key file has exactly 32 bytes") {
 }
 
 TEST_CASE("A jar from jarsigner is read, and an altered entry refused") {
-  const SignedJar& jar = signedWith(GENERATE("RSA", "EC", "DSA"));
+  const SignedJar& jar = signedWith(GENERATE("RSA", "EC", "DSA", "Ed25519", "Ed448", "RSASSA-PSS"));
   CHECK(contentsOf(*crypto::verify(jarOf(jar.files))) == jar.files);
   CHECK(contentsOf(*crypto::verify(jarOf(jar.files), jar.signer)) == jar.files);
   Files altered = jar.files;
@@ -162,13 +181,13 @@ TEST_CASE("A jar from jarsigner is read, and an altered entry refused") {
   CHECK(refusalOf(altered, "p/A.class") == "SHA-256 digest error for p/A.class");
 }
 
-TEST_CASE("An EdDSA signature shows an altered entry, but is never trusted") {
-  const SignedJar& jar = signedWith("Ed25519");
-  CHECK(refusalOf(jar.files, "p/A.class") == "none: class A");
-  CHECK_THROWS_WITH(crypto::verify(jarOf(jar.files), jar.signer)->read("p/A.class"), containsText("EdDSA"));
-  Files altered = jar.files;
-  altered["p/A.class"] = "class B";
-  CHECK(refusalOf(altered, "p/A.class") == "SHA-256 digest error for p/A.class");
+TEST_CASE("An EdDSA signature covers its signature file") {
+  const SignedJar& jar = signedWith(GENERATE("Ed25519", "Ed448"));
+  Files files = jar.files;
+  SECTION("a changed signature file") { files["META-INF/MAKER.SF"] += "\r\n"; }
+  SECTION("a changed signature") { files["META-INF/MAKER.EC"].back() ^= 1; }
+  CHECK(refusalOf(files, "p/A.class") == "cannot verify signature block file META-INF/MAKER");
+  CHECK(refusalOf(files, "p/A.class", jar.signer) == "cannot verify signature block file META-INF/MAKER");
 }
 
 TEST_CASE("An altered manifest or signature file is refused with HotSpot's message") {
@@ -192,14 +211,18 @@ TEST_CASE("An altered manifest or signature file is refused with HotSpot's messa
   CHECK(refusalOf(files, "q/Elsewhere.class") == "none: (absent)");
 }
 
-TEST_CASE("What is added to a signed jar is unsigned, and cannot join a signed package") {
+TEST_CASE("A file's signers are those of its own jar's signature, and what was added has none") {
+  const auto signersOf = [](const Files& files, std::string_view path) {
+    return vm::SearchPath(ClassPath{jarOf(files)}.with(crypto::signatures()), {}).find(path).value().signers;
+  };
   Files files = signedWith("EC").files;
+  const std::string signers = signersOf(files, "p/A.class");
+  CHECK_FALSE(signers.empty());
+  CHECK(signersOf(signedWith("RSA").files, "p/A.class") != signers);
   files[kManifest] += "Name: q/B.class\r\nMore: 1\r\n\r\n";
-  files["q/B.class"] = files["p/C.class"] = "added";
-  const auto jar = crypto::verify(jarOf(files));
-  CHECK(textOf(*jar, "p/A.class") == "class A");
-  CHECK(textOf(*jar, "q/B.class") == "added");
-  CHECK_THROWS_WITH(jar->read("p/C.class"), containsText("class \"p.C\"'s signer information does not match"));
+  files["q/B.class"] = "added";
+  CHECK(signersOf(files, "p/A.class") == signers);
+  CHECK(signersOf(files, "q/B.class").empty());
 }
 
 TEST_CASE("A required signer must have signed every file") {

@@ -10,6 +10,7 @@
 #include "jdk/boot/bundled_classes.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/java_values.hpp"
+#include "loader/path_loading.hpp"
 
 namespace classload::vm {
 namespace {
@@ -49,7 +50,7 @@ std::optional<Bytes> findContent(Thread& thread, Ref url) {
   std::from_chars(copy.data(), copy.data() + copy.size(), index);
   const std::vector<FoundResource> found =
       loader->delegate().findResources(thread, *loader, path.substr(1), index == 0, copy.ends_with(kOwnCopy));
-  return index < found.size() ? std::optional(found[index].bytes) : std::nullopt;
+  return index < found.size() ? std::optional(readResource(thread, found[index])) : std::nullopt;
 }
 
 Bytes contentOf(Thread& thread, Ref connection) {

@@ -6,6 +6,7 @@
 #include "jdk/boot/resource_urls.hpp"
 #include "jdk/jdk.hpp"
 #include "loader/loaders.hpp"
+#include "loader/path_loading.hpp"
 #include "loader/system_modules.hpp"
 
 // The resources of loaders written in C++. Java code gets them from the same search as the host does, and a stream
@@ -23,6 +24,14 @@ std::vector<FoundResource> search(Thread& thread, const ResourceRequest& request
     return request.loader->delegate().findResources(thread, *request.loader, request.path, firstOnly, request.ownOnly);
   } catch (const SourceError& error) {
     throwJava(firstOnly ? "java.lang.IllegalStateException" : "java.io.IOException", error.what());
+  }
+}
+
+Bytes readOrThrow(Thread& thread, const FoundResource& found) {
+  try {
+    return readResource(thread, found);
+  } catch (const SourceError& error) {
+    throwJava("java.lang.IllegalStateException", error.what());
   }
 }
 
@@ -50,9 +59,10 @@ Ref firstStream(Thread& thread, const NativeCall& call, Ref loader, Ref name) {
   if (request.loader->kind() == LoaderKind::Java) return call.runBytecode(thread).as<Ref>();
   const std::vector<FoundResource> found = search(thread, request, true);
   if (found.empty()) return nullptr;
+  const Bytes content = readOrThrow(thread, found[0]);
   // It may be a folder, whose URL gives a listing.
-  if (found[0].bytes.empty()) return call.runBytecode(thread).as<Ref>();
-  return newInputStream(thread, found[0].bytes);
+  if (content.empty()) return call.runBytecode(thread).as<Ref>();
+  return newInputStream(thread, content);
 }
 
 /// A resource of a named module of a built-in loader, or with a null `module` one on its path.
@@ -80,7 +90,7 @@ Ref urlInModule(Thread& thread, Ref loader, Ref module, Ref name) {
 
 Ref streamInModule(Thread& thread, Ref loader, Ref module, Ref name) {
   const std::optional<FoundResource> found = findInModule(thread, requestOf(thread, loader, name, true), module);
-  return found ? newInputStream(thread, found->bytes) : nullptr;
+  return found ? newInputStream(thread, readOrThrow(thread, *found)) : nullptr;
 }
 
 bool hasBootClassPath(Thread& thread) { return !thread.world().loaders->settings().bootAppend.empty(); }

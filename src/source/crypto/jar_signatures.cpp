@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "source/ascii.hpp"
 
@@ -48,24 +49,37 @@ std::string base64Digest(const EVP_MD* algorithm, const std::vector<std::string_
   return {text.begin(), text.begin() + EVP_EncodeBlock(text.data(), digest.data(), static_cast<int>(size))};
 }
 
+struct StatedDigest {
+  std::string_view name;
+  const EVP_MD* algorithm;
+  std::string_view value;
+};
+
+/// The attributes of `section` such as "SHA-256" + `suffix` whose algorithm counts.
+std::vector<StatedDigest> digestsOf(const Section& section, std::string_view suffix, bool allowSha1) {
+  std::vector<StatedDigest> digests;
+  for (const auto& [attribute, value] : section.attributes) {
+    if (!vm::endsIgnoringCase(attribute, suffix)) continue;
+    const std::string_view name(attribute.data(), attribute.size() - suffix.size());
+    if (const EVP_MD* algorithm = digestNamed(name, allowSha1))
+      digests.push_back({name, algorithm, vm::trimmed(value)});
+  }
+  return digests;
+}
+
 struct Comparison {
   bool matched = false;    ///< some digest is right, and none is wrong
   std::string mismatch{};  ///< the algorithm of a digest that is wrong
 };
 
-/// Compares `content` with each attribute of `section` such as "SHA-256" + `suffix`.
+/// Compares `content` with each of digestsOf().
 Comparison compareDigests(const Section& section, std::string_view suffix, const std::vector<std::string_view>& content,
                           bool allowSha1) {
-  Comparison comparison;
-  for (const auto& [name, value] : section.attributes) {
-    if (!vm::endsIgnoringCase(name, suffix)) continue;
-    std::string algorithmName = name.substr(0, name.size() - suffix.size());
-    const EVP_MD* algorithm = digestNamed(algorithmName, allowSha1);
-    if (algorithm == nullptr) continue;
-    if (base64Digest(algorithm, content) != vm::trimmed(value)) return {.mismatch = std::move(algorithmName)};
-    comparison.matched = true;
+  const std::vector<StatedDigest> digests = digestsOf(section, suffix, allowSha1);
+  for (const StatedDigest& digest : digests) {
+    if (base64Digest(digest.algorithm, content) != digest.value) return {.mismatch = std::string(digest.name)};
   }
-  return comparison;
+  return {.matched = !digests.empty()};
 }
 
 bool isDirectlyInMetaInf(std::string_view path) {
@@ -118,16 +132,18 @@ void JarSignatures::addSignature(const std::string& name, const Bytes& blockCont
     object(name, "it is unreadable, or its algorithm is too weak or not supported");
     return;
   }
-  // A block that cannot be verified is never trusted, but its digests still show an altered entry.
-  if (block->isVerifiable() && !block->signs(signatureFile)) refuse("cannot verify signature block file " + name);
+  if (!block->signs(signatureFile)) refuse("cannot verify signature block file " + name);
   if (const std::string reason = trusted_ != nullptr ? block->objection(*trusted_) : ""; !reason.empty()) {
     object(name, reason);
     return;
   }
-  addEntries(name, *digests, trusted_ == nullptr && block->allowsSha1());
+  addEntries(name, *digests, *block);
 }
 
-void JarSignatures::addEntries(const std::string& name, const vm::Manifest& signatureFile, bool allowSha1) {
+void JarSignatures::addEntries(const std::string& name, const vm::Manifest& signatureFile,
+                               const SignatureBlock& block) {
+  const bool allowSha1 = trusted_ == nullptr && block.allowsSha1();
+  const std::vector<std::string> signers = block.fingerprints();
   // A manifest that has grown since, as by a second signer's additions, is compared section by section.
   const bool unchanged =
       compareDigests(signatureFile.main(), "-Digest-Manifest", {manifest_->content().text()}, allowSha1).matched;
@@ -150,20 +166,27 @@ void JarSignatures::addEntries(const std::string& name, const vm::Manifest& sign
       }
       if (!comparison.matched) continue;
     }
-    signersByEntry_[entry].push_back(signatureCount_);
+    signersByEntry_[entry].insert(signers.begin(), signers.end());
   }
-  ++signatureCount_;
+  isSigned_ = true;
   allowSha1_ = allowSha1_ || allowSha1;
 }
 
-std::vector<int> JarSignatures::signersOf(std::string_view path, const Bytes& content) const {
+void JarSignatures::check(std::string_view path, const Bytes& content) const {
   const auto signers = signersByEntry_.find(path);
-  if (signers == signersByEntry_.end()) return {};
+  if (signers == signersByEntry_.end()) return;
   const auto section = manifest_->sections().find(path);
   if (section == manifest_->sections().end()) refuse("digest missing for " + signers->first);
   const Comparison comparison = compareDigests(section->second, "-Digest", {content.text()}, allowSha1_);
   if (!comparison.mismatch.empty()) refuse(comparison.mismatch + " digest error for " + signers->first);
-  return comparison.matched ? signers->second : std::vector<int>{};
+}
+
+std::string JarSignatures::signersOf(std::string_view path) const {
+  const auto signers = signersByEntry_.find(path);
+  if (signers == signersByEntry_.end()) return {};
+  const auto section = manifest_->sections().find(path);
+  if (section == manifest_->sections().end() || digestsOf(section->second, "-Digest", allowSha1_).empty()) return {};
+  return std::accumulate(signers->second.begin(), signers->second.end(), std::string());
 }
 
 std::string JarSignatures::missingEntry(std::vector<std::string> files) const {

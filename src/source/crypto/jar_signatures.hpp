@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,11 +25,12 @@ class JarSignatures {
   /// With `trusted`, only its signers count. Throws SecurityException if a signature does not fit the manifest.
   JarSignatures(const ByteSource& jar, const std::vector<std::string>& files, const TrustedCertificates* trusted);
 
-  /// The numbers of the signatures that cover the entry; none if it is unsigned. Throws SecurityException if
-  /// `content` is not what they signed.
-  std::vector<int> signersOf(std::string_view path, const Bytes& content) const;
+  /// Throws SecurityException if the entry is signed, and `content` is not what was signed.
+  void check(std::string_view path, const Bytes& content) const;
+  /// As SignedSource::signersOf.
+  std::string signersOf(std::string_view path) const;
   /// The manifest, if some signature counts.
-  const vm::Manifest* signedManifest() const { return signatureCount_ == 0 ? nullptr : &*manifest_; }
+  const vm::Manifest* signedManifest() const { return isSigned_ ? &*manifest_ : nullptr; }
   /// A signed entry that is not among `files`; empty if there is none.
   std::string missingEntry(std::vector<std::string> files) const;
   /// Why signatures did not count, a line each.
@@ -36,16 +38,16 @@ class JarSignatures {
 
  private:
   void addSignature(const std::string& name, const Bytes& blockContent, const Bytes& signatureFile);
-  void addEntries(const std::string& name, const vm::Manifest& signatureFile, bool allowSha1);
+  void addEntries(const std::string& name, const vm::Manifest& signatureFile, const SignatureBlock& block);
   void object(const std::string& name, const std::string& reason);
   [[noreturn]] void refuse(std::string message) const;
 
   std::string location_;
   const TrustedCertificates* trusted_;
   std::optional<vm::Manifest> manifest_;
-  int signatureCount_ = 0;
+  bool isSigned_ = false;
   bool allowSha1_ = false;
-  std::map<std::string, std::vector<int>, std::less<>> signersByEntry_;
+  std::map<std::string, std::set<std::string>, std::less<>> signersByEntry_;  ///< certificates by fingerprint
   std::string objections_;
 };
 

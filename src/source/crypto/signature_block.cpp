@@ -1,12 +1,16 @@
 #include "source/crypto/signature_block.hpp"
 
 #include <openssl/pem.h>
+#include <openssl/sha.h>
 #include <openssl/ts.h>
 #include <openssl/x509v3.h>
 
 #include <algorithm>
+#include <array>
 #include <ctime>
 #include <vector>
+
+#include "source/crypto/edwards_signature.hpp"
 
 namespace classload::crypto {
 namespace {
@@ -117,16 +121,24 @@ std::vector<CMS_SignerInfo*> SignatureBlock::signers() const {
   return infos;
 }
 
-bool SignatureBlock::isVerifiable() const {
-  const std::vector<CMS_SignerInfo*> infos = signers();
-  return std::none_of(infos.begin(), infos.end(), [](CMS_SignerInfo* info) {
-    const int type = EVP_PKEY_base_id(Signer(info).key);
-    return type == EVP_PKEY_ED25519 || type == EVP_PKEY_ED448;
-  });
+std::vector<std::string> SignatureBlock::fingerprints() const {
+  std::vector<std::string> all;
+  for (CMS_SignerInfo* info : signers()) {
+    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+    require(X509_digest(Signer(info).certificate, EVP_sha256(), digest.data(), nullptr) == 1, "digest a certificate");
+    all.emplace_back(digest.begin(), digest.end());
+  }
+  return all;
 }
 
 bool SignatureBlock::signs(const Bytes& signatureFile) const {
   const ErrorScope errors;
+  const std::vector<CMS_SignerInfo*> infos = signers();
+  if (std::all_of(infos.begin(), infos.end(), [](CMS_SignerInfo* info) { return isEdwardsKey(Signer(info).key); })) {
+    return std::all_of(infos.begin(), infos.end(), [&](CMS_SignerInfo* info) {
+      return checkEdwardsSignature(info, Signer(info).key, signatureFile.span());
+    });
+  }
   return CMS_verify(message_.get(), nullptr, nullptr, readerOf(signatureFile.text()).get(), nullptr,
                     CMS_BINARY | CMS_NO_SIGNER_CERT_VERIFY) == 1;
 }
@@ -139,7 +151,6 @@ bool SignatureBlock::allowsSha1() const {
 }
 
 std::string SignatureBlock::objection(const TrustedCertificates& trusted) const {
-  if (!isVerifiable()) return "EdDSA is not supported";
   const ErrorScope errors;
   const Owned<STACK_OF(X509), freeCertificates> chain(CMS_get1_certs(message_.get()));
   std::string objections;

@@ -33,8 +33,8 @@ class SignatureBlock {
   /// jar as unsigned.
   static std::optional<SignatureBlock> parse(const Bytes& content);
 
-  /// False for EdDSA, which OpenSSL 3.0 cannot verify in such a block.
-  bool isVerifiable() const;
+  /// The SHA-256 of each signer's certificate.
+  std::vector<std::string> fingerprints() const;
   /// Whether this is a signature of `signatureFile`, by whomever.
   bool signs(const Bytes& signatureFile) const;
   /// Whether SHA-1 counts, which for HotSpot takes a timestamp from before 2019.

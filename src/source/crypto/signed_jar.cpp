@@ -1,19 +1,18 @@
 #include <classload/crypto.hpp>
 
 #include <algorithm>
-#include <map>
 #include <mutex>
 
-#include "base/text.hpp"
 #include "source/ascii.hpp"
 #include "source/crypto/jar_signatures.hpp"
+#include "source/signed_source.hpp"
 
 namespace classload::crypto {
 namespace {
 
 using Trust = std::shared_ptr<const TrustedCertificates>;
 
-class VerifiedJar final : public ByteSource {
+class VerifiedJar final : public vm::SignedSource {
  public:
   VerifiedJar(std::shared_ptr<const ByteSource> jar, Trust trusted)
       : jar_(std::move(jar)), trusted_(std::move(trusted)) {}
@@ -22,7 +21,8 @@ class VerifiedJar final : public ByteSource {
     std::optional<Bytes> content = jar_->read(path);
     if (!content) return std::nullopt;
     if (!belongsToSignature(path)) {
-      checkEntry(path, *content);
+      signatures().check(path, *content);
+      if (trusted_ && signersOf(path).empty()) refuseUnsigned(path);
     } else if (trusted_ && vm::equalsIgnoringCase(path, vm::kManifestPath)) {
       // Its Class-Path and Main-Class say what runs.
       const vm::Manifest* manifest = signatures().signedManifest();
@@ -31,6 +31,7 @@ class VerifiedJar final : public ByteSource {
     return content;
   }
 
+  std::string signersOf(std::string_view path) const override { return signatures().signersOf(path); }
   std::string location() const override { return jar_->location(); }
   std::optional<std::vector<std::string>> list() const override { return jar_->list(); }
   bool isArchive() const override { return jar_->isArchive(); }
@@ -49,25 +50,6 @@ class VerifiedJar final : public ByteSource {
     return *signatures_;
   }
 
-  void checkEntry(std::string_view path, const Bytes& content) const {
-    const std::vector<int> signers = signatures().signersOf(path, content);
-    if (trusted_ && signers.empty()) refuseUnsigned(path);
-    if (path.ends_with(".class")) checkPackage(path, signers);
-  }
-
-  /// As ClassLoader.checkCerts: the first class of a package settles its signers, so none can be slipped in.
-  void checkPackage(std::string_view path, const std::vector<int>& signers) const {
-    std::unique_lock lock(mutex_);
-    if (signersByPackage_.try_emplace(std::string(vm::packageOf(path)), signers).first->second == signers) return;
-    lock.unlock();
-    std::string name(path.substr(0, path.rfind('.')));
-    std::replace(name.begin(), name.end(), '/', '.');
-    throw SecurityException(
-        "class \"" + name +
-            "\"'s signer information does not match signer information of other classes in the same package",
-        "a class has been added to " + location() + " since it was signed");
-  }
-
   [[noreturn]] void refuseUnsigned(std::string_view path) const {
     throw SecurityException(std::string(path) + " in " + location() + " is not signed by a trusted signer",
                             signatures().objections());
@@ -77,7 +59,6 @@ class VerifiedJar final : public ByteSource {
   Trust trusted_;
   mutable std::mutex mutex_;
   mutable std::unique_ptr<const JarSignatures> signatures_;
-  mutable std::map<std::string, std::vector<int>> signersByPackage_;
 };
 
 Trust trustOf(const Signers& required) {

@@ -25,6 +25,10 @@ public class Loaders extends ClassLoader {
         }
     }
 
+    public static int count(ClassLoader loader, String path) throws IOException {
+        return java.util.Collections.list(loader.getResources(path)).size();
+    }
+
     public static String resource(ClassLoader loader, String path) throws IOException {
         try (InputStream in = loader.getResource(path).openStream()) {
             return loader.getResource(path).getProtocol() + " " + new String(in.readAllBytes());
