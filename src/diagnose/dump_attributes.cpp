@@ -1,6 +1,7 @@
 #include <classload/errors.hpp>
 
-#include "base/input_limits.hpp"
+#include <algorithm>
+
 #include "classfile/constant_pool.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "classfile/module_info.hpp"
@@ -92,6 +93,9 @@ void DumpPrinter::printAttribute(Attribute attribute, const std::string& name, C
         printAnnotations(body, concat(name, " of parameter ", number));
       }
       break;
+    case Attribute::VisibleTypeAnnotations:
+    case Attribute::InvisibleTypeAnnotations: table([&] { printTypeAnnotation(body); }); break;
+    case Attribute::SourceDebugExtension: printDebugExtension(body, name); break;
     case Attribute::AnnotationDefault: line(name, ": ", annotationValue(body, 0)); break;
     default:
       line(name, ": ", body.left(), " bytes");
@@ -99,6 +103,17 @@ void DumpPrinter::printAttribute(Attribute attribute, const std::string& name, C
       return;
   }
   body.expectEnd();
+}
+
+void DumpPrinter::printDebugExtension(Cursor& body, std::string_view title) {
+  const std::size_t start = body.offset();
+  std::string_view rest = file_.text().substr(start, body.take(body.left()).size());
+  line(title, ':');
+  while (!rest.empty()) {
+    const std::size_t end = std::min(rest.find('\n'), rest.size());
+    line("  ", printable(rest.substr(0, end)));
+    rest.remove_prefix(std::min(end + 1, rest.size()));
+  }
 }
 
 void DumpPrinter::printInnerClass(Cursor& body) {
@@ -133,34 +148,6 @@ void DumpPrinter::printModule(std::size_t offset) {
   } catch (const ClassFormatError& error) {
     report(offset, utf8ToModified(error.message()));
   }
-}
-
-void DumpPrinter::printAnnotations(Cursor& body, std::string_view title) {
-  printTable(body, title, [&](unsigned /*number*/) { line(annotation(body, 0)); });
-}
-
-std::string DumpPrinter::annotation(Cursor& body, std::size_t depth) const {
-  std::string shown = concat('@', text(body.u2()), '(');
-  for (unsigned count = body.u2(); count > 0; --count) {
-    shown += text(body.u2()) + '=';
-    shown += annotationValue(body, depth + 1) + (count > 1 ? ", " : "");
-  }
-  return shown + ')';
-}
-
-/// JVMS 4.7.16.1.
-std::string DumpPrinter::annotationValue(Cursor& body, std::size_t depth) const {
-  if (depth > kMaxAnnotationDepth) faultAt(body.offset(), "Annotations are nested over ", kMaxAnnotationDepth, " deep");
-  const auto tag = static_cast<char>(body.u1());
-  if (tag == '@') return annotation(body, depth);
-  const std::uint16_t first = body.u2();
-  if (tag == 's') return concat('"', text(first), '"');
-  if (tag == 'c') return text(first) + ".class";
-  if (tag == 'e') return concat(text(first), '.', text(body.u2()));
-  if (tag != '[') return constant(first);
-  std::string shown = "[";
-  for (unsigned count = first; count > 0; --count) shown += annotationValue(body, depth + 1) + (count > 1 ? ", " : "");
-  return shown + ']';
 }
 
 }  // namespace classload::vm

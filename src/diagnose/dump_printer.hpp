@@ -57,9 +57,13 @@ class DumpPrinter {
   // dump_attributes.cpp
   void printAttributes(Cursor& in);
   void printAttribute(Attribute attribute, const std::string& name, Cursor& body);
+  void printDebugExtension(Cursor& body, std::string_view title);
   void printInnerClass(Cursor& body);
   void printBootstrapMethod(Cursor& body, unsigned number);
   void printModule(std::size_t offset);
+
+  // dump_annotations.cpp
+  void printTypeAnnotation(Cursor& body);
   void printAnnotations(Cursor& body, std::string_view title);
   std::string annotation(Cursor& body, std::size_t depth) const;
   std::string annotationValue(Cursor& body, std::size_t depth) const;

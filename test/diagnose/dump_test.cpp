@@ -35,6 +35,19 @@ TEST_CASE("a dump has the header, the constants, the members, the code and its f
   }
 }
 
+TEST_CASE("a dump says which type an annotation is on") {
+  // One annotation without values, whose type is constant 1, on the first type argument of the superclass.
+  const std::vector<std::uint8_t> body{0, 1, 0x10, 0xFF, 0xFF, 1, 3, 0, 0, 1, 0, 0};
+  const ClassDump dump = dumpClass(ClassBuilder("t.T").attribute("RuntimeVisibleTypeAnnotations", Bytes(body)).build());
+  CHECK_THAT(dump.text, containsText("() on the superclass > type argument 0\n"));
+}
+
+TEST_CASE("a dump shows a debug extension line by line") {
+  const std::vector<std::uint8_t> body{'S', 'M', 'A', 'P', '\n', '*', 'E'};
+  const ClassDump dump = dumpClass(ClassBuilder("t.T").attribute("SourceDebugExtension", Bytes(body)).build());
+  CHECK_THAT(dump.text, containsText("SourceDebugExtension:\n  SMAP\n  *E\n"));
+}
+
 TEST_CASE("a dump escapes control characters") {
   const ClassDump dump = dumpClass(ClassBuilder("t.T").field("a\x1B\nb", "Lc\x07;").build());
   CHECK_THAT(dump.text, containsText("c\\u0007 a\\u001b\\nb;"));
