@@ -13,23 +13,12 @@ std::string_view descriptorAt(const ConstantPool& pool, std::size_t index) {
   return hasOne ? pool.member(index).descriptor : std::string_view();
 }
 
-unsigned depthAfter(const std::uint8_t* instruction, const ConstantPool& pool, unsigned depth) {
-  const OpcodeInfo& info = opcodeInfo(opcodeBehindWide(instruction));
-  if (info.hasFixedEffect()) return depth - std::min(depth, slotsIn(info.pops)) + slotsIn(info.pushes);
-  const OperandEffect effect = operandEffect(instruction, pool);
-  return depth - std::min(depth, effect.poppedSlots) + slotsOf(effect.pushedType[0]);
-}
-
 }  // namespace
 
 unsigned slotsIn(std::string_view types) {
   unsigned slots = 0;
   for (const char type : types) slots += slotsOf(type);
   return slots;
-}
-
-Opcode opcodeBehindWide(const std::uint8_t* instruction) {
-  return Opcode{instruction[Opcode{instruction[0]} == Opcode::Wide ? 1 : 0]};
 }
 
 bool fallsThrough(Opcode opcode) {
@@ -87,6 +76,13 @@ OperandEffect operandEffect(const std::uint8_t* instruction, const ConstantPool&
   return {receiver + parameterSlots(descriptor), returnType(descriptor)};
 }
 
+StackEffect stackEffect(const std::uint8_t* instruction, const ConstantPool& pool) {
+  const OpcodeInfo& info = opcodeInfo(opcodeBehindWide(instruction));
+  if (info.hasFixedEffect()) return {slotsIn(info.pops), slotsIn(info.pushes)};
+  const OperandEffect effect = operandEffect(instruction, pool);
+  return {effect.poppedSlots, slotsOf(effect.pushedType[0])};
+}
+
 unsigned stackSlotsNeeded(const Code& code, const ConstantPool& pool) {
   struct Start {
     std::size_t offset;
@@ -113,7 +109,8 @@ unsigned stackSlotsNeeded(const Code& code, const ConstantPool& pool) {
     const std::size_t length = instructionLength(code.bytecode, offset);
     if (length == 0) continue;
     const Opcode opcode = opcodeBehindWide(&code.bytecode[offset]);
-    const unsigned after = depthAfter(&code.bytecode[offset], pool, depth);
+    const auto [pops, pushes] = stackEffect(&code.bytecode[offset], pool);
+    const unsigned after = depth - std::min(depth, pops) + pushes;
     most = std::max({most, depth, after});
     for (const std::size_t target : jumpTargets(code.bytecode, offset)) pending.push_back({target, after});
     const bool isCall = opcode == Opcode::Jsr || opcode == Opcode::JsrW;

@@ -6,15 +6,17 @@
 
 #include "classfile/opcodes.hpp"
 
-// What the writer must know of the code that it wrote. That code may be broken on purpose, so nothing here fails:
-// an instruction that makes no sense has no effect, and one that is cut short ends its path.
+// Where instructions lead, and how they move the stack. The writer's code may be broken on purpose, so nothing here
+// fails: an instruction that makes no sense has no effect, and one that is cut short ends its path.
 namespace classload::vm {
 
 /// The slots taken by the `pops` or the `pushes` of an OpcodeInfo.
 unsigned slotsIn(std::string_view types);
 
 /// The opcode at `instruction`, or the one that it widens.
-Opcode opcodeBehindWide(const std::uint8_t* instruction);
+inline Opcode opcodeBehindWide(const std::uint8_t* instruction) {
+  return Opcode{Opcode{instruction[0]} == Opcode::Wide ? instruction[1] : instruction[0]};
+}
 
 /// Whether the next instruction can run straight after this one.
 bool fallsThrough(Opcode opcode);
@@ -31,6 +33,13 @@ struct OperandEffect {
   std::string_view pushedType = "V";
 };
 OperandEffect operandEffect(const std::uint8_t* instruction, const ConstantPool& pool);
+
+/// What any instruction takes from the stack and puts on it, in slots.
+struct StackEffect {
+  unsigned pops;
+  unsigned pushes;
+};
+StackEffect stackEffect(const std::uint8_t* instruction, const ConstantPool& pool);
 
 unsigned stackSlotsNeeded(const Code& code, const ConstantPool& pool);
 unsigned localSlotsNeeded(ByteSpan bytecode);

@@ -11,6 +11,8 @@
 namespace classload::vm {
 
 inline constexpr std::size_t kMaxArrayDimensions = 255;
+/// Of a method, with its receiver (JVMS 4.3.3).
+inline constexpr unsigned kMaxSlotsOfArguments = 255;
 
 /// The locals or stack slots taken by the type whose descriptor starts with `letter`.
 constexpr unsigned slotsOf(char letter) {

@@ -1,6 +1,7 @@
 // Fields and methods (JVMS 4.5 and 4.6).
 #include <bit>
 
+#include "classfile/descriptor.hpp"
 #include "classfile/flag_rules.hpp"
 #include "classfile/parser.hpp"
 
@@ -8,7 +9,6 @@ namespace classload::vm {
 namespace {
 
 constexpr std::size_t kSmallestMemberBytes = 8;
-constexpr unsigned kMaxArgumentSlots = 255;
 
 /// Makes room for as many members as the file claims, unless it is too short to hold them.
 template <class Member>
@@ -102,7 +102,7 @@ void Parser::parseMethod(Cursor& in, MethodInfo& method) {
   checkMethodName(name);
   method.flags = checkMethodFlags(flagBits, nameText, offset);
   const unsigned slots = checkMethodDescriptorOf(nameText, descriptor) + (method.flags.isStatic() ? 0 : 1);
-  if (slots > kMaxArgumentSlots) faultAt(offset, "Too many arguments in the signature of method ", nameText);
+  if (slots > kMaxSlotsOfArguments) faultAt(offset, "Too many arguments in the signature of method ", nameText);
   method.argumentSlots = static_cast<std::uint16_t>(slots);
   method.name = intern(name);
   method.descriptor = intern(descriptor);

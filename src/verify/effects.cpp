@@ -117,7 +117,7 @@ void Effects::enterMethod() {
 
 Flow Effects::apply(std::size_t offset) {
   const std::uint8_t* instruction = context_.code.at(offset);
-  const Opcode opcode = widenedOpcode(instruction);
+  const Opcode opcode = opcodeBehindWide(instruction);
   const Rule& rule = ruleOf(opcode);
   switch (rule.group) {
     case Group::Arithmetic:

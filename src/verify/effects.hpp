@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "classfile/code_flow.hpp"
 #include "verify/context.hpp"
 
 namespace classload::vm::verify {
@@ -48,11 +49,6 @@ enum class Group : std::uint8_t {
   TypeTest,
   Monitor,
 };
-
-/// The opcode that an instruction has, or that its prefix `wide` widens.
-inline Opcode widenedOpcode(const std::uint8_t* instruction) {
-  return Opcode{Opcode{instruction[0]} == Opcode::Wide ? instruction[1] : instruction[0]};
-}
 
 Group groupOf(Opcode opcode);
 /// How many locals an instruction reads or writes, starting at its localOperand().

@@ -1,6 +1,7 @@
 // The instructions that use a field or call a method.
 #include <algorithm>
 
+#include "classfile/descriptor.hpp"
 #include "verify/effects.hpp"
 #include "verify/protected_check.hpp"
 
@@ -50,17 +51,20 @@ Flow Effects::invoke(const std::uint8_t* instruction) {
   const Opcode opcode{instruction[0]};
   Member& method = operands_.method(instruction);
   const Types parameters = operands_.parameters(method.signature);
+  const bool isInferring = context_.isInferring();
+  const bool hasReceiver = opcode != Opcode::Invokestatic && opcode != Opcode::Invokedynamic;
+  // Type checking leaves such a call to resolution, which can find no method for it.
+  if (isInferring && parameters.size() + (hasReceiver ? 1 : 0) > kMaxSlotsOfArguments) refuse("Too many arguments");
   const Types arguments = frame_.popSlots(parameters.size());
 
   // Type checking goes from the last argument to the receiver. Inference does so only to tell primitives from
   // references, and then goes forward. The order shows in which classes are loaded.
-  const bool isInferring = context_.isInferring();
   for (std::size_t at = parameters.size(); at-- > 0;) {
     if (!isInferring || !arguments[at].isReference()) expect(arguments[at], parameters[at]);
   }
   if (method.isConstructor) {
     popUnconstructed(method);
-  } else if (opcode != Opcode::Invokestatic && opcode != Opcode::Invokedynamic) {
+  } else if (hasReceiver) {
     popReceiver(opcode, method);
   }
   for (std::size_t at = 0; isInferring && at < parameters.size(); ++at) expect(arguments[at], parameters[at]);

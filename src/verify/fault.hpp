@@ -17,9 +17,10 @@ namespace classload::vm::verify {
 /// Why a method was refused. verifyClass() adds the method and the instruction, and makes a Java error of it.
 struct Fault : std::exception {
   enum class Kind : std::uint8_t {
-    Unsafe,     // a VerifyError
-    Malformed,  // a ClassFormatError
-    Fatal,      // a ClassFormatError after which version 50 gets no second try
+    Unsafe,      // a VerifyError
+    Malformed,   // a ClassFormatError
+    Fatal,       // a ClassFormatError after which version 50 gets no second try
+    Unlinkable,  // a plain LinkageError
   };
 
   Fault(Kind faultKind, std::string what) : kind(faultKind), text(std::move(what)) {}

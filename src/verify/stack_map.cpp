@@ -113,7 +113,18 @@ std::uint32_t StackMap::readTypes(Cursor& in, std::size_t count, Entry& entry) {
     if (type == kUninitializedThis) entry.thisIsUninitialized = true;
   }
   context_.budget.spendOnStoring(types_.size() - before);
+  // Only now, because a list that cannot be decoded to its end is the graver fault.
+  for (const Type type : Types(types_).subspan(before)) {
+    if (type.kind() == Type::Kind::Uninitialized) checkCreation(type.payload());
+  }
   return static_cast<std::uint32_t>(types_.size() - before);
+}
+
+void StackMap::checkCreation(std::size_t offset) {
+  context_.code.findInstructions();
+  if (!context_.code.isInstruction(offset) || Opcode{*context_.code.at(offset)} != Opcode::New) {
+    refuse<Fault::Kind::Malformed>("A stack map frame has an object from offset ", offset, ", which is no new");
+  }
 }
 
 Type StackMap::readType(Cursor& in) {
@@ -128,14 +139,7 @@ Type StackMap::readType(Cursor& in) {
     case ItemTag::UninitializedThis: return kUninitializedThis;
     case ItemTag::Object:
       return context_.operands.classAt(readIndex(in, context_.file.pool, Tag::Class, "a type in a StackMapTable"));
-    case ItemTag::Uninitialized: {
-      const std::uint16_t offset = in.u2();
-      context_.code.findInstructions();
-      if (!context_.code.isInstruction(offset) || Opcode{*context_.code.at(offset)} != Opcode::New) {
-        refuse<Fault::Kind::Malformed>("A stack map frame has an object from offset ", offset, ", which is no new");
-      }
-      return Type(Type::Kind::Uninitialized, offset);
-    }
+    case ItemTag::Uninitialized: return Type(Type::Kind::Uninitialized, in.u2());
   }
   faultAt(in.offset(), "A StackMapTable has the unknown type ", tag);
 }

@@ -45,6 +45,7 @@ class StackMap {
   void chop(std::size_t count, Entry& entry) const;
   /// Appends `count` types to types_, and returns the slots that they take.
   std::uint32_t readTypes(Cursor& in, std::size_t count, Entry& entry);
+  void checkCreation(std::size_t offset);
   Type readType(Cursor& in);
 
   Context& context_;

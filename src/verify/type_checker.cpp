@@ -78,7 +78,7 @@ void TypeChecker::checkInstructions() {
 
 bool TypeChecker::stepInTryBlock(std::size_t offset) {
   // A handler sees the locals as they were before a store.
-  const Group group = groupOf(widenedOpcode(code_.at(offset)));
+  const Group group = groupOf(opcodeBehindWide(code_.at(offset)));
   const bool isStore = group == Group::StorePrimitive || group == Group::StoreReference;
   if (isStore) checkHandlers(offset);
   const Flow flow = effects_.apply(offset);

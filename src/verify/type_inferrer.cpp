@@ -42,7 +42,7 @@ void TypeInferrer::readInstructions() {
 void TypeInferrer::checkOperands(std::size_t offset) {
   Operands& operands = context_.operands;
   const std::uint8_t* instruction = code_.at(offset);
-  const Opcode opcode = widenedOpcode(instruction);
+  const Opcode opcode = opcodeBehindWide(instruction);
   switch (groupOf(opcode)) {
     case Group::Constant: operands.constant(instruction); break;
     case Group::Field: operands.field(instruction); break;

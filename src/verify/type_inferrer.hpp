@@ -26,6 +26,8 @@ class TypeInferrer {
 
   /// Verifies the context's method. Throws Fault.
   void verifyMethod();
+  /// Whether that method has a jsr.
+  bool hasMetSubroutines() const { return !jsrs_.empty(); }
 
  private:
   /// A run of types_. Runs never change, so states share them.

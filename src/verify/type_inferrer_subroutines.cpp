@@ -13,7 +13,7 @@ bool isNewObject(Type type) { return type.kind() == Type::Kind::Uninitialized; }
 }  // namespace
 
 void TypeInferrer::noteUsedLocals(const std::uint8_t* instruction, const State& before, State& after) {
-  const unsigned used = localsUsedBy(widenedOpcode(instruction));
+  const unsigned used = localsUsedBy(opcodeBehindWide(instruction));
   for (unsigned half = 0; half < used; ++half) {
     after.calls = subroutines_.use(after.calls, localOperand(instruction) + half);
   }

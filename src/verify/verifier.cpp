@@ -7,6 +7,7 @@
 #include "classfile/modified_utf8.hpp"
 #include "classfile/versions.hpp"
 #include "verify/context.hpp"
+#include "verify/return_addresses.hpp"
 #include "verify/type_checker.hpp"
 #include "verify/type_inferrer.hpp"
 
@@ -35,6 +36,7 @@ std::string describe(const Fault& fault, const Context& context) {
 
 [[noreturn]] void raise(const Fault& fault, const Context& context) {
   if (fault.kind == Fault::Kind::Unsafe) throw VerifyError(describe(fault, context));
+  if (fault.kind == Fault::Kind::Unlinkable) throw LinkageError(describe(fault, context));
   throw ClassFormatError(describe(fault, context));
 }
 
@@ -57,21 +59,20 @@ Methods methodsWithCode(const ClassFile& file) {
   return methods;
 }
 
-template <class Verifier>
-void verifyMethods(Context& context, const Methods& methods) {
-  Verifier verifier(context);
-  for (const MethodInfo* method : methods) {
-    context.budget.renew();
-    context.code.open(context.file, *method);
-    verifier.verifyMethod();
-  }
+void openMethod(Context& context, const MethodInfo& method) {
+  context.budget.renew();
+  context.code.open(context.file, method);
 }
 
 /// False if the class failed but is of version 50, which may fall back on inference (JVMS 4.10).
 bool checkTypes(ClassHierarchy& hierarchy, const Methods& methods) {
   Context context(hierarchy, Dialect::Checking);
   try {
-    verifyMethods<TypeChecker>(context, methods);
+    TypeChecker checker(context);
+    for (const MethodInfo* method : methods) {
+      openMethod(context, *method);
+      checker.verifyMethod();
+    }
     return true;
   } catch (const Fault& fault) {
     if (context.file.majorVersion > version::kJava6 || fault.kind == Fault::Kind::Fatal) raise(fault, context);
@@ -82,7 +83,17 @@ bool checkTypes(ClassHierarchy& hierarchy, const Methods& methods) {
 void inferTypes(ClassHierarchy& hierarchy, const Methods& methods) {
   Context context(hierarchy, Dialect::Inference);
   try {
-    verifyMethods<TypeInferrer>(context, Methods(methods.rbegin(), methods.rend()));
+    TypeInferrer inferrer(context);
+    Methods withSubroutines;
+    for (auto method = methods.rbegin(); method != methods.rend(); ++method) {
+      openMethod(context, **method);
+      inferrer.verifyMethod();
+      if (inferrer.hasMetSubroutines()) withSubroutines.push_back(*method);
+    }
+    for (const MethodInfo* method : withSubroutines) {
+      openMethod(context, *method);
+      checkReturnAddresses(context);
+    }
   } catch (const Fault& fault) {
     raise(fault, context);
   }

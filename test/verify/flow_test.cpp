@@ -53,6 +53,15 @@ TEST_CASE("a table that cannot be decoded is a format error, with no fallback") 
   CHECK(verdictOn(version, "()V", ".stack 1, goto a, a: return, .frames " + frames) == "ClassFormatError");
 }
 
+TEST_CASE("a list of types is decoded to its end before its uninitialized objects are judged") {
+  const auto verdictWith = [](const std::string& lastType) {
+    return verdictOn(kFallsBack, "()V", ".locals 2, goto a, a: return, .frames 0 1 253 0 3 8 0 0" + lastType);
+  };
+  CHECK(verdictWith(" 1") == "ok");
+  CHECK(verdictWith(" 9") == "ClassFormatError");
+  CHECK(verdictWith("") == "ClassFormatError");
+}
+
 TEST_CASE("version 50 falls back on inference if its frames do not fit") {
   CHECK(verdictOn(kFallsBack, "()V", "goto a, a: return, .frames") == "ok");
   CHECK(verdictOn(kFallsBack, "()V", "goto a, a: return, .frames 0 1 252 0 3 1") == "ok");
@@ -171,6 +180,43 @@ TEST_CASE("a ret does not return past the end") {
 TEST_CASE("an uninitialized object does not pass through a subroutine on the stack") {
   CHECK(verdictOn(kInferred, "()V", "new t.Cat, jsr s, invokespecial t.Cat.<init> ()V, return, s: astore_0, ret 0") ==
         "VerifyError");
+}
+
+TEST_CASE("a return address does not outlast a subroutine that is also called without it") {
+  const auto verdictWith = [](const std::string& other) {
+    return verdictOn(
+        kInferred, "()V",
+        "jsr b, jsr a, return, a: astore_1, jsr s, ret 1, b: astore_2, " + other + ", return, s: astore_2, ret 2");
+  };
+  CHECK(verdictWith("nop") == "ok");
+  CHECK(verdictWith("jsr s") == "LinkageError");
+}
+
+TEST_CASE("a ret returns even to a jsr in a handler that nothing reaches") {
+  const auto verdictWith = [](const std::string& afterCall) {
+    return verdictOn(
+        kInferred, "()V",
+        ".stack 1, jsr s, return, s: astore_0, ret 0, a: nop, h: pop, jsr s, " + afterCall + ", .catch a h h");
+  };
+  CHECK(verdictWith("return") == "ok");
+  CHECK(verdictWith("ret 1") == "LinkageError");
+  CHECK(verdictWith("pop, return") == "LinkageError");
+}
+
+TEST_CASE("a return address may be moved about on the stack") {
+  CHECK(verdictOn(kInferred, "()V", "jsr s, return, s: iconst_0, swap, dup_x1, astore_0, pop, astore_1, ret 1") ==
+        "ok");
+}
+
+TEST_CASE("inference refuses a call with more than 255 slots of arguments") {
+  const auto verdictWith = [](int version, std::size_t ints) {
+    std::string code = "aconst_null";
+    for (std::size_t count = 0; count < ints; ++count) code += ", iconst_0";
+    return verdictOn(version, "()V", code + ", invokevirtual t.Cat.m (" + std::string(ints, 'I') + ")V, return");
+  };
+  CHECK(verdictWith(kInferred, 254) == "ok");
+  CHECK(verdictWith(kInferred, 255) == "VerifyError");
+  CHECK(verdictWith(kChecked, 255) == "ok");
 }
 
 TEST_CASE("a method that would take too much work is refused") {
