@@ -170,6 +170,7 @@ void ClassScan::scanInherited(RuntimeClass& type, std::vector<Problem>& problems
                                  : method.flags().isAbstract();
         if (!needsSelection || (reachable_ != nullptr && !reachable_->mayBeCalled(method))) continue;
         try {
+          if (owner->isInterface()) checkImplementation(type, method);
           selectMethod(type, method);
         } catch (const JavaException& error) {
           const NameAndType member{method.name(), method.descriptor()};

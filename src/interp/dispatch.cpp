@@ -55,6 +55,26 @@ const Executable& select(Thread& thread, RuntimeClass& receiver, RuntimeMethod& 
                      [&]() -> const Executable& { return executableOf(thread, selectMethod(receiver, resolved)); });
 }
 
+/// An entry may have been filled by an invokevirtual, which does not ask for a public method.
+bool isKnownPublic(const Executable* known) { return known != nullptr && known->method->flags().isPublic(); }
+
+const Executable& targetOf(Thread& thread, RuntimeClass& receiver, const InterfaceCall& call,
+                           const RuntimeClass& caller) {
+  RuntimeMethod& resolved = *call.method;
+  if (call.isSpecial) {
+    checkSpecialReceiver(receiver, caller);
+    return executableOf(thread, resolved);
+  }
+  if ((call.named != resolved.owner || resolved.flags().isPrivate()) && !receiver.isSubtypeOf(*call.named)) {
+    throwNotImplemented(receiver, *call.named);
+  }
+  if (isBoundStatically(resolved)) return executableOf(thread, resolved);
+  const Executable* known = entryOf(receiver, resolved).load(std::memory_order_acquire);
+  if (isKnownPublic(known)) return *known;
+  if (call.named->isInterface()) checkImplementation(receiver, resolved);
+  return select(thread, receiver, resolved);
+}
+
 }  // namespace
 
 std::size_t virtualIndexOf(const RuntimeMethod& method) {
@@ -64,7 +84,9 @@ std::size_t virtualIndexOf(const RuntimeMethod& method) {
 RuntimeMethod& dispatch(RuntimeClass& receiver, RuntimeMethod& resolved) {
   if (isBoundStatically(resolved) || &receiver == resolved.owner) return resolved;
   Entry& entry = entryOf(receiver, resolved);
-  if (const Executable* known = entry.load(std::memory_order_acquire)) return *known->method;
+  const Executable* known = entry.load(std::memory_order_acquire);
+  if (resolved.owner->isInterface() && !isKnownPublic(known)) checkImplementation(receiver, resolved);
+  if (known != nullptr) return *known->method;
   RuntimeMethod& selected = selectMethod(receiver, resolved);
   if (const Executable* code = selected.executable.load(std::memory_order_acquire)) entry = code;
   return selected;
@@ -78,10 +100,7 @@ const Executable& selectVirtual(Thread& thread, RuntimeClass& receiver, std::siz
 
 const Executable& selectInterface(Thread& thread, RuntimeClass& receiver, InterfaceCall& call,
                                   const RuntimeClass& caller) {
-  if ((call.named != call.method->owner || call.method->flags().isPrivate()) && !receiver.isSubtypeOf(*call.named)) {
-    throwNotImplemented(receiver, *call.named);
-  }
-  const Executable& target = select(thread, receiver, *call.method);
+  const Executable& target = targetOf(thread, receiver, call, caller);
   // Only a class that cannot be unloaded before the caller is remembered there.
   if ((receiver.space->isPermanent() || receiver.space == caller.space) && call.seenTaken.load() < call.seen.size()) {
     if (const std::size_t place = call.seenTaken++; place < call.seen.size()) {

@@ -35,6 +35,8 @@ struct InterfaceCall {
   /// The class that the instruction names; the method may be of a supertype.
   RuntimeClass* named = nullptr;
   RuntimeMethod* method = nullptr;
+  /// An invokespecial in an interface: `method` runs, once the receiver is known to implement the caller.
+  bool isSpecial = false;
   std::atomic<std::size_t> seenTaken{0};
 };
 

@@ -159,7 +159,7 @@ class Quickener {
       initialized(*called.owner);
       return callOf(executableOf(thread_, called), Op::CallStatic);
     }
-    if (opcode_ == Opcode::Invokespecial) return directCall(called);
+    if (opcode_ == Opcode::Invokespecial && (!user_.isInterface() || called.isConstructor())) return directCall(called);
     if (opcode_ == Opcode::Invokevirtual && !called.owner->isInterface()) {
       return isBoundStatically(called) ? directCall(called)
                                        : Quickened{Op::CallVirtual, {.offset = virtualIndexOf(called)}};
@@ -168,6 +168,7 @@ class Quickener {
     InterfaceCall& call = user_.space->arena().make<InterfaceCall>();
     call.named = &named;
     call.method = &called;
+    call.isSpecial = opcode_ == Opcode::Invokespecial;
     return {Op::CallInterface, {.interfaceCall = &call}};
   }
 

@@ -47,9 +47,9 @@ void checkStaticOrNot(const RuntimeClass& named, const RuntimeMethod& method, Op
   if (method.flags().isStatic() == (opcode == Opcode::Invokestatic)) return;
   if (opcode == Opcode::Invokestatic)
     throw IncompatibleClassChangeError("Expected static method " + quoteMethod(method));
-  throw IncompatibleClassChangeError(concat(
-      opcode != Opcode::Invokeinterface ? "Expecting non-static method " : "Expected instance not static method ",
-      quoteMethod(named, method)));
+  throw IncompatibleClassChangeError(
+      concat(named.isInterface() ? "Expected instance not static method " : "Expecting non-static method ",
+             quoteMethod(method)));
 }
 
 void checkDirectSuperinterface(const RuntimeClass& user, const RuntimeClass& named, const RuntimeMethod& method) {

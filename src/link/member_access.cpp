@@ -35,9 +35,9 @@ NestClaim judgeNestClaim(Mutator& mutator, RuntimeClass& type) {
     host = &resolveClass(mutator, type, index);
   } catch (const JavaException& error) {
     if (mutator.world().engine->isInstance(mutator, error, "java/lang/VirtualMachineError")) throw;
-    return {&type,
-            concat("Nest host resolution of ", type.binaryName(), " with host ",
-                   binaryName(type.file->pool.className(index)), " failed: ", error.javaType(), ": ", error.message())};
+    return {&type, concat("Nest host resolution of ", type.binaryName(), " with host ",
+                          modifiedToUtf8(type.file->pool.className(index)), " failed: ", error.javaType(), ": ",
+                          error.message())};
   }
   const bool sharesPackage = inSameRuntimePackage(*host, type);
   if (sharesPackage && listsAsMember(*host, type)) return {host};
@@ -50,7 +50,8 @@ NestClaim judgeNestClaim(Mutator& mutator, RuntimeClass& type) {
 
 bool isProtectedAccess(const RuntimeClass& user, const RuntimeClass& named, const RuntimeClass& declarer,
                        AccessFlags flags) {
-  if (!flags.isProtected() || !user.isSubclassOf(declarer)) return false;
+  // An interface is no heir to the protected methods of Object.
+  if (!flags.isProtected() || user.isInterface() || !user.isSubclassOf(declarer)) return false;
   return flags.isStatic() || user.isSubclassOf(named) || named.isSubclassOf(user);
 }
 

@@ -17,6 +17,9 @@ namespace {
 /// The words of a violation that differ with its occasion, up to "have different Class objects".
 using Occasion = FunctionRef<std::string()>;
 
+/// HotSpot writes some names of a violation with dots and some with slashes.
+using Spelling = std::string (*)(std::string_view);
+
 /// The name of `type`, or of the array of it that `descriptor` has.
 std::string_view mentionOf(const RuntimeClass& type, std::string_view descriptor) {
   if (descriptor[0] != '(') return classNameOf(descriptor);
@@ -27,11 +30,11 @@ std::string_view mentionOf(const RuntimeClass& type, std::string_view descriptor
 }
 
 void constrain(Mutator& mutator, const RuntimeClass& first, const RuntimeClass& second, std::string_view descriptor,
-               FunctionRef<std::string()> describeMember, Occasion occasion) {
+               FunctionRef<std::string()> describeMember, Occasion occasion, Spelling spell = binaryName) {
   LoaderConstraints& constraints = mutator.world().loaders->constraints();
   const auto conflict = constraints.tie(first.loader(), second.loader(), descriptor, describeMember);
   if (!conflict) return;
-  const std::string type = binaryName(mentionOf(conflict->first, descriptor));
+  const std::string type = spell(mentionOf(conflict->first, descriptor));
   const std::string subject =
       descriptor[0] == '(' ? concat("the type ", type, " used in the signature") : "type " + type;
   throw LinkageError(concat("loader constraint violation", occasion(), " have different Class objects for ", subject,
@@ -106,9 +109,11 @@ void constrainUse(Mutator& mutator, const RuntimeClass& user, const RuntimeClass
       [&] { return concat(method.describe(), ", called by ", user.binaryName()); },
       [&] {
         return concat(": when resolving ", named.isInterface() ? "interface method " : "method ",
-                      quoteMethod(named, method), ' ', loaderOf(user), " of the current class, ", user.binaryName(),
-                      ", and ", loaderOf(declarer), " for the method's defining class, ", declarer.binaryName(), ',');
-      });
+                      quoteMethod(named, method), ' ', loaderOf(user), " of the current class, ",
+                      modifiedToUtf8(user.name), ", and ", loaderOf(declarer), " for the method's defining class, ",
+                      modifiedToUtf8(declarer.name), ',');
+      },
+      modifiedToUtf8);
 }
 
 void constrainOverrides(Mutator& mutator, RuntimeClass& type) {

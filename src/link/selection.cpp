@@ -80,12 +80,22 @@ RuntimeMethod& selectMethod(const RuntimeClass& receiver, RuntimeMethod& resolve
     refuseConflictingDefaults(receiver, resolved);
     throwUnimplemented(receiver, resolved, nullptr);
   }
-  if (resolved.owner->isInterface() && selected != &resolved && !selected->flags().isPublic()) {
-    throw IllegalAccessError("", concat(quoteMethod(receiver, *selected), " implements a method of ",
-                                        describeWithOrigin(*resolved.owner), " but is not public"));
-  }
   if (selected->flags().isAbstract()) throwUnimplemented(receiver, resolved, selected);
   return *selected;
+}
+
+void checkImplementation(const RuntimeClass& receiver, RuntimeMethod& resolved) {
+  const RuntimeMethod* selected = trySelectMethod(receiver, resolved);
+  if (selected == nullptr || selected == &resolved || selected->flags().isPublic()) return;
+  throw IllegalAccessError(
+      quoteMethod(receiver, *selected),
+      concat("it implements a method of ", describeWithOrigin(*resolved.owner), " but is not public"));
+}
+
+void checkSpecialReceiver(const RuntimeClass& receiver, const RuntimeClass& user) {
+  if (receiver.isSubtypeOf(user)) return;
+  throw IllegalAccessError(concat("Receiver class ", receiver.binaryName(),
+                                  " must be the current class or a subtype of interface ", user.binaryName()));
 }
 
 }  // namespace classload::vm

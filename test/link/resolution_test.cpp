@@ -140,8 +140,43 @@ TEST_CASE("an interface's method needs a public implementation") {
   CHECK(resultOf({declared, ClassBuilder("p.A").implements("p.Face")}, call) ==
         "AbstractMethodError: Receiver class p.A does not define or inherit an implementation of the resolved method "
         "'abstract int m()' of interface p.Face.");
-  CHECK_THAT(resultOf({declared, ClassBuilder("p.A").implements("p.Face").methodReturning("m", 1, kPackage)}, call),
-             containsText("IllegalAccessError"));
+  const ClassBuilder shy = ClassBuilder("p.A").implements("p.Face").methodReturning("m", 1, kPackage);
+  CHECK(resultOf({declared, shy}, call) == "IllegalAccessError: 'int p.A.m()'");
+}
+
+TEST_CASE("invokevirtual may select a method that is not public, though it resolves to an interface's") {
+  const Classes classes{face("p.Face").abstractMethod("m", "()I"), ClassBuilder("p.Base").implements("p.Face"),
+                        ClassBuilder("p.A").extends("p.Base").methodReturning("m", 1, kPackage)};
+  const std::string allowed = callOn("p.A", "invokevirtual p.Base.m ()I");
+  CHECK(resultOf(classes, allowed) == "1");
+  CHECK(resultOf(classes, allowed + ", pop, " + callOn("p.A", "invokeinterface p.Face.m ()I")) ==
+        "IllegalAccessError: 'int p.A.m()'");
+}
+
+TEST_CASE("an abstract method that is not public fails each kind of call in its own way") {
+  const Classes classes{face("p.Face").methodReturning("m", 1), ClassBuilder("p.Base").implements("p.Face"),
+                        ClassBuilder("p.A").extends("p.Base").method("m", "()I", "", kAbstract)};
+  CHECK_THAT(resultOf(classes, callOn("p.A", "invokevirtual p.Base.m ()I")), containsText("AbstractMethodError"));
+  CHECK_THAT(resultOf(classes, callOn("p.A", "invokeinterface p.Face.m ()I")), containsText("IllegalAccessError"));
+}
+
+TEST_CASE("invokespecial in an interface checks each receiver") {
+  const Classes classes{face("p.Face").staticMethod("hash", "(Ljava/lang/Object;)I",
+                                                    "aload_0, invokespecial java.lang.Object.hashCode ()I, ireturn"),
+                        ClassBuilder("p.A").implements("p.Face"), ClassBuilder("p.Stranger")};
+  const auto hashOf = [](const std::string& receiver) {
+    return callOn(receiver, "invokestatic interface p.Face.hash (Ljava/lang/Object;)I, pop, ");
+  };
+  CHECK(resultOf(classes, hashOf("p.A") + "iconst_1") == "1");
+  CHECK(resultOf(classes, hashOf("p.A") + hashOf("p.Stranger") + "iconst_1") ==
+        "IllegalAccessError: Receiver class p.Stranger must be the current class or a subtype of interface p.Face");
+}
+
+TEST_CASE("an interface cannot call the protected methods of Object") {
+  const ClassBuilder copier = face("p.Face").staticMethod(
+      "copy", "()I", "aconst_null, invokevirtual java.lang.Object.clone ()Ljava/lang/Object;, pop, iconst_1, ireturn");
+  CHECK_THAT(resultOf({copier}, "invokestatic interface p.Face.copy ()I"),
+             containsText("IllegalAccessError: class p.Face tried to access protected method"));
 }
 
 TEST_CASE("a package-private method is overridden from elsewhere only by way of one that widens it") {
