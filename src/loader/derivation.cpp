@@ -53,7 +53,7 @@ void checkReflectionAccessor(const RuntimeClass& made) {
 
 void checkFinalMethods(const RuntimeClass& made, const RuntimeClass& ancestor) {
   for (const MethodInfo& inherited : ancestor.file->methods) {
-    if (!inherited.flags.isFinal() || inherited.flags.isPrivate()) continue;
+    if (!inherited.flags.isFinal() || inherited.flags.has(acc::kPrivate | acc::kStatic)) continue;
     if (!inherited.flags.has(acc::kPublic | acc::kProtected) && !inSameRuntimePackage(ancestor, made)) continue;
     const RuntimeMethod* own = made.findMethod(inherited.name, inherited.descriptor);
     if (own == nullptr || own->flags().has(acc::kPrivate | acc::kStatic)) continue;

@@ -99,7 +99,8 @@ JavaException::Parts notFoundParts(std::string_view name, const std::shared_ptr<
   JavaException::Parts parts{.javaType = "java.lang.NoClassDefFoundError", .message = modifiedToUtf8(name)};
   parts.account = user.empty() ? concat("asked of loader \"", loader.name(), '"') : "needed by " + user;
   parts.account += describeTrail(mutator, missing, trail);
-  if (!loader.isBootstrap() || trail.cause) {
+  // Nothing was thrown where the bootstrap loader missed, or Java code answered with null or with another class.
+  if (trail.cause || !(loader.isBootstrap() || loader.kind() == LoaderKind::Java)) {
     parts.cause = std::make_shared<ClassNotFoundException>(notFoundParts(missing, trail.cause));
   }
   throw NoClassDefFoundError(std::move(parts));

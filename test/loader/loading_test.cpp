@@ -166,6 +166,12 @@ TEST_CASE("a final method cannot be overridden by a class that can see it") {
   CHECK(world.load("q.Stranger") == "ok");
 }
 
+TEST_CASE("an instance method may be named like a final static one of its superclass") {
+  const SmallWorld world({ClassBuilder("p.Base").methodReturning("m", 1, kPublic | kStatic | kFinal),
+                          ClassBuilder("p.A").extends("p.Base").methodReturning("m", 2)});
+  CHECK(world.load("p.A") == "ok");
+}
+
 TEST_CASE("a sealed type admits the listed classes of its own module") {
   const SmallWorld world({makeInterface("p.Shape").permits("p.Listed").permits("p.Foreign").permits("q.Shy"),
                           ClassBuilder("p.Listed").implements("p.Shape"), ClassBuilder("p.Other").implements("p.Shape"),
