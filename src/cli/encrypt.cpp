@@ -11,6 +11,8 @@ int encrypt(const RuntimeFlags& flags, const std::string& input, const std::stri
   boost::system::error_code missing;
   if (boost::filesystem::equivalent(input, output, missing))
     throw Error("encrypt will not overwrite its input, " + input);
+  if (boost::filesystem::equivalent(flags.keyFile(), output, missing))
+    throw Error("encrypt will not overwrite its key, " + flags.keyFile());
   const crypto::Key key = crypto::Key::fromFile(flags.keyFile());
   crypto::encrypt(JarSource(input), output, key);
   return kClean;

@@ -59,11 +59,12 @@ TEST_CASE_METHOD(Shop, "--key-file reads what encrypt wrote") {
   CHECK_THAT(check({"-cp", "secret.jar"}), containsText("encrypted, and no key was given"));
 }
 
-TEST_CASE_METHOD(Shop, "encrypt does not overwrite its input") {
+TEST_CASE_METHOD(Shop, "encrypt does not overwrite its input or its key") {
+  const std::string output = GENERATE("./shop.jar", "./key");
   folder.write("key", std::string(32, 'k'));
-  const Words arguments{commandPath(), "encrypt", "shop.jar", "./shop.jar", "--key-file", "key"};
+  const Words arguments{commandPath(), "encrypt", "shop.jar", output, "--key-file", "key"};
   CHECK(runCommand({.arguments = arguments, .folder = folder.path()}).status == 2);
-  CHECK(check({"-cp", "shop.jar"}) == loads);
+  CHECK(check({"-cp", "shop.jar", "--key-file", "key"}) == loads);
 }
 
 TEST_CASE_METHOD(Shop, "The command checks signatures") {
