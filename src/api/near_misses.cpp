@@ -43,7 +43,10 @@ std::pair<int, std::string> hintFrom(const std::string& file, const std::string&
   if (stem == wanted)
     return {1, concat(where, " has it, but that loader was not asked: it is no ancestor, or is filtered")};
   if (folded(stem) == folded(wanted)) return {3, concat(where, " has ", dotted(stem), ", in other letter case")};
-  if (stem.ends_with('/' + wanted)) return {4, concat(where, " has it as ", file, ", below the root of the path")};
+  if (stem.ends_with('/' + wanted))
+    return {4, concat(where, " has ", file, ": its name has a package, or the path starts a folder too high")};
+  if (wanted.ends_with(concat('/', stem)))
+    return {4, concat(where, " has ", file, ": the path may start a folder too deep")};
   if (keyOf(stem) == keyOf(wanted)) return {5, concat(where, " has ", dotted(stem), ", in another package")};
   return {};
 }

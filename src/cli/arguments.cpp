@@ -67,6 +67,12 @@ std::vector<std::string> splitArgumentFile(std::string_view text) {
   return words;
 }
 
+std::string classNameFrom(std::string_view word) {
+  constexpr std::string_view kClassSuffix = ".class";
+  if (word.ends_with(kClassSuffix)) word.remove_suffix(kClassSuffix.size());
+  return vm::dotted(word);
+}
+
 bool Arguments::empty() {
   while (expanded_.empty() && !given_.empty()) {
     const std::string word = std::move(given_.front());

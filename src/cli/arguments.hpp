@@ -11,6 +11,9 @@ namespace classload::cli {
 /// backslash escapes a character or joins two lines.
 std::vector<std::string> splitArgumentFile(std::string_view text);
 
+/// The binary name for "a.b.C", or for "a/b/C" or "a/b/C.class" as people paste them from errors and listings.
+std::string classNameFrom(std::string_view word);
+
 /// A command line that is read from the left. "@file" stands for the words of that file, and "@@x" for "@x".
 class Arguments {
  public:

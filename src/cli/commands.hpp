@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/text.hpp"
 #include "cli/loader_tree.hpp"
 #include "cli/runtime_flags.hpp"
 
@@ -36,9 +35,6 @@ struct ClassRequest {
   /// A loader's name; empty for the last one that was made.
   std::string from;
   std::string format = "text";
-
-  /// People paste names from a NoClassDefFoundError, which have slashes.
-  std::string binaryName() const { return vm::dotted(className); }
 };
 int explain(const RuntimeFlags& flags, const TreeFlags& treeFlags, const ClassRequest& request);
 int statics(const RuntimeFlags& flags, const TreeFlags& treeFlags, const ClassRequest& request);

@@ -23,7 +23,9 @@ std::string asText(const Explanation& explanation) {
   std::vector<Finding::Note> steps;
   for (const Event& step : explanation.steps) steps.push_back({step.loaderName, escaped(describe(step))});
   std::vector<Finding::Note> outcome;
-  if (explanation.winner) outcome.push_back({"loaded from", escaped(explanation.winner->text())});
+  if (explanation.winner) {
+    outcome.push_back({explanation.error ? "found in" : "loaded from", escaped(explanation.winner->text())});
+  }
   for (const OtherCopy& copy : explanation.shadowed) {
     outcome.push_back(
         {"shadowed", escaped(copy.place.text()) + (copy.differs ? ", which differs" : ", the same bytes")});
@@ -38,7 +40,7 @@ std::string asText(const Explanation& explanation) {
 int explain(const RuntimeFlags& flags, const TreeFlags& treeFlags, const ClassRequest& request) {
   const LoaderTree tree(flags.options(), treeFlags);
   const std::shared_ptr<ClassLoader> loader = tree.named(request.from);
-  const std::string className = request.binaryName();
+  const std::string className = classNameFrom(request.className);
   const Explanation explanation = classload::explain(*loader, className);
   if (request.format == "json") {
     printOut(asJson(explanation));
@@ -46,7 +48,7 @@ int explain(const RuntimeFlags& flags, const TreeFlags& treeFlags, const ClassRe
     printOut(
         vm::concat(escaped(vm::concat(className, ", asked of loader ", loader->name())), '\n', asText(explanation)));
   }
-  tree.finish(explanation.winner ? kClean : kFindings);
+  tree.finish(explanation.error ? kFindings : kClean);
 }
 
 }  // namespace classload::cli

@@ -3,7 +3,7 @@
 #include <classload/tomcat.hpp>
 
 #include <algorithm>
-#include <boost/filesystem/path.hpp>
+#include <boost/filesystem/operations.hpp>
 #include <cstdio>
 
 #include "base/text.hpp"
@@ -60,6 +60,9 @@ LoaderTree::LoaderTree(Runtime::Options options, const TreeFlags& flags)
       loaders_{runtime_.systemLoader()} {
   if (!flags.tomcatBase.empty()) addTomcat(flags.tomcatBase);
   for (const std::string& war : flags.wars) {
+    // A loader would skip it, and a check of nothing but the server's jars would pass.
+    if (boost::system::error_code error; !boost::filesystem::exists(war, error))
+      throw Error("--war: there is no " + war);
     const std::string name = boost::filesystem::path(war).remove_trailing_separator().stem().string();
     add(TomcatTree::webappLoader(name, runtime_.systemLoader(), war, false, hooks_));
   }

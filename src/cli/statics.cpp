@@ -19,8 +19,9 @@ std::string asText(const StaticsReport& report) {
     order.push_back({std::string(2 * step.depth, ' ') + step.className,
                      escaped(vm::concat("by ", step.trigger, step.failure.empty() ? "" : "; failed"))});
   }
-  std::string text = vm::concat("static fields, after preparation -> after initialization\n", cli::asText(values),
-                                "\norder of initialization\n", cli::asText(order));
+  std::string text =
+      vm::concat("static fields, after preparation -> after initialization\n",
+                 values.empty() ? "  none\n" : cli::asText(values), "\norder of initialization\n", cli::asText(order));
   if (!report.failure.empty()) {
     text += vm::concat('\n', coloured("error:", Colour::Red), " the initialization failed\n",
                        cli::asText({{"first cause", report.failure}}));
@@ -33,7 +34,7 @@ std::string asText(const StaticsReport& report) {
 
 int statics(const RuntimeFlags& flags, const TreeFlags& treeFlags, const ClassRequest& request) {
   const LoaderTree tree(withLimits(flags.options()), treeFlags);
-  const Class type = tree.named(request.from)->loadClass(request.binaryName());
+  const Class type = tree.named(request.from)->loadClass(classNameFrom(request.className));
   const StaticsReport report = watchInitialization(type);
   printOut(request.format == "json" ? asJson(report) : asText(report));
   tree.finish(report.failure.empty() ? kClean : kFindings);

@@ -65,8 +65,12 @@ std::string asText(const Finding& finding, bool inFull, bool isForOutput) {
   Notes uses;
   for (const Use& use : finding.uses) uses.push_back({labelOf(finding, use), escaped(describe(use))});
 
+  const bool usesNameItems =
+      std::equal(finding.items.begin(), finding.items.end(), finding.uses.begin(), finding.uses.end(),
+                 [](const std::string& item, const Use& use) { return item == use.className; });
   Notes notes;
-  if (items.size() > 1 && finding.kind != FindingKind::InitializerCycle) addList(notes, items, inFull);
+  const bool subjectNamesItems = items.size() <= (finding.kind == FindingKind::InitializerCycle ? 2U : 1U);
+  if (!subjectNamesItems && !usesNameItems) addList(notes, items, inFull);
   addList(notes, uses, inFull);
   notes.insert(notes.end(), finding.notes.begin(), finding.notes.end());
   const std::string severity = vm::concat(severityOf(finding), ':');

@@ -1,7 +1,6 @@
 #include <classload/check.hpp>
 
 #include <algorithm>
-#include <map>
 
 #include "api/access.hpp"
 #include "api/parallel.hpp"
@@ -9,8 +8,8 @@
 #include "diagnose/class_scan.hpp"
 #include "diagnose/copies.hpp"
 #include "diagnose/initializer_cycles.hpp"
+#include "diagnose/initializer_run.hpp"
 #include "diagnose/path_survey.hpp"
-#include "diagnose/watched_initialization.hpp"
 #include "loader/definition.hpp"
 #include "loader/loaders.hpp"
 
@@ -95,26 +94,15 @@ class Check {
   }
 
   void runInitializers() {
-    std::map<std::pair<const Loader*, std::string>, Problem> firstFailures;
+    InitializerRun run(gate_);
+    for (const Subject& subject : subjects_) {
+      for (const Problem& problem : subject.result.problems) run.expect(problem);
+    }
     for (Subject& subject : subjects_) {
-      RuntimeClass* type = subject.result.type;
-      if (type == nullptr) continue;
-      const WatchedInitialization watched =
-          initializeAndWatch(enter(gate_, [&](Thread& thread) { return handleOf(thread, *type); }));
-      if (!watched.failure) continue;
-      const std::string root = watched.failedClasses.empty() ? subject.name : watched.failedClasses.front();
-      Problem problem{Problem::Step::Initialization, *watched.failure, root, {}, subject.loader};
-      // A class that failed earlier only says so, and its own first cause is the one to tell.
-      constexpr std::string_view kFailedEarlier = "Could not initialize class ";
-      if (const std::string& message = problem.error.message(); message.starts_with(kFailedEarlier)) {
-        problem.item = message.substr(kFailedEarlier.size());
-        if (const auto first = firstFailures.find({subject.loader, problem.item}); first != firstFailures.end())
-          problem = first->second;
+      if (subject.result.type == nullptr) continue;
+      if (auto problem = run.initialize(*subject.loader, *subject.result.type)) {
+        subject.result.problems.push_back(std::move(*problem));
       }
-      for (const std::string& failed : watched.failedClasses)
-        firstFailures.emplace(std::pair(subject.loader, failed), problem);
-      problem.use = {.className = subject.name, .place = placeOf(*type)};
-      subject.result.problems.push_back(std::move(problem));
     }
   }
 
@@ -159,8 +147,10 @@ class Check {
     }
     for (Finding& warning : warnings) {
       const auto isKnown = [&](const std::string& item) { return isAccepted(warning.title, item); };
-      if (std::erase_if(warning.items, isKnown) != 0 && !warning.items.empty()) warning.subject = warning.items.front();
-      if (!warning.items.empty()) report_.findings.push_back(std::move(warning));
+      const bool hasShrunk = std::erase_if(warning.items, isKnown) != 0;
+      if (warning.items.empty()) continue;
+      if (hasShrunk) warning.subject = firstAndRest(warning.items);
+      report_.findings.push_back(std::move(warning));
     }
   }
 

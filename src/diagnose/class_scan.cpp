@@ -4,6 +4,7 @@
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/copies.hpp"
 #include "diagnose/error_handlers.hpp"
+#include "diagnose/left_overs.hpp"
 #include "link/engine.hpp"
 #include "link/linking.hpp"
 #include "link/selection.hpp"
@@ -97,6 +98,7 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
     if (reachable_ == nullptr || reachable_->has(method)) scanCode(mutator, method, sound, result.problems);
   }
   scanInherited(*type, result.problems);
+  if (!result.problems.empty() && isLeftOver(mutator, *type)) result.problems.clear();
   return result;
 }
 

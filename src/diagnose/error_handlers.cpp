@@ -1,6 +1,8 @@
 #include "diagnose/error_handlers.hpp"
 
-#include "classfile/opcodes.hpp"
+#include <set>
+
+#include "classfile/code_flow.hpp"
 #include "link/engine.hpp"
 
 namespace classload::vm {
@@ -11,20 +13,31 @@ bool isOneOf(const std::uint8_t* at, Opcode general, Opcode firstShort) {
   return Opcode{*at} == general || (fromShort >= 0 && fromShort < 4);
 }
 
-/// Whether the handler at `start` stores what it caught, and throws that again before the local is used for more.
-bool rethrows(ByteSpan code, std::size_t start) {
+/// Whether every way on from the handler at `start` ends in throwing what it caught again.
+bool alwaysRethrows(ByteSpan code, std::size_t start) {
+  if (Opcode{code[start]} == Opcode::Athrow) return true;
   if (!isOneOf(&code[start], Opcode::Astore, Opcode::Astore0)) return false;
   const std::uint16_t local = localOperand(&code[start]);
-  for (std::size_t offset = start + instructionLength(code, start); offset < code.size();) {
+  std::set<std::size_t> seen;
+  for (std::vector ways{start + instructionLength(code, start)}; !ways.empty();) {
+    const std::size_t offset = ways.back();
+    ways.pop_back();
+    if (offset <= start || offset >= code.size()) return false;  // it tries again
+    if (!seen.insert(offset).second) continue;
     const std::uint8_t* at = &code[offset];
-    offset += instructionLength(code, offset);
+    const std::size_t next = offset + instructionLength(code, offset);
     if (isOneOf(at, Opcode::Astore, Opcode::Astore0) && localOperand(at) == local) return false;
-    if (isOneOf(at, Opcode::Aload, Opcode::Aload0) && localOperand(at) == local && offset < code.size() &&
-        Opcode{code[offset]} == Opcode::Athrow) {
-      return true;
+    if (isOneOf(at, Opcode::Aload, Opcode::Aload0) && localOperand(at) == local && next < code.size() &&
+        Opcode{code[next]} == Opcode::Athrow) {
+      continue;
     }
+    const std::vector<std::size_t> targets = jumpTargets(code, offset);
+    const bool goesOn = fallsThrough(Opcode{*at});
+    if (!goesOn && targets.empty() && Opcode{*at} != Opcode::Ret) return false;
+    ways.insert(ways.end(), targets.begin(), targets.end());
+    if (goesOn) ways.push_back(next);
   }
-  return false;
+  return true;
 }
 
 }  // namespace
@@ -36,7 +49,7 @@ bool isUnderHandlerFor(Mutator& mutator, const RuntimeMethod& method, std::size_
     const ExceptionHandler handler = code.handler(i);
     if (offset < handler.start || offset >= handler.end || handler.catchType == 0) continue;
     if (mutator.world().engine->isInstance(mutator, error, file.pool.className(handler.catchType)) &&
-        !rethrows(code.bytecode, handler.handler)) {
+        !alwaysRethrows(code.bytecode, handler.handler)) {
       return true;
     }
   }

@@ -7,15 +7,34 @@
 #include "loader/definition.hpp"
 
 namespace classload {
+namespace {
+
+/// The copy that a search ended at, though it could not be defined: the first of the last loader to give no answer.
+std::optional<vm::Copy> failedCopy(vm::Thread& thread, vm::Loader& asked, std::string_view className,
+                                   const std::vector<Event>& steps) {
+  std::vector<std::uint64_t> searching;
+  for (const Event& step : steps) {
+    if (step.kind == EventKind::Requested) searching.push_back(step.loaderId);
+    if (step.kind == EventKind::NotFound) std::erase(searching, step.loaderId);
+  }
+  for (vm::Loader* loader = &asked; loader != nullptr && !searching.empty(); loader = loader->parent()) {
+    if (loader->id() != searching.back()) continue;
+    const std::vector<vm::Copy> copies = vm::copiesOf(thread, *loader, className);
+    if (!copies.empty() && copies.front().place.loader == loader->name()) return copies.front();
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 Explanation explain(ClassLoader& loader, std::string_view className) {
   return vm::enterWith(loader, [&](vm::Thread& thread, vm::Loader& asked) {
     Explanation result;
-    const vm::RuntimeClass* found = nullptr;
+    std::optional<vm::Copy> winner;
     const vm::OwnEvents events(thread.world().events);
     try {
-      found = &vm::targetOf(thread, loader.loadClass(className));
-      result.winner = vm::placeOf(*found);
+      const vm::RuntimeClass& found = vm::targetOf(thread, loader.loadClass(className));
+      winner = {vm::placeOf(found), found.file != nullptr ? found.file->bytes : Bytes(), found.origin->element};
     } catch (const JavaException& error) {
       result.error = error;
     }
@@ -25,10 +44,11 @@ Explanation explain(ClassLoader& loader, std::string_view className) {
     if (const std::string missing = result.error ? vm::missingClassOf(*result.error) : ""; !missing.empty()) {
       result.nearMisses = vm::Machine::of(thread).nearMisses().find(thread, missing);
     }
-    if (found == nullptr || found->file == nullptr) return result;
+    if (!winner) winner = failedCopy(thread, asked, className, result.steps);
+    if (!winner) return result;
+    result.winner = winner->place;
     for (const vm::Copy& copy : vm::copiesOf(thread, asked, className)) {
-      if (copy.element != found->origin->element)
-        result.shadowed.push_back({copy.place, copy.bytes != found->file->bytes});
+      if (copy.element != winner->element) result.shadowed.push_back({copy.place, copy.bytes != winner->bytes});
     }
     return result;
   });

@@ -6,6 +6,7 @@
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/copies.hpp"
+#include "link/member_names.hpp"
 #include "loader/definition.hpp"
 
 namespace classload::vm {
@@ -31,6 +32,7 @@ bool declares(Mutator& mutator, const Bytes& bytes, const NameAndType& member) {
 Notes onMissingMember(Mutator& mutator, const Problem& problem) {
   const RuntimeClass& named = *problem.named;
   Notes notes{{"resolved in", placeOf(named).text() + ", which lacks it"}};
+  std::set<std::string> told;
   for (const auto& group : {named.lineage, named.allInterfaces}) {
     for (const RuntimeClass* owner : group) {
       for (const Copy& copy : owner->isTrusted&& owner != &named
@@ -40,7 +42,7 @@ Notes onMissingMember(Mutator& mutator, const Problem& problem) {
         const bool isSameLoader = copy.place.loader == named.loader().name();
         const std::string place =
             isSameLoader ? concat(copy.place.location, " (#", copy.place.position, ')') : copy.place.text();
-        notes.push_back({"present in", place + ", shadowed"});
+        if (told.insert(place).second) notes.push_back({"present in", place + ", shadowed"});
       }
     }
   }
@@ -51,7 +53,9 @@ Notes onMissingMember(Mutator& mutator, const Problem& problem) {
     }
   } else if (const RuntimeMethod* other = named.findMethod(problem.member.name);
              other != nullptr && notes.size() == 1) {
-    notes.push_back({"instead", "it has " + other->describe()});
+    // The subject has simple names, which hide a change from javax.servlet to jakarta.servlet.
+    notes.push_back({"wanted", quoteMethod(named.binaryName(), problem.member.name, problem.member.descriptor)});
+    notes.push_back({"it has", quoteMethod(*other)});
   }
   return notes;
 }
@@ -71,16 +75,19 @@ Notes onMissingClass(Mutator& mutator, const Problem& problem) {
 }  // namespace
 
 std::string describeFirstCause(const JavaException& error) {
-  const JavaException* first = &error;
-  while (first->cause() != nullptr) first = first->cause();
-  std::string text = first->message().empty() ? first->javaType() : concat(first->javaType(), ": ", first->message());
-  // The JDK's frames say how it was thrown, and the first other one where.
-  const std::vector<StackFrame>& trace = first->stackTrace();
-  const auto own = std::find_if(trace.begin(), trace.end(), [](const StackFrame& frame) {
+  const auto isOwn = [](const StackFrame& frame) {
     return !frame.className.starts_with("java.") && !frame.className.starts_with("jdk.") &&
            !frame.className.starts_with("sun.");
-  });
-  if (own == trace.end()) return text;
+  };
+  std::string text;
+  const StackFrame* own = nullptr;
+  for (const JavaException* cause = &error; cause != nullptr; cause = cause->cause()) {
+    text = cause->message().empty() ? cause->javaType() : concat(cause->javaType(), ": ", cause->message());
+    // The JDK's frames say how it was thrown, and the first other one where.
+    const std::vector<StackFrame>& trace = cause->stackTrace();
+    if (const auto frame = std::find_if(trace.begin(), trace.end(), isOwn); frame != trace.end()) own = &*frame;
+  }
+  if (own == nullptr) return text;
   text += concat("\nat ", own->className, '.', own->methodName);
   return own->line >= 0 ? concat(text, " (", own->fileName, ':', own->line, ')') : text;
 }
@@ -99,10 +106,12 @@ Notes notesOn(Mutator& mutator, FindingKind kind, const Problem& problem) {
     const std::string_view what = problem.named->isInterface() ? "an interface" : "abstract";
     notes.push_back({"reason", concat("it is ", what, ", so `new` cannot make one")});
   } else if (kind != FindingKind::UnimplementedMethod) {
-    notes.push_back({"reason", problem.error.message()});
+    // A JVM gives no message for an implementation that is not public.
+    notes.push_back({"reason", problem.error.message().empty() ? problem.error.account() : problem.error.message()});
   }
   if (kind == FindingKind::ConstraintViolation || kind == FindingKind::BrokenClass) {
-    if (!problem.error.account().empty()) notes.push_back({"details", problem.error.account()});
+    if (!problem.error.message().empty() && !problem.error.account().empty())
+      notes.push_back({"details", problem.error.account()});
   }
   return notes;
 }

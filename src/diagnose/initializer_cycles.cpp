@@ -8,6 +8,7 @@
 #include "diagnose/problem.hpp"
 #include "diagnose/references.hpp"
 #include "interp/dispatch.hpp"
+#include "link/initialization.hpp"
 
 namespace classload::vm {
 namespace {
@@ -86,6 +87,9 @@ class NeedGraph {
     if (!isLinkableGuest(mutator, type)) return;
     if (method == nullptr) {
       need(type.superclass, nullptr, 0);
+      for (RuntimeClass* superinterface : type.allInterfaces) {
+        if (!type.isInterface() && isInitializedWithSubclasses(*superinterface)) need(superinterface, nullptr, 0);
+      }
       if (RuntimeMethod* initializer = type.findMethod("<clinit>")) need(&type, initializer, 0);
       return;
     }
@@ -146,7 +150,8 @@ class NeedGraph {
     for (std::size_t node = to; node != from; node = cameFrom.at(node).target) {
       if (nodes_[node].method != nullptr) continue;
       const Node& needer = nodes_[cameFrom.at(node).target];
-      std::string by = "as the superclass of " + needer.type->binaryName();
+      std::string by = concat(nodes_[node].type->isInterface() ? "as a superinterface of " : "as the superclass of ",
+                              needer.type->binaryName());
       if (needer.method != nullptr) {
         const Use use = useOf(*needer.method, cameFrom.at(node).offset);
         by = concat("in ", use.className, '.', use.methodName,

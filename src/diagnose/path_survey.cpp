@@ -103,12 +103,15 @@ void sortAndMerge(std::vector<std::string>& names) {
   names.erase(std::unique(names.begin(), names.end()), names.end());
 }
 
-Finding warning(FindingKind kind, std::string title, const std::vector<std::string>& items, std::string_view plural) {
-  const std::string more = items.size() > 1 ? concat(" and ", items.size() - 1, " more ", plural) : "";
-  return {.kind = kind, .title = std::move(title), .subject = items.front() + more, .items = items};
+Finding warning(FindingKind kind, std::string title, const std::vector<std::string>& items) {
+  return {.kind = kind, .title = std::move(title), .subject = firstAndRest(items), .items = items};
 }
 
 }  // namespace
+
+std::string firstAndRest(const std::vector<std::string>& items) {
+  return items.size() > 1 ? concat(items.front(), " and ", items.size() - 1, " more") : items.front();
+}
 
 std::vector<PathEntry> entriesOf(const std::vector<std::shared_ptr<ClassLoader>>& loaders) {
   std::vector<PathEntry> entries;
@@ -128,19 +131,19 @@ std::vector<Finding> warningsOf(const PathSurvey& survey) {
   std::vector<Finding> warnings;
   for (const Conflict& conflict : survey.conflicts) {
     Finding& duplicates =
-        warnings.emplace_back(warning(FindingKind::DuplicateClass, "DuplicateClass", conflict.classes, "classes"));
+        warnings.emplace_back(warning(FindingKind::DuplicateClass, "DuplicateClass", conflict.classes));
     duplicates.notes = {{"used from", conflict.winner.text()}, {"differs in", conflict.shadowed.text() + ", shadowed"}};
     if (conflict.mixedPackages.empty()) continue;
     std::vector<std::string> packages;
     for (const std::string& name : conflict.mixedPackages)
       packages.push_back(name.empty() ? "(the unnamed package)" : name);
-    Finding& mixed = warnings.emplace_back(warning(FindingKind::MixedPackage, "MixedPackage", packages, "packages"));
+    Finding& mixed = warnings.emplace_back(warning(FindingKind::MixedPackage, "MixedPackage", packages));
     mixed.notes = {{"partly from", conflict.winner.text()},
                    {"the rest from", conflict.shadowed.text() + ", another version"}};
   }
   for (const PathEntry& entry : survey.entries) {
     if (entry.skipReason.empty()) continue;
-    Finding& dead = warnings.emplace_back(warning(FindingKind::DeadEntry, "DeadEntry", {entry.place.location}, ""));
+    Finding& dead = warnings.emplace_back(warning(FindingKind::DeadEntry, "DeadEntry", {entry.place.location}));
     dead.notes = {{"skipped", concat(entry.place.text(), ": ", entry.skipReason)}};
     if (!entry.addedBy.empty()) dead.notes.push_back({"named by", entry.addedBy});
   }

@@ -7,6 +7,9 @@ namespace classload::vm {
 /// The entries of surveyPaths() alone, which loads nothing.
 std::vector<PathEntry> entriesOf(const std::vector<std::shared_ptr<ClassLoader>>& loaders);
 
+/// "a.B and 2 more", the subject of a warning.
+std::string firstAndRest(const std::vector<std::string>& items);
+
 /// A warning for each dead entry, each conflict and each mix of versions.
 std::vector<Finding> warningsOf(const PathSurvey& survey);
 

@@ -1,5 +1,7 @@
 #include "diagnose/reachability.hpp"
 
+#include "link/initialization.hpp"
+
 namespace classload::vm {
 namespace {
 
@@ -42,9 +44,10 @@ void Reachability::reach(RuntimeMethod& method) {
 void Reachability::initialize(RuntimeClass& type) {
   if (!initialized_.insert(&type).second) return;
   reachClass(type);
-  for (RuntimeClass* each : type.lineage) {
-    if (RuntimeMethod* initializer = each->findMethod("<clinit>")) reach(*initializer);
-  }
+  forEachSupertype(type, [&](RuntimeClass& each) {
+    if (each.isInterface() && &each != &type && (type.isInterface() || !isInitializedWithSubclasses(each))) return;
+    if (RuntimeMethod* initializer = each.findMethod("<clinit>")) reach(*initializer);
+  });
 }
 
 void Reachability::instantiate(RuntimeClass& type) {

@@ -31,14 +31,25 @@ FindingKind kindOf(const Problem& problem) {
                                                                   : FindingKind::BrokenClass;
 }
 
+/// Whether the fault lies with where the class is, and so with its neighbours too: a package that is sealed or the
+/// JDK's, a signature, or a path that starts at the wrong folder.
+bool isMisplaced(const Problem& problem) {
+  const std::string title = titleOf(problem);
+  return problem.step == Step::Class && (title == "SecurityException" || title == "ClassNotFoundException" ||
+                                         problem.error.message().find("(wrong name: ") != std::string::npos);
+}
+
+std::string classesAround(Mutator& mutator, const Problem& problem) {
+  const std::vector<Copy> copies = copiesOf(mutator, *problem.loader, problem.item);
+  return copies.empty() ? "" : "the classes of " + copies.front().place.location;
+}
+
 /// What several items have in common if one change would mend them all: a library, a jar or a package. Else empty.
 std::string wholeOf(Mutator& mutator, const Problem& problem, MissingLibraries& libraries) {
   switch (kindOf(problem)) {
     case FindingKind::MissingClass: return libraries.rootOf(*problem.loader, problem.item) + ".*";
-    case FindingKind::UnsupportedVersion: {
-      const std::vector<Copy> copies = copiesOf(mutator, *problem.loader, problem.item);
-      return copies.empty() ? "" : "the classes of " + copies.front().place.location;
-    }
+    case FindingKind::UnsupportedVersion: return classesAround(mutator, problem);
+    case FindingKind::BrokenClass: return isMisplaced(problem) ? classesAround(mutator, problem) : "";
     case FindingKind::IllegalAccess:
       if (problem.named == nullptr || problem.error.message().find("does not export") == std::string::npos) return {};
       return dotted(problem.named->package->name) + ".*";
@@ -49,7 +60,9 @@ std::string wholeOf(Mutator& mutator, const Problem& problem, MissingLibraries& 
 }
 
 Finding findingOf(Mutator& mutator, const std::string& whole, std::vector<const Problem*>& problems) {
-  const auto rank = [](const Problem* it) { return std::tie(it->isHandled, it->use.className, it->use.methodName); };
+  const auto rank = [](const Problem* it) {
+    return std::tie(it->isHandled, it->use.className, it->use.methodName, it->use.place.location);
+  };
   std::stable_sort(problems.begin(), problems.end(), [&](auto* one, auto* other) { return rank(one) < rank(other); });
   const Problem& first = *problems.front();
   Finding finding{

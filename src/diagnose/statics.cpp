@@ -1,6 +1,7 @@
 #include <classload/statics.hpp>
 
 #include <charconv>
+#include <cmath>
 
 #include "api/access.hpp"
 #include "classfile/descriptor.hpp"
@@ -22,15 +23,22 @@ constexpr int kMostNesting = 2;
 
 std::string show(Slot value, char type, int nesting);
 
-template <class Number>
-std::string shortest(Number number) {
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
+template <std::floating_point Number>
+std::string showFloating(Number number) {
+  if (std::isnan(number)) return "NaN";
+  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
+  std::array<char, 32> digits{};
+  const std::string text(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 
 std::string quoted(std::u16string_view text, char quote) {
-  return concat(quote, printable(encodeModifiedUtf8(text.substr(0, kMostCharacters))), quote,
-                text.size() > kMostCharacters ? "..." : "");
+  std::string shown(1, quote);
+  for (const char letter : printable(encodeModifiedUtf8(text.substr(0, kMostCharacters)))) {
+    if (letter == quote) shown += '\\';
+    shown += letter;
+  }
+  return concat(shown, quote, text.size() > kMostCharacters ? "..." : "");
 }
 
 std::string showArray(Ref array, int nesting) {
@@ -68,10 +76,10 @@ std::string show(Slot value, char type, int nesting) {
     case 'L': return showObject(value.as<Ref>(), nesting);
     case 'Z': return value.as<bool>() ? "true" : "false";
     case 'C': return quoted(std::u16string(1, value.as<char16_t>()), '\'');
-    case 'F': return shortest(value.as<float>());
-    case 'D': return shortest(value.as<double>());
-    case 'J': return shortest(value.as<std::int64_t>());
-    default: return shortest(value.as<std::int32_t>());
+    case 'F': return showFloating(value.as<float>());
+    case 'D': return showFloating(value.as<double>());
+    case 'J': return std::to_string(value.as<std::int64_t>());
+    default: return std::to_string(value.as<std::int32_t>());
   }
 }
 

@@ -17,9 +17,7 @@ namespace {
 constexpr const char* kInitializerError = "java.lang.ExceptionInInitializerError";
 
 bool needsInitializingWithSubclass(const RuntimeClass* type) {
-  return !type->isInitialized() && std::any_of(type->methods.begin(), type->methods.end(), [](const auto& method) {
-    return !method.flags().has(acc::kAbstract | acc::kStatic) && method.name() != "<clinit>";
-  });
+  return !type->isInitialized() && isInitializedWithSubclasses(*type);
 }
 
 /// Step 7: the superinterfaces that have default methods, each after its own, from left to right.
@@ -184,6 +182,12 @@ void initializeSlowly(Mutator& mutator, RuntimeClass& type, std::string_view tri
     mutator.world().engine->prepareThread(mutator);
     Initialization attempt(mutator, type);
     if (attempt.claim()) attempt.run(trigger);
+  });
+}
+
+bool isInitializedWithSubclasses(const RuntimeClass& superinterface) {
+  return std::any_of(superinterface.methods.begin(), superinterface.methods.end(), [](const auto& method) {
+    return !method.flags().has(acc::kAbstract | acc::kStatic) && method.name() != "<clinit>";
   });
 }
 

@@ -14,6 +14,9 @@ inline void initializeClass(Mutator& mutator, RuntimeClass& type, std::string_vi
   if (!type.isInitialized()) initializeSlowly(mutator, type, trigger);
 }
 
+/// Whether an interface has default methods, and so is initialized before each class that implements it.
+bool isInitializedWithSubclasses(const RuntimeClass& superinterface);
+
 /// What made the initialization of `type` fail, as text alone; null unless it is in the stage Failed.
 const JavaException* initializationFailure(const RuntimeClass& type);
 

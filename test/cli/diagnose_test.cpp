@@ -47,12 +47,40 @@ TEST_CASE("check resolves by default, and prints a finding with its cause") {
     CHECK(site.command({"check", "-cp", "app", "--baseline", "known"}).status == 1);
     CHECK(site.command({"check", "-cp", "app", "--baseline", "absent"}).status == 2);
   }
+  SECTION("a class may be named by its file") {
+    CHECK(site.command({"check", "-cp", "app:new", "--entry", "app/Main"}).status == 1);
+    CHECK(site.command({"explain", "-cp", "app", "app/Main.class"}).status == 0);
+  }
+  SECTION("a mistyped WAR does not pass") {
+    CHECK(site.command({"check", "-cp", "old", "--war", "gone.war"}).status == 2);
+  }
   SECTION("a child-first loader gets its own copy") {
     CHECK(site.command({"check", "-cp", "new", "--loader", "name=web,order=child-first,path=app:old"}).status == 0);
     CHECK(site.command({"check", "-cp", "new", "--loader", "name=web,path=app:old"}).status == 1);
     CHECK_THAT(site.command({"check", "--loader", "name=web,parent=nope,path=app"}).err,
                containsText("no loader named nope"));
   }
+}
+
+TEST_CASE("a nested class that a multi-release jar leaves over is not judged") {
+  const Site site;
+  site.folder.write("old/Outer.java", "class Outer { static void help() {} class Inner { void f() { help(); } } }");
+  site.folder.write("new/Outer.java", "class Outer {}");
+  site.folder.write("Pack.java", R"(import java.util.spi.ToolProvider;
+      class Pack {
+          static void run(String tool, String words) {
+              ToolProvider.findFirst(tool).get().run(System.out, System.err, words.split(" "));
+          }
+          public static void main(String[] unused) throws Exception {
+              run("javac", "--release 11 old/Outer.java");
+              run("javac", "--release 11 new/Outer.java");
+              run("jar", "-cf both.jar -C old . --release 11 -C new Outer.class");
+              run("jar", "-cf mixed.jar -C old Outer$Inner.class -C new Outer.class");
+          }
+      })");
+  REQUIRE(runCommand({.arguments = {"java", "Pack.java"}, .folder = site.folder.path()}).status == 0);
+  CHECK(site.command({"check", "-cp", "both.jar"}).out == "2 classes checked: 0 errors, 0 warnings\n");
+  CHECK_THAT(site.command({"check", "-cp", "mixed.jar"}).out, containsText("NoSuchMethodError Outer.help()"));
 }
 
 TEST_CASE("explain finds the plug-in loader's wrong parent in a Tomcat tree") {

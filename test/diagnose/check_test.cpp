@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "support/catch.hpp"
 #include "support/paths.hpp"
 #include "support/small_world.hpp"
@@ -79,6 +81,35 @@ TEST_CASE("the classes of one jar that are too new are one finding") {
         Names{"UnsupportedClassVersionError the classes of 1.jar"});
 }
 
+TEST_CASE("the classes of a path that starts at the wrong folder are one finding") {
+  const SmallWorld world;
+  for (const std::string name : {"A", "B"}) world.source->put(name + ".class", ClassBuilder("a." + name).build());
+  const std::vector<Finding> findings = check({world.app}).findings;
+  REQUIRE(findings.size() == 1);
+  CHECK(findings[0].subject == "the classes of app.jar");
+  CHECK(findings[0].items == Names{"A", "B"});
+  CHECK_THAT(explain(*world.app, "a.A").nearMisses.at(0), containsText("a folder too deep"));
+}
+
+TEST_CASE("a method whose parameter has moved to another package is shown in full") {
+  const Checked world({{running("a.User", "aconst_null, invokestatic a.Lib.f (Ljavax.Request;)I"),
+                        ClassBuilder("a.Lib").staticMethod("f", "(Ljakarta/Request;)I", "iconst_0, ireturn")}});
+  CHECK_THAT(notesOf(world.findings().at(0)),
+             containsText("wanted: 'int a.Lib.f(javax.Request)'\nit has: 'int a.Lib.f(jakarta.Request)'"));
+}
+
+TEST_CASE("an implementation that is not public is given as the reason") {
+  const Checked world({{face("a.Face").abstractMethod("f", "()V"),
+                        ClassBuilder("a.Shy").implements("a.Face").method("f", "()V", "return", 0)}});
+  CHECK_THAT(notesOf(world.findings().at(0)), containsText("but is not public"));
+}
+
+TEST_CASE("a class that two loaders have is a use for each") {
+  const SmallWorld world({ClassBuilder("a.Lib")});
+  const Classes user{running("a.User", "getstatic a.Lib.n I")};
+  CHECK(check({loaderOf("one", world.app, user), loaderOf("two", world.app, user)}).findings.at(0).uses.size() == 2);
+}
+
 TEST_CASE("an abstract method without an implementation is found in concrete classes only") {
   const Checked world({{face("a.Face").abstractMethod("f", "()V"),
                         ClassBuilder("a.Half").flags(kPublic | kAbstract).implements("a.Face"),
@@ -130,6 +161,10 @@ TEST_CASE("a reference under a handler for its error is listed only on request")
   CHECK(guarded("java.lang.LinkageError", "pop, return").headings().empty());
   CHECK(guarded("java.lang.Exception", "pop, return").headings().size() == 1);
   CHECK(guarded("java.lang.Throwable", "astore_0, aload_0, athrow").headings().size() == 1);
+  CHECK(guarded("java.lang.Throwable", "athrow").headings().size() == 1);
+  CHECK(guarded("java.lang.Throwable", "astore_0, iconst_0, ifeq on, nop, on: aload_0, athrow").headings().size() == 1);
+  CHECK(guarded("java.lang.Throwable", "astore_0, iconst_0, ifeq on, aload_0, athrow, on: return").headings().empty());
+  CHECK(guarded("java.lang.Throwable", "astore_0, iconst_0, ifeq from, aload_0, athrow").headings().empty());
   const std::vector<Finding> listed =
       guarded("java.lang.NoClassDefFoundError", "pop, return").findings({.listHandled = true});
   REQUIRE(listed.size() == 1);
@@ -148,6 +183,13 @@ TEST_CASE("an entry keeps the check to what it can reach") {
   CHECK(world.headings().size() == 3);
   CHECK(world.headings({.entries = {"a.Main"}}) == Names{"NoClassDefFoundError x.One"});
   CHECK_THROWS_WITH(world.headings({.entries = {"a.Nope"}}), containsText("a.Nope"));
+}
+
+TEST_CASE("an entry reaches the initializer of an interface that has default methods, and of no other") {
+  const Checked world({{ClassBuilder("a.Main").implements("a.Rich").implements("a.Plain"),
+                        face("a.Rich").method("f", "()V", "return").initializer("getstatic x.One.n I, pop"),
+                        face("a.Plain").initializer("getstatic y.Two.n I, pop")}});
+  CHECK(world.headings({.entries = {"a.Main"}}) == Names{"NoClassDefFoundError x.One"});
 }
 
 TEST_CASE("a baseline accepts what it lists, and no new class of the same library") {
@@ -190,6 +232,37 @@ TEST_CASE("a failed initializer is one finding with its first cause, and a limit
   CHECK(findings[1].title == "LimitExceeded");
 }
 
+TEST_CASE("an initializer that meets a missing class adds no finding to that class's") {
+  const Checked world(
+      {{ClassBuilder("a.Needs").initializer("getstatic lib.Gone.n I, pop"), ClassBuilder("a.Sub").extends("a.Needs")}});
+  const CheckOptions options{.stage = CheckStage::Initialize};
+  REQUIRE(world.headings(options) == Names{"NoClassDefFoundError lib.Gone"});
+  CHECK(world.findings(options)[0].uses.back().className == "a.Sub");
+}
+
+TEST_CASE("a failure that an earlier initializer caught is still told by its first cause") {
+  const Checked world(
+      {{ClassBuilder("a.Catches")
+            .initializer(
+                "from: getstatic a.Child.n I, pop, to: return, caught: pop, .catch from to caught java.lang.Error"),
+        ClassBuilder("a.Child").extends("a.Fails").staticField("n", 1),
+        ClassBuilder("a.Fails").initializer("iconst_1, iconst_0, idiv, pop")}});
+  const std::vector<Finding> findings = world.findings({.stage = CheckStage::Initialize});
+  REQUIRE(findings.size() == 1);
+  CHECK(findings[0].title + ' ' + findings[0].subject == "ExceptionInInitializerError a.Fails");
+  CHECK_THAT(notesOf(findings[0]), containsText("first cause: java.lang.ArithmeticException"));
+}
+
+TEST_CASE("an interface is in a cycle with a class that it makes only if it has default methods") {
+  const auto headingsWith = [](const ClassBuilder& shape) {
+    return Checked({{shape, ClassBuilder("a.Square").implements("a.Shape")}})
+        .headings({.stage = CheckStage::Initialize});
+  };
+  ClassBuilder shape = face("a.Shape").staticMethod("unit", "()V", "return").initializer(create("a.Square") + ", pop");
+  CHECK(headingsWith(shape).empty());
+  CHECK(headingsWith(shape.method("f", "()V", "return")) == Names{"InitializerCycle a.Shape and a.Square"});
+}
+
 TEST_CASE("initializers that need each other are a cycle only if either can come first") {
   const ClassBuilder base = ClassBuilder("a.Base").initializer("invokestatic a.Sub.make ()V");
   const CheckOptions options{.stage = CheckStage::Initialize};
@@ -218,6 +291,23 @@ TEST_CASE("statics are shown after preparation and after initialization, with th
   REQUIRE(report.order.size() == 2);
   CHECK(report.order[1].depth == 1);
   CHECK(report.order[1].trigger == "getstatic in a.A.<clinit>");
+}
+
+TEST_CASE("statics are written as in Java") {
+  const SmallWorld world(
+      {ClassBuilder("a.A").constant("a", "say \"x\"").constant("b", 1.0).constant("c", std::nan(""))});
+  Names values;
+  for (const StaticValue& field : watchInitialization(world.get("a.A")).fields) values.push_back(field.initialized);
+  CHECK(values == Names{R"("say \"x\"")", "1.0", "NaN"});
+}
+
+TEST_CASE("explain names the copy that fails, and the sound one that it shadows") {
+  const SmallWorld world({ClassBuilder("a.A").version(99)});
+  const Explanation explanation = explain(*loaderOf("plugin", world.app, {ClassBuilder("a.A")}), "a.A");
+  CHECK(explanation.error.value().javaType() == "java.lang.UnsupportedClassVersionError");
+  CHECK(explanation.winner.value().location == "app.jar");
+  CHECK(explanation.shadowed.at(0).place.location == "plugin.jar");
+  CHECK_FALSE(explain(*world.app, "a.Absent").winner);
 }
 
 TEST_CASE("explain names the winner and every shadowed copy") {
