@@ -12,9 +12,11 @@ namespace classload {
 /// A place that files come from. It knows nothing of classes. Every method may be called from several threads at once.
 class CLASSLOAD_API ByteSource {
  public:
+  /// For subclasses. A source is shared through a `std::shared_ptr`, and never copied.
   ByteSource() = default;
   ByteSource(const ByteSource&) = delete;
   ByteSource& operator=(const ByteSource&) = delete;
+  /// Runs on whichever thread lets go of the source last.
   virtual ~ByteSource() = default;
 
   /// The file at `path` ("a/b/C.class", in UTF-8), or nullopt when this source has none.
@@ -32,7 +34,8 @@ class CLASSLOAD_API ByteSource {
   virtual bool isArchive() const { return false; }
 };
 
-/// The path of a class's file in a source: "a.b.C$D" gives "a/b/C$D.class".
+/// The path of a class's file in a source: "a.b.C$D" gives "a/b/C$D.class". Any thread may call it, and it
+/// throws no Error.
 CLASSLOAD_API std::string classFilePath(std::string_view className);
 
 }  // namespace classload

@@ -7,11 +7,12 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace classload {
 
-/// An immutable buffer. Copies share the memory, and any thread may read it.
+/// An immutable buffer. Copies share the memory, and any thread may read it. Only slice() throws an Error.
 class CLASSLOAD_API Bytes {
  public:
   /// An empty buffer.
@@ -21,6 +22,16 @@ class CLASSLOAD_API Bytes {
   /// Views `content`, which must stay valid and unchanged for as long as `owner` lives.
   Bytes(std::shared_ptr<const void> owner, std::span<const std::uint8_t> content) noexcept
       : owner_(std::move(owner)), content_(content) {}
+  /// Shares the memory of `other`.
+  Bytes(const Bytes& other) = default;
+  /// Takes over the memory of `other`, which becomes empty.
+  Bytes(Bytes&& other) noexcept : owner_(std::move(other.owner_)), content_(std::exchange(other.content_, {})) {}
+  /// Copies or moves, as the two constructors do.
+  Bytes& operator=(Bytes other) noexcept {
+    owner_.swap(other.owner_);
+    content_ = other.content_;
+    return *this;
+  }
 
   /// A copy of the bytes of `text`.
   static Bytes copyOf(std::string_view text);

@@ -15,7 +15,7 @@ enum class CheckStage {
   Initialize,  ///< and its initializer is run, under the Runtime's own limits and permissions
 };
 
-/// What is wrong. The last four are warnings.
+/// What is wrong. Those from InitializerCycle on are warnings.
 enum class FindingKind {
   MissingClass,         ///< NoClassDefFoundError
   MissingMember,        ///< NoSuchMethodError or NoSuchFieldError
@@ -36,7 +36,7 @@ enum class FindingKind {
 struct Use {
   std::string className{};   ///< the binary name
   std::string methodName{};  ///< empty if the class as a whole is affected
-  std::string sourceFile{};  ///< empty if the class does not say
+  std::string fileName{};    ///< its source file; empty if the class does not say
   int line = -1;             ///< -1 if unknown
   Place place{};             ///< where the class is
 };
@@ -62,7 +62,7 @@ struct Finding {
   bool isError() const noexcept { return kind < FindingKind::InitializerCycle && !isHandled; }
 };
 
-/// Findings that are known and accepted. It is a value: any thread may read one.
+/// Findings that are known and accepted. It is a value: any thread may read one. Only parse() throws an Error.
 class CLASSLOAD_API Baseline {
  public:
   /// Accepts nothing.
@@ -88,12 +88,12 @@ struct CheckOptions {
   /// The number of threads; 0 is one for each core. Initializers run on one.
   unsigned jobs = 0;
   /// If not empty, only what the methods of these classes can reach is judged. Reflection is not followed.
-  std::vector<std::string> entries{};
+  std::vector<std::string> entryClasses{};
   /// Whether a reference that stands under a handler for its error is listed too.
   bool listHandled = false;
   /// What to leave out.
   Baseline baseline{};
-  /// Whether errors are left as verdicts alone, which spares the search for their causes.
+  /// Whether errors show in `verdicts` alone and not in `findings`, which spares the search for their causes.
   bool verdictsOnly = false;
   /// Called as classes are done, on any of the threads but one at a time.
   std::function<void(std::size_t done, std::size_t total)> onProgress{};
@@ -110,8 +110,9 @@ struct CheckReport {
 };
 
 /// Finds what will break in the classes that listClasses() gives for `loaders`, which share a Runtime. It runs no
-/// initializer before the stage Initialize. Any thread may call it. Throws Error for a null loader, one without a path
-/// or an entry that none of them finds, and RuntimeClosed.
+/// initializer before the stage Initialize. Any thread may call it. Throws Error if there is no loader, for one that is
+/// null or has no path, and for an entry class that none of them finds; SourceError if a source that opened cannot be
+/// listed; and RuntimeClosed.
 CLASSLOAD_API CheckReport check(const std::vector<std::shared_ptr<ClassLoader>>& loaders,
                                 const CheckOptions& options = {});
 

@@ -31,11 +31,13 @@ enum class Delegation {
 /// that stores handles of its own classes therefore stays until the Runtime goes: use findLoadedClass() instead.
 ///
 /// Any thread may call it, and the virtuals may run on several threads at once. All but name() throw RuntimeClosed
-/// after the Runtime has gone, and Error if the loader is not held by a `std::shared_ptr` or has been unloaded.
+/// after the Runtime has gone, and Error if the loader is not held by a `std::shared_ptr` or has been unloaded. What a
+/// virtual throws reaches whoever asked; SourceError is the way to say that a place cannot be read.
 class CLASSLOAD_API ClassLoader : public std::enable_shared_from_this<ClassLoader> {
  public:
   ClassLoader(const ClassLoader&) = delete;
   ClassLoader& operator=(const ClassLoader&) = delete;
+  /// Runs on the thread that lets go last, which may be one that is collecting. It holds no lock of the Runtime's.
   virtual ~ClassLoader();
 
   /// The class of that name, neither linked nor initialized; "[La.B;" names an array class. Asked again, a loader gives

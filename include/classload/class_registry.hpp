@@ -13,6 +13,11 @@ class Gate;
 /// gone, and Error for a loader or a class of another Runtime.
 class CLASSLOAD_API ClassRegistry {
  public:
+  /// Another view of the same Runtime, which may outlive it. A move is a copy.
+  ClassRegistry(const ClassRegistry& other) = default;
+  /// The same, as an assignment.
+  ClassRegistry& operator=(const ClassRegistry& other) = default;
+
   /// The class of that binary name that `definingLoader` has defined.
   std::optional<Class> find(std::string_view name, const ClassLoader& definingLoader) const;
   /// The classes of that binary name, whichever loaders defined them.

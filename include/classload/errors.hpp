@@ -5,11 +5,13 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace classload {
 
-/// The root of all that the library throws. Errors own their text, outlive the Runtime, and may cross threads.
+/// The root of all that the library throws. Errors own their text, outlive the Runtime, and may cross threads:
+/// they are immutable, and their accessors never throw.
 class CLASSLOAD_API Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -24,6 +26,7 @@ class CLASSLOAD_API SourceError : public Error {
 /// A handle or a loader was used after its Runtime was destroyed.
 class CLASSLOAD_API RuntimeClosed : public Error {
  public:
+  /// An error that says so.
   RuntimeClosed() : Error("the Runtime has been destroyed") {}
 };
 
@@ -83,6 +86,10 @@ class CLASSLOAD_API JavaException : public Error {
   JavaException(std::string javaType, std::string message);
   /// An exception made of `parts`.
   explicit JavaException(Parts parts);
+  /// Shares the parts of `other`. A move is a copy, so no exception is ever without them.
+  JavaException(const JavaException& other) = default;
+  /// The same, as an assignment.
+  JavaException& operator=(const JavaException& other) = default;
 
   /// Throws `parts` as the C++ class that stands for its Java class, or as a plain JavaException if none does.
   [[noreturn]] static void raise(Parts parts);

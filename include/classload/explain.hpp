@@ -9,14 +9,14 @@ namespace classload {
 struct Place {
   std::string location{};    ///< the jar, folder or URL; may be empty for a class that a loader made itself
   std::size_t position = 0;  ///< its place on the loader's path, from 1; 0 if it is on none
-  std::string loader{};      ///< the loader's name
+  std::string loaderName{};  ///< as ClassLoader::name() gives it
 
   /// "lib.jar (#2, loader app)".
   CLASSLOAD_API std::string text() const;
 };
 
 /// A copy of a class that is not the one in use.
-struct OtherCopy {
+struct ShadowedCopy {
   Place place;           ///< where it is
   bool differs = false;  ///< whether its bytes are not those of the one in use
 };
@@ -25,19 +25,19 @@ struct OtherCopy {
 struct Explanation {
   /// The requests, delegations, misses and the definition, in order. Empty if the loader knew the class already.
   std::vector<Event> steps;
-  /// The copy in use; empty if loading failed.
+  /// The copy that the search ended at, which is the one in use unless there is an `error`; empty if none was found.
   std::optional<Place> winner;
   /// Why loading failed; empty if it did not.
   std::optional<JavaException> error;
   /// The other copies that the loader and its ancestors have.
-  std::vector<OtherCopy> shadowed;
+  std::vector<ShadowedCopy> shadowed;
   /// For a class that was not found, in words: another loader has it, its package or letter case differs, or there is
   /// only its source. The account of a ClassNotFoundException or a NoClassDefFoundError ends with the same.
   std::vector<std::string> nearMisses;
 };
 
-/// Loads a class through `loader`, and tells how that went. It initializes nothing. Any thread may call it.
-/// Throws SourceError if a source that opened cannot be read, and RuntimeClosed.
+/// Loads a class through `loader`, and tells how that went. It initializes nothing. Any thread may call it. A
+/// JavaException is part of the answer. Throws SourceError if a source that opened cannot be read, and RuntimeClosed.
 CLASSLOAD_API Explanation explain(ClassLoader& loader, std::string_view className);
 
 /// One element of a loader's path.
@@ -63,8 +63,8 @@ struct PathSurvey {
 };
 
 /// Opens and lists the paths of `loaders`, which share a Runtime; a loader without a path has no entries. It loads
-/// their classes, to see which copy wins. Any thread may call it. Throws as explain() does, and
-/// Error for a null loader.
+/// their classes, to see which copy wins. Any thread may call it. Throws as explain() does, and Error if there is
+/// no loader or one is null.
 CLASSLOAD_API PathSurvey surveyPaths(const std::vector<std::shared_ptr<ClassLoader>>& loaders);
 
 }  // namespace classload

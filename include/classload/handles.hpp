@@ -55,7 +55,7 @@ struct FieldDescription {
   bool isStatic() const noexcept { return (modifiers & 0x0008U) != 0; }
 };
 
-/// A Java object or array; never null. Any thread may use it.
+/// A Java object or array; never null. Any thread may use it. handles.hpp says what any use may throw.
 class CLASSLOAD_API Object : public detail::Handle {
  public:
   /// Its class.
@@ -115,7 +115,8 @@ class CLASSLOAD_API Object : public detail::Handle {
   void writeElement(std::size_t index, detail::Input value) const;
 };
 
-/// A class, an interface, an array class or a primitive type. Any thread may use it.
+/// A class, an interface, an array class or a primitive type. Any thread may use it. handles.hpp says what any use may
+/// throw.
 class CLASSLOAD_API Class : public detail::Handle {
  public:
   /// The binary name, as `Class.getName()` has it.
@@ -185,7 +186,8 @@ class CLASSLOAD_API Class : public detail::Handle {
   Object newInstance(const Arguments&... arguments) const {
     return callStatic<Object>("<init>", arguments...);
   }
-  /// A new array with `length` elements of this type, all zero or null.
+  /// A new array with `length` elements of this type, all zero or null. Throws Error for `void` or a length over
+  /// 2^31 - 1, and an OutOfMemoryError if it does not fit.
   Object newArray(std::size_t length) const;
 
   /// Makes `function` the body of a `native` method that this class declares, until the class is unloaded. For an
@@ -209,6 +211,7 @@ class CLASSLOAD_API Class : public detail::Handle {
 };
 
 /// A method or a constructor that has been looked up: the quickest way to call Java. Any thread may use it.
+/// handles.hpp says what any use may throw.
 class CLASSLOAD_API Method : public detail::Handle {
  public:
   /// Its name; "<init>" for a constructor.
@@ -223,7 +226,8 @@ class CLASSLOAD_API Method : public detail::Handle {
   bool isStatic() const;
 
   /// Calls it. An instance method takes its receiver first, and runs as that object's class overrides it.
-  /// A constructor returns the new object. A `void` Result drops what it returns.
+  /// A constructor returns the new object. Throws Error if the arguments do not fit its parameters.
+  /// A `void` Result drops what it returns.
   template <class Result = void, class... Arguments>
   Result call(const Arguments&... arguments) const {
     return detail::receive<Result>([&](detail::Output result) { invoke({detail::inputOf(arguments)...}, result); });

@@ -25,15 +25,16 @@ struct PreloadOptions {
 
 /// The names of the classes in the locations that a UrlClassLoader or the system loader was given, in the order of
 /// search and each once. It leaves out META-INF/, module-info, the jars that manifests add, and sources that cannot
-/// list their files. Any thread may call it. Throws SourceError, and Error for any other kind of loader.
+/// list their files. Any thread may call it. Throws SourceError, RuntimeClosed, and Error for any other kind of
+/// loader.
 CLASSLOAD_API std::vector<std::string> listClasses(ClassLoader& loader);
 
 /// Loads and links `classNames` through `loader`, on a pool of threads that has ended when it returns, and gives a
 /// verdict for each name in turn. Any thread may call it. An exception other than a JavaException or a SourceError,
-/// such as LimitExceeded, stops the work and is thrown here.
+/// such as LimitExceeded, stops the work and is thrown here. Throws Error for any other `upTo` than the three.
 CLASSLOAD_API std::vector<Verdict> preload(ClassLoader& loader, const std::vector<std::string>& classNames,
                                            const PreloadOptions& options);
-/// The same for all of listClasses().
+/// The same for all of listClasses(), and throws as that does too.
 CLASSLOAD_API std::vector<Verdict> preload(ClassLoader& loader, const PreloadOptions& options = {});
 
 }  // namespace classload

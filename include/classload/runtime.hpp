@@ -10,6 +10,9 @@
 #include <exception>
 #include <functional>
 #include <map>
+#include <memory>
+#include <string>
+#include <vector>
 
 namespace classload {
 
@@ -61,7 +64,7 @@ class CLASSLOAD_API Subscription {
 };
 
 /// One isolated world of loaders, classes, objects and threads. A process may have any number, at once or in turn.
-/// Any thread may call it.
+/// Any thread may call it. While it is being destroyed, a call that is still under way throws RuntimeClosed.
 class CLASSLOAD_API Runtime {
  public:
   /// How to make a Runtime.
@@ -141,7 +144,7 @@ class CLASSLOAD_API Runtime {
 
   /// Runs a program of the system loader as `java` does: calls its `main`, reports what that throws on System.err,
   /// waits for the threads that are no daemons, and runs the shutdown hooks. Returns the exit status. Throws
-  /// LimitExceeded.
+  /// LimitExceeded, and Error on the built-in core.
   int runMain(std::string_view className, const std::vector<std::string>& arguments = {});
 
   /// The JDK's folder; empty on the built-in core.

@@ -19,6 +19,10 @@ class CLASSLOAD_API UnusableLocation : public SourceError {
  public:
   /// An error that reads "cannot open `location`: `reason`".
   UnusableLocation(std::string_view location, std::string_view reason);
+  /// Shares the text of `other`. A move is a copy.
+  UnusableLocation(const UnusableLocation& other) = default;
+  /// The same, as an assignment.
+  UnusableLocation& operator=(const UnusableLocation& other) = default;
   /// Why, without the location.
   const std::string& reason() const noexcept { return *reason_; }
 
@@ -37,7 +41,7 @@ class CLASSLOAD_API DirectorySource final : public ByteSource {
   std::optional<Bytes> read(std::string_view path) const override;
   /// The path as it was given.
   std::string location() const override { return location_; }
-  /// All files, sorted.
+  /// All files, sorted. Throws SourceError if the folder cannot be read.
   std::optional<std::vector<std::string>> list() const override;
 
   /// Whether there is a file or a folder at `path`.
@@ -58,6 +62,7 @@ class CLASSLOAD_API JarSource final : public ByteSource {
   explicit JarSource(std::string path);
   /// A jar in memory, known to people as `location`. Throws UnusableLocation if it is no zip file.
   JarSource(Bytes content, std::string location);
+  /// Closes the file. What was read from it stays valid.
   ~JarSource() override;
 
   /// Of two entries with one name, the last. Throws SourceError if the entry is damaged or the file has changed under
@@ -99,7 +104,8 @@ class CLASSLOAD_API ClassFileSource final : public ByteSource {
   std::string path_;
 };
 
-/// A ClassFileSource if `content` starts as a class file does, or else a JarSource. Throws UnusableLocation.
+/// A ClassFileSource if `content` starts as a class file does, or else a JarSource. Any thread may call it.
+/// Throws UnusableLocation if it is neither.
 CLASSLOAD_API std::shared_ptr<const ByteSource> openBytes(Bytes content, std::string location);
 
 /// Files that the host holds in memory, and may change at any time. Any thread may use it.
@@ -130,6 +136,7 @@ class CLASSLOAD_API MemorySource final : public ByteSource {
 };
 
 /// Another source, with each file passed through a function: to decode it, to instrument it, or to hide it.
+/// Any thread may use it. It throws what the inner source and the function throw.
 class CLASSLOAD_API TransformingSource final : public ByteSource {
  public:
   /// Gives the file's new content, or nullopt to hide it. It sees every file that is read, manifests and resources
@@ -153,7 +160,7 @@ class CLASSLOAD_API TransformingSource final : public ByteSource {
   Transform transform_;
 };
 
-/// Files that a function makes when they are asked for. Nothing is remembered.
+/// Files that a function makes when they are asked for. Nothing is remembered. Any thread may use it.
 class CLASSLOAD_API GeneratingSource final : public ByteSource {
  public:
   /// Gives the file at `path`, or nullopt if it makes none. It may be called from several threads at once, and may

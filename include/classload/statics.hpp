@@ -33,8 +33,8 @@ struct StaticsReport {
 };
 
 /// Links and initializes `type` under its Runtime's limits and permissions, and tells what happened. For a class that
-/// was initialized earlier, both values are the present one. Any thread may call it. Throws LinkageError if the class
-/// does not link, and RuntimeClosed.
+/// was initialized earlier, both values are the present one. Any thread may call it. What the initializer throws, a
+/// limit and an exit are part of the report. Throws LinkageError if the class does not link, and RuntimeClosed.
 CLASSLOAD_API StaticsReport watchInitialization(const Class& type);
 
 }  // namespace classload

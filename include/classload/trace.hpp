@@ -15,13 +15,14 @@ struct TraceSpan {
   std::chrono::nanoseconds length{};  ///< nested spans included
 };
 
-/// Times a Runtime's loading and initialization for as long as it lives. Any thread may call it.
+/// Times a Runtime's loading and initialization for as long as it lives. Any thread may call it, and it throws no
+/// Error.
 class CLASSLOAD_API Trace {
  public:
   /// Starts to listen. It may outlive the Runtime.
   explicit Trace(Runtime& runtime);
 
-  /// The spans that have ended, in that order.
+  /// The spans that have ended, in that order; none if this Trace has been moved from.
   std::vector<TraceSpan> spans() const;
 
  private:

@@ -28,7 +28,7 @@ CheckOptions optionsOf(const CheckRequest& request) {
                                                  {"resolve", CheckStage::Resolve},
                                                  {"init", CheckStage::Initialize}};
   CheckOptions options{stages.at(request.stage), request.jobs, {}, request.listHandled};
-  for (const std::string& entry : request.entries) options.entries.push_back(classNameFrom(entry));
+  for (const std::string& entry : request.entries) options.entryClasses.push_back(classNameFrom(entry));
   options.verdictsOnly = request.format == "tsv" && request.newBaseline.empty();
   if (!request.baseline.empty()) {
     const std::string text = readFile(request.baseline);

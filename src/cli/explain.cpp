@@ -26,7 +26,7 @@ std::string asText(const Explanation& explanation) {
   if (explanation.winner) {
     outcome.push_back({explanation.error ? "found in" : "loaded from", escaped(explanation.winner->text())});
   }
-  for (const OtherCopy& copy : explanation.shadowed) {
+  for (const ShadowedCopy& copy : explanation.shadowed) {
     outcome.push_back(
         {"shadowed", escaped(copy.place.text()) + (copy.differs ? ", which differs" : ", the same bytes")});
   }

@@ -36,7 +36,7 @@ class Drawing {
     const std::string node = vm::concat("loader", loader.id());
     body_ += vm::concat("  ", node, R"( [label=<<table border="0" cellborder="1" cellspacing="0" cellpadding="4">)",
                         "\n    <tr><td port=\"p0\" bgcolor=\"lightblue\">", labelText(loader.name()), "</td></tr>\n");
-    ports_.emplace(Place{.loader = loader.name()}.text(), node + ":p0");
+    ports_.emplace(Place{.loaderName = loader.name()}.text(), node + ":p0");
     for (const PathEntry& entry : entries) {
       ports_.emplace(entry.place.text(), vm::concat(node, ":p", entry.place.position));
       std::string row = labelText(vm::concat('#', entry.place.position, ' ', entry.place.location));
@@ -59,7 +59,7 @@ class Drawing {
   /// The JDK's classes are on no path, so their loader stands for them.
   const std::string& portOf(const Place& place) const {
     const auto found = ports_.find(place.text());
-    return found != ports_.end() ? found->second : ports_.at(Place{.loader = place.loader}.text());
+    return found != ports_.end() ? found->second : ports_.at(Place{.loaderName = place.loaderName}.text());
   }
 
   std::map<std::string, std::string> ports_;

@@ -26,7 +26,7 @@ Json arrayOf(const std::vector<Item>& items, Convert convert) {
 }
 
 Json placeOf(const Place& place) {
-  return {{"location", place.location}, {"position", place.position}, {"loader", place.loader}};
+  return {{"location", place.location}, {"position", place.position}, {"loader", place.loaderName}};
 }
 
 Json errorOf(const std::optional<JavaException>& error) {
@@ -36,7 +36,7 @@ Json errorOf(const std::optional<JavaException>& error) {
 Json useOf(const Use& use) {
   return {{"class", use.className},
           {"method", use.methodName},
-          {"file", use.sourceFile},
+          {"file", use.fileName},
           {"line", use.line},
           {"place", placeOf(use.place)}};
 }
@@ -100,7 +100,7 @@ std::string asJson(const Explanation& explanation) {
                 {"location", event.location},
                 {"detail", event.detail}};
   };
-  const auto copyOf = [](const OtherCopy& copy) {
+  const auto copyOf = [](const ShadowedCopy& copy) {
     return Json{{"place", placeOf(copy.place)}, {"differs", copy.differs}};
   };
   return textOf({{"format", kFormat},

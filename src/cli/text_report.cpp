@@ -13,9 +13,8 @@ using Notes = std::vector<Finding::Note>;
 constexpr std::size_t kMostLines = 3;
 
 std::string describe(const Use& use) {
-  std::string where = use.place.location.empty() ? "loader " + use.place.loader : use.place.location;
-  if (!use.sourceFile.empty())
-    where += vm::concat(", ", use.sourceFile, use.line >= 0 ? vm::concat(':', use.line) : "");
+  std::string where = use.place.location.empty() ? "loader " + use.place.loaderName : use.place.location;
+  if (!use.fileName.empty()) where += vm::concat(", ", use.fileName, use.line >= 0 ? vm::concat(':', use.line) : "");
   return vm::concat(use.className, use.methodName.empty() ? "" : ".", use.methodName, " (", where, ')');
 }
 

@@ -24,7 +24,7 @@ class Check {
       : loaders_(loaders), options_(options), gate_(gateOf(*loaders.front())) {}
 
   CheckReport run() && {
-    if (!options_.entries.empty()) findReachable();
+    if (!options_.entryClasses.empty()) findReachable();
     listSubjects();
     ClassScan scan(options_.stage, reachable_ ? &*reachable_ : nullptr);
     forEachInParallel(subjects_.size(), options_.jobs, options_.onProgress, [&](std::size_t index) {
@@ -55,7 +55,7 @@ class Check {
 
   void findReachable() {
     std::vector<Class> entries;
-    for (const std::string& name : options_.entries) {
+    for (const std::string& name : options_.entryClasses) {
       const std::size_t before = unloadableEntries_.size() + entries.size();
       for (const std::shared_ptr<ClassLoader>& loader : loaders_) {
         try {

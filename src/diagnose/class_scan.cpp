@@ -83,7 +83,7 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
     if (stage_ >= CheckStage::Link) link(mutator, *type);
   });
   if (failure) {
-    Use use{.className = className, .place = type != nullptr ? placeOf(*type) : Place{.loader = loader.name()}};
+    Use use{.className = className, .place = type != nullptr ? placeOf(*type) : Place{.loaderName = loader.name()}};
     if (const auto copies = type == nullptr ? copiesOf(mutator, loader, className) : std::vector<Copy>();
         !copies.empty()) {
       use.place = copies.front().place;

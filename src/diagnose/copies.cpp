@@ -10,7 +10,7 @@ namespace classload {
 
 std::string Place::text() const {
   const std::string number = position != 0 ? vm::concat('#', position, ", ") : "";
-  return location.empty() ? "loader " + loader : vm::concat(location, " (", number, "loader ", loader, ')');
+  return location.empty() ? "loader " + loaderName : vm::concat(location, " (", number, "loader ", loaderName, ')');
 }
 
 Place vm::placeOf(const Loader& loader, const PathElement& element) {

@@ -20,7 +20,7 @@ std::optional<vm::Copy> failedCopy(vm::Thread& thread, vm::Loader& asked, std::s
   for (vm::Loader* loader = &asked; loader != nullptr && !searching.empty(); loader = loader->parent()) {
     if (loader->id() != searching.back()) continue;
     const std::vector<vm::Copy> copies = vm::copiesOf(thread, *loader, className);
-    if (!copies.empty() && copies.front().place.loader == loader->name()) return copies.front();
+    if (!copies.empty() && copies.front().place.loaderName == loader->name()) return copies.front();
   }
   return std::nullopt;
 }

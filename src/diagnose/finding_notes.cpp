@@ -39,7 +39,7 @@ Notes onMissingMember(Mutator& mutator, const Problem& problem) {
                                   ? std::vector<Copy>()
                                   : copiesOf(mutator, *problem.loader, owner->binaryName())) {
         if (copy.element == owner->origin->element || !declares(mutator, copy.bytes, problem.member)) continue;
-        const bool isSameLoader = copy.place.loader == named.loader().name();
+        const bool isSameLoader = copy.place.loaderName == named.loader().name();
         const std::string place =
             isSameLoader ? concat(copy.place.location, " (#", copy.place.position, ')') : copy.place.text();
         if (told.insert(place).second) notes.push_back({"present in", place + ", shadowed"});

@@ -155,7 +155,7 @@ class NeedGraph {
       if (needer.method != nullptr) {
         const Use use = useOf(*needer.method, cameFrom.at(node).offset);
         by = concat("in ", use.className, '.', use.methodName,
-                    use.line >= 0 ? concat(" (", use.sourceFile, ':', use.line, ')') : "");
+                    use.line >= 0 ? concat(" (", use.fileName, ':', use.line, ')') : "");
       }
       notes.insert(notes.begin() + first, {"needs", concat(nodes_[node].type->binaryName(), ' ', by)});
     }

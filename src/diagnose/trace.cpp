@@ -71,6 +71,6 @@ Trace::Trace(Runtime& runtime)
     : timeline_(std::make_shared<Timeline>()),
       subscription_(runtime.subscribe([timeline = timeline_](const Event& event) { timeline->note(event); })) {}
 
-std::vector<TraceSpan> Trace::spans() const { return timeline_->spans(); }
+std::vector<TraceSpan> Trace::spans() const { return timeline_ ? timeline_->spans() : std::vector<TraceSpan>(); }
 
 }  // namespace classload

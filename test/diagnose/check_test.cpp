@@ -181,15 +181,15 @@ TEST_CASE("an entry keeps the check to what it can reach") {
             .method("g", "()I", "getstatic y.Two.n I, ireturn"),
         ClassBuilder("a.Unused").implements("a.Face").method("f", "()I", "getstatic z.Three.n I, ireturn")}});
   CHECK(world.headings().size() == 3);
-  CHECK(world.headings({.entries = {"a.Main"}}) == Names{"NoClassDefFoundError x.One"});
-  CHECK_THROWS_WITH(world.headings({.entries = {"a.Nope"}}), containsText("a.Nope"));
+  CHECK(world.headings({.entryClasses = {"a.Main"}}) == Names{"NoClassDefFoundError x.One"});
+  CHECK_THROWS_WITH(world.headings({.entryClasses = {"a.Nope"}}), containsText("a.Nope"));
 }
 
 TEST_CASE("an entry reaches the initializer of an interface that has default methods, and of no other") {
   const Checked world({{ClassBuilder("a.Main").implements("a.Rich").implements("a.Plain"),
                         face("a.Rich").method("f", "()V", "return").initializer("getstatic x.One.n I, pop"),
                         face("a.Plain").initializer("getstatic y.Two.n I, pop")}});
-  CHECK(world.headings({.entries = {"a.Main"}}) == Names{"NoClassDefFoundError x.One"});
+  CHECK(world.headings({.entryClasses = {"a.Main"}}) == Names{"NoClassDefFoundError x.One"});
 }
 
 TEST_CASE("a baseline accepts what it lists, and no new class of the same library") {
@@ -316,7 +316,7 @@ TEST_CASE("explain names the winner and every shadowed copy") {
       explain(*loaderOf("plugin", world.app, {ClassBuilder("a.A").staticField("n", 1)}), "a.A");
   CHECK(explanation.winner.value().text() == "app.jar (#1, loader app)");
   REQUIRE(explanation.shadowed.size() == 1);
-  CHECK(explanation.shadowed[0].place.loader == "plugin");
+  CHECK(explanation.shadowed[0].place.loaderName == "plugin");
   CHECK(explanation.shadowed[0].differs);
   CHECK(explanation.steps.front().loaderName == "plugin");
   CHECK(explanation.steps.back().kind == EventKind::Defined);
