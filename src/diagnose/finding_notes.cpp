@@ -105,13 +105,14 @@ Notes notesOn(Mutator& mutator, FindingKind kind, const Problem& problem) {
     // A JVM's message is the name alone.
     const std::string_view what = problem.named->isInterface() ? "an interface" : "abstract";
     notes.push_back({"reason", concat("it is ", what, ", so `new` cannot make one")});
+  } else if (problem.step == Problem::Step::Selection && kind == FindingKind::IllegalAccess) {
+    // Here too, a JVM's message is at most the name.
+    notes.push_back({"reason", problem.error.account()});
   } else if (kind != FindingKind::UnimplementedMethod) {
-    // A JVM gives no message for an implementation that is not public.
-    notes.push_back({"reason", problem.error.message().empty() ? problem.error.account() : problem.error.message()});
+    notes.push_back({"reason", problem.error.message()});
   }
   if (kind == FindingKind::ConstraintViolation || kind == FindingKind::BrokenClass) {
-    if (!problem.error.message().empty() && !problem.error.account().empty())
-      notes.push_back({"details", problem.error.account()});
+    if (!problem.error.account().empty()) notes.push_back({"details", problem.error.account()});
   }
   return notes;
 }
