@@ -91,7 +91,8 @@ void Machine::makeLibrary(Runtime::Options& options) {
                                                       .permissions = std::move(options.permissions),
                                                       .out = std::move(options.out),
                                                       .err = std::move(options.err),
-                                                      .assertionFlags = std::move(options.assertions)});
+                                                      .assertionFlags = std::move(options.assertions),
+                                                      .limitsStacks = options.limits.stackBytes != 0});
 }
 
 }  // namespace classload::vm

@@ -10,6 +10,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "source/manifest.hpp"
+#include "source/url.hpp"
 
 namespace classload::cli {
 namespace {
@@ -47,7 +48,7 @@ Launch readLaunch(Arguments& arguments) {
       launch.isJar = true;
     } else if (word == "--trace" || word.starts_with("--trace=")) {
       launch.traceFile = word == "--trace" ? arguments.takeValueOf(word) : word.substr(word.find('=') + 1);
-    } else if (word == "-verbose:class" || word == "-verbose") {
+    } else if (word == "-verbose:class" || word == "-verbose" || word.starts_with("-Xlog:class+load")) {
       launch.isVerbose = true;
     } else if (word == "--help" || word == "-help" || word == "-h" || word == "-?") {
       launch.wantsHelp = true;
@@ -90,6 +91,15 @@ std::string applyManifest(const std::string& jar, Runtime::Options& options) {
   return manifest->mainClass();
 }
 
+/// A jar or a folder by its URL, as HotSpot names it.
+std::string sourceOf(const Event& event) {
+  if (event.location.empty()) return event.loaderName;
+  boost::system::error_code notOnDisk;
+  const boost::filesystem::path file = boost::filesystem::canonical(event.location, notOnDisk);
+  if (notOnDisk) return event.location;
+  return vm::concat("file:", vm::encodeUrlPath(file.string()), is_directory(file, notOnDisk) ? "/" : "");
+}
+
 /// In the form of HotSpot's log, which scripts look for.
 Subscription logClasses(Runtime& runtime) {
   return runtime.subscribe([start = std::chrono::steady_clock::now()](const Event& event) {
@@ -97,9 +107,8 @@ Subscription logClasses(Runtime& runtime) {
     std::array<char, 32> uptime{};
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     std::snprintf(uptime.data(), uptime.size(), "[%.3fs]", elapsed.count());
-    const std::string& source = event.location.empty() ? event.loaderName : event.location;
     const std::string news = event.kind == EventKind::Defined
-                                 ? vm::concat("[class,load] ", event.className, " source: ", source)
+                                 ? vm::concat("[class,load] ", event.className, " source: ", sourceOf(event))
                                  : "[class,unload] unloading class " + event.className;
     printOut(vm::concat(uptime.data(), "[info]", escaped(news), '\n'));
   });
@@ -125,6 +134,10 @@ int run(Arguments arguments) {
   Runtime::Options options = launch.isJar ? launch.flags.optionsForJar(launch.target) : launch.flags.options();
   if (options.classPath.empty()) options.classPath.add(".");
   const std::string mainClass = launch.isJar ? applyManifest(launch.target, options) : launch.target;
+  const std::vector<std::string> programArguments = arguments.takeRest();
+  std::string commandLine = launch.target;
+  for (const std::string& argument : programArguments) commandLine += ' ' + argument;
+  options.properties.try_emplace("sun.java.command", commandLine);
   options.permissions = Permissions::all();
   options.out = printOut;
   options.err = printError;
@@ -134,7 +147,7 @@ int run(Arguments arguments) {
   Runtime runtime(std::move(options));
   const Subscription log = launch.isVerbose ? logClasses(runtime) : Subscription();
   const TraceFile trace(runtime, launch.traceFile);
-  const int status = runtime.runMain(mainClass, arguments.takeRest());
+  const int status = runtime.runMain(mainClass, programArguments);
   trace.write();
   exitNow(status);
 }

@@ -25,20 +25,40 @@ constexpr std::array<std::string_view, 8> kAssertionFlags{"-ea",
                                                           "-enablesystemassertions",
                                                           "-disablesystemassertions"};
 /// These tune what only HotSpot has. Start scripts are full of them.
-constexpr std::array<std::string_view, 7> kIdleFlags{"-XX:", "-Xms", "-Xmn", "-Xshare:", "-Xint", "-Xrs", "-server"};
+constexpr std::string_view kIdleFlags[] = {"-XX:",
+                                           "-Xms",
+                                           "-Xmn",
+                                           "-Xshare:",
+                                           "-Xint",
+                                           "-Xmixed",
+                                           "-Xbatch",
+                                           "-Xrs",
+                                           "-Xcheck:jni",
+                                           "-Xlog:gc",
+                                           "-verbose:gc",
+                                           "-server",
+                                           "-client",
+                                           "-noverify",
+                                           "-Xverify:none",
+                                           "-Xverify:remote",
+                                           "--illegal-access=",
+                                           "--enable-native-access="};
+constexpr std::string_view kMaxHeapSize = "-XX:MaxHeapSize=";
+constexpr std::size_t kLargestStack = std::size_t{1} << 30;
 
 const char* classPathVariable() { return std::getenv("CLASSPATH"); }  // NOLINT(concurrency-mt-unsafe)
 
 /// "-Xmx64m" and the like: a number of bytes, or of k, m, g or t.
-std::size_t sizeIn(const std::string& flag, std::string_view what) {
+std::size_t sizeIn(const std::string& flag, std::string_view what, std::size_t least, std::size_t most) {
   constexpr std::string_view kUnits = "kmgt";
   const char* last = flag.data() + flag.size();
   std::size_t number = 0;
-  const auto [unitAt, error] = std::from_chars(flag.data() + std::string_view("-Xmx").size(), last, number);
+  const auto [unitAt, error] =
+      std::from_chars(flag.data() + (flag.starts_with(kMaxHeapSize) ? kMaxHeapSize : "-Xmx").size(), last, number);
   const std::size_t unit = kUnits.find(static_cast<char>(std::tolower(static_cast<unsigned char>(*unitAt))));
   const bool hasUnit = unitAt + 1 == last && unit != std::string_view::npos;
   const std::size_t shift = hasUnit ? 10 * (unit + 1) : 0;
-  if (error != std::errc() || (unitAt != last && !hasUnit) || number > (SIZE_MAX >> shift)) {
+  if (error != std::errc() || (unitAt != last && !hasUnit) || number > (most >> shift) || number << shift < least) {
     throw Error(vm::concat("Invalid ", what, " size: ", flag));
   }
   return number << shift;
@@ -99,10 +119,10 @@ bool RuntimeFlags::acceptJoined(const std::string& word) {
   } else if (word.starts_with(kBootAppend)) {
     const ClassPath appended = ClassPath::parse(word.substr(kBootAppend.size()));
     for (const Location& location : appended.locations()) options_.bootAppend.add(location);
-  } else if (word.starts_with("-Xmx")) {
-    options_.limits.heapBytes = sizeIn(word, "maximum heap");
+  } else if (word.starts_with("-Xmx") || word.starts_with(kMaxHeapSize)) {
+    options_.limits.heapBytes = sizeIn(word, "maximum heap", 1, SIZE_MAX);
   } else if (word.starts_with("-Xss")) {
-    options_.limits.stackBytes = sizeIn(word, "thread stack");
+    options_.limits.stackBytes = sizeIn(word, "thread stack", 0, kLargestStack);
   } else if (word == "--enable-preview") {
     options_.enablePreview = true;
   } else if (word == "-Xverify:all") {
@@ -110,7 +130,7 @@ bool RuntimeFlags::acceptJoined(const std::string& word) {
   } else if (std::count(kAssertionFlags.begin(), kAssertionFlags.end(), word.substr(0, word.find(':'))) != 0) {
     options_.assertions.push_back(word);
   } else {
-    return std::any_of(kIdleFlags.begin(), kIdleFlags.end(), [&](auto idle) { return word.starts_with(idle); });
+    return std::any_of(std::begin(kIdleFlags), std::end(kIdleFlags), [&](auto idle) { return word.starts_with(idle); });
   }
   return true;
 }

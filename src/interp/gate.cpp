@@ -71,7 +71,7 @@ void Gate::forgetDismissed() {
   }
 }
 
-void Gate::admit(Attachment& attachment, Thread::Role role) {
+void Gate::admit(Attachment& attachment, Thread::Role role, std::size_t leastStackBytes) {
   std::unique_lock guard(mutex_);
   if (isClosing()) throw RuntimeClosed();
   if (role == Thread::Role::Guest && limits_.threads != 0 && countedThreads_ >= limits_.threads) {
@@ -85,7 +85,9 @@ void Gate::admit(Attachment& attachment, Thread::Role role) {
   const std::uint32_t id = lastId_;
   guard.unlock();  // joining the heap may wait for a collection, which may ask this gate for its threads
   try {
-    auto thread = std::make_unique<Thread>(world_, id, role, limits_);
+    ThreadLimits limits = limits_;
+    limits.stackBytes = std::max(limits.stackBytes, leastStackBytes);
+    auto thread = std::make_unique<Thread>(world_, id, role, limits);
     guard.lock();
     attachment.thread = std::move(thread);
   } catch (...) {

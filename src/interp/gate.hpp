@@ -32,7 +32,7 @@ class Gate {
   Attachment* ownAttachment() const;
   /// Lists a new attachment, as inside, and gives it a Thread. Throws RuntimeClosed, or past the limit on threads
   /// OutOfMemoryError.
-  void admit(Attachment& attachment, Thread::Role role);
+  void admit(Attachment& attachment, Thread::Role role, std::size_t leastStackBytes = 0);
   /// Makes an admitted attachment this system thread's own. It is dismissed when that thread ends.
   static void adopt(std::unique_ptr<Attachment> attachment);
   /// Ends the Thread of an attachment that is inside, and takes it off the list.

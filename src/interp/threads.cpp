@@ -117,7 +117,7 @@ void Threads::start(Thread& starter, Launch launch) {
     started_->joinFinished();
   }
   std::unique_ptr<Attachment> attachment(new Attachment{.gate = gate_, .depth = 1, .holdsUpExit = !launch.isDaemon});
-  gate_->admit(*attachment, launch.role);
+  gate_->admit(*attachment, launch.role, launch.stackBytes);
   attachment->thread->object = launch.object;
   if (launch.object != nullptr) launch.object->setPeer(attachment->thread.get());
   try {

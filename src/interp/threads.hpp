@@ -30,6 +30,8 @@ class Threads {
     bool isDaemon = false;
     /// A JdkService is not counted against the limit on threads, nor cancelled.
     Thread::Role role = Thread::Role::Guest;
+    /// The size of its Java stack, if that is more than the usual one.
+    std::size_t stackBytes = 0;
     /// Runs on the new thread, in a LocalScope. What it throws goes to the UncaughtHandler.
     std::function<void(Thread&)> body{};
     /// Runs after that, exempt from limits, unless the Runtime is closing.

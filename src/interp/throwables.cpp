@@ -108,8 +108,10 @@ Ref makeThrowable(Thread& thread, const JavaException& error) {
     message = concat(error.javaType(), ": ", message);
   }
   initializeClass(thread, *type, "a throw");
-  Ref made = thread.world().library->newThrowable(thread, *type, message.empty() ? nullptr : newString(thread, message),
-                                                  cause);
+  // That message is the name asked for, even an empty one.
+  const bool hasMessage = !message.empty() || type->name == "java/lang/ClassNotFoundException";
+  Ref made =
+      thread.world().library->newThrowable(thread, *type, hasMessage ? newString(thread, message) : nullptr, cause);
   if (!error.account().empty()) thread.accounts().add(thread, made, error.account());
   return made;
 }

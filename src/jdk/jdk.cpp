@@ -17,6 +17,12 @@ namespace {
 
 constexpr int kOldestRunnableVersion = 17;
 
+/// Hundreds of classes call such a method from their initializer, and it only looks up their fields for JNI. Without it
+/// they would fail as a whole, and not at the native that is really missing.
+bool onlyPreparesJni(const RuntimeMethod& method) {
+  return method.flags().isNative() && method.name() == "initIDs" && method.descriptor() == "()V";
+}
+
 }  // namespace
 
 Jdk::Jdk(World& world, JdkSettings settings)
@@ -53,6 +59,7 @@ std::optional<Binding> Jdk::findBinding(Thread& thread, RuntimeMethod& method) {
   if (!method.owner->isTrusted) return std::nullopt;
   if (std::optional<Binding> refusal = findUnsafeRefusal(thread, method)) return refusal;
   if (std::optional<Binding> listed = natives_.find(method)) return listed;
+  if (onlyPreparesJni(method)) return Binding{native<nothingToDo>.function};
   return findInvokeBinding(thread, method);
 }
 

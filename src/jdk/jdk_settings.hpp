@@ -21,6 +21,8 @@ struct JdkSettings {
   std::function<void(std::string_view)> err{};
   /// The flags of `java` that switch assertions, in order: "-ea", "-da:a.b...", "-enableassertions:a.B", "-esa".
   std::vector<std::string> assertionFlags{};
+  /// Whether the host has set a size for stacks, which a thread then cannot ask to exceed.
+  bool limitsStacks = false;
 };
 
 }  // namespace classload::vm

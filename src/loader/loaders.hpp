@@ -87,6 +87,8 @@ class Loaders final : public CollectionParticipant {
   std::vector<Loader*> initiatingLoaders(Mutator& mutator, const RuntimeClass& type) const;
   /// The caller must be running.
   std::size_t size() const;
+  /// How many classes have left the registry.
+  std::size_t unloadedCount() const { return unloadedCount_; }
 
   /// A collection on request. When it returns, all that was unreachable has been destroyed and its Unloaded events
   /// delivered, even if another thread's collection found it first.
@@ -130,6 +132,7 @@ class Loaders final : public CollectionParticipant {
   std::array<Loader*, 3> builtIn_{};
   std::array<std::atomic<RuntimeClass*>, 26> primitives_{};
   std::atomic<std::uint64_t> hiddenClasses_{0};
+  std::atomic<std::size_t> unloadedCount_{0};
 
   mutable std::mutex mutex_;
   std::uint64_t nextId_ = 0;

@@ -9,6 +9,7 @@
 #include "loader/constraints.hpp"
 #include "loader/events.hpp"
 #include "loader/loaders.hpp"
+#include "loader/tables.hpp"
 
 namespace classload::vm {
 namespace {
@@ -52,7 +53,11 @@ void Loaders::traceRoots(Tracer& tracer) {
 void Loaders::dropUnreached(const Tracer& tracer) {
   const std::lock_guard guard(mutex_);
   const std::size_t loadersBefore = living_.loaders.size();
-  moveDead(living_.loaders, doomed_.loaders, [&](Loader& loader) { return tracer.isLive(loader.space()); });
+  moveDead(living_.loaders, doomed_.loaders, [&](Loader& loader) {
+    if (tracer.isLive(loader.space())) return true;
+    unloadedCount_ += loader.tables().definedCount;
+    return false;
+  });
   moveDead(living_.hiddenSpaces, doomed_.hiddenSpaces, [&](const ClassSpace& space) { return tracer.isLive(space); });
   if (living_.loaders.size() != loadersBefore) constraints_->dropUnreached(tracer);
 }

@@ -87,6 +87,8 @@ TEST_CASE("run exits with 1 and the reason if it cannot start") {
       {{"run", "-bogus", "A"}, "Unrecognized option: -bogus"},
       {{"run", "-Xmx12q", "A"}, "Invalid maximum heap size: -Xmx12q"},
       {{"run", "-Xss99999999999999t", "A"}, "Invalid thread stack size"},
+      {{"run", "-Xss2g", "A"}, "Invalid thread stack size"},
+      {{"run", "-XX:MaxHeapSize=0", "A"}, "Invalid maximum heap size"},
       {{"run", "@absent"}, "could not open `absent'"},
       {{"run", "--java-home", "nowhere", "A"}, "nowhere"},
   }));
@@ -100,7 +102,7 @@ TEST_CASE("-verbose:class names each class with its source") {
   place.addEcho("classes");
   const std::string log = place.classload({"run", "-verbose:class", "-cp", "classes", "Echo"}).out;
   CHECK_THAT(log, containsText("[class,load] java.lang.Object source: jrt:/java.base\n"));
-  CHECK_THAT(log, containsText("[class,load] Echo source: classes\n"));
+  CHECK_THAT(log, containsText("[class,load] Echo source: file:/") && containsText("/classes/\n"));
 }
 
 TEST_CASE("check gives one line for each class, up to the stage that was asked for") {

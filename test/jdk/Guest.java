@@ -9,6 +9,7 @@ import java.nio.channels.*;
 import java.nio.file.*;
 import java.nio.file.attribute.*;
 import java.util.*;
+import java.util.concurrent.*;
 import java.util.zip.*;
 import sun.misc.Unsafe;
 
@@ -136,6 +137,46 @@ public class Guest {
         channel.truncate(0);
         return map.getInt(1 << 15);
     }
+
+    public static void spinWhilePrinting() {
+        System.out.printf("%s", new Object() {
+            @Override public String toString() { for (;;) {} }
+        });
+    }
+
+    public static void printFromAnotherThread() throws Exception {
+        Thread printer = new Thread(() -> System.out.print("printed"));
+        printer.start();
+        printer.join();
+    }
+
+    /** Returns once a worker has begun the task. A latch, unlike a future, never runs the task itself. */
+    public static void giveToCommonPool(boolean spins) throws Exception {
+        CountDownLatch begun = new CountDownLatch(1);
+        ForkJoinPool.commonPool().execute(() -> {
+            begun.countDown();
+            while (spins) {}
+        });
+        begun.await();
+    }
+
+    public static void awaitIdleCommonPool() {
+        while (!ForkJoinPool.commonPool().isQuiescent()) Thread.yield();
+    }
+
+    static int depth(int levels) { return levels == 0 ? 0 : 1 + depth(levels - 1); }
+
+    public static boolean recursesOnALargeStack() throws Exception {
+        FutureTask<Integer> task = new FutureTask<>(() -> depth(200_000));
+        new Thread(null, task, "deep", 256 << 20).start();
+        try {
+            return task.get() > 0;
+        } catch (ExecutionException overflow) {
+            return false;
+        }
+    }
+
+    public static void main(String[] args) throws Exception { System.exit(recursesOnALargeStack() ? 0 : 1); }
 
     public static void outOfRange(String what) throws Exception {
         switch (what) {

@@ -66,8 +66,7 @@ Ref domainOfCodeSource(Thread& thread, Ref loader, const std::string& url) {
 Ref moduleObjectOf(Thread& thread, RuntimeClass& type) { return module(thread, mirrorOf(thread, type)); }
 
 Ref protectionDomainOf(Thread& thread, RuntimeClass& type) {
-  if (type.isArray()) return protectionDomainOf(thread, *type.component);
-  if (type.isPrimitive()) return nullptr;
+  if (type.isArray() || type.isPrimitive()) return nullptr;
   if (type.origin->protectionDomain != nullptr || type.loader().isBootstrap()) return type.origin->protectionDomain;
   Ref loader = Jdk::of(thread).loaderObject(thread, type.loader());
   if (type.loader().kind() == LoaderKind::Java) return getField(thread, loader, "defaultDomain");

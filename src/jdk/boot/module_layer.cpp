@@ -35,7 +35,7 @@ Ref resolveFromImage(Thread& thread) {
 Ref bootConfiguration(Thread& thread) {
   if (!thread.world().loaders->settings().addModules.empty()) return resolveFromImage(thread);
   Ref linked = callStatic<Ref>(thread, kFinders, "systemModules", {}, nullptr);
-  if (linked == nullptr || !thread.world().loaders->settings().addModules.empty()) return resolveFromImage(thread);
+  if (linked == nullptr) return resolveFromImage(thread);
   return construct(thread, "java/lang/module/Configuration", "(Ljava/lang/module/ModuleFinder;Ljava/util/Map;)V",
                    callStatic<Ref>(thread, kFinders, "of", {}, linked), callGetter(thread, linked, "moduleReads"));
 }

@@ -107,16 +107,13 @@ void addAddressNatives(NativeTable& natives) {
   natives.addIfNative("java/net/Inet4AddressImpl", {{"getLocalHostName", native<hostName>},
                                                     {"lookupAllHostAddr", native<lookUpHost>},
                                                     {"getHostByAddr", native<lookUpAddress>}});
-}
-
-/// These only prepare JNI. Without them, AWT's plain value classes would fail to initialize.
-void addAwtNatives(NativeTable& natives) {
-  for (const std::string_view className : {"java/awt/Toolkit", "java/awt/Color", "java/awt/Dimension",
-                                           "java/awt/Insets", "java/awt/Rectangle", "java/awt/Font"}) {
-    natives.addIfNative(className, {{"initIDs", native<nothingToDo>}});
-  }
-  // There is never a screen. The JDK would look for one in the environment, which may be closed to it.
-  natives.add("sun/awt/PlatformGraphicsInfo", {{"getDefaultHeadlessProperty", native<always<true>>}});
+  // A Runtime is like a machine with no network, which libraries that make up a node's id are ready for.
+  natives.addIfNative("java/net/NetworkInterface", {{"init", native<nothingToDo>},
+                                                    {"getAll", native<answerNull>},
+                                                    {"getByName", native<answerNull>},
+                                                    {"getByIndex", native<answerNull>},
+                                                    {"getByInetAddress", native<answerNull>},
+                                                    {"boundInetAddress", native<answerNo>}});
 }
 
 }  // namespace
@@ -133,7 +130,8 @@ void addEnvironmentNatives(NativeTable& natives) {
   // From 21 on, reading the environment initializes this class. Its own native would take over SIGCHLD.
   natives.addIfNative("java/lang/ProcessImpl", {{"init", native<nothingToDo>}});
   addAddressNatives(natives);
-  addAwtNatives(natives);
+  // There is never a screen. The JDK would look for one in the environment, which may be closed to it.
+  natives.add("sun/awt/PlatformGraphicsInfo", {{"getDefaultHeadlessProperty", native<always<true>>}});
 }
 
 }  // namespace classload::vm

@@ -105,20 +105,9 @@ bool isOther(Thread& thread, Ref descriptor) {
   return kind != S_IFREG && kind != S_IFDIR;
 }
 
-/// The lock belongs to the open file, not to the process: it holds against the host and other Runtimes too.
-SystemResult setLock(Thread& thread, Ref descriptor, short type, std::int64_t position, std::int64_t length) {
-  const std::shared_ptr<OpenFile> file = fileOf(thread, descriptor);
-  struct flock range {};
-  range.l_type = type;
-  range.l_whence = SEEK_SET;
-  range.l_start = position;
-  range.l_len = length == INT64_MAX ? 0 : length;
-  return systemCall(thread, [&] { return ::fcntl(file->descriptor(), F_OFD_SETLK, &range); });
-}
-
 std::int32_t lock(Thread& thread, Ref descriptor, bool blocking, std::int64_t position, std::int64_t length,
                   bool shared) {
-  const SystemResult result = setLock(thread, descriptor, shared ? F_RDLCK : F_WRLCK, position, length);
+  const SystemResult result = fileOf(thread, descriptor)->setLock(thread, shared ? F_RDLCK : F_WRLCK, position, length);
   if (result != -EAGAIN && result != -EACCES) {
     orIoException(result);
     return kLocked;
@@ -129,7 +118,7 @@ std::int32_t lock(Thread& thread, Ref descriptor, bool blocking, std::int64_t po
 }
 
 void unlock(Thread& thread, Ref descriptor, std::int64_t position, std::int64_t length) {
-  orIoException(setLock(thread, descriptor, F_UNLCK, position, length));
+  orIoException(fileOf(thread, descriptor)->setLock(thread, F_UNLCK, position, length));
 }
 
 void closeNumber(Thread& thread, std::int32_t descriptor) { OpenFiles::of(thread).close(descriptor); }
@@ -199,7 +188,6 @@ void addChannelNatives(NativeTable& natives) {
                                                         {"maxDirectTransferSize", native<always<INT32_MAX>>},
                                                     });
   natives.addIfNative("sun/nio/ch/IOUtil", {
-                                               {"initIDs", native<nothingToDo>},
                                                {"iovMax", native<always<IOV_MAX>>},
                                                {"writevMax", native<always<std::int64_t{INT32_MAX}>>},
                                                {"fdVal", native<numberOf>},
@@ -211,7 +199,7 @@ void addChannelNatives(NativeTable& natives) {
                                                      {"signal", native<nothingToDo>},
                                                      {"supportPendingSignals", native<answerNo>},
                                                  });
-  natives.addIfNative("sun/nio/ch/FileKey", {{"initIDs", native<nothingToDo>}, {"init", native<fillFileKey>}});
+  natives.addIfNative("sun/nio/ch/FileKey", {{"init", native<fillFileKey>}});
 }
 
 }  // namespace classload::vm

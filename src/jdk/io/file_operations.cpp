@@ -149,7 +149,6 @@ std::int64_t longestName(Thread& /*thread*/, Ref /*fileSystem*/, Ref folder) {
 
 void addFileNatives(NativeTable& natives) {
   natives.addIfNative("java/io/UnixFileSystem", {
-                                                    {"initIDs", native<nothingToDo>},
                                                     {"canonicalize", native<canonicalize>},
                                                     {"getBooleanAttributes", native<attributes>},
                                                     {"getLastModifiedTime", native<lastModified>},

@@ -117,7 +117,6 @@ void closeUnreachable(Thread& thread, std::int32_t descriptor) { OpenFiles::of(t
 void addFileStreamNatives(NativeTable& natives) {
   natives.addIfNative("java/io/FileDescriptor",
                       {
-                          {"initIDs", native<nothingToDo>},
                           {"getHandle", native<always<std::int64_t{-1}>>},  // only Windows has handles
                           {"getAppend", native<answerNo>},                  // asked only of the standard streams
                           {"sync", native<syncDescriptor>},
@@ -125,7 +124,6 @@ void addFileStreamNatives(NativeTable& natives) {
                       });
   natives.addIfNative("java/io/FileCleanable", {{"cleanupClose", native<closeUnreachable>}});
   natives.addIfNative("java/io/FileInputStream", {
-                                                     {"initIDs", native<nothingToDo>},
                                                      {"open", native<openInput>},
                                                      {"read", native<readByte>},
                                                      {"readBytes", native<readBytes>},
@@ -136,13 +134,11 @@ void addFileStreamNatives(NativeTable& natives) {
                                                      {"isRegularFile", native<isRegularFile>},
                                                  });
   natives.addIfNative("java/io/FileOutputStream", {
-                                                      {"initIDs", native<nothingToDo>},
                                                       {"open", native<openOutput>},
                                                       {"write", native<writeByte>},
                                                       {"writeBytes", native<writeBytes>},
                                                   });
   natives.addIfNative("java/io/RandomAccessFile", {
-                                                      {"initIDs", native<nothingToDo>},
                                                       {"open", native<openRandomAccess>},
                                                       {"read", native<readByte>},
                                                       {"readBytes", native<readBytes>},

@@ -14,6 +14,7 @@ void addIoNatives(NativeTable& natives) {
   addMappingNatives(natives);
   addZlibNatives(natives);
   addEnvironmentNatives(natives);
+  addPreferencesNatives(natives);
   addManagementNatives(natives);
 }
 

@@ -14,6 +14,7 @@ void addChannelNatives(NativeTable& natives);
 void addMappingNatives(NativeTable& natives);
 void addZlibNatives(NativeTable& natives);
 void addEnvironmentNatives(NativeTable& natives);
+void addPreferencesNatives(NativeTable& natives);
 void addManagementNatives(NativeTable& natives);
 
 inline Ref newByteArray(Thread& thread, std::string_view bytes) {

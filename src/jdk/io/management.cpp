@@ -9,6 +9,7 @@
 #include "interp/strings.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
+#include "loader/loaders.hpp"
 
 namespace classload::vm {
 namespace {
@@ -55,6 +56,14 @@ Ref threads(Thread& thread) {
 
 std::int32_t threadCount(Thread& thread) { return threads(thread)->length(); }
 
+std::int64_t unloadedClassCount(Thread& thread) {
+  return static_cast<std::int64_t>(thread.world().loaders->unloadedCount());
+}
+
+std::int64_t totalClassCount(Thread& thread) {
+  return static_cast<std::int64_t>(thread.world().loaders->size()) + unloadedClassCount(thread);
+}
+
 Ref memoryPools(Thread& thread) { return newArrayOf(thread, "java/lang/management/MemoryPoolMXBean", std::size_t{0}); }
 
 Ref memoryManagers(Thread& thread) {
@@ -86,6 +95,9 @@ void addManagementNatives(NativeTable& natives) {
                                                              {"isThreadCpuTimeEnabled", native<answerNo>},
                                                              {"isThreadAllocatedMemoryEnabled", native<answerNo>},
                                                              {"getVerboseGC", native<answerNo>},
+                                                             {"getVerboseClass", native<answerNo>},
+                                                             {"getTotalClassCount", native<totalClassCount>},
+                                                             {"getUnloadedClassCount", native<unloadedClassCount>},
                                                              {"getProcessId", native<processId<std::int32_t>>},
                                                              {"getVmArguments", native<arguments>},
                                                              {"getStartupTime", native<startTime>},

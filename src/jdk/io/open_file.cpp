@@ -1,5 +1,6 @@
 #include "jdk/io/open_file.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -125,6 +126,15 @@ SystemResult OpenFile::writeAll(Thread& thread, std::span<const std::byte> from)
 
 SystemResult OpenFile::seek(std::int64_t offset, int whence) const {
   return descriptor_ < 0 ? -ESPIPE : resultOf(::lseek(descriptor_, offset, whence));
+}
+
+SystemResult OpenFile::setLock(Thread& thread, short type, std::int64_t position, std::int64_t length) const {
+  struct flock range {};
+  range.l_type = type;
+  range.l_whence = SEEK_SET;
+  range.l_start = position;
+  range.l_len = length == INT64_MAX ? 0 : length;
+  return systemCall(thread, [&] { return ::fcntl(descriptor_, F_OFD_SETLK, &range); });
 }
 
 SystemResult OpenFile::size() const {

@@ -51,6 +51,9 @@ class OpenFile {
   SystemResult writeAll(Thread& thread, std::span<const std::byte> from) const;
 
   SystemResult seek(std::int64_t offset, int whence) const;
+  /// fcntl()'s lock, without waiting. It belongs to this open file, so it holds against the host and other Runtimes
+  /// too.
+  SystemResult setLock(Thread& thread, short type, std::int64_t position, std::int64_t length) const;
   SystemResult size() const;
   /// The bytes that can be read without waiting.
   SystemResult available() const;

@@ -221,7 +221,6 @@ void addChecksum(NativeTable& natives, std::string_view className) {
 void addZlibNatives(NativeTable& natives) {
   natives.addIfNative("java/util/zip/Inflater",
                       {
-                          {"initIDs", native<nothingToDo>},
                           {"init", native<newInflater>},
                           {"setDictionary", native<setArrayDictionary<inflateSetDictionary>>},
                           {"setDictionaryBuffer", native<setNativeDictionary<inflateSetDictionary>>},

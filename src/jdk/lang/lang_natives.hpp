@@ -11,6 +11,7 @@ void addClassLoadingNatives(NativeTable& natives);
 void addNumberNatives(NativeTable& natives);
 void addObjectNatives(NativeTable& natives);
 void addReferenceNatives(NativeTable& natives);
+void addSharedServiceNatives(NativeTable& natives);
 void addStackWalkerNatives(NativeTable& natives);
 void addSystemNatives(NativeTable& natives);
 void addThreadNatives(NativeTable& natives);
@@ -20,8 +21,8 @@ void addWaitingNatives(NativeTable& natives);
 
 inline void addLangNatives(NativeTable& natives) {
   for (const auto add : {addAccessControlNatives, addAssertionNatives, addClassLoadingNatives, addNumberNatives,
-                         addObjectNatives, addReferenceNatives, addStackWalkerNatives, addSystemNatives,
-                         addThreadNatives, addThrowableNatives, addVmNatives, addWaitingNatives}) {
+                         addObjectNatives, addReferenceNatives, addSharedServiceNatives, addStackWalkerNatives,
+                         addSystemNatives, addThreadNatives, addThrowableNatives, addVmNatives, addWaitingNatives}) {
     add(natives);
   }
 }

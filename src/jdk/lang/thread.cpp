@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <thread>
 
 #include "heap/heap.hpp"
@@ -7,6 +8,7 @@
 #include "interp/threads.hpp"
 #include "interp/throwables.hpp"
 #include "jdk/boot/launcher.hpp"
+#include "jdk/boot/start_up.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/lang/backtrace.hpp"
 #include "jdk/lang/frames.hpp"
@@ -30,12 +32,23 @@ void runThread(Thread& thread) {
   }
 }
 
+/// Compilers and parsers ask for a large stack to recurse in. A program gets it, and a host's plug-in does not.
+std::size_t stackGrantedTo(Thread& thread, Ref self) {
+  constexpr std::int64_t kLargestStack = std::int64_t{1} << 30;
+  if (!StartUp::of(thread).program || Jdk::of(thread).settings().limitsStacks) return 0;
+  return std::clamp<std::int64_t>(getField<std::int64_t>(thread, settingsOf(thread, self), "stackSize"), 0,
+                                  kLargestStack);
+}
+
 void start(Thread& thread, Ref self) {
   const bool isDaemon = getField<bool>(thread, settingsOf(thread, self), "daemon");
   markAlive(thread, self);
   try {
-    thread.world().threads->start(
-        thread, {.object = self, .isDaemon = isDaemon, .body = runThread, .epilogue = endThreadObject});
+    thread.world().threads->start(thread, {.object = self,
+                                           .isDaemon = isDaemon,
+                                           .stackBytes = stackGrantedTo(thread, self),
+                                           .body = runThread,
+                                           .epilogue = endThreadObject});
   } catch (...) {
     markNotStarted(thread, self);
     throw;

@@ -1,0 +1,47 @@
+#include "jdk/guest.hpp"
+#include "support/catch.hpp"
+
+namespace classload::test {
+namespace {
+
+struct AfterALimit {
+  /// The time is only there to turn a hang into a failure.
+  Limits limits{.instructions = 5'000'000, .callTime = std::chrono::seconds(30)};
+  std::map<std::string, std::string> oneWorker{{"java.util.concurrent.ForkJoinPool.common.parallelism", "1"}};
+  std::string jdk = GENERATE(from_range(runnableJdks()));
+};
+
+TEST_CASE_METHOD(AfterALimit, "a limit that strikes inside System.out leaves it open to other threads") {
+  std::string printed;
+  const Guest guest(jdk, {.limits = limits, .out = [&](std::string_view text) { printed += text; }});
+  CHECK_THROWS_AS(guest.call("spinWhilePrinting"), LimitExceeded);
+  guest.call("printFromAnotherThread");
+  CHECK(printed == "printed");
+}
+
+TEST_CASE_METHOD(AfterALimit, "the common pool replaces a worker that a limit has ended") {
+  const Guest guest(jdk, {.properties = oneWorker, .limits = limits});
+  for (const bool spins : {true, true, false}) CHECK_NOTHROW(guest.call("giveToCommonPool", spins));
+}
+
+TEST_CASE_METHOD(AfterALimit, "the common pool works after a cancellation, whether it was busy or idle") {
+  limits.instructions = 0;
+  Guest guest(jdk, {.properties = oneWorker, .limits = limits});
+  for (const bool spins : {true, false, false, true, false}) {
+    CAPTURE(jdk, spins);
+    CHECK_NOTHROW(guest.call("giveToCommonPool", spins));
+    if (!spins) guest.call("awaitIdleCommonPool");
+    guest.runtime().cancel();
+    guest.call("awaitIdleCommonPool");
+  }
+}
+
+TEST_CASE("only a program's thread gets the larger stack that it asks for, and only if the host set no limit") {
+  const std::string jdk = GENERATE(from_range(runnableJdks()));
+  CHECK_FALSE(Guest(jdk).call<bool>("recursesOnALargeStack"));
+  CHECK(Guest(jdk).runtime().runMain("Guest") == 0);
+  CHECK(Guest(jdk, {.limits = {.stackBytes = 1 << 20}}).runtime().runMain("Guest") == 1);
+}
+
+}  // namespace
+}  // namespace classload::test
