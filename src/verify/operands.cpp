@@ -179,6 +179,8 @@ SwitchView Operands::cases(const MethodCode& code, std::size_t offset) const {
 Type Operands::caughtType(const ExceptionHandler& handler) {
   if (handler.catchType == 0) return kThrowable;
   const Type caught = classAt(handler.catchType);
+  // As on HotSpot, so that catching an OutOfMemoryError need not call a loader.
+  if (caught == kThrowable && dialect_ == Dialect::Checking) types_.load(caught);
   if (!subtyping_.isAssignable(caught, kThrowable)) {
     refuseType(concat("Bad catch type of the handler at offset ", handler.handler), caught, kThrowable);
   }

@@ -39,7 +39,11 @@ Type TypeTable::named(std::string_view name) {
   std::size_t at = hash & mask;
   for (; index_[at] != 0; at = (at + 1) & mask) {
     const Entry& entry = classes_[index_[at] - 1];
-    if (entry.hash == hash && entry.name == name) return Type(Type::Kind::Named, index_[at] - 1);
+    if (entry.hash == hash && entry.name == name) {
+      const Type found(Type::Kind::Named, index_[at] - 1);
+      if (entry.loadsWhenNamed) load(found);
+      return found;
+    }
     budget_.spend(1);
   }
   const Type type = add(name, hash);
@@ -88,14 +92,27 @@ void TypeTable::setKnown(Type type, const KnownClass& known) {
   classes_[type.payload()].isInterface = hierarchy_.fileOf(known).flags.isInterface();
 }
 
-bool TypeTable::namesSuperclass(Type type) {
-  if (!std::exchange(superclassesAreMarked_, true)) {
-    for (const KnownClass* at = &hierarchy_.current(); (at = hierarchy_.superclassOf(*at)) != nullptr;) {
-      const Type superclass = named(hierarchy_.fileOf(*at).name());
-      classes_[superclass.payload()].namesSuperclass = true;
-    }
+void TypeTable::markSuperclasses() {
+  if (std::exchange(superclassesAreMarked_, true)) return;
+  for (const KnownClass* at = &hierarchy_.current(); (at = hierarchy_.superclassOf(*at)) != nullptr;) {
+    const Type superclass = named(hierarchy_.fileOf(*at).name());
+    classes_[superclass.payload()].namesSuperclass = true;
   }
+}
+
+bool TypeTable::namesSuperclass(Type type) {
+  markSuperclasses();
   return type.isClass() && classes_[type.payload()].namesSuperclass;
+}
+
+void TypeTable::loadSuperclassesWhenNamed() {
+  markSuperclasses();
+  const KnownClass* direct = hierarchy_.superclassOf(hierarchy_.current());
+  if (direct == nullptr) return;
+  // The loader has answered for the direct superclass already.
+  const std::string_view directName = hierarchy_.fileOf(*direct).name();
+  for (Entry& entry : classes_) entry.loadsWhenNamed = entry.namesSuperclass && entry.name != directName;
+  for (const std::string_view name : kWellKnown) named(name);
 }
 
 bool TypeTable::isSubclass(const KnownClass& heir, const KnownClass& ancestor) const {

@@ -39,6 +39,9 @@ class TypeTable {
   }
   /// Whether a superclass of the current class, near or far, has the name of `type`. Loads nothing.
   bool namesSuperclass(Type type);
+  /// HotSpot's inference asks the loader for a superclass as soon as it meets its name, to see whether that means the
+  /// same class. It starts out with the names of Object and Throwable.
+  void loadSuperclassesWhenNamed();
 
   /// Whether `heir` is `ancestor` or extends it.
   bool isSubclass(const KnownClass& heir, const KnownClass& ancestor) const;
@@ -53,11 +56,13 @@ class TypeTable {
     std::uint32_t hash = 0;
     bool isInterface = false;
     bool namesSuperclass = false;
+    bool loadsWhenNamed = false;
   };
 
   Type named(std::string_view name);
   Type add(std::string_view name, std::uint32_t hash);
   void growIndex();
+  void markSuperclasses();
   const KnownClass& loadByName(Type type);
   void setKnown(Type type, const KnownClass& known);
 

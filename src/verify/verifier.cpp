@@ -83,6 +83,7 @@ bool checkTypes(ClassHierarchy& hierarchy, const Methods& methods) {
 void inferTypes(ClassHierarchy& hierarchy, const Methods& methods) {
   Context context(hierarchy, Dialect::Inference);
   try {
+    context.types.loadSuperclassesWhenNamed();
     TypeInferrer inferrer(context);
     Methods withSubroutines;
     for (auto method = methods.rbegin(); method != methods.rend(); ++method) {

@@ -78,6 +78,22 @@ TEST_CASE("a catch type is loaded") {
   CHECK(verdictOn(version, "()V", "a: return, b: return, .catch a b b t.Gone") == "NoClassDefFoundError");
 }
 
+TEST_CASE("type checking loads even Throwable as a catch type") {
+  const std::string code = "a: return, b: return, .catch a b b java.lang.Throwable";
+  CHECK(outcomeOf(kChecked, "()V", code).requests == Names{"java.lang.Throwable"});
+  CHECK(outcomeOf(kInferred, "()V", code).requests.empty());
+}
+
+TEST_CASE("inference loads Object, and any far superclass that the code names") {
+  const auto requestsFor = [](int version, const std::string& code) {
+    return outcomeOf(version, ClassBuilder("t.T").extends("t.Cat").staticMethod("m", "()V", code)).requests;
+  };
+  const std::string naming = "aconst_null, checkcast t.Animal, return";
+  CHECK(requestsFor(kInferred, "return") == Names{"java.lang.Object"});
+  CHECK(requestsFor(kInferred, naming) == Names{"java.lang.Object", "t.Animal"});
+  CHECK(requestsFor(kChecked, naming).empty());
+}
+
 TEST_CASE("an object is not used before its constructor has run") {
   const int version = GENERATE(kChecked, kInferred);
   CHECK(verdictOn(version, "()Lt/Cat;", "new t.Cat, areturn") == "VerifyError");
