@@ -48,6 +48,7 @@ TEST_CASE_METHOD(Shop, "--location takes URLs, SQLite Archives and class files")
     CHECK(check({"--location", location}) == loads);
   }
   CHECK_THAT(check({"--location", server.url("error/shop.jar")}), containsText("the server answered 500"));
+  CHECK_THAT(check({"--location", server.url("shop/")}), containsText("no class to check"));
 }
 
 TEST_CASE_METHOD(Shop, "--key-file reads what encrypt wrote") {
