@@ -6,6 +6,7 @@
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "model/layout.hpp"
+#include "model/member_order.hpp"
 
 namespace classload::vm {
 namespace {
@@ -80,6 +81,8 @@ RuntimeClass& makeClass(ClassSpace& space, const ClassParts& parts) {
     made.methods[i].owner = &made;
     made.methods[i].info = &file.methods[i];
   }
+  made.fieldOrder = orderMembers(space.arena(), made.fields);
+  made.methodOrder = orderMembers(space.arena(), made.methods);
   layOut(made, parts.definedByBootstrap);
   return made;
 }

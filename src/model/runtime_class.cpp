@@ -5,19 +5,9 @@
 #include "base/text.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
+#include "model/member_order.hpp"
 
 namespace classload::vm {
-namespace {
-
-template <class Member>
-Member* findByText(std::span<Member> members, std::string_view name, std::string_view descriptor) {
-  for (Member& member : members) {
-    if (member.name() == name && (descriptor.empty() || member.descriptor() == descriptor)) return &member;
-  }
-  return nullptr;
-}
-
-}  // namespace
 
 std::string RuntimeMethod::describe() const {
   std::string text =
@@ -41,14 +31,15 @@ std::string RuntimeClass::binaryName() const {
 std::string RuntimeClass::descriptor() const { return isPrimitive() ? std::string(1, type) : descriptorOf(name); }
 
 RuntimeField* RuntimeClass::findField(std::string_view fieldName, std::string_view fieldDescriptor) const {
-  return findByText(fields, fieldName, fieldDescriptor);
+  return findMember(fields, fieldOrder, fieldName, fieldDescriptor);
 }
 
 RuntimeMethod* RuntimeClass::findMethod(std::string_view methodName, std::string_view methodDescriptor) const {
-  return findByText(methods, methodName, methodDescriptor);
+  return findMember(methods, methodOrder, methodName, methodDescriptor);
 }
 
 RuntimeMethod* RuntimeClass::findMethod(Symbol methodName, Symbol methodDescriptor) const {
+  if (!methodOrder.empty()) return findMethod(methodName.text(), methodDescriptor.text());
   for (RuntimeMethod& method : methods) {
     if (method.name() == methodName && method.descriptor() == methodDescriptor) return &method;
   }

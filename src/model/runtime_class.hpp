@@ -98,6 +98,8 @@ struct RuntimeClass : KnownClass {
   /// In the order of the class file.
   std::span<RuntimeField> fields;
   std::span<RuntimeMethod> methods;
+  /// See model/member_order.hpp.
+  std::span<const std::uint16_t> fieldOrder, methodOrder;
   /// The static fields' values, with the references first.
   std::span<std::byte> statics;
   std::uint16_t staticReferenceCount = 0;
