@@ -10,6 +10,7 @@ import java.nio.file.*;
 import java.nio.file.attribute.*;
 import java.util.*;
 import java.util.concurrent.*;
+import java.util.function.Function;
 import java.util.zip.*;
 import sun.misc.Unsafe;
 
@@ -160,9 +161,51 @@ public class Guest {
         begun.await();
     }
 
+    public static void joinTaskThatSpins() throws Exception {
+        CountDownLatch begun = new CountDownLatch(1);
+        ForkJoinTask<?> task = ForkJoinPool.commonPool().submit(() -> {
+            begun.countDown();
+            while (begun != null) {}
+        });
+        begun.await();
+        task.join();
+    }
+
     public static void awaitIdleCommonPool() {
         while (!ForkJoinPool.commonPool().isQuiescent()) Thread.yield();
     }
+
+    static final Map<String, String> cache = new ConcurrentHashMap<>();
+
+    public static String computeInCache(String how, boolean spins) {
+        Function<String, String> value = key -> {
+            while (spins) {}
+            return "computed";
+        };
+        return how.equals("compute") ? cache.compute(how, (key, old) -> value.apply(key)) : cache.computeIfAbsent(how, value);
+    }
+
+    public interface Shape { Thread first(); }
+
+    static volatile boolean loaderSpins;
+    static final ClassLoader proxyLoader = new ClassLoader(Guest.class.getClassLoader()) {
+        @Override public Class<?> loadClass(String name) throws ClassNotFoundException {
+            while (loaderSpins) {}
+            return super.loadClass(name);
+        }
+    };
+
+    public static void makeProxy(boolean spins) {
+        loaderSpins = spins;
+        java.lang.reflect.Proxy.newProxyInstance(proxyLoader, new Class<?>[] {Shape.class}, (self, method, args) -> null);
+    }
+
+    /** The compiler looks for options in the environment. */
+    public static int askCompilerForVersion() {
+        return javax.tools.ToolProvider.getSystemJavaCompiler().run(null, null, null, "-version");
+    }
+
+    public static String variableThroughTheJdk(String name) { return Optional.of(name).map(System::getenv).orElse(""); }
 
     static int depth(int levels) { return levels == 0 ? 0 : 1 + depth(levels - 1); }
 

@@ -19,9 +19,27 @@ TEST_CASE_METHOD(AfterALimit, "a limit that strikes inside System.out leaves it 
   CHECK(printed == "printed");
 }
 
+TEST_CASE_METHOD(AfterALimit, "a ConcurrentHashMap computes a value again that a limit has cut short") {
+  const Guest guest(jdk, {.limits = limits});
+  for (const char* how : {"computeIfAbsent", "compute"}) {
+    CHECK_THROWS_AS(guest.call("computeInCache", how, true), LimitExceeded);
+    CHECK(guest.call<std::string>("computeInCache", how, false) == "computed");
+  }
+}
+
+TEST_CASE_METHOD(AfterALimit, "a proxy class can be made after a limit has cut its making short") {
+  const Guest guest(jdk, {.limits = limits});
+  CHECK_THROWS_AS(guest.call("makeProxy", true), LimitExceeded);
+  CHECK(guest.failure("makeProxy", false).empty());
+}
+
 TEST_CASE_METHOD(AfterALimit, "the common pool replaces a worker that a limit has ended") {
   const Guest guest(jdk, {.properties = oneWorker, .limits = limits});
   for (const bool spins : {true, true, false}) CHECK_NOTHROW(guest.call("giveToCommonPool", spins));
+}
+
+TEST_CASE_METHOD(AfterALimit, "joining a task that a limit has ended fails") {
+  CHECK_THAT(Guest(jdk, {.limits = limits}).failure("joinTaskThatSpins"), containsText("CancellationException"));
 }
 
 TEST_CASE_METHOD(AfterALimit, "the common pool works after a cancellation, whether it was busy or idle") {

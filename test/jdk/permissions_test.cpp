@@ -115,6 +115,8 @@ TEST_CASE_METHOD(Folders, "the JDK's own services need no permission") {
 TEST_CASE_METHOD(Folders, "the environment needs its permission") {
   const Guest denied(jdk);
   CHECK_THAT(denied.failure("variable", "PATH"), containsText("variable PATH needs the permission \"environment\""));
+  CHECK_THAT(denied.failure("variableThroughTheJdk", "PATH"), isRefused("environment"));
+  CHECK(denied.call<int>("askCompilerForVersion") == 0);
   CHECK_THAT(denied.failure("variables"), isRefused("environment"));
   CHECK_THAT(denied.failure("variablesOfAProcess"), isRefused("environment"));
   const Guest allowed(jdk, {.permissions = {.environment = true}});

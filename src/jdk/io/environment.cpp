@@ -12,7 +12,9 @@
 #include "interp/throwables.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/jdk.hpp"
+#include "jdk/lang/frames.hpp"
 #include "loader/loading.hpp"
+#include "loader/modules.hpp"
 
 namespace classload::vm {
 namespace {
@@ -43,6 +45,9 @@ Slot readGuarded(Thread& thread, const NativeCall& call, std::string_view what) 
 }
 
 Slot readVariable(Thread& thread, const NativeCall& call, Ref name) {
+  // A refusal would fail the JDK's own initializers. To them, a closed environment is an empty one.
+  const RuntimeClass* asker = callerClass(thread, 2);
+  if (asker != nullptr && moduleOf(*asker).isSystem()) return call.runBytecode(thread);
   return readGuarded(thread, call, concat("the variable ", name == nullptr ? "null" : toUtf8(name)));
 }
 
@@ -130,7 +135,7 @@ void addEnvironmentNatives(NativeTable& natives) {
   // From 21 on, reading the environment initializes this class. Its own native would take over SIGCHLD.
   natives.addIfNative("java/lang/ProcessImpl", {{"init", native<nothingToDo>}});
   addAddressNatives(natives);
-  // There is never a screen. The JDK would look for one in the environment, which may be closed to it.
+  // There is never a screen, whatever DISPLAY says.
   natives.add("sun/awt/PlatformGraphicsInfo", {{"getDefaultHeadlessProperty", native<always<true>>}});
 }
 

@@ -11,27 +11,69 @@ namespace classload::vm {
 namespace {
 
 constexpr std::string_view kForkJoinPool = "java/util/concurrent/ForkJoinPool";
+constexpr std::string_view kReservation = "java/util/concurrent/ConcurrentHashMap$ReservationNode";
 
 bool isCommonPool(Thread& thread, const NativeCall& call, Ref pool) {
   return pool == getStatic(thread, *call.self.method->owner, "common");
 }
 
-/// The pool would count a worker that has gone as one of its own for ever, and start no other.
-void runPoolWorker(Thread& thread, const NativeCall& call, Ref pool) {
+Ref newCancellation(Thread& thread) { return construct(thread, "java/util/concurrent/CancellationException", "()V"); }
+
+/// Whoever joins the task, as a parallel stream does, would wait for ever.
+void failTask(Thread& thread, const NativeCall& call, Ref task) {
+  const ExemptScope exempt(thread);
+  RuntimeMethod& fail = dispatch(task->type(), methodOf(*call.self.method->owner, "trySetException"));
   try {
-    call.runBytecode(thread);
+    invoke(thread, fail, slotsFor(task, newCancellation(thread)));
+  } catch (const JavaException&) {  // NOLINT(bugprone-empty-catch): from a task's own hook; the limit comes first
+  }
+}
+
+/// The pool would count a worker that has gone as one of its own for ever, and start no other.
+void replacePoolWorker(Thread& thread, const NativeCall& call, Ref pool) {
+  if (!isCommonPool(thread, call, pool) || isProgramHalted(thread)) return;
+  const ExemptScope exempt(thread);
+  try {
+    callVirtual(thread, pool, "deregisterWorker", {}, thread.object, newCancellation(thread));
+  } catch (const JavaException&) {  // NOLINT(bugprone-empty-catch): it ends by throwing what it was given
+  }
+}
+
+/// While a ConcurrentHashMap computes a value, a placeholder that is locked stands in its bin. One that stayed would
+/// fail every later update of that bin as "recursive".
+void dropReservations(Thread& thread, const NativeCall& /*call*/, Ref map) {
+  Ref table = getField(thread, map, "table");
+  if (table == nullptr) return;
+  for (Ref& bin : table->elements<Ref>()) {
+    Ref node = loadVolatile<Ref>(&bin);
+    if (node != nullptr && node->type().name == kReservation && node->lockWord() == 0) {
+      __atomic_compare_exchange_n(&bin, &node, nullptr, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+    }
+  }
+}
+
+void endMemoizing(Thread& /*thread*/, const NativeCall& /*call*/, Ref memoizer) { setField(memoizer, "inCall", false); }
+
+/// Runs the method, and `kRepair` if it is cut short by anything that its own handlers do not see.
+template <void (*kRepair)(Thread&, const NativeCall&, Ref)>
+Slot repairing(Thread& thread, const NativeCall& call, Ref self) {
+  thread.keep(self);
+  try {
+    return call.runBytecode(thread);
   } catch (const JavaException&) {
     throw;
   } catch (...) {
-    if (!isCommonPool(thread, call, pool) || thread.world().threads->isClosing() || isProgramHalted(thread)) throw;
-    const ExemptScope exempt(thread);
-    try {
-      callVirtual(thread, pool, "deregisterWorker", {}, thread.object,
-                  construct(thread, "java/util/concurrent/CancellationException", "()V"));
-    } catch (const JavaException&) {  // NOLINT(bugprone-empty-catch): it ends by throwing what it was given
-    }
+    if (!thread.world().threads->isClosing()) kRepair(thread, call, self);
     throw;
   }
+}
+
+/// This is where a proxy class is made. A limit that was passed meanwhile would strike next in that class's
+/// initializer, and fail it for good.
+Slot memoize(Thread& thread, const NativeCall& call, Ref memoizer) {
+  const Slot result = repairing<endMemoizing>(thread, call, memoizer);
+  thread.checkLimits();
+  return result;
 }
 
 /// An idle worker cannot be taken off the pool's list, so a cancellation waits until the pool has woken it.
@@ -49,7 +91,12 @@ Slot awaitPoolWork(Thread& thread, const NativeCall& call, Ref pool) {
 }  // namespace
 
 void addSharedServiceNatives(NativeTable& natives) {
-  natives.add(kForkJoinPool, {{"runWorker", native<runPoolWorker>}, {"awaitWork", native<awaitPoolWork>}});
+  natives.add(kForkJoinPool,
+              {{"runWorker", native<repairing<replacePoolWorker>>}, {"awaitWork", native<awaitPoolWork>}});
+  natives.add("java/util/concurrent/ForkJoinTask", {{"doExec", native<repairing<failTask>>}});
+  natives.add("java/util/concurrent/ConcurrentHashMap", {{"computeIfAbsent", native<repairing<dropReservations>>},
+                                                         {"compute", native<repairing<dropReservations>>}});
+  natives.add("jdk/internal/loader/AbstractClassLoaderValue$Memoizer", {{"get", native<memoize>}});
   // Left so, JDK 21 guards System.out and the other streams with monitors, which a limit releases.
   natives.add("jdk/internal/misc/InternalLock", {{"<clinit>", native<nothingToDo>}});
 }
