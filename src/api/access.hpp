@@ -18,6 +18,7 @@ class Machine;
 /// The one friend of the public classes.
 struct Access {
   template <class Handle>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved, which clang-tidy 14 misses in a template
   static Handle makeHandle(std::shared_ptr<const Anchor> anchor, void* target) {
     Handle handle;
     handle.anchor_ = std::move(anchor);

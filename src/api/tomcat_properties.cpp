@@ -39,7 +39,7 @@ std::string takeUnicodeEscapes(std::string_view& text) {
         std::from_chars(&text[2], text.data() + kLength, unit, kHex).ptr != text.data() + kLength) {
       throw Error(concat("conf/catalina.properties has a malformed escape: ", text.substr(0, kLength)));
     }
-    units += unit;
+    units += static_cast<char16_t>(unit);
   }
   return utf16ToUtf8(units);
 }

@@ -130,7 +130,7 @@ class Initialization {
   /// By a limit, an exit or host code. Only a guest's initializer that has begun may have left its class half made.
   void cutShort(std::string_view reason) {
     if (type_.isTrusted || !hasBegun_) return finish(LifeStage::Linked);
-    const JavaException::Parts parts{.javaType = "java.lang.InternalError", .message = concat("cut short: ", reason)};
+    JavaException::Parts parts{.javaType = "java.lang.InternalError", .message = concat("cut short: ", reason)};
     fail(parts, [&] { return parts; });
   }
 

@@ -111,7 +111,7 @@ TEST_CASE("JDK 8 is known by its rt.jar, in a JDK or a JRE") {
 
 TEST_CASE("The JDK is the one given, or JAVA_HOME's, or that of java on PATH") {
   const std::string home = JdkHome::find(defaultJdk()).home;
-  const std::string other = linkedHome();
+  const std::string& other = linkedHome();
   const TempFolder folder;
   fs::create_symlink(home + "/bin/java", folder.path("java"));
   const Variable path("PATH", "/nowhere:" + folder.path());

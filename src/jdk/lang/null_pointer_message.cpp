@@ -35,7 +35,7 @@ class Describer {
       : method_(method), file_(*method.owner->file), code_(file_.code(*method.info)) {}
 
   std::string describe(std::size_t offset) {
-    const std::string action = failedAction(offset);
+    std::string action = failedAction(offset);
     if (action.empty() || code_.bytecode.size() * code_.maxStack > kMostSlotsToAnalyze) return action;
     const OperandSources sources(code_, file_.pool);
     const Opcode opcode = opcodeAt(offset);
