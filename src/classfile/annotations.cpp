@@ -6,6 +6,10 @@
 namespace classload::vm {
 namespace {
 
+struct NestedTooDeeply : FormatFault {
+  using FormatFault::FormatFault;
+};
+
 void skipValue(Cursor& in, std::size_t depth);
 
 void skipPairs(Cursor& in, std::size_t depth) {
@@ -16,7 +20,10 @@ void skipPairs(Cursor& in, std::size_t depth) {
 }
 
 void skipValue(Cursor& in, std::size_t depth) {
-  if (depth > kMaxAnnotationDepth) faultAt(in.offset(), "Annotations are nested too deeply");
+  if (depth > kMaxAnnotationDepth) {
+    throw NestedTooDeeply(in.offset(),
+                          concat("Annotations are over the limit of ", kMaxAnnotationDepth, " for nesting"));
+  }
   const auto tag = static_cast<char>(in.u1());
   const std::uint16_t first = in.u2();
   if (tag == 'e') {
@@ -30,7 +37,32 @@ void skipValue(Cursor& in, std::size_t depth) {
   }
 }
 
+void skipAnnotations(Cursor& in) {
+  for (unsigned count = in.u2(); count > 0; --count) {
+    in.u2();
+    skipPairs(in, 1);
+  }
+}
+
 }  // namespace
+
+void checkAnnotationDepth(Attribute attribute, Cursor body) {
+  try {
+    switch (attribute) {
+      case Attribute::VisibleAnnotations:
+      case Attribute::InvisibleAnnotations: return skipAnnotations(body);
+      case Attribute::VisibleParameterAnnotations:
+      case Attribute::InvisibleParameterAnnotations:
+        for (unsigned count = body.u1(); count > 0; --count) skipAnnotations(body);
+        return;
+      case Attribute::AnnotationDefault: return skipValue(body, 1);
+      default: return;
+    }
+  } catch (const NestedTooDeeply&) {
+    throw;
+  } catch (const FormatFault&) {  // JVMS 4.8 leaves these attributes unchecked
+  }
+}
 
 bool containsAnnotation(ByteSpan body, const ConstantPool& pool, std::string_view descriptor) {
   try {

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/input_limits.hpp"
+#include "classfile/annotations.hpp"
 #include "classfile/attributes.hpp"
 #include "classfile/class_file.hpp"
 #include "classfile/constant_pool.hpp"
@@ -132,6 +134,8 @@ class Parser {
       if (!heeded.has(attribute)) continue;
       if (met.has(attribute) && !kRepeatable.has(attribute)) faultAt(body.offset(), "Multiple ", name, " attributes");
       met.add(attribute);
+      // Each level takes three bytes or more.
+      if (body.left() >= 3 * kMaxAnnotationDepth) checkAnnotationDepth(attribute, body);
       parseBody(attribute, body);
     }
     return met;

@@ -83,6 +83,17 @@ Change withAttribute(const char* name, const std::vector<std::uint8_t>& body, in
   };
 }
 
+TEST_CASE("annotations may be damaged, but not nested over the limit") {
+  const auto nested = [](int depth) {
+    std::vector<std::uint8_t> body = items({1, 1, 1, 1});  // one annotation with one value
+    for (int level = 1; level <= depth; ++level) body.insert(body.end(), {'[', 0, level < depth});
+    return withAttribute("RuntimeVisibleAnnotations", body);
+  };
+  CHECK(verdictOn(nested(256)) == "ok");
+  CHECK_THROWS_WITH(Parsed(classWith(nested(257))), containsText("over the limit of 256"));
+  CHECK(verdictOn(withAttribute("RuntimeVisibleAnnotations", std::vector<std::uint8_t>(2000, 1))) == "ok");
+}
+
 TEST_CASE("a class's parts are found") {
   const Parsed file(classWith([](ClassWriter& out) {
     out.addInterface("a/I");
