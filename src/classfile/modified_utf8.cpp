@@ -140,7 +140,7 @@ std::string printable(std::string_view text) {
     const char32_t value = readCodePoint(units, at);
     if (const std::size_t which = kEscaped.find(value); which != std::u32string_view::npos) {
       shown += {'\\', "\\nrt"[which]};
-    } else if (value < 0x20 || (value >= 0x7F && value < 0xA0) || isSurrogate(value)) {
+    } else if (isUnsafeToShow(value) || isSurrogate(value)) {
       shown += "\\u";
       for (int shift = 12; shift >= 0; shift -= 4) shown += "0123456789abcdef"[value >> shift & 0xF];
     } else {

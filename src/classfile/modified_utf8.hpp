@@ -27,7 +27,13 @@ bool isPlainAscii(std::string_view text);
 /// Up to version 47, class files may spend more bytes on a character than it needs.
 bool isValidModifiedUtf8(std::string_view text, bool allowOverlong = false);
 
-/// `text` in UTF-8 for a terminal: control characters, lone surrogates and backslashes are escaped as in Java.
+/// Controls, what breaks a line or turns the direction of writing, and what XML forbids.
+constexpr bool isUnsafeToShow(char32_t value) {
+  return value < 0x20 || (value >= 0x7F && value < 0xA0) || (value >= 0x2028 && value <= 0x202E) ||
+         (value >= 0x2066 && value <= 0x2069) || value == 0xFFFE || value == 0xFFFF;
+}
+
+/// `text` in UTF-8 for a terminal: those characters, lone surrogates and backslashes are escaped as in Java.
 std::string printable(std::string_view text);
 
 }  // namespace classload::vm

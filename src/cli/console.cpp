@@ -24,12 +24,6 @@ std::string_view variable(const char* name) {
 
 bool isTerminal(int descriptor) { return isatty(descriptor) != 0 && variable("TERM") != "dumb"; }
 
-/// Controls, what breaks a line or turns the direction of writing, and what XML forbids.
-bool needsEscape(char16_t unit) {
-  return unit < 0x20 || (unit >= 0x7F && unit < 0xA0) || (unit >= 0x2028 && unit <= 0x202E) ||
-         (unit >= 0x2066 && unit <= 0x2069) || unit >= 0xFFFE;
-}
-
 }  // namespace
 
 void printOut(std::string_view text) { print(stdout, text); }
@@ -40,7 +34,7 @@ std::string escaped(std::string_view text) {
   if (std::all_of(text.begin(), text.end(), isPlain)) return std::string(text);
   std::u16string result;
   for (const char16_t unit : vm::utf8ToUtf16(text)) {
-    if (needsEscape(unit)) {
+    if (vm::isUnsafeToShow(unit)) {
       result += u"\\u";
       for (int shift = 12; shift >= 0; shift -= 4) result += u"0123456789abcdef"[unit >> shift & 0xF];
     } else {

@@ -42,6 +42,7 @@ TEST_CASE("class files hold no raw zero, four-byte or cut sequence") {
 }
 
 TEST_CASE("printable text has no control characters") {
+  CHECK(printable("a\xE2\x80\xAE") == "a\\u202e");
   CHECK(printable("a\n\x1B[\\\xC0\x80\xC3\xA9\xED\xA0\xBD") == "a\\n\\u001b[\\\\\\u0000\xC3\xA9\\ud83d");
 }
 
