@@ -1,4 +1,4 @@
-// The process's surroundings: its variables, its time zone, and what initializers ask of the network and the screen.
+// The process's surroundings: its variables, its time zone, and whether it has a screen.
 
 #include <unistd.h>
 
@@ -7,9 +7,7 @@
 #include <ctime>
 
 #include "base/errors.hpp"
-#include "interp/calls.hpp"
 #include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/frames.hpp"
@@ -78,49 +76,6 @@ Ref timeZoneOffset(Thread& thread) {
   return newString(thread, concat("GMT", std::string_view(offset.data(), 3), ':', &offset[3]));
 }
 
-Ref hostName(Thread& thread) {
-  std::array<char, 256> name{};
-  return newString(thread, ::gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "localhost");
-}
-
-/// No resolver is asked: only this machine's own names are known.
-Ref lookUpHost(Thread& thread, Ref implementation, Ref name) {
-  const std::string wanted = toUtf8(requireNonNull(name));
-  if (wanted != "localhost" && wanted != toUtf8(hostName(thread))) {
-    throwJava("java.net.UnknownHostException", concat(wanted, ": names are not resolved here"));
-  }
-  Ref loopback = callVirtual<Ref>(thread, implementation, "loopbackAddress", {});
-  Ref address =
-      callStatic<Ref>(thread, "java/net/InetAddress", "getByAddress", "(Ljava/lang/String;[B)Ljava/net/InetAddress;",
-                      name, callVirtual<Ref>(thread, loopback, "getAddress", {}));
-  return newArrayOf(thread, "java/net/InetAddress", std::span(&address, 1));
-}
-
-/// The JDK then shows the address in digits.
-Ref lookUpAddress(Thread& /*thread*/) { throwJava("java.net.UnknownHostException", "names are not resolved here"); }
-
-/// Enough to parse, compare and print addresses. With no sockets, there is no IPv6 stack to prefer.
-void addAddressNatives(NativeTable& natives) {
-  natives.addIfNative("java/net/InetAddress", {
-                                                  {"init", native<nothingToDo>},
-                                                  {"isIPv4Available", native<always<true>>},
-                                                  {"isIPv6Supported", native<answerNo>},
-                                              });
-  natives.addIfNative("java/net/InetAddressImplFactory", {{"isIPv6Supported", native<answerNo>}});
-  natives.addIfNative("java/net/Inet4Address", {{"init", native<nothingToDo>}});
-  natives.addIfNative("java/net/Inet6Address", {{"init", native<nothingToDo>}});
-  natives.addIfNative("java/net/Inet4AddressImpl", {{"getLocalHostName", native<hostName>},
-                                                    {"lookupAllHostAddr", native<lookUpHost>},
-                                                    {"getHostByAddr", native<lookUpAddress>}});
-  // A Runtime is like a machine with no network, which libraries that make up a node's id are ready for.
-  natives.addIfNative("java/net/NetworkInterface", {{"init", native<nothingToDo>},
-                                                    {"getAll", native<answerNull>},
-                                                    {"getByName", native<answerNull>},
-                                                    {"getByIndex", native<answerNull>},
-                                                    {"getByInetAddress", native<answerNull>},
-                                                    {"boundInetAddress", native<answerNo>}});
-}
-
 }  // namespace
 
 void addEnvironmentNatives(NativeTable& natives) {
@@ -134,7 +89,6 @@ void addEnvironmentNatives(NativeTable& natives) {
                                              {"getSystemGMTOffsetID", native<timeZoneOffset>}});
   // From 21 on, reading the environment initializes this class. Its own native would take over SIGCHLD.
   natives.addIfNative("java/lang/ProcessImpl", {{"init", native<nothingToDo>}});
-  addAddressNatives(natives);
   // There is never a screen, whatever DISPLAY says.
   natives.add("sun/awt/PlatformGraphicsInfo", {{"getDefaultHeadlessProperty", native<always<true>>}});
 }

@@ -9,11 +9,13 @@ void addIoNatives(NativeTable& natives) {
   addFileNatives(natives);
   addPathNatives(natives);
   addAttributeNatives(natives);
+  addAccountNatives(natives);
   addListingNatives(natives);
   addChannelNatives(natives);
   addMappingNatives(natives);
   addZlibNatives(natives);
   addEnvironmentNatives(natives);
+  addAddressNatives(natives);
   addPreferencesNatives(natives);
   addManagementNatives(natives);
 }

@@ -9,11 +9,13 @@ void addFileStreamNatives(NativeTable& natives);
 void addFileNatives(NativeTable& natives);
 void addPathNatives(NativeTable& natives);
 void addAttributeNatives(NativeTable& natives);
+void addAccountNatives(NativeTable& natives);
 void addListingNatives(NativeTable& natives);
 void addChannelNatives(NativeTable& natives);
 void addMappingNatives(NativeTable& natives);
 void addZlibNatives(NativeTable& natives);
 void addEnvironmentNatives(NativeTable& natives);
+void addAddressNatives(NativeTable& natives);
 void addPreferencesNatives(NativeTable& natives);
 void addManagementNatives(NativeTable& natives);
 
