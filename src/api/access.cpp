@@ -34,8 +34,6 @@ void requireSameRuntime(const Mutator& mutator, const std::shared_ptr<Gate>& gat
 
 void Access::refuseEmptyHandle() { throw Error("the handle is empty: it was never set, or has been moved from"); }
 
-Machine& Access::machineOf(const Runtime& runtime) { return *runtime.machine_; }
-
 void throwWithHints(Thread& thread, const JavaException& error) {
   constexpr std::string_view kMark = "\n  near miss: ";
   const std::string missing = missingClassOf(error);

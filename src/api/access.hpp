@@ -32,7 +32,6 @@ struct Access {
   }
   static void* targetOf(const detail::Handle& handle) { return handle.target_; }
 
-  static Machine& machineOf(const Runtime& runtime);
   static LoaderState& stateOf(const ClassLoader& loader) { return *loader.state_; }
   /// A new public face for a loader that is not the host's.
   static std::shared_ptr<ClassLoader> makeView(std::unique_ptr<LoaderState> state, bool isBootstrap);

@@ -14,6 +14,7 @@
 
 #include "api/tomcat_properties.hpp"
 #include "base/text.hpp"
+#include "source/file.hpp"
 
 namespace classload::vm {
 namespace {
@@ -23,11 +24,6 @@ namespace fs = boost::filesystem;
 /// What Tomcat falls back on without a conf/catalina.properties.
 constexpr const char* kDefaultCommonLoader =
     "${catalina.base}/lib,${catalina.base}/lib/*.jar,${catalina.home}/lib,${catalina.home}/lib/*.jar";
-
-bool isFolder(const fs::path& path) {
-  boost::system::error_code ignored;
-  return fs::is_directory(path, ignored);
-}
 
 std::vector<fs::path> entriesOf(const fs::path& folder) {
   boost::system::error_code ignored;
@@ -129,7 +125,7 @@ std::map<std::string, TomcatBase::Application> TomcatBase::applications() const 
   std::map<std::string, Application> found;
   // A folder sorts before the WAR that it was unpacked from, and is what Tomcat serves.
   for (const fs::path& entry : entriesOf(webapps)) {
-    if (isFolder(entry)) {
+    if (isFolder(entry.string())) {
       found.try_emplace(entry.filename().string(), Application{entry.string()});
     } else if (boost::iequals(entry.extension().string(), ".war")) {
       found.try_emplace(entry.stem().string(), Application{entry.string()});
@@ -157,7 +153,7 @@ std::map<std::string, TomcatBase::Application> TomcatBase::applications() const 
 std::vector<std::string> jarsIn(const std::string& folder) {
   std::vector<std::string> jars;
   for (const fs::path& entry : entriesOf(folder)) {
-    if (boost::iequals(entry.extension().string(), ".jar") && !isFolder(entry)) jars.push_back(entry.string());
+    if (boost::iequals(entry.extension().string(), ".jar") && !isFolder(entry.string())) jars.push_back(entry.string());
   }
   return jars;
 }

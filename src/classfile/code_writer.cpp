@@ -110,12 +110,6 @@ CodeWriter& CodeWriter::invoke(Opcode opcode, std::string_view owner, std::strin
   return *this;
 }
 
-CodeWriter& CodeWriter::invokeDynamic(std::uint16_t bootstrapIndex, std::string_view name,
-                                      std::string_view descriptor) {
-  op(Opcode::Invokedynamic).code_.u2(pool_.dynamic(Tag::InvokeDynamic, bootstrapIndex, name, descriptor)).u2(0);
-  return *this;
-}
-
 CodeWriter& CodeWriter::withClass(Opcode opcode, std::string_view className) {
   op(opcode).code_.u2(pool_.className(className));
   return *this;

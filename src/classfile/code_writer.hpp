@@ -42,7 +42,6 @@ class CodeWriter {
   /// `onInterface` is for invokestatic and invokespecial; invokeinterface implies it.
   CodeWriter& invoke(Opcode opcode, std::string_view owner, std::string_view name, std::string_view descriptor,
                      bool onInterface = false);
-  CodeWriter& invokeDynamic(std::uint16_t bootstrapIndex, std::string_view name, std::string_view descriptor);
   /// new, anewarray, checkcast or instanceof.
   CodeWriter& withClass(Opcode opcode, std::string_view className);
   /// The right one of newarray, anewarray and multianewarray, for lengths of the first `dimensions` on the stack.

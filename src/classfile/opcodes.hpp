@@ -16,6 +16,10 @@ enum class Opcode : std::uint8_t {
 
 inline constexpr std::size_t kOpcodeCount = static_cast<std::size_t>(Opcode::JsrW) + 1;
 
+constexpr bool isBetween(Opcode opcode, Opcode first, Opcode last) { return opcode >= first && opcode <= last; }
+/// How far `opcode` comes after `first`.
+constexpr int distance(Opcode opcode, Opcode first) { return static_cast<int>(opcode) - static_cast<int>(first); }
+
 /// What follows an opcode.
 enum class OperandFormat : std::uint8_t {
   None,

@@ -1,11 +1,11 @@
 #include <classload/check.hpp>
 
 #include <algorithm>
-#include <boost/algorithm/string/trim.hpp>
 #include <utility>
 
 #include "base/text.hpp"
 #include "classfile/modified_utf8.hpp"
+#include "source/ascii.hpp"
 
 namespace classload {
 namespace {
@@ -14,19 +14,16 @@ constexpr std::string_view kMark = "classload baseline ";
 constexpr std::string_view kVersion = "1";
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-std::string trimmed(std::string_view text) {
-  return boost::algorithm::trim_copy(std::string(text), std::locale::classic());
-}
-
 std::string lineOf(std::string_view title, std::string_view item) {
-  return vm::concat(vm::printable(vm::utf8ToModified(title)), ' ', trimmed(vm::printable(vm::utf8ToModified(item))));
+  return vm::concat(vm::printable(vm::utf8ToModified(title)), ' ',
+                    vm::trimmed(vm::printable(vm::utf8ToModified(item))));
 }
 
-void checkMark(const std::string& line, std::size_t number) {
+void checkMark(std::string_view line, std::size_t number) {
   if (!line.starts_with(kMark)) {
     throw Error(vm::concat("line ", number, ": a baseline is UTF-8 text that starts with \"", kMark, kVersion, '"'));
   }
-  if (const std::string version = trimmed(line.substr(kMark.size())); version != kVersion) {
+  if (const std::string_view version = vm::trimmed(line.substr(kMark.size())); version != kVersion) {
     throw Error(
         vm::concat("line ", number, ": this classload reads baselines of format ", kVersion, ", not ", version));
   }
@@ -46,7 +43,7 @@ Baseline Baseline::parse(std::string_view text) {
   bool isMarked = false;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    const std::string line = trimmed(text.substr(0, end));
+    const std::string_view line = vm::trimmed(text.substr(0, end));
     text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
     if (line.empty() || line.starts_with('#')) continue;
     // Two baselines that were joined have a mark each.
@@ -57,7 +54,7 @@ Baseline Baseline::parse(std::string_view text) {
     const std::size_t gap = line.find_first_of(" \t");
     if (gap == std::string::npos)
       throw Error(vm::concat("line ", number, ": \"", line, "\" is not a finding's title and an item"));
-    baseline.lines_.insert(vm::concat(line.substr(0, gap), ' ', trimmed(line.substr(gap))));
+    baseline.lines_.insert(vm::concat(line.substr(0, gap), ' ', vm::trimmed(line.substr(gap))));
   }
   return baseline;
 }

@@ -76,7 +76,6 @@ void Heap::collect(Mutator& mutator, bool clearSoftReferences) {
     memory_->sweep(settings_.stressInterval != 0);
     pressure_ = 0;
     nextCollectionAt_ = usedBytes() + std::max(kLeastGrowth, usedBytes());
-    ++collections_;
   });
   mutator.checkLimitsSoon();
   for (CollectionParticipant* participant : participants_) participant->afterCollection(mutator);
@@ -110,11 +109,6 @@ std::vector<std::string> Heap::pathTo(Mutator& mutator, const ClassSpace& space)
     steps = tracer.pathTo(space);
   });
   return steps;
-}
-
-bool Heap::hasPendingReferences() const {
-  const std::lock_guard guard(pendingMutex_);
-  return !pendingReferences_.empty();
 }
 
 Ref Heap::takePendingReference(Mutator& mutator) {

@@ -76,14 +76,11 @@ class Heap {
   /// Empty if there is none. The caller must keep the space.
   std::vector<std::string> pathTo(Mutator& mutator, const ClassSpace& space);
 
-  /// The References whose referents were cleared and that wait to be enqueued.
-  bool hasPendingReferences() const;
-  /// One of them, or null.
+  /// One of the References whose referents were cleared and that wait to be enqueued, or null.
   Ref takePendingReference(Mutator& mutator);
 
   std::size_t usedBytes() const;
   std::size_t limitBytes() const { return settings_.limitBytes; }
-  std::uint64_t collections() const { return collections_.load(); }
 
  private:
   friend class GlobalRoot;
@@ -103,7 +100,6 @@ class Heap {
   std::vector<CollectionParticipant*> participants_;
 
   std::uint64_t traces_ = 0;
-  std::atomic<std::uint64_t> collections_{0};
   std::atomic<std::size_t> pressure_{0};
   std::atomic<std::size_t> slowAllocations_{0};
   std::atomic<std::size_t> nextCollectionAt_;

@@ -16,8 +16,6 @@ static_assert(opAfter(Op::IShlK, Opcode::Lxor, Opcode::Ishl) == Op::LXorK);
 static_assert(opAfter(Op::I2L, Opcode::Dcmpg, Opcode::I2l) == Op::DCmpG);
 
 bool within(Opcode opcode, Opcode first, Opcode last) { return opcode >= first && opcode <= last; }
-int distance(Opcode opcode, Opcode first) { return static_cast<int>(opcode) - static_cast<int>(first); }
-
 void pushLiteral(CodeBuilder& builder, Opcode opcode, const std::uint8_t* at) {
   if (opcode == Opcode::AconstNull) return builder.pushConstant({}, 1);
   if (opcode <= Opcode::Iconst5) return builder.pushConstant(Slot::of(distance(opcode, Opcode::Iconst0)), 1);

@@ -124,12 +124,4 @@ JdkHome JdkHome::find(std::string_view javaHome) {
   throw Error(concat("no JDK found: JAVA_HOME is not set, and there is no java on PATH (", searched, "). ", kAdvice));
 }
 
-std::optional<JdkHome> JdkHome::tryFind(std::string_view javaHome) {
-  try {
-    return find(javaHome);
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
 }  // namespace classload::vm

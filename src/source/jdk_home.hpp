@@ -19,8 +19,6 @@ struct JdkHome {
   /// The JDK at `javaHome`; if that is empty, at JAVA_HOME; if that is unset, of the `java` on PATH. A home that is
   /// named but holds no JDK is an error, and no reason to take another. Throws Error, which says where it looked.
   static JdkHome find(std::string_view javaHome);
-  /// As find(), with nullopt in place of the error.
-  static std::optional<JdkHome> tryFind(std::string_view javaHome);
 };
 
 }  // namespace classload::vm

@@ -12,8 +12,6 @@ namespace {
 
 constexpr int kHex = 16;
 
-std::string_view withoutFragment(std::string_view url) { return url.substr(0, url.find('#')); }
-
 }  // namespace
 
 std::string withoutDotSegments(std::string_view path) {

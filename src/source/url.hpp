@@ -19,6 +19,8 @@ inline std::string withoutPassword(std::string_view text) {
   return std::string(text).erase(host, at + 1 - host);
 }
 
+inline std::string_view withoutFragment(std::string_view url) { return url.substr(0, url.find('#')); }
+
 /// Escapes a path for a URL, with the very escapes that the JDK's loaders use.
 std::string encodeUrlPath(std::string_view path);
 /// Undoes %xx. A '%' that starts no escape stays, and so does '+'.

@@ -8,12 +8,6 @@ namespace {
 
 constexpr const char* kBadOperand = "Bad type on operand stack";
 
-constexpr bool isBetween(Opcode opcode, Opcode first, Opcode last) { return opcode >= first && opcode <= last; }
-
-constexpr std::size_t distance(Opcode first, Opcode opcode) {
-  return static_cast<std::size_t>(opcode) - static_cast<std::size_t>(first);
-}
-
 constexpr Group classifySingle(Opcode opcode) {
   switch (opcode) {
     case Opcode::AconstNull: return Group::PushNull;
@@ -219,7 +213,7 @@ Type Effects::popArray(std::size_t elementKind) {
 }
 
 void Effects::loadElement(Opcode opcode) {
-  const Type array = popArray(distance(Opcode::Iaload, opcode));
+  const Type array = popArray(distance(opcode, Opcode::Iaload));
   if (opcode == Opcode::Aaload) {
     frame_.pushSlot(array == kNull ? kNull : array.component());
   } else {
@@ -229,7 +223,7 @@ void Effects::loadElement(Opcode opcode) {
 
 void Effects::storeElement(Opcode opcode) {
   pop(opcode == Opcode::Aastore ? kObject : ruleOf(opcode).popped);
-  popArray(distance(Opcode::Iastore, opcode));
+  popArray(distance(opcode, Opcode::Iastore));
 }
 
 /// `slots` must not end or start in the middle of a long or a double.
@@ -241,7 +235,7 @@ void Effects::checkWholeValues(Types slots) const {
 }
 
 void Effects::shuffle(Opcode opcode) {
-  const auto [moved, under] = kShuffles[distance(Opcode::Pop, opcode)];
+  const auto [moved, under] = kShuffles[distance(opcode, Opcode::Pop)];
   const Types popped = frame_.popSlots(moved + under);
   checkWholeValues(popped.last(moved));
   checkWholeValues(popped.first(under));

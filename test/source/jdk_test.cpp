@@ -130,7 +130,6 @@ TEST_CASE("A missing JDK's error says where it was looked for") {
   CHECK_THROWS_WITH(JdkHome::find(folder.path()), containsText("none of lib/modules"));
   const Variable stale("JAVA_HOME", "/nowhere");
   CHECK_THROWS_WITH(JdkHome::find(""), containsText("no JDK at /nowhere (from JAVA_HOME)"));
-  CHECK_FALSE(JdkHome::tryFind(""));
 }
 
 }  // namespace classload::test

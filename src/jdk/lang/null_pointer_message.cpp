@@ -14,13 +14,11 @@ constexpr int kMostDetail = 5;
 /// Beyond this product of a method's length and its stack, the cause is not worth finding.
 constexpr std::size_t kMostSlotsToAnalyze = 1'000'000;
 
-bool isBetween(Opcode opcode, Opcode first, Opcode last) { return opcode >= first && opcode <= last; }
-
 bool isCall(Opcode opcode) { return isBetween(opcode, Opcode::Invokevirtual, Opcode::Invokeinterface); }
 
 std::string_view elementName(Opcode opcode, Opcode forInt) {
   constexpr std::string_view kNames[] = {"int", "long", "float", "double", "object", "byte/boolean", "char", "short"};
-  return kNames[static_cast<int>(opcode) - static_cast<int>(forInt)];
+  return kNames[distance(opcode, forInt)];
 }
 
 std::string shortened(std::string name) {

@@ -15,13 +15,11 @@ namespace {
 
 constexpr std::string_view kPinFragment = "#sha256=";
 
-std::string withoutFragment(const std::string& url) { return url.substr(0, url.find('#')); }
-
 /// The SHA-256s that the options and the URL ask for.
 std::vector<std::string> pinsOf(const std::string& url, const Options& options) {
   std::vector<std::string> pins;
   if (!options.sha256.empty()) pins.push_back(options.sha256);
-  const std::string fragment = url.substr(withoutFragment(url).size());
+  const std::string fragment = url.substr(vm::withoutFragment(url).size());
   if (fragment.empty()) return pins;
   // A misspelt pin must not pass for none.
   if (!vm::startsIgnoringCase(fragment, kPinFragment)) {
@@ -44,7 +42,7 @@ std::string sha256Of(const Bytes& content) {
 class RemoteFolder final : public ByteSource {
  public:
   RemoteFolder(const std::string& url, const Options& options)
-      : folder_(withoutQuery(url)), query_(withoutFragment(url).substr(folder_.size())), client_(options) {}
+      : folder_(withoutQuery(url)), query_(vm::withoutFragment(url).substr(folder_.size())), client_(options) {}
 
   std::optional<Bytes> read(std::string_view path) const override {
     const std::vector<std::string_view> segments = vm::splitAtAny(path, "/");
@@ -65,19 +63,19 @@ class RemoteFolder final : public ByteSource {
 
 std::optional<Bytes> download(const std::string& url, const Options& options) {
   const std::vector<std::string> pins = pinsOf(url, options);
-  std::optional<Bytes> content = Client(options).get(withoutFragment(url));
+  std::optional<Bytes> content = Client(options).get(std::string(vm::withoutFragment(url)));
   if (!content) return std::nullopt;
   for (const std::string& pin : pins) {
     const std::string actual = sha256Of(*content);
     if (vm::equalsIgnoringCase(actual, vm::trimmed(pin))) continue;
-    std::string message = vm::withoutPassword(withoutFragment(url));
+    std::string message = vm::withoutPassword(vm::withoutFragment(url));
     throw SourceError(message.append(" has the SHA-256 ").append(actual).append(", not the pinned ").append(pin));
   }
   return content;
 }
 
 std::shared_ptr<const ByteSource> open(const std::string& url, const Options& options) {
-  std::string location = vm::withoutPassword(withoutFragment(url));
+  std::string location = vm::withoutPassword(vm::withoutFragment(url));
   if (withoutQuery(url).ends_with('/')) {
     if (!pinsOf(url, options).empty()) throw Error("a SHA-256 pins one file, but " + location + " is a folder");
     return std::make_shared<RemoteFolder>(url, options);
