@@ -1,4 +1,4 @@
-// The reader of the JDK's image. Any input must give its files or a SourceError.
+// The reader of the JDK's image. Any input must give its files or a typed error.
 #include "source/jimage.hpp"
 
 #include <sys/mman.h>
@@ -31,6 +31,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     readAll(classload::vm::Jimage("/proc/self/fd/" + std::to_string(file)));
   } catch (const classload::SourceError&) {
+  } catch (const classload::ClassFormatError&) {  // a class file over the limit
   }
   return 0;
 }

@@ -21,6 +21,11 @@ endforeach()
 foreach(group java-lang library lifecycle linking loaders reflection invoke programs java21)
   classload_add_case_test(${group}-on-newer-jdks ${group} ${tools}/run-cases-on-newer-jdks ${command} ${cases}/${group})
 endforeach()
+foreach(group lifecycle loaders invoke reflection java-lang)
+  classload_add_case_test(${group}-under-collector-stress ${group}
+    ${CMAKE_COMMAND} -E env CLASSLOAD_GC_STRESS=20 ${tools}/run-cases --seconds 300 "'${command}' run" ${cases}/${group})
+  set_tests_properties(cases/${group}-under-collector-stress PROPERTIES LABELS stress)
+endforeach()
 classload_add_case_test(predicted linking ${tools}/predict-cases ${command} ${cases}/linking)
 
 add_test(NAME corpus/verdicts COMMAND sh -c [["$0/compare" verdicts "$1" "$("$0/corpus")"]] ${tools} ${command})

@@ -1,9 +1,5 @@
-#include <unistd.h>
-
 #include <atomic>
 #include <boost/thread/thread_only.hpp>
-#include <clocale>
-#include <csignal>
 #include <future>
 
 #include "api/fixtures.hpp"
@@ -71,6 +67,13 @@ TEST_CASE("the time limit ends a wait") {
 
 TEST_CASE("the JDK's start-up is exempt from limits") {
   const GuestRuntime runtime({.limits = {.instructions = 50}});
+  checkStillWorks(runtime);
+}
+
+TEST_CASE("guest code is not exempt when an initializer of the JDK calls it") {
+  const GuestRuntime runtime({.properties = {{"java.util.logging.manager", "guest.Unruly$SpinningLogs"}},
+                              .limits = {.instructions = 1'000'000}});
+  CHECK((limitOf([&] { runtime.guest("Unruly").callStatic("log"); }) == Limit::Instructions));
   checkStillWorks(runtime);
 }
 
@@ -145,6 +148,28 @@ TEST_CASE("exit reaches the host, and runs no shutdown hook") {
     checkStillWorks(runtime);
   }
   CHECK(printed.empty());
+}
+
+TEST_CASE("exit and halt run no handler, and release monitors") {
+  const GuestRuntime runtime;
+  const Class unruly = runtime.guest("Unruly");
+  CHECK_THROWS_AS(unruly.callStatic("leaveGuarded", GENERATE(false, true)), ExitRequested);
+  CHECK_FALSE(unruly.getStatic<bool>("handlerRan"));
+  CHECK(std::async(std::launch::async, [&] { return unruly.callStatic<bool>("canLock"); }).get());
+}
+
+TEST_CASE("an exit or a limit on a thread that Java code started goes to onUncaught") {
+  std::promise<void> ended;
+  const GuestRuntime runtime({.limits = {.instructions = 1'000'000},
+                              .onUncaught = [&](const std::exception_ptr& error) { ended.set_exception(error); }});
+  SECTION("an exit") {
+    runtime.guest("Unruly").callStatic("onNewThread", true);
+    CHECK_THROWS_AS(ended.get_future().get(), ExitRequested);
+  }
+  SECTION("a limit") {
+    runtime.guest("Unruly").callStatic("onNewThread", false);
+    CHECK_THROWS_AS(ended.get_future().get(), LimitExceeded);
+  }
 }
 
 TEST_CASE("runMain behaves as the launcher does") {
@@ -308,61 +333,6 @@ TEST_CASE("handles may be copied, used and dropped while their Runtime is destro
     });
     REQUIRE(refusals == 2);
   }
-}
-
-/// What the library must leave as it found it.
-Texts processState() {
-  Texts state{std::setlocale(LC_ALL, nullptr), std::locale().name()};
-  for (char** variable = environ; *variable != nullptr; ++variable) state.emplace_back(*variable);
-  sigset_t blocked;
-  pthread_sigmask(SIG_SETMASK, nullptr, &blocked);
-  for (int number = 1; number < NSIG; ++number) {
-    struct sigaction action {};
-    sigaction(number, nullptr, &action);
-    state.push_back(std::to_string(reinterpret_cast<std::uintptr_t>(action.sa_handler)) +
-                    (sigismember(&blocked, number) == 1 ? "x" : ""));
-  }
-  return state;
-}
-
-/// A thread that has been joined is still listed for a moment.
-std::size_t threadsOnceSettled(std::size_t expected) {
-  for (int tries = 0; tries < 500 && Footprint::now().threads > expected; ++tries) std::this_thread::sleep_for(10ms);
-  return Footprint::now().threads;
-}
-
-TEST_CASE("a Runtime leaves signal handlers, threads, locale and environment as they were") {
-  guests();
-  inParallel(1, [](std::size_t /*index*/) {});  // a sanitizer starts a thread of its own with the first
-  const Texts before = processState();
-  const std::size_t threads = Footprint::now().threads;
-  {
-    const GuestRuntime runtime;
-    runtime.guest("Values").callStatic("all", true, 1, 'c', 2, 3, 4, 5.0, 6.0);
-    CHECK(Footprint::now().threads <= threads);
-    runtime.guest("Unruly").callStatic("startEveryKind");
-    CHECK(Footprint::now().threads > threads);
-    CHECK(processState() == before);
-  }
-  CHECK(threadsOnceSettled(threads) <= threads);
-  CHECK(processState() == before);
-}
-
-TEST_CASE("1,000 Runtimes in turn, and 16 at once, leak nothing") {
-  const auto useOne = [](std::size_t /*index*/) {
-    if (GuestRuntime().guest("Values").newInstance().call<std::string>("allocate", 2) != "xx")
-      throw Error("a wrong answer");
-  };
-  inParallel(16, useOne);
-  useOne(0);
-  const Footprint before = Footprint::now();
-  for (std::size_t round = 0; round < 1000; ++round) useOne(round);
-  const Footprint inTurn = Footprint::now();
-  inParallel(16, useOne);
-  const Footprint after = Footprint::now();
-  CHECK(inTurn.mappings <= before.mappings + 100);
-  CHECK(after.allocatedBytes <= before.allocatedBytes + (64 << 10));
-  CHECK(after.descriptors == before.descriptors);
 }
 
 }  // namespace

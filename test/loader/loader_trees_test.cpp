@@ -115,7 +115,10 @@ TEST_CASE("random trees of loaders delegate as a simple model does") {
   const unsigned seed = GENERATE(range(0U, 60U));
   CAPTURE(seed);
   const SmallWorld world;
-  CHECK(RandomTree(world.app, seed).disagreements(seed) == Names{});
+  // On a fresh thread, as ThreadSanitizer's copy of a thread's stack grows with each exception until it overflows.
+  const auto results =
+      onThreads(1, [&](unsigned /*index*/) { return RandomTree(world.app, seed).disagreements(seed); });
+  CHECK(results == std::vector<Names>(1));
 }
 
 TEST_CASE("threads that load, initialize and unload through shared and private trees agree with the model") {

@@ -34,6 +34,44 @@ public class Unruly {
     public static int recurse(int depth) { return recurse(depth + 1) + 1; }
     public static void exit() { System.exit(7); }
 
+    public static synchronized void leaveGuarded(boolean halts) {
+        try {
+            if (halts) Runtime.getRuntime().halt(7);
+            exit();
+        } finally {
+            handlerRan = true;
+        }
+    }
+
+    public static synchronized boolean canLock() { return true; }
+
+    public static void onNewThread(boolean exits) {
+        new Thread(exits ? Unruly::exit : Unruly::spin).start();
+    }
+
+    /** The JDK makes this one in an initializer of its own, if a property names it. */
+    public static class SpinningLogs extends java.util.logging.LogManager {
+        public SpinningLogs() { spin(); }
+    }
+
+    public static void log() { java.util.logging.LogManager.getLogManager(); }
+
+    public static void makeNoise() throws Exception {
+        System.out.println("out");
+        System.err.println("err");
+        new java.io.FileOutputStream(java.io.FileDescriptor.out).write('x');
+        Thread failing = new Thread(() -> { throw new IllegalStateException("uncaught"); });
+        failing.start();
+        failing.join();
+    }
+
+    public static void awaitClearedReference() throws InterruptedException {
+        java.lang.ref.ReferenceQueue<Object> queue = new java.lang.ref.ReferenceQueue<>();
+        Object reference = new java.lang.ref.WeakReference<>(new Object(), queue);
+        System.gc();
+        if (queue.remove() != reference) throw new IllegalStateException();
+    }
+
     public static void hoard() {
         List<long[]> kept = new ArrayList<>();
         while (true) kept.add(new long[1000]);
