@@ -6,6 +6,8 @@
 #include <classload/errors.hpp>
 #include <classload/testing/sources.hpp>
 
+#include <boost/filesystem/directory.hpp>
+#include <boost/filesystem/exception.hpp>
 #include <boost/filesystem/operations.hpp>
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/uuid_io.hpp>
