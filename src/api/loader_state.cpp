@@ -36,22 +36,21 @@ Loader& attachedOf(const ClassLoader& loader) {
   return *attached;
 }
 
-// Of two threads that race here, one leaves a Loader behind that nothing refers to.
+// It is enlisted last: a thread that met it sooner would give it a view in place of the host's own object.
 void attachBelow(Mutator& mutator, const std::shared_ptr<ClassLoader>& loader, Loader& parent) {
   Machine& machine = Machine::of(mutator);
   LoaderState& state = Access::stateOf(*loader);
-  mutator.keep(parent.space());
-  Loader& made = machine.loaders->create(mutator, LoaderKind::Host, state.name, parent, makeHostDelegate(*loader));
+  auto made = machine.loaders->create(mutator, LoaderKind::Host, state.name, parent, makeHostDelegate(*loader));
 
   const std::lock_guard guard(state.mutex);
   if (!state.parent) return;
   if (state.classPath) {
-    state.searchPath = std::make_unique<SearchPath>(*state.classPath, searchOptionsFor(machine, made));
+    state.searchPath = std::make_unique<SearchPath>(*state.classPath, searchOptionsFor(machine, *made));
     state.classPath.reset();
   }
-  machine.hostSides().adopt(made.space(), loader);
+  machine.hostSides().adopt(made->space(), loader);
   state.parent.reset();
-  state.loader.store(&made, std::memory_order_release);
+  state.loader.store(&machine.loaders->enlist(mutator, std::move(made)), std::memory_order_release);
 }
 
 }  // namespace

@@ -63,7 +63,8 @@ Loaders::~Loaders() {
 
 void Loaders::addBuiltInLoaders() {
   const auto addOne = [&](LoaderKind kind, const char* name, Loader* parent, const ClassPath& path) {
-    Loader& loader = add(kind, name, parent, std::make_unique<BuiltInLoader>(*this));
+    Loader& loader = *living_.loaders.emplace_back(
+        std::make_unique<Loader>(world_, nextId_++, kind, name, parent, std::make_unique<BuiltInLoader>(*this)));
     BuiltInLoader::of(loader).attach(world_, loader, path);
     return &loader;
   };
@@ -89,19 +90,17 @@ RuntimeClass* Loaders::findOwnClass(Mutator& mutator, Loader& builtIn, std::stri
 }
 // NOLINTEND(readability-convert-member-functions-to-static)
 
-Loader& Loaders::add(LoaderKind kind, std::string name, Loader* parent, std::unique_ptr<LoaderDelegate> delegate) {
-  const std::lock_guard guard(mutex_);
-  return *living_.loaders.emplace_back(
-      std::make_unique<Loader>(world_, nextId_++, kind, std::move(name), parent, std::move(delegate)));
-}
-
-Loader& Loaders::create(Mutator& mutator, LoaderKind kind, std::string name, Loader& parent,
-                        std::unique_ptr<LoaderDelegate> delegate) {
+std::unique_ptr<Loader> Loaders::create(Mutator& mutator, LoaderKind kind, std::string name, Loader& parent,
+                                        std::unique_ptr<LoaderDelegate> delegate) {
   mutator.keep(parent.space());
   world_.heap->addPressure(mutator, kPressurePerLoader);
-  Loader& loader = add(kind, std::move(name), &parent, std::move(delegate));
-  mutator.keep(loader.space());
-  return loader;
+  return std::make_unique<Loader>(world_, nextId_++, kind, std::move(name), &parent, std::move(delegate));
+}
+
+Loader& Loaders::enlist(Mutator& mutator, std::unique_ptr<Loader> loader) {
+  mutator.keep(loader->space());
+  const std::lock_guard guard(mutex_);
+  return *living_.loaders.emplace_back(std::move(loader));
 }
 
 ClassSpace& Loaders::createHiddenSpace(Mutator& mutator, Loader& loader) {

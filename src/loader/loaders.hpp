@@ -68,9 +68,11 @@ class Loaders final : public CollectionParticipant {
   /// A built-in loader's findClass: its own modules and path, with no delegation. Null is a miss.
   RuntimeClass* findOwnClass(Mutator& mutator, Loader& builtIn, std::string_view name) const;
 
-  /// `kind` is Host or Java. The new loader keeps `parent` alive.
-  Loader& create(Mutator& mutator, LoaderKind kind, std::string name, Loader& parent,
-                 std::unique_ptr<LoaderDelegate> delegate);
+  /// `kind` is Host or Java. The new loader keeps `parent` alive. Neither other threads nor the collector know of it
+  /// before enlist(), so finish it first, and pass no safepoint in between.
+  std::unique_ptr<Loader> create(Mutator& mutator, LoaderKind kind, std::string name, Loader& parent,
+                                 std::unique_ptr<LoaderDelegate> delegate);
+  Loader& enlist(Mutator& mutator, std::unique_ptr<Loader> loader);
   /// A space of its own for a hidden class of `loader`, so that it can be unloaded alone.
   ClassSpace& createHiddenSpace(Mutator& mutator, Loader& loader);
   /// In the order in which they were made.
@@ -120,7 +122,6 @@ class Loaders final : public CollectionParticipant {
     std::uint64_t number;
   };
 
-  Loader& add(LoaderKind kind, std::string name, Loader* parent, std::unique_ptr<LoaderDelegate> delegate);
   void addBuiltInLoaders();
 
   World& world_;
@@ -135,7 +136,7 @@ class Loaders final : public CollectionParticipant {
   std::atomic<std::size_t> unloadedCount_{0};
 
   mutable std::mutex mutex_;
-  std::uint64_t nextId_ = 0;
+  std::atomic<std::uint64_t> nextId_ = 0;
   Population living_;
   Population doomed_;
   std::vector<Unloading> unloadings_;

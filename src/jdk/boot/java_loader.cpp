@@ -87,9 +87,11 @@ Loader& adoptJavaLoader(Thread& thread, Ref object) {
   Loader* parent = nullptr;
   thread.recurse([&] { parent = &Jdk::of(thread).loaderOf(thread, getField(thread, object, "parent")); });
   Ref name = getField(thread, object, "name");
-  Loader& made = thread.world().loaders->create(
-      thread, LoaderKind::Java, name != nullptr ? toUtf8(name) : object->type().binaryName(), *parent,
-      std::make_unique<JavaLoader>(getField(thread, object, "parallelLockMap") != nullptr));
+  Loaders& loaders = *thread.world().loaders;
+  Loader& made = loaders.enlist(
+      thread,
+      loaders.create(thread, LoaderKind::Java, name != nullptr ? toUtf8(name) : object->type().binaryName(), *parent,
+                     std::make_unique<JavaLoader>(getField(thread, object, "parallelLockMap") != nullptr)));
 
   // If another thread was first, `made` is garbage.
   const std::lock_guard guard(StartUp::of(thread).adoptionMutex);
