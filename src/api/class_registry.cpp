@@ -13,12 +13,8 @@ using vm::Thread;
 
 std::vector<std::shared_ptr<ClassLoader>> handlesOfLoaders(Thread& thread, const std::vector<vm::Loader*>& loaders) {
   std::vector<std::shared_ptr<ClassLoader>> handles;
-  for (vm::Loader* loader : loaders) {
-    // A host's loader has no face while it is joining the Runtime.
-    auto handle = loader->kind() == vm::LoaderKind::Host ? vm::Machine::of(thread).hostSides().loaderOf(loader->space())
-                                                         : vm::handleOf(thread, *loader);
-    if (handle) handles.push_back(std::move(handle));
-  }
+  handles.reserve(loaders.size());
+  for (vm::Loader* loader : loaders) handles.push_back(vm::handleOf(thread, *loader));
   return handles;
 }
 

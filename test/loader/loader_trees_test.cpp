@@ -139,17 +139,18 @@ TEST_CASE("threads that load, initialize and unload through shared and private t
   CHECK(world.runtime.registry().loaders().size() == 3 + RandomTree::kLoaders);
 }
 
-TEST_CASE("a loader is its host's own object even if another thread lists the loaders at its first use") {
-  const SmallWorld world;
+TEST_CASE("a loader is its host's own object even if another thread looks into it at its first use") {
+  SmallWorld world;
   ClassPath longPath{sourceOf({ClassBuilder("t.A")})};  // takes a while to set up, which widens the race
-  for (int each = 0; each < 2000; ++each) longPath.add(std::to_string(each));
+  for (int each = 0; each < 200; ++each) longPath.add(std::to_string(each));
   std::atomic<bool> done = false;
   const auto strangers = onThreads(3, [&](unsigned index) {
     int count = 0;
-    while (index > 0 && !done) world.runtime.registry().loaders();
-    for (int round = 0; index == 0 && round < 100; ++round) {
+    while (index > 0 && !done) world.load("t.Absent");  // its error has hints from every loader
+    for (int round = 0; index == 0 && round < 1000; ++round) {
       const LoaderPtr loader = UrlClassLoader::create("new", world.app, longPath);
       count += loader->loadClass("t.A").loader() != loader ? 1 : 0;
+      world.runtime.collect();
     }
     done = true;
     return count;
