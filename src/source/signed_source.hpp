@@ -5,7 +5,8 @@
 namespace classload::vm {
 
 /// A source that checks signatures. The crypto component implements it, and loaders compare what it tells.
-class CLASSLOAD_API SignedSource : public ByteSource {
+/// It need not be exported: across shared libraries, libstdc++ matches types by name.
+class SignedSource : public ByteSource {
  public:
   /// Stands for the set of certificates that signed the file at `path`, in any jar; empty if none did.
   virtual std::string signersOf(std::string_view path) const = 0;
