@@ -50,7 +50,8 @@ public class Main {
         Files.copy(link, root.resolve("link2"), LinkOption.NOFOLLOW_LINKS);
         System.out.println(tree() + " " + Files.mismatch(file, folder.resolve("moved")));
         System.out.println(Files.isReadable(file) + " " + Files.isExecutable(file) + " " + Files.notExists(copy));
-        System.out.println(Files.getFileStore(root).getTotalSpace() > 0);
+        // Not the store of `root`: in a chroot, that has no mount point.
+        System.out.println(Files.getFileStore(Path.of("/proc")).getBlockSize() > 0);
 
         fails(() -> Files.readAllBytes(copy));
         fails(() -> Files.createFile(file));
