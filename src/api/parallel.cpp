@@ -9,8 +9,12 @@
 namespace classload::vm {
 namespace {
 
-/// Neighbours in a jar share their supertypes, so threads that take runs of them seldom wait for each other.
-constexpr std::size_t kLongestRun = 64;
+/// The indexes that one thread starts on. Neighbours share a jar and their supertypes, so threads that keep far apart
+/// seldom wait for each other.
+struct alignas(64) Stretch {
+  std::atomic<std::size_t> next{0};
+  std::size_t end = 0;
+};
 
 }  // namespace
 
@@ -18,8 +22,11 @@ void forEachInParallel(std::size_t count, unsigned jobs,
                        const std::function<void(std::size_t, std::size_t)>& onProgress,
                        FunctionRef<void(std::size_t)> work) {
   if (jobs == 0) jobs = std::max(1U, boost::thread::hardware_concurrency());
-  const std::size_t run = std::clamp<std::size_t>(count / jobs / 4, 1, kLongestRun);
-  std::atomic<std::size_t> next{0};
+  std::vector<Stretch> stretches(std::min<std::size_t>(jobs, count));
+  for (std::size_t each = 0; each < stretches.size(); ++each) {
+    stretches[each].next = count * each / stretches.size();
+    stretches[each].end = count * (each + 1) / stretches.size();
+  }
   std::atomic<bool> failed{false};
   std::mutex mutex;
   std::size_t done = 0;
@@ -32,9 +39,11 @@ void forEachInParallel(std::size_t count, unsigned jobs,
       if (!failed.exchange(true)) failure = std::current_exception();
     }
   };
-  const auto takeRuns = [&] {
-    for (std::size_t first = next.fetch_add(run); first < count && !failed; first = next.fetch_add(run)) {
-      for (std::size_t index = first; index < std::min(first + run, count) && !failed; ++index) {
+  // A thread that is done with its own stretch helps with the others.
+  const auto workFrom = [&](std::size_t own) {
+    for (std::size_t step = 0; step < stretches.size(); ++step) {
+      Stretch& stretch = stretches[(own + step) % stretches.size()];
+      for (std::size_t index = stretch.next++; index < stretch.end && !failed; index = stretch.next++) {
         work(index);
         if (!onProgress) continue;
         const std::lock_guard guard(mutex);
@@ -45,8 +54,10 @@ void forEachInParallel(std::size_t count, unsigned jobs,
 
   std::vector<boost::thread> helpers;
   guarded([&] {
-    while (helpers.size() + 1 < std::min<std::size_t>(jobs, count)) helpers.emplace_back([&] { guarded(takeRuns); });
-    takeRuns();
+    for (std::size_t own = 1; own < stretches.size(); ++own) {
+      helpers.emplace_back([&, own] { guarded([&] { workFrom(own); }); });
+    }
+    workFrom(0);
   });
   const boost::this_thread::disable_interruption uninterrupted;
   for (boost::thread& helper : helpers) helper.join();

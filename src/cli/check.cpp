@@ -1,6 +1,7 @@
 #include <classload/check.hpp>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -102,7 +103,13 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
   Runtime::Options runtimeOptions = request.verifyJdk ? flags.options() : optionsWithClasses("check", flags, treeFlags);
   const std::vector<std::string> ofJdk =
       request.verifyJdk ? includeWholeJdk(runtimeOptions) : std::vector<std::string>();
-  if (options.stage == CheckStage::Initialize) runtimeOptions = withLimits(std::move(runtimeOptions));
+  if (options.stage == CheckStage::Initialize) {
+    runtimeOptions = withLimits(std::move(runtimeOptions));
+  } else {
+    // libzip 1.7 calls mktime for each entry of a jar, and without TZ each call looks at /etc/localtime again.
+    // No Java code runs that could see the variable.
+    setenv("TZ", "UTC0", 0);  // NOLINT(concurrency-mt-unsafe)
+  }
   const LoaderTree tree(std::move(runtimeOptions), treeFlags);
 
   options.onProgress = progressBar();

@@ -34,7 +34,7 @@ class Check {
         return scan.scan(thread, *subject.loader, subject.name);
       });
     });
-    std::sort(subjects_.begin(), subjects_.end(), [](const Subject& one, const Subject& other) {
+    std::stable_sort(subjects_.begin(), subjects_.end(), [](const Subject& one, const Subject& other) {
       return std::tie(one.loaderIndex, one.name) < std::tie(other.loaderIndex, other.name);
     });
     if (options_.stage == CheckStage::Initialize) runInitializers();
