@@ -54,7 +54,7 @@ void addAccountNatives(NativeTable& natives) {
                                            {"getgrgid", native<groupName>},
                                            {"getpwnam", native<userId>},
                                            {"getgrnam", native<groupId>},
-});
+                                       });
 }
 
 }  // namespace classload::vm
