@@ -23,5 +23,13 @@ TEST_CASE("among thousands of members, each is found by its name and descriptor 
   CHECK(run("invokestatic p.Large.m12 ()S") == "NoSuchMethodError: 'short p.Large.m12()'");
 }
 
+TEST_CASE("a method with more locals than a frame can have links, and says so when it is called") {
+  const SmallWorld world({running("p.Wide", "iconst_5, istore 65534, iload 65534"),
+                          running("p.Narrower", "iconst_5, istore 65000, iload 65000")});
+  world.get("p.Wide").link();
+  CHECK_THAT(world.run("p.Wide"), containsText("InternalError: int p.Wide.run() is over the limit of 65533"));
+  CHECK(world.run("p.Narrower") == "5");
+}
+
 }  // namespace
 }  // namespace classload::test
