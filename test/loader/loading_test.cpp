@@ -221,7 +221,8 @@ TEST_CASE("a long chain loads up to the limit, and each class of it is read only
 }
 
 TEST_CASE("loaders that ask each other for ever overflow the stack, and go on working") {
-  const SmallWorld world;
+  // With the usual limit, the recursion is deeper than the 65,536 frames that ThreadSanitizer can follow.
+  const SmallWorld world({}, {.stackBytes = 128 << 10});
   const auto one = std::make_shared<ScriptedLoader>("one", world.app);
   const auto two = std::make_shared<ScriptedLoader>("two", world.app);
   one->policy = [&](auto&, auto name) { return two->tryLoadClass(name); };
