@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/filesystem/operations.hpp>
 
 #include "api/access.hpp"
 #include "api/tomcat_base.hpp"
 #include "loader/loaders.hpp"
+#include "source/file.hpp"
 #include "source/location_rules.hpp"
 
 namespace classload {
@@ -62,13 +62,12 @@ ClassPath pathOf(const std::vector<std::string>& locations, const std::vector<So
 }
 
 ClassPath pathOfApplication(const std::string& path, const std::vector<SourceHook>& hooks) {
-  boost::system::error_code ignored;
-  if (!boost::filesystem::is_directory(path, ignored)) return pathOf({path}, hooks, vm::LocationRules::WebApplication);
+  if (!vm::isFolder(path)) return pathOf({path}, hooks, vm::LocationRules::WebApplication);
   std::vector<std::string> locations = vm::jarsIn(path + "/WEB-INF/lib");
   // Here Tomcat minds the case of the ending, though not in catalina.properties.
   std::erase_if(locations, [](const std::string& jar) { return !jar.ends_with(".jar"); });
   const std::string classes = path + "/WEB-INF/classes";
-  if (boost::filesystem::is_directory(classes, ignored)) locations.insert(locations.begin(), classes);
+  if (vm::isFolder(classes)) locations.insert(locations.begin(), classes);
   return pathOf(locations, hooks, vm::LocationRules::Part);
 }
 
