@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -29,10 +30,10 @@ class Symbol {
 
   // The text follows the entry.
   struct Entry {
-    std::uint32_t hash;
+    static constexpr std::uint32_t kPermanent = UINT32_MAX;
+
     std::uint32_t length;
-    std::uint32_t holders;
-    bool permanent;
+    std::uint32_t holders;  // the scopes that keep it, or kPermanent
   };
 
   explicit Symbol(Entry* entry) : entry_(entry) {}
@@ -51,11 +52,24 @@ class SymbolTable {
 
  private:
   friend class SymbolScope;
-  class Shard;
-  Shard& shardFor(std::uint32_t hash);
 
-  Arena pool_;
-  std::vector<Shard> shards_;
+  /// The table is open-addressed. Cells repeat the hash, so that a probe rarely reads an entry in vain.
+  struct Cell {
+    Symbol::Entry* entry = nullptr;
+    std::uint32_t hash = 0;
+    bool pooled = false;
+  };
+
+  // These need the lock.
+  Symbol::Entry* findOrAdd(std::string_view text, std::uint32_t hash, bool permanent);
+  void remove(Symbol::Entry* entry);
+  void grow();
+  std::size_t mask() const { return cells_.size() - 1; }
+
+  mutable SpinLock lock_;
+  std::vector<Cell> cells_;
+  std::size_t count_ = 0;
+  Arena pool_;  // of the entries that were permanent from the start
 };
 
 /// Keeps the symbols that were interned through it, and lets go of them when it ends. Thread-safe.
@@ -67,7 +81,12 @@ class SymbolScope {
   SymbolScope& operator=(const SymbolScope&) = delete;
   ~SymbolScope();
 
+  /// The most texts that one call interns.
+  static constexpr std::size_t kBatch = 64;
+
   Symbol intern(std::string_view text);
+  /// Fills `symbols`. Several times quicker than one by one, as their cache misses overlap.
+  void intern(std::span<const std::string_view> texts, std::span<Symbol> symbols);
 
  private:
   /// False if `entry` was held already.
@@ -75,8 +94,7 @@ class SymbolScope {
 
   SymbolTable& table_;
   bool permanent_;
-  SpinLock lock_;
-  std::vector<Symbol::Entry*> held_;  // an open-addressed set
+  std::vector<Symbol::Entry*> held_;  // an open-addressed set, under the table's lock
   std::size_t heldCount_ = 0;
 };
 

@@ -33,6 +33,23 @@ TEST_CASE("a symbol that a permanent scope has taken outlives the scope that mad
   CHECK(table.size() == 1);
 }
 
+TEST_CASE("a batch gives the symbols that its texts get one by one, even while the table grows") {
+  SymbolTable table;
+  SymbolScope scope(table, GENERATE(true, false));
+  for (int round = 0; round < 50; ++round) {
+    std::vector<std::string> texts;
+    texts.reserve(SymbolScope::kBatch);
+    for (std::size_t at = 0; at < SymbolScope::kBatch; ++at) texts.push_back(std::to_string(round * 100 + at / 2));
+    std::vector<Symbol> symbols(texts.size());
+    scope.intern(std::vector<std::string_view>(texts.begin(), texts.end()), symbols);
+    for (std::size_t at = 0; at < texts.size(); ++at) {
+      REQUIRE(symbols[at].text() == texts[at]);
+      REQUIRE(symbols[at] == scope.intern(texts[at]));
+    }
+  }
+  CHECK(table.size() == 50 * SymbolScope::kBatch / 2);
+}
+
 TEST_CASE("removing symbols leaves the others to be found") {
   SymbolTable table;
   SymbolScope staying(table, false);
