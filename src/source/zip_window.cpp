@@ -13,6 +13,10 @@ using boost::endian::load_little_u16;
 using boost::endian::load_little_u32;
 using boost::endian::load_little_u64;
 
+constexpr std::size_t kRunBytes = 32 << 10;
+/// A program that loads classes as it needs them seldom reads this many neighbours in a row.
+constexpr unsigned kReadsBeforeRun = 4;
+
 // PKWARE's APPNOTE, 4.3.
 constexpr std::uint32_t kLocalHeader = 0x04034B50;
 constexpr std::uint32_t kDirectoryHeader = 0x02014B50;
@@ -70,27 +74,51 @@ std::int64_t ZipWindow::readAt(std::uint64_t offset, std::span<std::uint8_t> buf
 }
 
 void ZipWindow::readAhead(std::uint64_t bytes) {
-  aheadFilled_ = 0;
-  if (std::holds_alternative<File>(content_)) ahead_.resize(std::min(bytes, size_));
+  if (!std::holds_alternative<File>(content_)) return;
+  lone_.filled = 0;
+  lone_.bytes.resize(std::min(bytes, size_));
+  if (readsInOrder_ >= kReadsBeforeRun) run_.bytes.resize(kRunBytes);
 }
 
 void ZipWindow::dropReadAhead() {
-  aheadFilled_ = 0;
-  ahead_ = std::vector<std::uint8_t>();
+  lone_ = {};
+  run_ = {};
+  readsInOrder_ = 0;
+}
+
+bool ZipWindow::Block::leadsTo(std::uint64_t position) const {
+  return position > offset && position - offset < 2 * kRunBytes;
+}
+
+ZipWindow::Block& ZipWindow::blockToFill() {
+  if (!run_.bytes.empty() && (run_.leadsTo(position_) || readsInOrder_ >= kReadsBeforeRun)) {
+    readsInOrder_ = 0;
+    return run_;
+  }
+  readsInOrder_ = lone_.leadsTo(position_) ? readsInOrder_ + 1 : 0;
+  return lone_;
+}
+
+std::int64_t ZipWindow::readHere(std::span<std::uint8_t> buffer) noexcept {
+  const std::int64_t count = readAt(position_, buffer);
+  if (count > 0 && changed()) hasReadChanged_.store(true, std::memory_order_relaxed);
+  return count;
 }
 
 std::int64_t ZipWindow::readNext(std::span<std::uint8_t> buffer) noexcept {
-  if (position_ < aheadOffset_ || position_ - aheadOffset_ + buffer.size() > aheadFilled_) {
-    if (buffer.size() >= ahead_.size()) return readAt(position_, buffer);
-    aheadFilled_ = 0;
-    const std::int64_t filled = readAt(position_, ahead_);
+  Block* block = run_.has(position_, buffer.size()) ? &run_ : &lone_;
+  if (!block->has(position_, buffer.size())) {
+    block = &blockToFill();
+    if (buffer.size() >= block->bytes.size()) return readHere(buffer);
+    block->filled = 0;
+    const std::int64_t filled = readHere(block->bytes);
     if (filled < 0) return filled;
-    aheadOffset_ = position_;
-    aheadFilled_ = static_cast<std::size_t>(filled);
+    block->offset = position_;
+    block->filled = static_cast<std::size_t>(filled);
   }
-  const std::size_t skipped = position_ - aheadOffset_;
-  const std::size_t count = std::min(buffer.size(), aheadFilled_ - skipped);
-  std::copy_n(ahead_.data() + skipped, count, buffer.data());
+  const std::size_t skipped = position_ - block->offset;
+  const std::size_t count = std::min(buffer.size(), block->filled - skipped);
+  std::copy_n(block->bytes.data() + skipped, count, buffer.data());
   return static_cast<std::int64_t>(count);
 }
 

@@ -2,6 +2,7 @@
 
 #include <zip.h>
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -28,7 +29,8 @@ class ZipWindow {
   /// A source for zip_open_from_source, which must not outlive this; null on failure.
   zip_source_t* newSource(zip_error_t& error);
 
-  /// libzip reads a few bytes at a time. From now on a short read fetches `bytes`, to serve the next ones from.
+  /// libzip reads a few bytes at a time. From now on a short read fetches `bytes`, to serve the next ones from. While
+  /// reads go through the file in order, it fetches a block of many entries.
   void readAhead(std::uint64_t bytes);
   /// Frees the memory of what was read ahead.
   void dropReadAhead();
@@ -36,10 +38,27 @@ class ZipWindow {
   std::uint64_t size() const { return size_; }
   /// Whether the file has been written to since it was opened. Any thread may ask.
   bool changed() const;
+  /// Whether it had been when something was last read for libzip. Any thread may ask.
+  bool hasReadChanged() const { return hasReadChanged_.load(std::memory_order_relaxed); }
 
  private:
+  /// A copy of a stretch of the file.
+  struct Block {
+    std::vector<std::uint8_t> bytes;
+    std::uint64_t offset = 0;
+    std::size_t filled = 0;
+
+    bool has(std::uint64_t position, std::size_t count) const {
+      return position >= offset && position - offset + count <= filled;
+    }
+    bool leadsTo(std::uint64_t position) const;
+  };
+
   std::int64_t readAt(std::uint64_t offset, std::span<std::uint8_t> buffer) const noexcept;
+  std::int64_t readHere(std::span<std::uint8_t> buffer) noexcept;
   std::int64_t readNext(std::span<std::uint8_t> buffer) noexcept;
+  /// The block that is to take the bytes at the current position.
+  Block& blockToFill();
   bool hasSignature(std::uint64_t offset, std::uint32_t signature) const;
   bool narrowTo(std::uint64_t endOffset, std::span<const std::uint8_t> endRecord);
   std::optional<std::uint64_t> zip64Start(std::uint64_t endOffset) const;
@@ -49,9 +68,10 @@ class ZipWindow {
   std::uint64_t start_ = 0;
   std::uint64_t size_ = 0;
   std::uint64_t position_ = 0;
-  std::vector<std::uint8_t> ahead_;
-  std::uint64_t aheadOffset_ = 0;
-  std::size_t aheadFilled_ = 0;
+  Block lone_;  ///< apart from run_, so that a look at a supertype does not cost the block
+  Block run_;
+  unsigned readsInOrder_ = 0;
+  std::atomic<bool> hasReadChanged_{false};
   zip_error_t error_{};
 };
 
