@@ -129,6 +129,7 @@ class CLASSLOAD_API Class : public detail::Handle {
   /// How far it has come.
   ClassState state() const;
   /// Verifies and prepares it, with its supertypes, unless that is done. Throws LinkageError.
+  /// A class from a jar then keeps its file deflated until it is first used, to save memory.
   void link() const;
   /// Links it and runs its initializer, unless that is done. Throws LinkageError: ExceptionInInitializerError when the
   /// initializer throws an exception, and NoClassDefFoundError from then on.

@@ -81,6 +81,8 @@ class CLASSLOAD_API JarSource final : public ByteSource {
   const std::string& file() const noexcept { return file_; }
 
  private:
+  friend class vm::ZipFile;
+
   std::string file_;
   std::unique_ptr<vm::ZipFile> zip_;
 };

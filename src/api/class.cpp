@@ -59,7 +59,7 @@ std::string Class::origin() const {
 
 ClassState Class::state() const { return inspect(*this, stateOf); }
 
-void Class::link() const { use(*this, vm::linkClass); }
+void Class::link() const { use(*this, vm::linkAheadOfUse); }
 
 void Class::initialize() const {
   use(*this, [](Thread& thread, RuntimeClass& type) { vm::initializeClass(thread, type, vm::kHostTrigger); });

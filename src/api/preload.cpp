@@ -1,6 +1,7 @@
 #include <classload/preload.hpp>
 
 #include <algorithm>
+#include <memory_resource>
 #include <unordered_set>
 
 #include "api/access.hpp"
@@ -30,23 +31,37 @@ std::vector<std::string> filesOf(const vm::SearchPath& path, const vm::PathEleme
   return files;
 }
 
+std::vector<std::string> withoutRepeats(std::vector<std::string> names) {
+  std::vector<std::string> distinct;
+  distinct.reserve(names.size());  // so that the views in `seen` stay valid
+  std::pmr::monotonic_buffer_resource nodes(std::pmr::new_delete_resource());
+  std::pmr::unordered_set<std::string_view> seen(names.size(), &nodes);
+  for (std::string& name : names) {
+    if (!seen.insert(distinct.emplace_back(std::move(name))).second) distinct.pop_back();
+  }
+  return distinct;
+}
+
 std::vector<std::string> classesOn(const vm::SearchPath& path) {
   std::vector<std::string> names;
-  std::unordered_set<std::string> seen;
   for (const vm::PathElementPtr& element : path.elements()) {
     if (element->origin == vm::PathElement::Origin::Manifest) continue;
-    for (const std::string& file : filesOf(path, *element)) {
+    for (std::string& file : filesOf(path, *element)) {
       if (!isJudged(file)) continue;
-      std::string name = vm::dotted(std::string_view(file).substr(0, file.size() - kClassSuffix.size()));
-      if (seen.insert(name).second) names.push_back(std::move(name));
+      file.resize(file.size() - kClassSuffix.size());
+      vm::replaceAll(file, '/', '.');
+      names.push_back(std::move(file));
     }
   }
-  return names;
+  return withoutRepeats(std::move(names));
 }
 
 std::optional<JavaException> judge(ClassLoader& loader, const std::string& name, ClassState upTo) {
   try {
     const Class type = loader.loadClass(name);
+    if (upTo == ClassState::Loaded) {
+      vm::enterWith(type, [](vm::Thread& /*thread*/, vm::RuntimeClass& loaded) { loaded.file.putAway(); });
+    }
     if (upTo == ClassState::Linked) type.link();
     if (upTo == ClassState::Initialized) type.initialize();
     return std::nullopt;

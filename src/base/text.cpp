@@ -19,6 +19,12 @@ std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
   return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
 }
 
+std::string replaced(std::string_view name, char from, char to) {
+  std::string result(name);
+  replaceAll(result, from, to);
+  return result;
+}
+
 }  // namespace
 
 std::size_t hashText(std::string_view text) {
@@ -38,15 +44,11 @@ std::size_t hashText(std::string_view text) {
   }
   return mix(hash, text.size());
 }
-namespace {
 
-std::string replaced(std::string_view name, char from, char to) {
-  std::string result(name);
-  std::replace(result.begin(), result.end(), from, to);
-  return result;
+void replaceAll(std::string& text, char from, char to) {
+  // Unlike std::replace it stores every byte, and so needs no branch.
+  for (char& letter : text) letter = letter == from ? to : letter;
 }
-
-}  // namespace
 
 void TextPiece::appendTo(std::string& text) const {
   switch (kind_) {

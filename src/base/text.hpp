@@ -36,6 +36,8 @@ std::string concat(const Pieces&... pieces) {
   return concatPieces({TextPiece(pieces)...});
 }
 
+void replaceAll(std::string& text, char from, char to);
+
 /// "a/b/C" as "a.b.C", and back. Neither changes the encoding.
 std::string dotted(std::string_view name);
 std::string slashed(std::string_view name);

@@ -28,24 +28,8 @@ std::optional<ByteSpan> ClassFile::attribute(std::uint32_t tableAt, std::string_
   return found && existsInVersion(attributeNamed(name), majorVersion) ? found : std::nullopt;
 }
 
-ConstantPool ConstantPool::copyInto(Arena& arena, ByteSpan file) const {
-  ConstantPool copy = *this;
-  copy.file_ = file.data();
-  copy.isNarrow_ = file.size() <= UINT16_MAX;
-  const auto copyAs = [&]<class Offset>(Offset* table) {
-    for (std::size_t index = 0; index < size_; ++index) table[index] = static_cast<Offset>(offsetOf(index));
-    return static_cast<const void*>(table);
-  };
-  copy.offsets_ = copy.isNarrow_ ? copyAs(arena.makeArray<std::uint16_t>(size_).data())
-                                 : copyAs(arena.makeArray<std::uint32_t>(size_).data());
-  return copy;
-}
-
-const ClassFile& ClassFile::copyInto(Arena& arena, bool mayCopyBytes) const {
-  ClassFile& copy = arena.make<ClassFile>(*this);
-  // The next class then reuses the buffer, and its copy costs less than the page faults of a new one would.
-  if (mayCopyBytes && arena.usesHugePages()) copy.bytes = Bytes(nullptr, arena.copy(bytes.span()));
-  copy.pool = pool.copyInto(arena, copy.bytes.span());
+ClassOutline ClassOutline::copyInto(Arena& arena) const {
+  ClassOutline copy = *this;
   copy.interfaces = arena.copy(interfaces);
   copy.fields = arena.copy(fields);
   copy.methods = arena.copy(methods);

@@ -77,22 +77,30 @@ struct DynamicRef {
   std::string_view descriptor;
 };
 
+/// A constant's tag, and where that is in the file. Both fit, as no class file is over kMaxClassFileBytes.
+class PoolEntry {
+ public:
+  PoolEntry() = default;
+  PoolEntry(Tag tag, std::uint32_t offset) : bits_(offset << kTagBits | static_cast<std::uint32_t>(tag)) {}
+
+  Tag tag() const { return static_cast<Tag>(bits_ & ((1U << kTagBits) - 1)); }
+  std::uint32_t offset() const { return bits_ >> kTagBits; }
+
+ private:
+  static constexpr unsigned kTagBits = 5;
+  std::uint32_t bits_ = 0;
+};
+
 /// Reads constants straight from the class file. Text is modified UTF-8, and names are internal ("a/b/C").
 /// Only tag() checks its index: the others need an entry of the right tag.
 class ConstantPool {
  public:
   ConstantPool() = default;
-  /// `offsets` has the place of each entry's tag in `file`, and 0 where there is no entry.
-  ConstantPool(const std::uint8_t* file, std::span<const std::uint32_t> offsets)
-      : file_(file), offsets_(offsets.data()), size_(static_cast<std::uint32_t>(offsets.size())) {}
+  ConstantPool(const std::uint8_t* file, std::span<const PoolEntry> entries) : file_(file), entries_(entries) {}
 
-  /// The same pool in a copy of the file, with its table in `arena`.
-  ConstantPool copyInto(Arena& arena, ByteSpan file) const;
-
-  std::size_t size() const { return size_; }
-  Tag tag(std::size_t index) const {
-    return index < size() && offsetOf(index) != 0 ? static_cast<Tag>(file_[offsetOf(index)]) : Tag::Invalid;
-  }
+  std::span<const PoolEntry> entries() const { return entries_; }
+  std::size_t size() const { return entries_.size(); }
+  Tag tag(std::size_t index) const { return index < size() ? entries_[index].tag() : Tag::Invalid; }
 
   std::string_view utf8(std::size_t index) const {
     return {reinterpret_cast<const char*>(body(index) + 2), first(index)};
@@ -120,10 +128,7 @@ class ConstantPool {
   }
 
   /// Where an entry's tag is in the file.
-  std::uint32_t offsetOf(std::size_t index) const {
-    return isNarrow_ ? static_cast<const std::uint16_t*>(offsets_)[index]
-                     : static_cast<const std::uint32_t*>(offsets_)[index];
-  }
+  std::uint32_t offsetOf(std::size_t index) const { return entries_[index].offset(); }
   /// The first and the second two-byte item of an entry.
   std::uint16_t first(std::size_t index) const { return readU2(body(index)); }
   std::uint16_t second(std::size_t index) const { return readU2(body(index) + 2); }
@@ -132,10 +137,7 @@ class ConstantPool {
   const std::uint8_t* body(std::size_t index) const { return file_ + offsetOf(index) + 1; }
 
   const std::uint8_t* file_ = nullptr;
-  const void* offsets_ = nullptr;
-  std::uint32_t size_ = 0;
-  /// Two bytes are enough for each offset of nearly every file.
-  bool isNarrow_ = false;
+  std::span<const PoolEntry> entries_;
 };
 
 struct FieldInfo {
@@ -195,27 +197,31 @@ struct RecordComponent {
   std::uint32_t attributesAt;
 };
 
-/// A class file that has passed the format checks (JVMS 4.8). Immutable. What loading does not need stays in the
-/// bytes and is decoded when asked for. The tables live in the arena that was given to parseClassFile().
-struct ClassFile {
-  Bytes bytes;
+/// What is known of a class file without its bytes.
+struct ClassOutline {
   std::uint16_t minorVersion = 0;
   std::uint16_t majorVersion = 0;
   AccessFlags flags;
   std::uint16_t thisClass = 0;
   std::uint16_t superClass = 0;  // 0 for java/lang/Object
+  bool isSealed = false;
   std::uint32_t attributesAt = 0;
-  ConstantPool pool;
   std::span<const std::uint16_t> interfaces;
   std::span<const FieldInfo> fields;
   std::span<const MethodInfo> methods;
   std::span<const std::uint32_t> bootstrapMethodsAt;
 
-  std::string_view name() const { return pool.className(thisClass); }
+  /// The same with its tables in `arena`.
+  ClassOutline copyInto(Arena& arena) const;
+};
 
-  /// The same class file with its tables in `arena`. If `mayCopyBytes`, its bytes go there too where that is quicker
-  /// than keeping them where they are; `bytes` is then valid only as long as the arena.
-  const ClassFile& copyInto(Arena& arena, bool mayCopyBytes) const;
+/// A class file that has passed the format checks (JVMS 4.8). Immutable. What loading does not need stays in the
+/// bytes and is decoded when asked for. The tables live in the arena that was given to parseClassFile().
+struct ClassFile : ClassOutline {
+  Bytes bytes;
+  ConstantPool pool;
+
+  std::string_view name() const { return pool.className(thisClass); }
 
   /// The body of the attribute called `name` in the table at `tableAt`: the `attributesAt` of the class, a member, a
   /// Code or a record component. An attribute that this class's version does not know yet is not found.

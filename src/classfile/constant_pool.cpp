@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "base/input_limits.hpp"
+
 namespace classload::vm {
 namespace {
 
@@ -44,21 +46,22 @@ const TagInfo& infoOf(Tag tag) {
 
 std::string_view tagName(Tag tag) { return infoOf(tag).name; }
 
-void locateConstants(Cursor& in, std::span<std::uint32_t> offsets) {
+[[gnu::flatten]] void locateConstants(Cursor& in, std::span<PoolEntry> entries) {
+  if (in.left() > kMaxClassFileBytes) faultAt(0, "Over the limit of ", kMaxClassFileBytes >> 20, " MiB");
   Cursor walk = in;  // a local stays in registers
-  for (std::size_t index = 1; index < offsets.size(); ++index) {
+  for (std::size_t index = 1; index < entries.size(); ++index) {
     const std::uint32_t offset = walk.offset();
     const Tag tag{walk.u1()};
     if (tag == Tag::Utf8) {
       walk.take(walk.u2());
-      offsets[index] = offset;
+      entries[index] = {tag, offset};
       continue;
     }
     const std::size_t bodyBytes = infoOf(tag).bodyBytes;
     if (bodyBytes == 0) faultAt(offset, "Unknown constant tag ", static_cast<int>(tag));
     walk.take(bodyBytes);
-    offsets[index] = offset;
-    if (bodyBytes == 8 && ++index == offsets.size()) faultAt(offset, "The last constant needs two entries");
+    entries[index] = {tag, offset};
+    if (bodyBytes == 8 && ++index == entries.size()) faultAt(offset, "The last constant needs two entries");
   }
   in = walk;
 }

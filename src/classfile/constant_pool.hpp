@@ -12,9 +12,9 @@ namespace classload::vm {
 /// "Utf8", "Methodref" and so on; empty for a byte that is no tag.
 std::string_view tagName(Tag tag);
 
-/// Walks the constants at `in`, and fills in the `offsets` of a ConstantPool, which start as zeros.
+/// Walks the constants at `in`, and fills in the `entries` of a ConstantPool, which start as Invalid.
 /// Nothing is checked but tags and lengths. After a FormatFault, the entries before it are usable.
-void locateConstants(Cursor& in, std::span<std::uint32_t> offsets);
+void locateConstants(Cursor& in, std::span<PoolEntry> entries);
 
 /// The entry at `index`, which a class file gives at `offset` as `role`, must have the tag `wanted`.
 [[noreturn]] void faultInTag(std::size_t offset, std::size_t index, Tag wanted, std::string_view role);

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "base/input_limits.hpp"
 #include "base/text.hpp"
 
 namespace classload::vm {
@@ -30,12 +31,14 @@ ByteWriter& ByteWriter::append(ByteSpan more) {
 std::uint16_t ConstantPoolWriter::add(Tag tag, const ByteWriter& body) {
   std::string key(1, static_cast<char>(tag));
   key.append(body.span().begin(), body.span().end());
-  const auto [entry, isNew] = indexes_.try_emplace(std::move(key), static_cast<std::uint16_t>(offsets_.size()));
+  const auto [entry, isNew] = indexes_.try_emplace(std::move(key), static_cast<std::uint16_t>(entries_.size()));
   if (isNew) {
-    offsets_.push_back(static_cast<std::uint32_t>(entries_.size()));
-    if (tag == Tag::Long || tag == Tag::Double) offsets_.push_back(0);
-    checkCount(offsets_.size(), "constant pool slots");
-    entries_.u1(static_cast<std::uint8_t>(tag)).append(body.span());
+    // A file that is too large to load may be written, but view() cannot reach its end.
+    const bool isInReach = bytes_.size() <= kMaxClassFileBytes;
+    entries_.emplace_back(isInReach ? tag : Tag::Invalid, static_cast<std::uint32_t>(bytes_.size()));
+    if (tag == Tag::Long || tag == Tag::Double) entries_.emplace_back();
+    checkCount(entries_.size(), "constant pool slots");
+    bytes_.u1(static_cast<std::uint8_t>(tag)).append(body.span());
   }
   return entry->second;
 }
@@ -87,7 +90,7 @@ std::uint16_t ConstantPoolWriter::dynamic(Tag tag, std::uint16_t bootstrapIndex,
   return add(tag, ByteWriter().u2(bootstrapIndex).u2(nameAndType(name, descriptor)));
 }
 
-void ConstantPoolWriter::writeTo(ByteWriter& out) const { out.u2(offsets_.size()).append(entries_.span().subspan(1)); }
+void ConstantPoolWriter::writeTo(ByteWriter& out) const { out.u2(entries_.size()).append(bytes_.span()); }
 
 void AttributeTable::add(std::uint16_t nameIndex, ByteSpan body) {
   attributes_.u2(nameIndex).u4(body.size()).append(body);

@@ -51,14 +51,14 @@ class ConstantPoolWriter {
   std::uint16_t dynamic(Tag tag, std::uint16_t bootstrapIndex, std::string_view name, std::string_view descriptor);
 
   /// Reads the constants back; valid until the next one is added.
-  ConstantPool view() const { return {entries_.span().data(), offsets_}; }
+  ConstantPool view() const { return {bytes_.span().data(), entries_}; }
   void writeTo(ByteWriter& out) const;
 
  private:
   std::uint16_t add(Tag tag, const ByteWriter& body);
 
-  ByteWriter entries_ = ByteWriter().u1(0);  // ConstantPool takes the offset 0 for "no entry"
-  std::vector<std::uint32_t> offsets_{0};
+  ByteWriter bytes_;
+  std::vector<PoolEntry> entries_{PoolEntry()};
   std::unordered_map<std::string, std::uint16_t> indexes_;
 };
 

@@ -1,8 +1,8 @@
 #include "classfile/modified_utf8.hpp"
 
-#include <algorithm>
 #include <cstdint>
 
+#include "base/text.hpp"
 #include "classfile/scanned_text.hpp"
 
 namespace classload::vm {
@@ -122,13 +122,13 @@ std::string utf8ToModified(std::string_view text) {
 
 std::string binaryName(std::string_view internalName) {
   std::string name = modifiedToUtf8(internalName);
-  std::replace(name.begin(), name.end(), '/', '.');
+  replaceAll(name, '/', '.');
   return name;
 }
 
 std::string internalName(std::string_view binaryName) {
   std::string name = utf8ToModified(binaryName);
-  std::replace(name.begin(), name.end(), '.', '/');
+  replaceAll(name, '.', '/');
   return name;
 }
 

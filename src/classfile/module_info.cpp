@@ -34,8 +34,8 @@ ModuleInfo::ModuleInfo(Bytes bytes) : bytes_(std::move(bytes)) {
   readAt(0, [this](Cursor& in) {
     readMagic(in);
     in.take(4);  // the version
-    offsets_.resize(in.u2());
-    locateConstants(in, offsets_);
+    entries_.resize(in.u2());
+    locateConstants(in, entries_);
     in.take(6);  // the flags, this class and its superclass
     if (in.u4() != 0 || in.u2() != 0) faultAt(in.offset(), "A module has interfaces, fields or methods");
     for (unsigned count = in.u2(); count > 0; --count) {

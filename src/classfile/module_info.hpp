@@ -62,7 +62,7 @@ class ModuleInfo {
   template <class Read>
   auto readAt(std::uint32_t offset, Read read) const;
   void locateTables(Cursor& body);
-  ConstantPool pool() const { return {bytes_.data(), offsets_}; }
+  ConstantPool pool() const { return {bytes_.data(), entries_}; }
   /// The name in a Module, a Package or a Class constant.
   std::string_view readName(Cursor& in, Tag tag) const;
   std::vector<std::string_view> readNames(Cursor& in, Tag tag) const;
@@ -70,7 +70,7 @@ class ModuleInfo {
   std::vector<ModuleExports> readExports(std::uint32_t offset) const;
 
   Bytes bytes_;
-  std::vector<std::uint32_t> offsets_;
+  std::vector<PoolEntry> entries_;
   std::string_view name_;
   std::string_view version_;
   std::uint16_t flags_ = 0;

@@ -9,11 +9,6 @@ namespace {
 
 constexpr std::size_t kInvalid = std::string_view::npos;
 
-constexpr unsigned kNotInDescriptors = holds::kDot | holds::kTwoSlashes;
-constexpr unsigned kNotInClassNames = kNotInDescriptors | holds::kSemicolon | holds::kBracket;
-constexpr unsigned kNotInFieldNames = kNotInClassNames | holds::kSlash;
-constexpr unsigned kNotInMethodNames = kNotInFieldNames | holds::kAngle;
-
 /// HotSpot asks for an identifier's start only of the very first character, and lets a slash lead or trail.
 template <class Text>
 bool isIdentifierPath(const Text& name, bool allowSlashes) {
@@ -29,7 +24,7 @@ bool isIdentifierPath(const Text& name, bool allowSlashes) {
   return !name.empty();
 }
 
-bool isOldName(std::string_view name, bool allowSlashes) {
+[[gnu::noinline]] bool isOldName(std::string_view name, bool allowSlashes) {
   return isPlainAscii(name) ? isIdentifierPath(name, allowSlashes)
                             : isIdentifierPath(decodeModifiedUtf8(name), allowSlashes);
 }
@@ -41,12 +36,21 @@ bool hasValidParts(std::string_view name, NameRules rules) {
 }
 
 bool isValidMemberName(ScannedText name, unsigned forbidden, NameRules rules) {
-  return rules == NameRules::JavaIdentifiers ? isOldName(name.text, false) : !name.text.empty() && !name.has(forbidden);
+  return rules == NameRules::JavaIdentifiers ? isOldName(name.text, false) : !name.has(forbidden);
 }
 
 bool isPrimitive(char letter) {
-  return letter == 'I' || letter == 'Z' || letter == 'J' || letter == 'B' || letter == 'C' || letter == 'D' ||
-         letter == 'F' || letter == 'S';
+  switch (letter) {
+    case 'B':
+    case 'C':
+    case 'D':
+    case 'F':
+    case 'I':
+    case 'J':
+    case 'S':
+    case 'Z': return true;
+    default: return false;
+  }
 }
 
 /// The end of the field descriptor that starts at `at`, or kInvalid.

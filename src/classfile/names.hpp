@@ -11,6 +11,12 @@ namespace classload::vm {
 /// Before version 49, names had to be Java identifiers.
 enum class NameRules : std::uint8_t { Modern, JavaIdentifiers };
 
+// What the modern rules forbid, in terms of scanText().
+inline constexpr unsigned kNotInDescriptors = holds::kNothing | holds::kDot | holds::kTwoSlashes;
+inline constexpr unsigned kNotInClassNames = kNotInDescriptors | holds::kSemicolon | holds::kBracket;
+inline constexpr unsigned kNotInFieldNames = kNotInClassNames | holds::kSlash;
+inline constexpr unsigned kNotInMethodNames = kNotInFieldNames | holds::kAngle;
+
 /// An internal name such as "a/b/C", or an array's descriptor.
 bool isValidClassName(ScannedText name, NameRules rules = NameRules::Modern);
 bool isValidFieldName(ScannedText name, NameRules rules = NameRules::Modern);

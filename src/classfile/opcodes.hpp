@@ -71,6 +71,13 @@ inline constexpr std::array<OpcodeInfo, 256> kOpcodeTable{{
 #undef CLASSLOAD_OPCODE
 }};
 
+/// The lengths alone. Each step of a walk through code waits for one, and finds it sooner here.
+inline constexpr std::array<std::uint8_t, 256> kOpcodeLengths = [] {
+  std::array<std::uint8_t, 256> lengths{};
+  for (std::size_t code = 0; code < lengths.size(); ++code) lengths[code] = kOpcodeTable[code].length;
+  return lengths;
+}();
+
 /// A byte that is no opcode has an empty mnemonic.
 constexpr const OpcodeInfo& opcodeInfo(Opcode opcode) { return kOpcodeTable[static_cast<std::size_t>(opcode)]; }
 
@@ -82,17 +89,20 @@ std::size_t variableInstructionLength(ByteSpan bytecode, std::size_t offset);
 
 /// The length of the instruction at `offset`, which is inside `bytecode`; 0 if it is illegal or runs past the end.
 inline std::size_t instructionLength(ByteSpan bytecode, std::size_t offset) {
-  const std::size_t length = kOpcodeTable[bytecode[offset]].length;
+  const std::size_t length = kOpcodeLengths[bytecode[offset]];
   if (length == 0) return variableInstructionLength(bytecode, offset);
   return length <= bytecode.size() - offset ? length : 0;
+}
+
+/// For the formats Local0 to Local3.
+constexpr std::uint16_t implicitLocal(OperandFormat format) {
+  return static_cast<std::uint16_t>(static_cast<int>(format) - static_cast<int>(OperandFormat::Local0));
 }
 
 /// The local that the load, store, iinc or ret at `instruction` names, with or without the prefix `wide`.
 inline std::uint16_t localOperand(const std::uint8_t* instruction) {
   const OperandFormat format = kOpcodeTable[instruction[0]].format;
-  if (format <= OperandFormat::Local3) {
-    return static_cast<std::uint16_t>(static_cast<int>(format) - static_cast<int>(OperandFormat::Local0));
-  }
+  if (format <= OperandFormat::Local3) return implicitLocal(format);
   return format == OperandFormat::Wide ? readU2(instruction + 2) : instruction[1];
 }
 

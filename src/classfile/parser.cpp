@@ -75,9 +75,9 @@ void Parser::parse() {
 
   const std::uint16_t constants = in.u2();
   if (constants == 0) faultAt(in.offset() - 2, "Illegal constant pool size 0");
-  const std::span<std::uint32_t> offsets = arena_.makeArray<std::uint32_t>(constants);
-  locateConstants(in, offsets);
-  file_.pool = ConstantPool(file_.bytes.data(), offsets);
+  const std::span<PoolEntry> entries = arena_.makeArray<PoolEntry>(constants);
+  locateConstants(in, entries);
+  file_.pool = ConstantPool(file_.bytes.data(), entries);
   notes_.resize(constants);
 
   // The flags come first: a module-info is to be refused as a module, not for its constants.
@@ -139,7 +139,7 @@ void Parser::parseInterfaces(Cursor& in) {
   if (count > 0 && file_.superClass == 0) faultAt(offset, "java.lang.Object implements an interface");
   if (count < 2 || options_.trusted) return;
 
-  std::vector<std::string_view> names;
+  std::pmr::vector<std::string_view> names(scratch_.memory());
   names.reserve(count);
   for (const std::uint16_t index : interfaces) names.push_back(pool_.className(index));
   std::sort(names.begin(), names.end());

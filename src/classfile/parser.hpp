@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/input_limits.hpp"
+#include "base/scratch.hpp"
 #include "classfile/annotations.hpp"
 #include "classfile/attributes.hpp"
 #include "classfile/class_file.hpp"
@@ -36,6 +38,7 @@ class Parser {
     MethodDescriptor = 8,
     AttributeName = 16,
     InnerClass = 32,
+    Symbol = 64,
   };
 
   /// What is known of a constant, so that nothing is worked out twice.
@@ -50,12 +53,11 @@ class Parser {
     /// True the first time for each role.
     bool isNewIn(Role role) {
       const auto bit = static_cast<std::uint8_t>(role);
-      if ((roles & bit) != 0) return false;
-      roles |= bit;
-      return true;
+      return (std::exchange(roles, roles | bit) & bit) == 0;
     }
   };
 
+  static constexpr std::size_t kScratchBytes = 16 << 10;
   static constexpr AttributeSet kRepeatable{Attribute::Synthetic, Attribute::Deprecated, Attribute::LineNumberTable,
                                             Attribute::LocalVariableTable, Attribute::LocalVariableTypeTable};
   static constexpr AttributeSet kOnComponents{Attribute::Signature, Attribute::VisibleAnnotations,
@@ -87,14 +89,23 @@ class Parser {
   void checkUseOfNameAndType(std::size_t index) const;
   void checkMethodHandleName(std::size_t index) const;
   void requireVersion(std::size_t index, std::uint16_t since) const;
+  /// Whether what scanText() found settles that a name is valid, as it does for nearly all.
+  bool isPlainlyValid(std::uint16_t index, unsigned forbidden) const {
+    return (notes_[index].contents & forbidden) == 0 && nameRules_ == NameRules::Modern;
+  }
   void checkFieldName(std::uint16_t index);
   void checkMethodName(std::uint16_t index);
   void checkFieldDescriptor(std::uint16_t index);
   /// Returns the slots that the parameters take.
   unsigned checkMethodDescriptorOf(std::string_view name, std::uint16_t index);
-  Symbol intern(std::uint16_t index);
 
   // parser_members.cpp
+  /// Texts are interned in batches. This adds one to the batch, and internWanted() puts the symbols in their Notes.
+  void wantSymbol(std::uint16_t index);
+  void internWanted();
+  /// Fills in the names and descriptors, and refuses duplicates.
+  template <class Member>
+  void nameMembers(std::span<Member> members, std::string_view kind);
   void parseFields(Cursor& in);
   void parseField(Cursor& in, FieldInfo& field);
   std::uint16_t parseConstantValue(Cursor& body, std::string_view descriptor) const;
@@ -147,12 +158,15 @@ class Parser {
   Arena& arena_;
   SymbolScope& symbols_;
   NameRules nameRules_ = NameRules::Modern;
-  std::vector<Notes> notes_;  // by pool index
+  Scratch<kScratchBytes> scratch_;
+  std::pmr::vector<Notes> notes_{scratch_.memory()};  // by pool index
+  std::array<std::uint16_t, SymbolScope::kBatch> wanted_{};
+  std::size_t wantedCount_ = 0;
   std::array<std::uint16_t, static_cast<std::size_t>(Tag::Package) + 1> firstOfTag_{};
   std::size_t bootstrapMethodsNeeded_ = 0;
   // The entries of the current method's LocalVariableTables and LocalVariableTypeTables, each packed into a number.
-  std::vector<std::uint64_t> variables_;
-  std::vector<std::uint64_t> genericVariables_;
+  std::pmr::vector<std::uint64_t> variables_{scratch_.memory()};
+  std::pmr::vector<std::uint64_t> genericVariables_{scratch_.memory()};
 };
 
 }  // namespace classload::vm

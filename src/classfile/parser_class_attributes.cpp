@@ -44,6 +44,7 @@ void Parser::parseClassAttribute(Attribute attribute, Cursor& body) {
     case Attribute::PermittedSubclasses:
       if (file_.flags.isFinal()) faultAt(body.offset(), "A final class has a PermittedSubclasses attribute");
       parseClassList(body, "a permitted subclass");
+      file_.isSealed = true;
       break;
     case Attribute::BootstrapMethods: parseBootstrapMethods(body); break;
     case Attribute::Record: parseRecord(body); break;

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::uint32_t kMaxCodeLength = 65535;
 constexpr std::size_t kUsualVariables = 32;
+constexpr std::size_t kVariableBytes = 10;
 
 void parseLineNumbers(Cursor body, std::uint32_t codeLength) {
   const std::size_t count = body.u2();
@@ -21,8 +22,22 @@ void parseLineNumbers(Cursor body, std::uint32_t codeLength) {
   }
 }
 
+using VariableKeys = std::pmr::vector<std::uint64_t>;
+
+/// Rules out duplicates without sorting, in most methods: few variables have the same sum of slot and start.
+bool mayHaveDuplicates(const VariableKeys& keys) {
+  std::uint64_t seen = 0;
+  std::uint64_t repeated = 0;
+  for (const std::uint64_t key : keys) {
+    const std::uint64_t bit = std::uint64_t{1} << ((key >> 48) + (key >> 32)) % 64;
+    repeated |= seen & bit;
+    seen |= bit;
+  }
+  return repeated != 0;
+}
+
 /// Sorts `keys`.
-bool hasDuplicates(std::vector<std::uint64_t>& keys) {
+[[gnu::noinline]] bool hasDuplicates(VariableKeys& keys) {
   std::sort(keys.begin(), keys.end());
   return std::adjacent_find(keys.begin(), keys.end()) != keys.end();
 }
@@ -68,28 +83,33 @@ void Parser::parseHandlers(Cursor& body, std::uint32_t codeLength) const {
 
 void Parser::parseLocalVariables(Cursor body, Attribute attribute, std::uint32_t codeLength, std::uint16_t maxLocals) {
   const bool isGeneric = attribute == Attribute::LocalVariableTypeTable;
-  std::vector<std::uint64_t>& keys = isGeneric ? genericVariables_ : variables_;
+  VariableKeys& keys = isGeneric ? genericVariables_ : variables_;
+  const std::size_t count = body.u2();
+  const std::size_t tableAt = body.offset();
+  const ByteSpan table = body.take(count * kVariableBytes);
+  body.expectEnd();
   keys.reserve(kUsualVariables);
-  for (unsigned count = body.u2(); count > 0; --count) {
-    const std::size_t offset = body.offset();
-    const std::uint64_t start = body.u2();
-    const std::uint64_t length = body.u2();
-    const std::uint16_t name = readIndex(body, pool_, Tag::Utf8, "a local variable's name");
-    const std::uint16_t type = readIndex(body, pool_, Tag::Utf8, "a local variable's signature");
-    const std::uint64_t slot = body.u2();
+  for (std::size_t at = 0; at < table.size(); at += kVariableBytes) {
+    const std::size_t offset = tableAt + at;
+    const std::uint64_t start = readU2(&table[at]);
+    const std::uint64_t length = readU2(&table[at + 2]);
+    const std::uint16_t name = readU2(&table[at + 4]);
+    const std::uint16_t type = readU2(&table[at + 6]);
+    const std::uint64_t slot = readU2(&table[at + 8]);
+    if (pool_.tag(name) != Tag::Utf8) faultInTag(offset + 4, name, Tag::Utf8, "a local variable's name");
+    if (pool_.tag(type) != Tag::Utf8) faultInTag(offset + 6, type, Tag::Utf8, "a local variable's signature");
     if (start >= codeLength || start + length > codeLength) faultAt(offset, "Invalid range of a local variable");
     checkFieldName(name);
     if (!isGeneric) checkFieldDescriptor(type);
-    const bool isWide = !isGeneric && slotsOf(pool_.utf8(type)[0]) == 2;
-    if (slot + (isWide ? 1 : 0) >= maxLocals) faultAt(offset, "Invalid index ", slot, " of a local variable");
+    const unsigned slots = isGeneric ? 1 : slotsOf(pool_.utf8(type)[0]);
+    if (slot + slots > maxLocals) faultAt(offset, "Invalid index ", slot, " of a local variable");
     keys.push_back(slot << 48 | start << 32 | length << 16 | name);
   }
-  body.expectEnd();
 }
 
 void Parser::matchLocalVariables(std::size_t offset) {
+  if (genericVariables_.empty() && !mayHaveDuplicates(variables_)) return;
   if (hasDuplicates(variables_)) faultAt(offset, "Duplicate entry in LocalVariableTable");
-  if (genericVariables_.empty()) return;
   if (hasDuplicates(genericVariables_)) faultAt(offset, "Duplicate entry in LocalVariableTypeTable");
   if (!std::includes(variables_.begin(), variables_.end(), genericVariables_.begin(), genericVariables_.end())) {
     faultAt(offset, "An entry of LocalVariableTypeTable matches none of LocalVariableTable");

@@ -25,7 +25,7 @@ void Parser::forEachConstant(std::initializer_list<Tag> tags, Check check) {
   }
 }
 
-void Parser::checkConstants() {
+[[gnu::flatten]] void Parser::checkConstants() {
   chainConstantsByTag();
   checkReferences();
   if (options_.trusted) return;
@@ -136,13 +136,13 @@ void Parser::checkMethodHandleName(std::size_t index) const {
 }
 
 void Parser::checkFieldName(std::uint16_t index) {
-  if (options_.trusted || !notes_[index].isNewIn(Role::FieldName)) return;
+  if (isPlainlyValid(index, kNotInFieldNames) || !notes_[index].isNewIn(Role::FieldName)) return;
   const std::string_view name = pool_.utf8(index);
   if (!isValidFieldName(scanned(index), nameRules_)) faultAt(pool_.offsetOf(index), "Illegal field name \"", name, '"');
 }
 
 void Parser::checkMethodName(std::uint16_t index) {
-  if (options_.trusted || !notes_[index].isNewIn(Role::MethodName)) return;
+  if (isPlainlyValid(index, kNotInMethodNames) || !notes_[index].isNewIn(Role::MethodName)) return;
   const std::string_view name = pool_.utf8(index);
   if (!isValidMethodName(scanned(index), nameRules_))
     faultAt(pool_.offsetOf(index), "Illegal method name \"", name, '"');
@@ -171,12 +171,6 @@ unsigned Parser::checkMethodDescriptorOf(std::string_view name, std::uint16_t in
     }
   }
   return notes.parameterSlots;
-}
-
-Symbol Parser::intern(std::uint16_t index) {
-  Symbol& symbol = notes_[index].symbol;
-  if (!symbol) symbol = symbols_.intern(pool_.utf8(index));
-  return symbol;
 }
 
 }  // namespace classload::vm

@@ -19,9 +19,9 @@ std::span<Member> makeMembers(Cursor& in, Arena& arena) {
 }
 
 template <class Member>
-void refuseDuplicates(std::span<Member> members, std::string_view kind) {
+void refuseDuplicates(std::span<Member> members, std::string_view kind, std::pmr::memory_resource* memory) {
   if (members.size() < 2) return;
-  std::vector<const Member*> table(std::bit_ceil(members.size() * 2));
+  std::pmr::vector<const Member*> table(std::bit_ceil(members.size() * 4), memory);
   const std::size_t mask = table.size() - 1;
   for (const Member& member : members) {
     std::size_t at = (member.name.hash() * 31 + member.descriptor.hash()) & mask;
@@ -47,10 +47,37 @@ Tag constantTagFor(std::string_view descriptor) {
 
 }  // namespace
 
-void Parser::parseFields(Cursor& in) {
+void Parser::wantSymbol(std::uint16_t index) {
+  wanted_[wantedCount_] = index;
+  wantedCount_ += notes_[index].isNewIn(Role::Symbol) ? 1 : 0;
+  if (wantedCount_ == wanted_.size()) internWanted();
+}
+
+[[gnu::noinline]] void Parser::internWanted() {
+  const std::size_t count = std::exchange(wantedCount_, 0);
+  if (count == 0) return;
+  std::array<std::string_view, SymbolScope::kBatch> texts;
+  std::array<Symbol, SymbolScope::kBatch> symbols;
+  for (std::size_t at = 0; at < count; ++at) texts[at] = pool_.utf8(wanted_[at]);
+  symbols_.intern({texts.data(), count}, symbols);
+  for (std::size_t at = 0; at < count; ++at) notes_[wanted_[at]].symbol = symbols[at];
+}
+
+template <class Member>
+void Parser::nameMembers(std::span<Member> members, std::string_view kind) {
+  internWanted();
+  for (Member& member : members) {
+    const std::uint8_t* attributes = file_.bytes.data() + member.attributesAt;
+    member.name = notes_[readU2(attributes - 4)].symbol;
+    member.descriptor = notes_[readU2(attributes - 2)].symbol;
+  }
+  if (!options_.trusted) refuseDuplicates(members, kind, scratch_.memory());
+}
+
+[[gnu::flatten]] void Parser::parseFields(Cursor& in) {
   const std::span<FieldInfo> fields = makeMembers<FieldInfo>(in, arena_);
   for (FieldInfo& field : fields) parseField(in, field);
-  if (!options_.trusted) refuseDuplicates(fields, "field");
+  nameMembers(fields, "field");
   file_.fields = fields;
 }
 
@@ -63,15 +90,15 @@ void Parser::parseField(Cursor& in, FieldInfo& field) {
   const std::uint16_t descriptor = readIndex(in, pool_, Tag::Utf8, "a field's signature");
   checkFieldName(name);
   checkFieldDescriptor(descriptor);
-  field.name = intern(name);
-  field.descriptor = intern(descriptor);
+  wantSymbol(name);
+  wantSymbol(descriptor);
   field.attributesAt = in.offset();
 
   AttributeSet heeded = kOnDeclarations;
   if (field.flags.isStatic()) heeded.add(Attribute::ConstantValue);
   parseAttributes(in, heeded, [&](Attribute attribute, Cursor& body) {
     if (attribute == Attribute::ConstantValue) {
-      field.constantValue = parseConstantValue(body, field.descriptor);
+      field.constantValue = parseConstantValue(body, pool_.utf8(descriptor));
     } else {
       parseCommonAttribute(attribute, body, field.flags);
     }
@@ -86,10 +113,10 @@ std::uint16_t Parser::parseConstantValue(Cursor& body, std::string_view descript
   return index;
 }
 
-void Parser::parseMethods(Cursor& in) {
+[[gnu::flatten]] void Parser::parseMethods(Cursor& in) {
   const std::span<MethodInfo> methods = makeMembers<MethodInfo>(in, arena_);
   for (MethodInfo& method : methods) parseMethod(in, method);
-  if (!options_.trusted) refuseDuplicates(methods, "method");
+  nameMembers(methods, "method");
   file_.methods = methods;
 }
 
@@ -104,8 +131,8 @@ void Parser::parseMethod(Cursor& in, MethodInfo& method) {
   const unsigned slots = checkMethodDescriptorOf(nameText, descriptor) + (method.flags.isStatic() ? 0 : 1);
   if (slots > kMaxSlotsOfArguments) faultAt(offset, "Too many arguments in the signature of method ", nameText);
   method.argumentSlots = static_cast<std::uint16_t>(slots);
-  method.name = intern(name);
-  method.descriptor = intern(descriptor);
+  wantSymbol(name);
+  wantSymbol(descriptor);
 
   parseMethodAttributes(in, method);
   const bool hasCode = method.codeAt != 0;

@@ -1,6 +1,5 @@
 #include "classfile/scanned_text.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -18,38 +17,56 @@ Chunk chunkAt(const char* bytes) {
   return chunk;
 }
 
-/// Reads 17 bytes, and reports on the first `count`, or on 16 if that is less.
-Chunk classify(const char* bytes, std::size_t count) {
-  constexpr Chunk kPlaces{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  const Chunk chunk = chunkAt(bytes);
-  const Chunk slashes = chunk == '/';
-  const Chunk found = ((chunk <= 0) & holds::kNonAscii) | (slashes & holds::kSlash) |
-                      (slashes & (chunkAt(bytes + 1) == '/') & holds::kTwoSlashes) | ((chunk == '.') & holds::kDot) |
-                      ((chunk == ';') & holds::kSemicolon) | ((chunk == '[') & holds::kBracket) |
-                      (((chunk == '<') | (chunk == '>')) & holds::kAngle);
-  return found & (kPlaces < static_cast<signed char>(std::min(count, kChunkBytes)));
+/// The classes of bytes that a text has been seen to hold, each as a Chunk of -1 and 0.
+struct Sightings {
+  Chunk nonAscii{}, slash{}, twoSlashes{}, dot{}, semicolon{}, bracket{}, angle{};
+
+  /// `next` is `chunk` moved on by a byte.
+  void add(Chunk chunk, Chunk next) {
+    nonAscii |= chunk <= 0;
+    slash |= chunk == '/';
+    twoSlashes |= (chunk == '/') & (next == '/');
+    dot |= chunk == '.';
+    semicolon |= chunk == ';';
+    bracket |= chunk == '[';
+    angle |= (chunk | ('<' ^ '>')) == '>';
+  }
+
+  std::uint8_t summary() const {
+    const Chunk found = (nonAscii & holds::kNonAscii) | (slash & holds::kSlash) | (twoSlashes & holds::kTwoSlashes) |
+                        (dot & holds::kDot) | (semicolon & holds::kSemicolon) | (bracket & holds::kBracket) |
+                        (angle & holds::kAngle);
+    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(found);
+    std::uint64_t all = halves[0] | halves[1];
+    all |= all >> 32;
+    all |= all >> 16;
+    return static_cast<std::uint8_t>(all | all >> 8);
+  }
+};
+
+/// `chunk` with a harmless letter in place of all but its first `count` bytes.
+Chunk firstOf(Chunk chunk, std::size_t count) {
+  static constexpr std::array<Chunk, 2> kWindow{~Chunk{}, Chunk{}};
+  const Chunk kept = chunkAt(reinterpret_cast<const char*>(kWindow.data()) + kChunkBytes - count);
+  return (chunk & kept) | (~kept & 'a');
 }
 
 }  // namespace
 
 std::uint8_t scanText(std::string_view text, std::size_t spareBytes) {
-  Chunk found{};
-  for (std::size_t at = 0; at < text.size(); at += kChunkBytes) {
-    const std::size_t left = text.size() - at;
-    const char* bytes = &text[at];
-    std::array<char, kChunkBytes + 1> padded;
-    if (left + spareBytes < padded.size()) {
-      padded = {};
-      std::memcpy(padded.data(), bytes, left);
-      bytes = padded.data();
-    }
-    found |= classify(bytes, left);
+  if (text.empty()) return holds::kNothing;
+  Sightings seen;
+  const char* at = text.data();
+  std::size_t left = text.size();
+  for (; left > kChunkBytes; at += kChunkBytes, left -= kChunkBytes) seen.add(chunkAt(at), chunkAt(at + 1));
+  std::array<char, kChunkBytes + 1> padded;
+  if (spareBytes < kChunkBytes) {
+    padded = {};
+    std::memcpy(padded.data(), at, left);
+    at = padded.data();
   }
-  const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(found);
-  std::uint64_t all = halves[0] | halves[1];
-  all |= all >> 32;
-  all |= all >> 16;
-  return static_cast<std::uint8_t>(all | all >> 8);
+  seen.add(firstOf(chunkAt(at), left), chunkAt(at + 1));
+  return seen.summary();
 }
 
 }  // namespace classload::vm

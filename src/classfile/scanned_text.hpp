@@ -16,9 +16,10 @@ inline constexpr std::uint8_t kDot = 8;
 inline constexpr std::uint8_t kSemicolon = 16;
 inline constexpr std::uint8_t kBracket = 32;
 inline constexpr std::uint8_t kAngle = 64;
+inline constexpr std::uint8_t kNothing = 128;  // the text is empty
 }  // namespace holds
 
-/// Which of the above `text` holds. It is quickest if it may read `spareBytes` of 17 or more after the text.
+/// Which of the above `text` holds. It is quickest if it may read `spareBytes` of 16 or more after the text.
 std::uint8_t scanText(std::string_view text, std::size_t spareBytes = 0);
 
 /// A text with the result of scanText(), so that the parser reads each constant once, whatever roles it has.

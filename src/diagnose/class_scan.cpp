@@ -60,28 +60,29 @@ Use useOf(const RuntimeMethod& method, std::size_t offset) {
           owner.file->lineAt(*method.info, offset), placeOf(owner)};
 }
 
-void ClassScan::link(Mutator& mutator, RuntimeClass& type) {
-  if (type.stage.load() != LifeStage::Loaded) return;
+std::optional<JavaException> ClassScan::failureToLink(Mutator& mutator, RuntimeClass& type) {
+  if (type.stage.load() != LifeStage::Loaded) return std::nullopt;
   {
     const std::lock_guard guard(mutex_);
-    if (const auto known = unlinkable_.find(&type); known != unlinkable_.end())
-      JavaException::raise(known->second.parts());
+    if (const auto known = unlinkable_.find(&type); known != unlinkable_.end()) return known->second;
   }
-  if (const std::optional<JavaException> failure = failureOf(mutator, [&] { linkClass(mutator, type); })) {
-    const std::lock_guard guard(mutex_);
-    JavaException::raise(unlinkable_.emplace(&type, *failure).first->second.parts());
-  }
+  const std::optional<JavaException> failure = failureOf(mutator, [&] { linkClass(mutator, type); });
+  if (!failure) return std::nullopt;
+  const std::lock_guard guard(mutex_);
+  return unlinkable_.emplace(&type, *failure).first->second;
 }
 
 ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::string& className) {
   RuntimeClass* type = nullptr;
-  const std::optional<JavaException> failure = failureOf(mutator, [&] {
+  std::optional<JavaException> failure = failureOf(mutator, [&] {
     const std::string name = internalName(className);
     SearchTrail trail;
     type = tryLoadClass(mutator, loader, name, trail);
     if (type == nullptr) throwClassNotFound(mutator, loader, name, trail);
-    if (stage_ >= CheckStage::Link) link(mutator, *type);
   });
+  if (!failure && stage_ == CheckStage::Link) failure = failureOf(mutator, [&] { linkClass(mutator, *type); });
+  if (!failure && stage_ > CheckStage::Link) failure = failureToLink(mutator, *type);
+  if (type != nullptr && stage_ < CheckStage::Resolve) type->file.putAway();
   if (failure) {
     Use use{.className = className, .place = type != nullptr ? placeOf(*type) : Place{.loaderName = loader.name()}};
     if (const auto copies = type == nullptr ? copiesOf(mutator, loader, className) : std::vector<Copy>();
@@ -131,7 +132,7 @@ std::optional<Problem> ClassScan::problemOf(Mutator& mutator, RuntimeMethod& met
   if (!failure) {
     RuntimeClass* linked = target.initialized != nullptr ? target.initialized : target.named;
     if (linked->isTrusted || (target.initialized == nullptr && target.method == nullptr)) return std::nullopt;
-    failure = failureOf(mutator, [&] { link(mutator, *linked); });
+    failure = failureToLink(mutator, *linked);
     if (!failure) return std::nullopt;
     return Problem{Step::Class, *failure, linked->binaryName(), useOf(method, reference.offset), &user.loader()};
   }

@@ -28,7 +28,7 @@ class ClassScan {
   std::optional<Problem> problemOf(Mutator& mutator, RuntimeMethod& method, const Reference& reference);
   void scanInherited(RuntimeClass& type, std::vector<Problem>& problems) const;
   /// A failure to link is not remembered by the class, and would be verified again for every reference.
-  void link(Mutator& mutator, RuntimeClass& type);
+  std::optional<JavaException> failureToLink(Mutator& mutator, RuntimeClass& type);
 
   CheckStage stage_;
   const Reachability* reachable_;

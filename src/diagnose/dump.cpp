@@ -81,10 +81,10 @@ void DumpPrinter::printClass(Cursor& in) {
   majorVersion_ = in.u2();
   line("Class file of ", file_.size(), " bytes, version ", majorVersion_, '.', minorVersion);
 
-  offsets_.resize(in.u2());
-  pool_ = ConstantPool(file_.data(), offsets_);
+  entries_.resize(in.u2());
+  pool_ = ConstantPool(file_.data(), entries_);
   try {
-    locateConstants(in, offsets_);
+    locateConstants(in, entries_);
     printHeader(in);
   } catch (const FormatFault&) {
     printConstants();

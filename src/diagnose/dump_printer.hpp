@@ -79,7 +79,7 @@ class DumpPrinter {
 
   Bytes file_;
   std::uint16_t majorVersion_ = 0;
-  std::vector<std::uint32_t> offsets_;
+  std::vector<PoolEntry> entries_;
   ConstantPool pool_;
   std::size_t depth_ = 0;
   bool hasPrintedModule_ = false;

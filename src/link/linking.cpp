@@ -1,5 +1,6 @@
 #include "link/linking.hpp"
 
+#include "base/scope_exit.hpp"
 #include "link/engine.hpp"
 #include "link/link_state.hpp"
 #include "link/member_constraints.hpp"
@@ -11,8 +12,7 @@ namespace {
 
 bool isLinked(const RuntimeClass& type) { return type.stage.load(std::memory_order_acquire) != LifeStage::Loaded; }
 
-void storePrimitiveConstants(const RuntimeClass& type) {
-  const ConstantPool& pool = type.file->pool;
+void storePrimitiveConstants(const RuntimeClass& type, const ConstantPool& pool) {
   for (const RuntimeField& field : type.fields) {
     const std::uint16_t index = field.info->constantValue;
     if (index == 0 || field.type == 'L') continue;
@@ -22,10 +22,10 @@ void storePrimitiveConstants(const RuntimeClass& type) {
 }
 
 /// JVMS 5.4.2. False if another thread has done it.
-bool prepare(RuntimeClass& type) {
+bool prepare(RuntimeClass& type, const ClassFile& file) {
   const std::lock_guard guard(linkStateOf(type).lock);
   if (isLinked(type)) return false;
-  storePrimitiveConstants(type);
+  storePrimitiveConstants(type, file.pool);
   type.stage.store(LifeStage::Linked, std::memory_order_release);
   return true;
 }
@@ -40,10 +40,16 @@ void linkClass(Mutator& mutator, RuntimeClass& type) {
     if (type.superclass != nullptr) linkClass(mutator, *type.superclass);
     for (RuntimeClass* direct : type.interfaces) linkClass(mutator, *direct);
     if (isLinked(type)) return;
-    verifyIfNeeded(mutator, type);
+    const std::shared_ptr<const ClassFile> file = type.file.borrow();
+    verifyIfNeeded(mutator, type, *file);
     constrainOverrides(mutator, type);
-    if (prepare(type)) announce(mutator, EventKind::Linked, type);
+    if (prepare(type, *file)) announce(mutator, EventKind::Linked, type);
   });
+}
+
+void linkAheadOfUse(Mutator& mutator, RuntimeClass& type) {
+  const ScopeExit putAway([&] { type.file.putAway(); });
+  linkClass(mutator, type);
 }
 
 void prepareStringConstants(Mutator& mutator, RuntimeClass& type) {

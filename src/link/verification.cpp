@@ -15,10 +15,12 @@ class LoaderHierarchy final : public ClassHierarchy {
       : mutator_(mutator), type_(type), file_(file) {}
 
   const KnownClass& current() override { return type_; }
+  const ClassFile& currentFile() override { return file_; }
   const KnownClass& load(std::string_view name) override {
     return type_.name == name ? type_ : loadClass(mutator_, type_.loader(), name, &type_);
   }
-  const ClassFile& fileOf(const KnownClass& known) override { return &known == &type_ ? file_ : *classOf(known).file; }
+  std::string_view nameOf(const KnownClass& known) override { return classOf(known).name; }
+  const ClassOutline& outlineOf(const KnownClass& known) override { return classOf(known).file.outline(); }
   const KnownClass* superclassOf(const KnownClass& known) override { return classOf(known).superclass; }
   const KnownClass& interfaceOf(const KnownClass& known, std::size_t index) override {
     return *classOf(known).interfaces[index];
@@ -85,13 +87,13 @@ void verifyHidden(Mutator& mutator, const RuntimeClass& type) {
 
 }  // namespace
 
-void verifyIfNeeded(Mutator& mutator, RuntimeClass& type) {
+void verifyIfNeeded(Mutator& mutator, RuntimeClass& type, const ClassFile& file) {
   const bool isForced = type.origin->isClassLibrary && mutator.world().loaders->settings().verifyJdk;
   if (!isForced && (type.isTrusted || isReflectionAccessor(type))) return;
   if (type.isHidden) {
     verifyHidden(mutator, type);
   } else {
-    verifyAs(mutator, type, *type.file);
+    verifyAs(mutator, type, file);
   }
 }
 

@@ -5,6 +5,6 @@
 namespace classload::vm {
 
 /// Runs the verifier on `type`, unless it is trusted, and gives it the classes that it asks for.
-void verifyIfNeeded(Mutator& mutator, RuntimeClass& type);
+void verifyIfNeeded(Mutator& mutator, RuntimeClass& type, const ClassFile& file);
 
 }  // namespace classload::vm

@@ -59,7 +59,7 @@ RuntimeClass* BuiltInLoader::findOwnClass(Mutator& mutator, std::string_view nam
 
 RuntimeClass* BuiltInLoader::findInModule(Mutator& mutator, const Module& module, std::string_view name) const {
   std::optional<Bytes> bytes = loaders_.modules().image()->read(module.name(), concat(name, ".class"));
-  return bytes ? &defineFoundClass(mutator, *self_, name, std::move(*bytes), module.origin()) : nullptr;
+  return bytes ? &defineFoundClass(mutator, *self_, name, {std::move(*bytes)}, module.origin()) : nullptr;
 }
 
 RuntimeClass* BuiltInLoader::findOnPaths(Mutator& mutator, std::string_view name) const {

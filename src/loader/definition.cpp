@@ -47,17 +47,17 @@ class Definer {
         trusted_(trusted) {}
 
   /// Returns the class that has the name in the end, which is another if that was recorded first.
-  RuntimeClass& defineRegistered(std::optional<std::string_view> expectedName, Bytes bytes) {
+  RuntimeClass& defineRegistered(std::optional<std::string_view> expectedName, FileContent content) {
     if (expectedName) refuseJdkPackage(loader_, *expectedName, true);
     const auto derive = [&](const ClassFile& file) {
       if (expectedName && *expectedName != file.name()) refuseWrongName(file, *expectedName);
       refuseJdkPackage(loader_, file.name(), false);
       return loadBoundedSupertypes(mutator_, loader_, file, origin_.location);
     };
-    const ClassFile file = parse(std::move(bytes), expectedName, derive);
+    const ClassFile file = parse(std::move(content.bytes), expectedName, derive);
     const Supertypes supertypes = derive(file);
     if (RuntimeClass* earlier = loader_.findLoaded(file.name())) return *earlier;
-    return record(make(file, file.name(), supertypes, false));
+    return record(make(file, std::move(content.deflated), file.name(), supertypes, false));
   }
 
   RuntimeClass& defineHidden(std::optional<std::string_view> givenName, Bytes bytes) {
@@ -67,7 +67,7 @@ class Definer {
     const std::string name = concat(givenName.value_or(file.name()), suffix.data());
     refuseJdkPackage(loader_, name, false);
     const Supertypes supertypes = loadSupertypes(mutator_, loader_, file, origin_.location);
-    RuntimeClass& made = make(file, name, supertypes, true);
+    RuntimeClass& made = make(file, {}, name, supertypes, true);
     admit(made);
     return made;
   }
@@ -101,12 +101,11 @@ class Definer {
                                concat("the file for ", describe(expected), " holds ", binaryName(file.name())));
   }
 
-  RuntimeClass& make(const ClassFile& parsed, std::string_view name, const Supertypes& supertypes, bool isHidden) {
-    const ClassFile& file = parsed.copyInto(space_.arena(), !trusted_);
-    RuntimeClass& made =
-        makeClass(space_, {file, name, supertypes.superclass, supertypes.interfaces, loader_.isBootstrap()});
+  RuntimeClass& make(const ClassFile& file, Bytes deflated, std::string_view name, const Supertypes& supertypes,
+                     bool isHidden) {
+    RuntimeClass& made = makeClass(space_, {file, std::move(deflated), name, supertypes.superclass,
+                                            supertypes.interfaces, trusted_, loader_.isBootstrap()});
     made.isHidden = isHidden;
-    made.isTrusted = trusted_;
     made.origin = &origin_;
     made.package = &packageIn(loader_, packageOf(name));
     if (!origin_.isClassLibrary || loaders_.settings().verifyJdk) checkSupertypes(made);
@@ -158,15 +157,15 @@ RuntimeClass& defineClass(Mutator& mutator, Loader& loader, Definition definitio
   if (definition.visibility != Visibility::Registered) {
     return definer.defineHidden(definition.name, std::move(definition.bytes));
   }
-  RuntimeClass& named = definer.defineRegistered(definition.name, std::move(definition.bytes));
+  RuntimeClass& named = definer.defineRegistered(definition.name, {std::move(definition.bytes)});
   if (!definer.hasDefined() && !loader.tables().claims.isContested(named.name, mutator)) refuseDuplicate(loader, named);
   return named;
 }
 
-RuntimeClass& defineFoundClass(Mutator& mutator, Loader& loader, std::string_view name, Bytes bytes,
+RuntimeClass& defineFoundClass(Mutator& mutator, Loader& loader, std::string_view name, FileContent content,
                                const ClassOrigin& origin) {
   return Definer(mutator, loader, loader.space(), origin, origin.isClassLibrary)
-      .defineRegistered(name, std::move(bytes));
+      .defineRegistered(name, std::move(content));
 }
 
 }  // namespace classload::vm

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "loader/loader.hpp"
+#include "source/file_content.hpp"
 #include "source/path_element.hpp"
 
 namespace classload::vm {
@@ -48,7 +49,7 @@ RuntimeClass& defineClass(Mutator& mutator, Loader& loader, Definition definitio
 
 /// As defineClass(), for a loader's own search: if the class has been defined meanwhile, that one is the answer.
 /// `origin` must live as long as the loader.
-RuntimeClass& defineFoundClass(Mutator& mutator, Loader& loader, std::string_view name, Bytes bytes,
+RuntimeClass& defineFoundClass(Mutator& mutator, Loader& loader, std::string_view name, FileContent content,
                                const ClassOrigin& origin);
 
 }  // namespace classload::vm

@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "classfile/versions.hpp"
 #include "loader/class_access.hpp"
 #include "loader/loading.hpp"
 #include "loader/modules.hpp"
@@ -13,12 +12,11 @@ namespace classload::vm {
 namespace {
 
 bool permits(const RuntimeClass& supertype, const RuntimeClass& made) {
-  if (supertype.file->majorVersion < version::kJava17) return true;
-  const std::optional<std::vector<std::uint16_t>> permitted = supertype.file->permittedSubclasses();
-  if (!permitted) return true;
+  if (!supertype.file.outline().isSealed) return true;
   if (&moduleOf(supertype) != &moduleOf(made)) return false;
   if (!made.flags.isPublic() && !inSameRuntimePackage(supertype, made)) return false;
-  return std::any_of(permitted->begin(), permitted->end(),
+  const auto permitted = supertype.file->permittedSubclasses().value_or(std::vector<std::uint16_t>());
+  return std::any_of(permitted.begin(), permitted.end(),
                      [&](std::uint16_t index) { return made.name == supertype.file->pool.className(index); });
 }
 
@@ -52,7 +50,7 @@ void checkReflectionAccessor(const RuntimeClass& made) {
 }
 
 void checkFinalMethods(const RuntimeClass& made, const RuntimeClass& ancestor) {
-  for (const MethodInfo& inherited : ancestor.file->methods) {
+  for (const MethodInfo& inherited : ancestor.file.outline().methods) {
     if (!inherited.flags.isFinal() || inherited.flags.has(acc::kPrivate | acc::kStatic)) continue;
     if (!inherited.flags.has(acc::kPublic | acc::kProtected) && !inSameRuntimePackage(ancestor, made)) continue;
     const RuntimeMethod* own = made.findMethod(inherited.name, inherited.descriptor);

@@ -73,7 +73,7 @@ RuntimeClass* findAndDefine(Mutator& mutator, Loader& loader, const SearchPath& 
     checkSeal(loader, package, *origin);
     checkSigners(loader, package, name, *origin);
   }
-  return &defineFoundClass(mutator, loader, name, std::move(found->bytes), *origin);
+  return &defineFoundClass(mutator, loader, name, {std::move(found->bytes), std::move(found->deflated)}, *origin);
 }
 
 }  // namespace

@@ -4,9 +4,9 @@
 #include <memory>
 #include <mutex>
 
+#include "base/name_table.hpp"
 #include "classfile/module_info.hpp"
 #include "loader/modules.hpp"
-#include "loader/name_table.hpp"
 #include "source/jimage.hpp"
 
 namespace classload::vm {

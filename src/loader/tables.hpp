@@ -3,9 +3,9 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "base/name_table.hpp"
 #include "loader/loading_lock.hpp"
 #include "loader/modules.hpp"
-#include "loader/name_table.hpp"
 
 namespace classload::vm {
 

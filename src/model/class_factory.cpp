@@ -62,12 +62,13 @@ std::uint16_t depthBelow(const ClassParts& parts) {
 
 }  // namespace
 
-RuntimeClass& makeClass(ClassSpace& space, const ClassParts& parts) {
+RuntimeClass& makeClass(ClassSpace& space, ClassParts parts) {
   const std::uint16_t depth = depthBelow(parts);
-  const ClassFile& file = parts.file;
   RuntimeClass& made = makeNamed(space, parts.name);
   made.hierarchyDepth = depth;
-  made.file = &file;
+  made.isTrusted = parts.isTrusted;
+  made.file.keep(parts.file, std::move(parts.deflated), parts.isTrusted, space.arena());
+  const ClassOutline& file = made.file.outline();
   made.flags = file.flags;
   inherit(made, parts.superclass, parts.interfaces);
 

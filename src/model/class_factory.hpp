@@ -7,15 +7,17 @@
 namespace classload::vm {
 
 struct ClassParts {
-  const ClassFile& file;  // must live as long as the space
+  const ClassFile& file;
+  Bytes deflated;  // as in FileContent
   std::string_view name;
   RuntimeClass* superclass;
   std::span<RuntimeClass* const> interfaces;
+  bool isTrusted;
   bool definedByBootstrap;
 };
 
 /// Makes the members, lays out the fields and zeroes the statics.
-RuntimeClass& makeClass(ClassSpace& space, const ClassParts& parts);
+RuntimeClass& makeClass(ClassSpace& space, ClassParts parts);
 
 /// In the space of `component`, already initialized. `interfaces` are Cloneable and Serializable.
 RuntimeClass& makeArrayClass(RuntimeClass& component, RuntimeClass& object, std::span<RuntimeClass* const> interfaces);

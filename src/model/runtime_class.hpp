@@ -7,6 +7,7 @@
 
 #include "classfile/class_file.hpp"
 #include "model/class_space.hpp"
+#include "model/kept_file.hpp"
 #include "model/value.hpp"
 #include "verify/verifier.hpp"
 
@@ -90,8 +91,6 @@ struct RuntimeClass : KnownClass {
   bool isHidden = false;
   /// Whether it is the JDK's own, or one that we made: it is not verified, and may use the VM's annotations.
   bool isTrusted = false;
-  /// Null for arrays and primitive types.
-  const ClassFile* file = nullptr;
   /// Null for Object and primitive types; Object for interfaces and arrays.
   RuntimeClass* superclass = nullptr;
   std::span<RuntimeClass* const> interfaces;
@@ -108,6 +107,7 @@ struct RuntimeClass : KnownClass {
 
   Package* package = nullptr;
   const ClassOrigin* origin = nullptr;
+  KeptFile file;
   std::atomic<LinkState*> linkState{nullptr};
   std::atomic<ConstantCache*> constants{nullptr};
   std::atomic<RuntimeClass*> arrayClass{nullptr};

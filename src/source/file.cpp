@@ -94,7 +94,7 @@ Bytes File::readAll(std::string_view location) const {
 
 Bytes Buffer::finish() && {
   const std::span<const std::uint8_t> content = span();
-  return {std::shared_ptr<const std::uint8_t[]>(std::move(memory_)), content};
+  return {std::move(memory_), content};
 }
 
 std::optional<std::string> canonicalPath(const std::string& path) {

@@ -47,13 +47,15 @@ class File {
 /// Memory that is filled once and then becomes Bytes. It is not cleared first.
 class Buffer {
  public:
-  explicit Buffer(std::size_t size) : memory_(std::make_unique_for_overwrite<std::uint8_t[]>(size)), size_(size) {}
+  /// It has `spare` bytes more at its end, which may be written to.
+  explicit Buffer(std::size_t size, std::size_t spare = 0)
+      : memory_(std::make_shared_for_overwrite<std::uint8_t[]>(size + spare)), size_(size) {}
 
   std::span<std::uint8_t> span() const { return {memory_.get(), size_}; }
   Bytes finish() &&;
 
  private:
-  std::unique_ptr<std::uint8_t[]> memory_;
+  std::shared_ptr<std::uint8_t[]> memory_;
   std::size_t size_;
 };
 

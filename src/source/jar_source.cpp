@@ -15,7 +15,10 @@ JarSource::JarSource(Bytes content, std::string location)
 
 JarSource::~JarSource() = default;
 
-std::optional<Bytes> JarSource::read(std::string_view path) const { return zip_->read(path); }
+std::optional<Bytes> JarSource::read(std::string_view path) const {
+  std::optional<vm::FileContent> content = zip_->read(path);
+  return content ? std::optional(std::move(content->bytes)) : std::nullopt;
+}
 
 std::string JarSource::location() const { return zip_->location(); }
 

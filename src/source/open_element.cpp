@@ -69,13 +69,14 @@ std::vector<std::string> OpenElement::entriesFor(std::string_view path) const {
 std::optional<FoundFile> OpenElement::read(std::string_view path) const {
   if (!place.source) return std::nullopt;
   for (std::string& entry : entriesFor(path)) {
-    std::optional<Bytes> bytes = place.source->read(entry);
-    if (!bytes) continue;
-    checkFileSize(description->location, entry, bytes->size());
+    std::optional<FileContent> content = place.read(entry);
+    if (!content) continue;
+    checkFileSize(description->location, entry, content->bytes.size());
     // The JDK reads the manifest only to define a package, so classes outside any still load.
     if (!manifestError.empty() && path.ends_with(".class") && !packageOf(path).empty())
       throw SourceError(manifestError);
-    FoundFile found{std::move(*bytes), description, std::move(entry)};
+    FoundFile found{std::move(content->bytes), description, std::move(entry)};
+    found.deflated = std::move(content->deflated);
     if (place.signersOf) found.signers = place.signersOf(found.entry);
     return found;
   }

@@ -46,6 +46,7 @@ struct FoundFile {
   /// the whole element, as in a signed jar.
   bool javaCanOpen = false;
   std::string signers{};  ///< as SignedSource::signersOf
+  Bytes deflated{};       ///< as in FileContent
 
   /// "file:/dir/a.txt" or "jar:file:/a.jar!/a.txt"; empty if the element has no URL.
   std::string url() const;

@@ -10,6 +10,7 @@
 #include "source/file.hpp"
 #include "source/signed_source.hpp"
 #include "source/url.hpp"
+#include "source/zip_file.hpp"
 
 namespace classload::vm {
 namespace {
@@ -55,6 +56,7 @@ Place describe(std::shared_ptr<const ByteSource> source) {
     place.file = jar->file();
     if (!place.file.empty()) place.url = fileUrl(place.file);
     place.contains = [jar](std::string_view path) { return jar->contains(path); };
+    place.readFromJar = [jar](std::string_view path) { return ZipFile::of(*jar).read(path); };
   } else if (const auto folder = std::dynamic_pointer_cast<const DirectorySource>(source)) {
     place.file = folder->file();
     place.url = fileUrl(place.file) + (place.file.ends_with('/') ? "" : "/");
@@ -86,6 +88,12 @@ std::shared_ptr<const ByteSource> openClassFile(const std::string& path) {
 }
 
 }  // namespace
+
+std::optional<FileContent> Place::read(std::string_view path) const {
+  if (readFromJar) return readFromJar(path);
+  std::optional<Bytes> bytes = source->read(path);
+  return bytes ? std::optional(FileContent{std::move(*bytes)}) : std::nullopt;
+}
 
 Address::Address(const std::string& text, LocationRules textRules) : rules(textRules) {
   // A file's name may look like a URL, or hold "!/". Such a file wins.
@@ -137,7 +145,9 @@ Place PlaceOpener::adopt(std::shared_ptr<const ByteSource> source) const {
     if (!hook.wrap) continue;
     std::shared_ptr<const ByteSource> wrapped = hook.wrap(place.source);
     if (!wrapped) throw Error(concat("a SourceHook gave no source in place of ", place.location));
-    if (wrapped != place.source && std::exchange(place.javaCanOpen, false)) place.unwrapped = place.source;
+    if (wrapped == place.source) continue;
+    if (std::exchange(place.javaCanOpen, false)) place.unwrapped = place.source;
+    place.readFromJar = nullptr;
     place.source = std::move(wrapped);
     noteSigners(place);
   }
@@ -205,6 +215,7 @@ Place PlaceOpener::folderWithin(const Place& archive, const std::string& folder)
   place.source = std::make_shared<FolderOfArchive>(archive.source, folder, place.location);
   if (archive.unwrapped) place.unwrapped = std::make_shared<FolderOfArchive>(archive.unwrapped, folder, place.location);
   place.contains = below(folder, archive.contains);
+  place.readFromJar = below(folder, archive.readFromJar);
   place.signersOf = below(folder, archive.signersOf);
   ++place.depth;
   return place;

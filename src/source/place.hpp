@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "source/file_content.hpp"
 #include "source/location_rules.hpp"
 
 namespace classload::vm {
@@ -19,12 +20,16 @@ struct Place {
   std::shared_ptr<const ByteSource> source;
   /// Whether there is a file or a folder at a path, without reading it. Null if the source cannot tell.
   std::function<bool(std::string_view)> contains;
+  /// Reads as `source` does, and gives the deflated form too. Null unless the bytes come straight from a jar.
+  std::function<std::optional<FileContent>(std::string_view)> readFromJar;
   /// SignedSource::signersOf; null if no signatures are checked.
   std::function<std::string(std::string_view)> signersOf;
   bool javaCanOpen = false;
   /// What Java would read at `url`, if a hook has put another source in its place; otherwise null.
   std::shared_ptr<const ByteSource> unwrapped;
   std::size_t depth = 0;  ///< how many archives it lies within
+
+  std::optional<FileContent> read(std::string_view path) const;
 };
 
 /// The text of a location, taken apart.

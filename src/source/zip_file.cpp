@@ -5,7 +5,7 @@
 #include <classload/sources.hpp>
 
 #include <cstring>
-#include <new>
+#include <utility>
 
 #include "base/text.hpp"
 
@@ -17,10 +17,6 @@ constexpr std::uint64_t kDirectoryBlock = 32 << 10;
 constexpr std::uint64_t kSmallEntry = 8 << 10;
 constexpr std::uint64_t kUsualHeader = 64;
 
-struct FreeDecompressor {
-  void operator()(libdeflate_decompressor* decompressor) const { libdeflate_free_decompressor(decompressor); }
-};
-
 struct CloseEntry {
   void operator()(zip_file_t* entry) const { zip_fclose(entry); }
 };
@@ -28,54 +24,55 @@ struct CloseEntry {
 }  // namespace
 
 ZipFile::ZipFile(ZipWindow::Content content, std::string location)
-    : location_(std::move(location)), window_(std::move(content)) {
-  if (window_.size() == 0) throw UnusableLocation(location_, "the file is empty");
-  if (!window_.findZip()) throw UnusableLocation(location_, "not a zip file, or one that is cut short");
-  window_.readAhead(kDirectoryBlock);
-  openArchive();
-  window_.dropReadAhead();
-
-  const auto count = static_cast<zip_uint64_t>(zip_get_num_entries(archive_.get(), 0));
-  names_.reserve(count);
-  indexes_.reserve(count);
+    : location_(std::move(location)), window_(std::move(content)), archive_(openArchive()), byName_(entryCount()) {
+  const std::size_t count = entryCount();
+  entries_.reserve(count);
   for (zip_uint64_t index = 0; index < count; ++index) {
     const char* name = zip_get_name(archive_.get(), index, ZIP_FL_ENC_RAW);
-    if (name != nullptr && indexes_.insert_or_assign(name, index).second) names_.emplace_back(name);
+    if (name == nullptr) continue;
+    Entry& first = byName_.insert(entries_.emplace_back(Entry{name, index}));
+    if (std::exchange(first.index, index) != index) entries_.pop_back();
   }
 }
 
-void ZipFile::openArchive() {
+const ZipFile& ZipFile::of(const JarSource& jar) { return *jar.zip_; }
+
+zip_t* ZipFile::openArchive() {
+  if (window_.size() == 0) throw UnusableLocation(location_, "the file is empty");
+  if (!window_.findZip()) throw UnusableLocation(location_, "not a zip file, or one that is cut short");
+  window_.readAhead(kDirectoryBlock);
   zip_error_t error;
   zip_error_init(&error);
   zip_source_t* source = window_.newSource(error);
-  if (source != nullptr) archive_.reset(zip_open_from_source(source, ZIP_RDONLY, &error));
-  const std::string reason = archive_ ? "" : zip_error_strerror(&error);
+  zip_t* archive = source != nullptr ? zip_open_from_source(source, ZIP_RDONLY, &error) : nullptr;
+  const std::string reason = archive != nullptr ? "" : zip_error_strerror(&error);
   zip_error_fini(&error);
-  if (archive_) return;
+  window_.dropReadAhead();
+  if (archive != nullptr) return archive;
   zip_source_free(source);
   throw UnusableLocation(location_, concat("libzip cannot open it: ", reason));
 }
 
 std::vector<std::string> ZipFile::fileNames() const {
   std::vector<std::string> files;
-  files.reserve(names_.size());
-  for (const std::string_view name : names_) {
-    if (!name.ends_with('/')) files.emplace_back(name);
+  files.reserve(entries_.size());
+  for (const Entry& entry : entries_) {
+    if (!entry.name.ends_with('/')) files.emplace_back(entry.name);
   }
   return files;
 }
 
-std::optional<Bytes> ZipFile::read(std::string_view name) const {
-  const auto found = indexes_.find(name);
-  if (found == indexes_.end() || name.ends_with('/')) return std::nullopt;
-  const zip_stat_t entry = describe(name, found->second);
-  Buffer content = entry.comp_method == ZIP_CM_DEFLATE ? inflate(entry) : fetch(entry, 0, entry.size);
+std::optional<FileContent> ZipFile::read(std::string_view name) const {
+  const Entry* found = byName_.find(name);
+  if (found == nullptr || name.ends_with('/')) return std::nullopt;
+  const zip_stat_t entry = describe(name, found->index);
+  FileContent content = entry.comp_method == ZIP_CM_DEFLATE ? inflate(entry) : FileContent{fetch(entry, 0, entry.size)};
 
   // HotSpot ignores a wrong checksum. But in a file that was overwritten, it means that these are another's bytes.
-  if (libdeflate_crc32(0, content.span().data(), entry.size) != entry.crc && window_.changed()) {
+  if (window_.hasReadChanged() && libdeflate_crc32(0, content.bytes.data(), entry.size) != entry.crc) {
     fail(name, "its checksum is wrong");
   }
-  return std::move(content).finish();
+  return content;
 }
 
 zip_stat_t ZipFile::describe(std::string_view name, zip_uint64_t index) const {
@@ -95,24 +92,21 @@ zip_stat_t ZipFile::describe(std::string_view name, zip_uint64_t index) const {
   return entry;
 }
 
-Buffer ZipFile::inflate(const zip_stat_t& entry) const {
-  if (entry.size == 0) return Buffer(0);
-  const Buffer packed = fetch(entry, ZIP_FL_COMPRESSED, entry.comp_size);
-  const std::unique_ptr<libdeflate_decompressor, FreeDecompressor> decompressor(libdeflate_alloc_decompressor());
-  if (!decompressor) throw std::bad_alloc();
-  Buffer content(entry.size);
-  switch (libdeflate_deflate_decompress(decompressor.get(), packed.span().data(), entry.comp_size,
-                                        content.span().data(), entry.size, nullptr)) {
-    case LIBDEFLATE_SUCCESS: return content;
+FileContent ZipFile::inflate(const zip_stat_t& entry) const {
+  if (entry.size == 0) return {};
+  Bytes deflated = fetch(entry, ZIP_FL_COMPRESSED, entry.comp_size);
+  auto [outcome, content] = inflater_.inflate(deflated.span(), entry.size);
+  switch (outcome) {
+    case Inflater::Outcome::Exact: return {std::move(content), std::move(deflated)};
     // The JDK stops at the stated size, which libdeflate cannot do.
-    case LIBDEFLATE_INSUFFICIENT_SPACE: return fetch(entry, 0, entry.size);
-    case LIBDEFLATE_SHORT_OUTPUT: fail(entry.name, "it is shorter than the jar's directory says");
+    case Inflater::Outcome::Longer: return {fetch(entry, 0, entry.size)};
+    case Inflater::Outcome::Shorter: fail(entry.name, "it is shorter than the jar's directory says");
     default: fail(entry.name, "its compressed data is damaged");
   }
 }
 
 // Reads exactly `size` bytes and no further, since libzip would then check the checksum.
-Buffer ZipFile::fetch(const zip_stat_t& entry, zip_flags_t flags, std::uint64_t size) const {
+Bytes ZipFile::fetch(const zip_stat_t& entry, zip_flags_t flags, std::uint64_t size) const {
   Buffer content(size);
   const std::lock_guard lock(mutex_);
   window_.readAhead(entry.comp_size <= kSmallEntry ? kUsualHeader + std::strlen(entry.name) + entry.comp_size : 0);
@@ -121,7 +115,7 @@ Buffer ZipFile::fetch(const zip_stat_t& entry, zip_flags_t flags, std::uint64_t 
   const zip_int64_t count = zip_fread(stream.get(), content.span().data(), size);
   if (count < 0) fail(entry.name, zip_file_strerror(stream.get()));
   if (static_cast<std::uint64_t>(count) != size) fail(entry.name, "it is cut short");
-  return content;
+  return std::move(content).finish();
 }
 
 void ZipFile::fail(std::string_view name, std::string_view reason) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/scratch.hpp"
 #include "verify/fault.hpp"
 #include "verify/frame.hpp"
 #include "verify/method_code.hpp"
@@ -13,16 +14,20 @@ namespace classload::vm::verify {
 /// What the parts of a verifier share while it goes through one class. Buffers are reused from method to method.
 struct Context {
   Context(ClassHierarchy& hierarchy, Dialect verifierDialect)
-      : file(hierarchy.fileOf(hierarchy.current())),
+      : file(hierarchy.currentFile()),
         dialect(verifierDialect),
-        types(hierarchy, budget),
+        types(hierarchy, budget, memory()),
         subtyping(types, dialect),
-        operands(file, types, subtyping, dialect) {}
+        operands(file, types, subtyping, dialect, memory()),
+        code(memory()),
+        frame(memory()) {}
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
 
   bool isInferring() const { return dialect == Dialect::Inference; }
+  std::pmr::memory_resource* memory() { return scratch.memory(); }
 
+  Scratch<32 << 10> scratch;
   const ClassFile& file;
   const Dialect dialect;
   Budget budget;

@@ -8,6 +8,11 @@ namespace {
 
 constexpr const char* kBadOperand = "Bad type on operand stack";
 
+template <class Wanted>
+[[noreturn, gnu::cold, gnu::noinline]] void refuseLocal(std::size_t index, Type found, Wanted wanted) {
+  refuseType(concat("Bad type in local ", index), found, wanted);
+}
+
 constexpr Group classifySingle(Opcode opcode) {
   switch (opcode) {
     case Opcode::AconstNull: return Group::PushNull;
@@ -44,7 +49,7 @@ constexpr Group classify(Opcode opcode) {
   }
   if (isBetween(opcode, Opcode::Iaload, Opcode::Saload)) return Group::LoadElement;
   if (isBetween(opcode, Opcode::Iastore, Opcode::Sastore)) return Group::StoreElement;
-  if (isBetween(opcode, Opcode::Pop, Opcode::Swap)) return Group::Shuffle;
+  if (isBetween(opcode, Opcode::Pop, Opcode::Swap)) return opcode == Opcode::Dup ? Group::Duplicate : Group::Shuffle;
   if (isBetween(opcode, Opcode::Ireturn, Opcode::Return)) return Group::Return;
   if (isBetween(opcode, Opcode::Getstatic, Opcode::Putfield)) return Group::Field;
   if (isBetween(opcode, Opcode::Invokevirtual, Opcode::Invokedynamic)) return Group::Invoke;
@@ -56,7 +61,11 @@ constexpr Group classify(Opcode opcode) {
 
 struct Rule {
   Group group = Group::Arithmetic;
+  // A load's or a store's local is the instruction's byte at `localAt`, less `localBase`.
+  std::uint8_t localAt = 1;
+  std::uint8_t localBase = 0;
   Type popped;  // the topmost, if it is a primitive
+  Type under;   // likewise, the one below it
   Type pushed;  // likewise
 };
 
@@ -65,7 +74,13 @@ constexpr std::array<Rule, kOpcodeCount> kRules = [] {
   for (std::size_t code = 0; code < kOpcodeCount; ++code) {
     const OpcodeInfo& info = kOpcodeTable[code];
     const auto lastOf = [](std::string_view letters) { return letters.empty() ? kTop : primitiveType(letters.back()); };
-    rules[code] = {classify(static_cast<Opcode>(code)), lastOf(info.pops), lastOf(info.pushes)};
+    rules[code] = {.group = classify(static_cast<Opcode>(code)),
+                   .popped = lastOf(info.pops),
+                   .under = lastOf(info.pops.substr(0, info.pops.size() - 1)),
+                   .pushed = lastOf(info.pushes)};
+    if (info.format < OperandFormat::Local0 || info.format > OperandFormat::Local3) continue;
+    rules[code].localAt = 0;
+    rules[code].localBase = static_cast<std::uint8_t>(code - implicitLocal(info.format));
   }
   return rules;
 }();
@@ -109,30 +124,34 @@ void Effects::enterMethod() {
   for (const Type type : operands_.parameters(signature)) frame_.setLocal(index++, type);
 }
 
-Flow Effects::apply(std::size_t offset) {
-  const std::uint8_t* instruction = context_.code.at(offset);
+Flow Effects::apply(const std::uint8_t* instruction) {
   const Opcode opcode = opcodeBehindWide(instruction);
   const Rule& rule = ruleOf(opcode);
+  // As localOperand(), without a branch between aload_1 and aload.
+  const auto local = [&]() -> std::size_t {
+    return opcode == Opcode{instruction[0]} ? instruction[rule.localAt] - rule.localBase : localOperand(instruction);
+  };
   switch (rule.group) {
     case Group::Arithmetic:
-      popPrimitives(opcodeInfo(opcode).pops);
+      popPrimitives(rule.popped, rule.under);
       if (rule.pushed != kTop) frame_.push(rule.pushed);
       break;
     case Group::PushInt: frame_.pushSlot(kInt); break;
     case Group::PushNull: frame_.pushSlot(kNull); break;
     case Group::Constant: frame_.push(operands_.constant(instruction)); break;
     case Group::LoadPrimitive:
-      checkLocal(localOperand(instruction), rule.pushed);
+      checkLocal(local(), rule.pushed);
       frame_.push(rule.pushed);
       break;
-    case Group::LoadReference: loadReference(localOperand(instruction)); break;
-    case Group::StorePrimitive: storePrimitive(localOperand(instruction), rule.popped); break;
-    case Group::StoreReference: storeReference(localOperand(instruction)); break;
-    case Group::Increment: checkLocal(localOperand(instruction), kInt); break;
+    case Group::LoadReference: loadReference(local()); break;
+    case Group::StorePrimitive: storePrimitive(local(), rule.popped); break;
+    case Group::StoreReference: storeReference(local()); break;
+    case Group::Increment: checkLocal(local(), kInt); break;
     case Group::LoadElement: loadElement(opcode); break;
     case Group::StoreElement: storeElement(opcode); break;
+    case Group::Duplicate: shuffle(Opcode::Dup); break;  // the commonest, which folds to a few steps
     case Group::Shuffle: shuffle(opcode); break;
-    case Group::BranchOnInts: popPrimitives(opcodeInfo(opcode).pops); return Flow::Branch;
+    case Group::BranchOnInts: popPrimitives(rule.popped, rule.under); return Flow::Branch;
     case Group::BranchOnReferences: branchOnReferences(opcode); return Flow::Branch;
     case Group::Goto: return Flow::Goto;
     case Group::Jsr: return Flow::Jsr;
@@ -142,7 +161,7 @@ Flow Effects::apply(std::size_t offset) {
     case Group::Throw: pop(kThrowable); return Flow::Leave;
     case Group::Field: accessField(instruction); break;
     case Group::Invoke: return invoke(instruction);
-    case Group::New: createObject(offset); break;
+    case Group::New: createObject(instruction); break;
     case Group::NewArray: createArray(instruction); break;
     case Group::ArrayLength:
       if (const Type array = frame_.popSlot(); array != kNull && !array.isArray()) refuseOperand(array, "an array");
@@ -159,8 +178,9 @@ Flow Effects::apply(std::size_t offset) {
   return Flow::Next;
 }
 
-void Effects::popPrimitives(std::string_view letters) {
-  for (std::size_t at = letters.size(); at > 0; --at) pop(primitiveType(letters[at - 1]));
+void Effects::popPrimitives(Type topmost, Type under) {
+  if (topmost != kTop) pop(topmost);
+  if (under != kTop) pop(under);
 }
 
 Type Effects::popReference(bool allowUninitialized) {
@@ -172,15 +192,15 @@ Type Effects::popReference(bool allowUninitialized) {
 }
 
 void Effects::checkLocal(std::size_t index, Type wanted) const {
-  if (frame_.local(index) != wanted) refuseType(concat("Bad type in local ", index), frame_.local(index), wanted);
+  if (frame_.local(index) != wanted) refuseLocal(index, frame_.local(index), wanted);
   if (wanted.isWide() && frame_.local(index + 1) != wanted.high()) {
-    refuseType(concat("Bad type in local ", index + 1), frame_.local(index + 1), wanted.high());
+    refuseLocal(index + 1, frame_.local(index + 1), wanted.high());
   }
 }
 
 void Effects::loadReference(std::size_t index) {
   const Type found = frame_.local(index);
-  if (!found.isReferenceOrUninitialized()) refuseType(concat("Bad type in local ", index), found, "a reference");
+  if (!found.isReferenceOrUninitialized()) refuseLocal(index, found, "a reference");
   frame_.pushSlot(found);
 }
 
@@ -268,9 +288,9 @@ void Effects::leave(Opcode opcode) {
   if (!context_.subtyping.isAssignable(found, result_)) refuseType("Bad return type", found, result_);
 }
 
-void Effects::createObject(std::size_t offset) {
-  operands_.createdObject(context_.code.at(offset));
-  const Type created(Type::Kind::Uninitialized, static_cast<std::uint32_t>(offset));
+void Effects::createObject(const std::uint8_t* instruction) {
+  operands_.createdObject(instruction);
+  const Type created(Type::Kind::Uninitialized, static_cast<std::uint32_t>(instruction - context_.code.at(0)));
   if (context_.isInferring()) {
     // An object from an earlier turn of a loop must not pass for constructed when this one is.
     const Types stack = frame_.stack();

@@ -32,6 +32,7 @@ enum class Group : std::uint8_t {
   Increment,
   LoadElement,
   StoreElement,
+  Duplicate,
   Shuffle,
   BranchOnInts,
   BranchOnReferences,
@@ -61,8 +62,8 @@ class Effects {
 
   /// Sets up the frame on entry to the context's method.
   void enterMethod();
-  /// Changes the frame by the instruction at `offset`, which has been visited, or refuses it.
-  Flow apply(std::size_t offset);
+  /// Changes the frame by `instruction`, which has been visited, or refuses it.
+  Flow apply(const std::uint8_t* instruction);
 
   /// After Flow::Construct: a handler sees the object both before and after its constructor has run.
   void finishConstruction();
@@ -86,7 +87,8 @@ class Effects {
   [[noreturn]] static void refuseOperand(Type found, const char* wanted);
 
   // effects.cpp
-  void popPrimitives(std::string_view letters);
+  /// Top stands for no operand.
+  void popPrimitives(Type topmost, Type under);
   void checkLocal(std::size_t index, Type wanted) const;
   void loadReference(std::size_t index);
   void storePrimitive(std::size_t index, Type type);
@@ -98,7 +100,7 @@ class Effects {
   void checkWholeValues(Types slots) const;
   void branchOnReferences(Opcode opcode);
   void leave(Opcode opcode);
-  void createObject(std::size_t offset);
+  void createObject(const std::uint8_t* instruction);
   void createArray(const std::uint8_t* instruction);
 
   // effects_members.cpp

@@ -37,7 +37,7 @@ void Effects::putField(Member& field) {
   if (context_.isInferring()) expect(value, type);
 }
 
-bool Effects::declaresField(const Member& field) const {
+[[gnu::noinline]] bool Effects::declaresField(const Member& field) const {
   const ClassFile& file = context_.file;
   const MemberRef wanted = file.pool.member(field.index);
   context_.budget.spend(file.fields.size());

@@ -16,9 +16,11 @@ using Types = std::span<const Type>;
 /// max_stack. A long or a double takes two slots, and is usable only while both are in place.
 class Frame {
  public:
+  explicit Frame(std::pmr::memory_resource* memory) : slots_(memory) {}
+
   /// Empties the frame for a method of these sizes.
   void reset(std::size_t maxLocals, std::size_t maxStack) {
-    if (slots_.size() < maxLocals + maxStack) slots_.resize(std::max(maxLocals + maxStack, kUsualSlots));
+    if (slots_.size() < maxLocals + maxStack) slots_.resize(maxLocals + maxStack + kUsualSlots);
     maxLocals_ = maxLocals;
     localCount_ = 0;
     bottom_ = top_ = slots_.data() + maxLocals;
@@ -86,7 +88,7 @@ class Frame {
  private:
   static constexpr std::size_t kUsualSlots = 64;
 
-  std::vector<Type> slots_;  // the locals, then the stack
+  std::pmr::vector<Type> slots_;  // the locals, then the stack
   std::size_t maxLocals_ = 0;
   std::size_t localCount_ = 0;
   Type* bottom_ = nullptr;

@@ -1,5 +1,7 @@
 #include "verify/method_code.hpp"
 
+#include <algorithm>
+
 #include "verify/fault.hpp"
 
 namespace classload::vm::verify {
@@ -8,19 +10,21 @@ void MethodCode::open(const ClassFile& file, const MethodInfo& method) {
   method_ = &method;
   code_ = file.code(method);
   visitNothing();
-  starts_.clear();
+  areStartsMarked_ = false;
 }
 
-void MethodCode::markInstructions() {
+[[gnu::noinline]] void MethodCode::markInstructions() {
   const ByteSpan bytecode = code_.bytecode;
-  starts_.assign(bytecode.size(), 0);
+  if (starts_.size() < bytecode.size()) starts_.resize(std::max(bytecode.size(), kUsualCodeBytes));
   std::uint8_t* starts = starts_.data();
+  std::fill_n(starts, bytecode.size(), 0);
   for (std::size_t offset = 0; offset < bytecode.size();) {
     const std::size_t length = instructionLength(bytecode, offset);
     if (length == 0) visit(offset);
     starts[offset] = 1;
     offset += length;
   }
+  areStartsMarked_ = true;
 }
 
 void MethodCode::refuseInstruction() const {

@@ -8,9 +8,14 @@
 
 namespace classload::vm::verify {
 
+/// Tables by offset start out this large, so that they seldom grow.
+inline constexpr std::size_t kUsualCodeBytes = 512;
+
 /// The method under verification, the instruction that is being looked at, and where instructions start.
 class MethodCode {
  public:
+  explicit MethodCode(std::pmr::memory_resource* memory) : starts_(memory) {}
+
   void open(const ClassFile& file, const MethodInfo& method);
 
   const MethodInfo& method() const { return *method_; }
@@ -30,7 +35,7 @@ class MethodCode {
 
   /// Refuses the method unless its code is a run of whole, legal instructions.
   void findInstructions() {
-    if (starts_.empty()) markInstructions();
+    if (!areStartsMarked_) markInstructions();
   }
   bool isInstruction(std::size_t offset) {
     // Many short methods ask of no other offset, and are spared the search.
@@ -59,7 +64,8 @@ class MethodCode {
   const MethodInfo* method_ = nullptr;
   Code code_;
   std::size_t visited_ = SIZE_MAX;
-  std::vector<std::uint8_t> starts_;  // by offset; empty until it is needed
+  std::pmr::vector<std::uint8_t> starts_;  // by offset
+  bool areStartsMarked_ = false;
 };
 
 }  // namespace classload::vm::verify

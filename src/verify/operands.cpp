@@ -14,8 +14,15 @@ constexpr std::size_t kUsualParameters = 128;
 
 }  // namespace
 
-Operands::Operands(const ClassFile& file, TypeTable& types, const Subtyping& subtyping, Dialect dialect)
-    : file_(file), pool_(file.pool), types_(types), subtyping_(subtyping), dialect_(dialect), entries_(pool_.size()) {
+Operands::Operands(const ClassFile& file, TypeTable& types, const Subtyping& subtyping, Dialect dialect,
+                   std::pmr::memory_resource* memory)
+    : file_(file),
+      pool_(file.pool),
+      types_(types),
+      subtyping_(subtyping),
+      dialect_(dialect),
+      entries_(pool_.size(), memory),
+      parameters_(memory) {
   parameters_.reserve(kUsualParameters);
 }
 
@@ -112,7 +119,7 @@ bool Operands::isDirectInterface(Type type) {
 }
 
 /// JVMS 4.9.2: only the current class, a superclass or a direct superinterface can be called without dispatch.
-void Operands::checkSpecialTarget(const Member& method) {
+[[gnu::noinline]] void Operands::checkSpecialTarget(const Member& method) {
   const Type owner = method.owner;
   if (owner == types_.current() || owner == superclass()) return;
   const bool isAllowed = dialect_ == Dialect::Inference
@@ -122,9 +129,13 @@ void Operands::checkSpecialTarget(const Member& method) {
   if (!isAllowed) refuseType("Bad invokespecial", owner, "this class, a superclass or a direct superinterface");
 }
 
-Member& Operands::member(std::uint16_t index) {
+[[gnu::noinline]] Type Operands::readClass(std::uint16_t index) {
+  entries_[index] = {.signature = {}, .owner = types_.ofClassName(pool_.className(index)), .index = index};
+  return entries_[index].owner;
+}
+
+[[gnu::noinline, gnu::flatten]] Member& Operands::readMember(std::uint16_t index) {
   Member& entry = entries_[index];
-  if (entry.index != 0) return entry;
   const Tag tag = pool_.tag(index);
   const std::uint16_t nameAndType = pool_.second(index);
   entry.signature = signatureAt(pool_.second(nameAndType));
@@ -163,7 +174,7 @@ Signature Operands::signatureAt(std::uint16_t descriptorIndex) {
   return entry.signature;
 }
 
-SwitchView Operands::cases(const MethodCode& code, std::size_t offset) const {
+[[gnu::noinline]] SwitchView Operands::cases(const MethodCode& code, std::size_t offset) const {
   const auto isZero = [](std::uint8_t byte) { return byte == 0; };
   if (file_.majorVersion < version::kJava7 &&
       !std::all_of(code.at(offset + 1), code.at(SwitchView::operandsAt(offset)), isZero)) {

@@ -32,7 +32,8 @@ struct Member {
 /// Each constant is turned into types once per class.
 class Operands {
  public:
-  Operands(const ClassFile& file, TypeTable& types, const Subtyping& subtyping, Dialect dialect);
+  Operands(const ClassFile& file, TypeTable& types, const Subtyping& subtyping, Dialect dialect,
+           std::pmr::memory_resource* memory);
 
   // These take the address of a whole instruction.
   /// What ldc, ldc_w or ldc2_w pushes.
@@ -49,10 +50,8 @@ class Operands {
 
   /// `index` is that of a Class constant.
   Type classAt(std::uint16_t index) {
-    Member& entry = entries_[index];
-    if (entry.index == 0)
-      entry = {.signature = {}, .owner = types_.ofClassName(pool_.className(index)), .index = index};
-    return entry.owner;
+    const Member& entry = entries_[index];
+    return entry.index != 0 ? entry.owner : readClass(index);
   }
   /// Top if there is none.
   Type superclass() { return file_.superClass == 0 ? kTop : classAt(file_.superClass); }
@@ -66,7 +65,9 @@ class Operands {
   }
 
  private:
-  Member& member(std::uint16_t index);
+  Member& member(std::uint16_t index) { return entries_[index].index != 0 ? entries_[index] : readMember(index); }
+  Member& readMember(std::uint16_t index);
+  Type readClass(std::uint16_t index);
   Signature signatureAt(std::uint16_t descriptorIndex);
   bool canInvoke(Opcode opcode, Tag tag) const;
   void checkSpecialTarget(const Member& method);
@@ -77,8 +78,8 @@ class Operands {
   TypeTable& types_;
   const Subtyping& subtyping_;
   Dialect dialect_;
-  std::vector<Member> entries_;  // by pool index
-  std::vector<Type> parameters_;
+  std::pmr::vector<Member> entries_;  // by pool index
+  std::pmr::vector<Type> parameters_;
 };
 
 }  // namespace classload::vm::verify

@@ -37,7 +37,7 @@ class MemberSearch {
   }
 
   std::optional<AccessFlags> declaredIn(const KnownClass& known) const {
-    const ClassFile& file = hierarchy_.fileOf(known);
+    const ClassOutline& file = hierarchy_.outlineOf(known);
     return isField_ ? findAmong(file.fields) : findAmong(file.methods);
   }
 
@@ -50,7 +50,7 @@ class MemberSearch {
       const KnownClass& known = *pending.back();
       pending.pop_back();
       if (declaredIn(known)) return true;
-      for (std::size_t index = 0; index < hierarchy_.fileOf(known).interfaces.size(); ++index) {
+      for (std::size_t index = 0; index < hierarchy_.outlineOf(known).interfaces.size(); ++index) {
         const KnownClass* next = &hierarchy_.interfaceOf(known, index);
         if (seen.insert(next).second) pending.push_back(next);
       }
@@ -64,7 +64,7 @@ class MemberSearch {
   bool isField_;
 };
 
-bool needsCheck(Context& context, const Member& member) {
+[[gnu::noinline]] bool needsCheck(Context& context, const Member& member) {
   TypeTable& types = context.types;
   if (!types.namesSuperclass(member.owner)) return false;
   const KnownClass& owner = types.load(member.owner);

@@ -99,7 +99,7 @@ class AddressFlow {
     }
     const std::vector<Slot> popped(stack.end() - pops, stack.end());
     stack.resize(stack.size() - pops);
-    if (group == Group::Shuffle && pushes > 0) {
+    if ((group == Group::Duplicate || group == Group::Shuffle) && pushes > 0) {
       // Each dup puts a copy of the topmost slots under all that it took, and swap is a dup_x1 less its last slot.
       const std::size_t height = stack.size() + pushes;
       stack.insert(stack.end(), popped.end() - std::max(pushes - pops, 1U), popped.end());

@@ -20,7 +20,7 @@ void StackMap::read(ByteSpan table) {
   if (table.empty()) return;
   entries_.reserve(kUsualEntries);
   types_.reserve(kUsualTypes);
-  if (numberAt_.size() < context_.code.size()) numberAt_.resize(context_.code.size());
+  if (numberAt_.size() < context_.code.size()) numberAt_.resize(std::max(context_.code.size(), kUsualCodeBytes));
   try {
     Cursor in(context_.file.bytes.span(), table, "StackMapTable");
     readEntries(in);
@@ -30,7 +30,7 @@ void StackMap::read(ByteSpan table) {
   }
 }
 
-void StackMap::readEntries(Cursor& in) {
+[[gnu::noinline, gnu::flatten]] void StackMap::readEntries(Cursor& in) {
   const Types arguments = context_.frame.locals();
   types_.assign(arguments.begin(), arguments.end());
   Entry entry{.localCount = static_cast<std::uint32_t>(arguments.size()),
@@ -104,7 +104,7 @@ void StackMap::chop(std::size_t count, Entry& entry) const {
   entry.thisIsUninitialized = std::find(kept.begin(), kept.end(), kUninitializedThis) != kept.end();
 }
 
-std::uint32_t StackMap::readTypes(Cursor& in, std::size_t count, Entry& entry) {
+[[gnu::noinline, gnu::flatten]] std::uint32_t StackMap::readTypes(Cursor& in, std::size_t count, Entry& entry) {
   const std::size_t before = types_.size();
   for (; count > 0; --count) {
     const Type type = readType(in);
@@ -120,7 +120,7 @@ std::uint32_t StackMap::readTypes(Cursor& in, std::size_t count, Entry& entry) {
   return static_cast<std::uint32_t>(types_.size() - before);
 }
 
-void StackMap::checkCreation(std::size_t offset) {
+[[gnu::noinline]] void StackMap::checkCreation(std::size_t offset) {
   context_.code.findInstructions();
   if (!context_.code.isInstruction(offset) || Opcode{*context_.code.at(offset)} != Opcode::New) {
     refuse<Fault::Kind::Malformed>("A stack map frame has an object from offset ", offset, ", which is no new");

@@ -20,13 +20,14 @@ class StackMap {
     bool thisIsUninitialized = false;
   };
 
-  explicit StackMap(Context& context) : context_(context) {}
+  explicit StackMap(Context& context)
+      : context_(context), entries_(context.memory()), types_(context.memory()), numberAt_(context.memory()) {}
 
   /// Reads `table`, which is empty if the method has none. The context's frame must be the one on entry.
   void read(ByteSpan table);
 
   /// In the order of their offsets.
-  const std::vector<Entry>& entries() const { return entries_; }
+  std::span<const Entry> entries() const { return entries_; }
   /// Null if there is no frame at `offset`.
   const Entry* find(std::size_t offset) const {
     if (offset >= numberAt_.size() || numberAt_[offset] >= entries_.size()) return nullptr;
@@ -49,9 +50,9 @@ class StackMap {
   Type readType(Cursor& in);
 
   Context& context_;
-  std::vector<Entry> entries_;
-  std::vector<Type> types_;
-  std::vector<std::uint16_t> numberAt_;  // by offset; never cleared, so find() confirms what it says
+  std::pmr::vector<Entry> entries_;
+  std::pmr::vector<Type> types_;
+  std::pmr::vector<std::uint16_t> numberAt_;  // by offset; never cleared, so find() confirms what it says
 };
 
 }  // namespace classload::vm::verify

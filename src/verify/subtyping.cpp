@@ -20,7 +20,7 @@ bool Subtyping::extends(Type heir, Type ancestor) const {
 }
 
 // JVMS 4.10.1.2. Any class passes for an interface: the instructions that need one check it when they run.
-bool Subtyping::isAssignableWhenChecking(Type from, Type to) const {
+[[gnu::noinline]] bool Subtyping::isAssignableWhenChecking(Type from, Type to) const {
   if (to.isArray()) {
     return from.isArrayOfReferences() && to.isArrayOfReferences() && isAssignable(from.component(), to.component());
   }
@@ -28,7 +28,7 @@ bool Subtyping::isAssignableWhenChecking(Type from, Type to) const {
   return !from.isArray() && extends(from, to);
 }
 
-bool Subtyping::isAssignableWhenInferring(Type from, Type to) const {
+[[gnu::noinline]] bool Subtyping::isAssignableWhenInferring(Type from, Type to) const {
   if (!from.isArray() && !to.isArray()) return types_.isInterface(to) || (from != kObject && extends(from, to));
   if (isArrayInterface(to)) return true;
   if (to.kind() == Type::Kind::PrimitiveArray) return false;

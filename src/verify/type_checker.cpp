@@ -10,9 +10,14 @@ namespace {
 constexpr std::size_t kNever = SIZE_MAX;
 constexpr std::size_t kLocalVariableBytes = 10;
 
+bool isStore(const std::uint8_t* instruction) {
+  return isBetween(opcodeBehindWide(instruction), Opcode::Istore, Opcode::Astore3);
+}
+
 }  // namespace
 
-void TypeChecker::verifyMethod() {
+// Flattened, so that the usual instruction costs no call. What is rare or large is marked noinline.
+[[gnu::flatten]] void TypeChecker::verifyMethod() {
   effects_.enterMethod();
   readHandlers();
   readCodeAttributes();
@@ -54,36 +59,44 @@ void TypeChecker::checkLocalVariableTable(ByteSpan table) {
 }
 
 void TypeChecker::checkInstructions() {
-  auto entry = stackMap_.entries().begin();
-  const auto lastEntry = stackMap_.entries().end();
-  bool isReachable = true;
-  for (std::size_t offset = 0; offset < code_.size();) {
+  nextEntry_ = 0;
+  nextStop_ = 0;
+  isReachable_ = true;
+  const ByteSpan bytecode = code_.code().bytecode;
+  for (std::size_t offset = 0; offset < bytecode.size();) {
     const std::size_t length = code_.visit(offset);
-    if (entry != lastEntry && entry->offset == offset) {
-      if (isReachable) match(frame_.stack(), *entry);
-      adopt(*entry++);
-    } else if (!isReachable) {
-      refuse("Expecting a stack map frame");
-    }
-    if (offset >= nextRangeStart_ || offset < rangesEnd_) {
-      isReachable = stepInTryBlock(offset);
-    } else {
-      const Flow flow = effects_.apply(offset);
-      isReachable = flow == Flow::Next || follow(flow, offset);
+    const bool isInTryBlock = offset >= nextStop_ && arriveAt(offset);
+    const Flow flow = effects_.apply(&bytecode[offset]);
+    if (flow != Flow::Next || isInTryBlock) {
+      isReachable_ = isInTryBlock ? followInTryBlock(flow, offset) : follow(flow, offset);
+      if (!isReachable_) nextStop_ = 0;
     }
     offset += length;
   }
-  if (isReachable) refuse("Control flow falls off the end of the code");
+  if (isReachable_) refuse("Control flow falls off the end of the code");
 }
 
-bool TypeChecker::stepInTryBlock(std::size_t offset) {
+[[gnu::noinline, gnu::flatten]] bool TypeChecker::arriveAt(std::size_t offset) {
+  const std::span<const StackMap::Entry> entries = stackMap_.entries();
+  if (nextEntry_ < entries.size() && entries[nextEntry_].offset == offset) {
+    if (isReachable_) match(frame_.stack(), entries[nextEntry_]);
+    adopt(entries[nextEntry_++]);
+    isReachable_ = true;
+  } else if (!isReachable_) {
+    refuse("Expecting a stack map frame");
+  }
+  if (offset < nextRangeStart_ && offset >= rangesEnd_) {
+    nextStop_ = std::min(nextRangeStart_, nextEntry_ < entries.size() ? entries[nextEntry_].offset : kNever);
+    return false;
+  }
   // A handler sees the locals as they were before a store.
-  const Group group = groupOf(opcodeBehindWide(code_.at(offset)));
-  const bool isStore = group == Group::StorePrimitive || group == Group::StoreReference;
-  if (isStore) checkHandlers(offset);
-  const Flow flow = effects_.apply(offset);
+  if (isStore(code_.at(offset))) checkHandlers(offset);
+  return true;
+}
+
+[[gnu::noinline]] bool TypeChecker::followInTryBlock(Flow flow, std::size_t offset) {
   const bool goesOn = flow == Flow::Construct || follow(flow, offset);
-  if (!isStore) checkHandlers(offset);
+  if (!isStore(code_.at(offset))) checkHandlers(offset);
   if (flow != Flow::Construct) return goesOn;
 
   // A constructor that throws may have got any distance, and its caller must not go on to return `this`.
@@ -123,7 +136,7 @@ void TypeChecker::adopt(const StackMap::Entry& entry) {
   frame_.thisIsUninitialized = entry.thisIsUninitialized;
 }
 
-void TypeChecker::checkHandlers(std::size_t offset) {
+[[gnu::noinline]] void TypeChecker::checkHandlers(std::size_t offset) {
   if (!frame_.localsHaveChanged && offset < nextRangeStart_) return;
   frame_.localsHaveChanged = false;
   nextRangeStart_ = kNever;
@@ -144,7 +157,7 @@ const StackMap::Entry& TypeChecker::frameAt(std::size_t target) const {
   return *entry;
 }
 
-void TypeChecker::match(Types stack, const StackMap::Entry& target) {
+[[gnu::noinline, gnu::flatten]] void TypeChecker::match(Types stack, const StackMap::Entry& target) {
   context_.budget.spend(target.localCount + target.stackSize);
   if (stack.size() != target.stackSize) {
     refuse("The stack map frame at ", target.offset, " has a stack of ", target.stackSize, " slots, not ",

@@ -14,7 +14,12 @@ namespace classload::vm::verify {
 class TypeChecker {
  public:
   explicit TypeChecker(Context& context)
-      : context_(context), code_(context.code), frame_(context.frame), effects_(context), stackMap_(context) {}
+      : context_(context),
+        code_(context.code),
+        frame_(context.frame),
+        effects_(context),
+        stackMap_(context),
+        handlers_(context.memory()) {}
 
   /// Checks the context's method. Throws Fault.
   void verifyMethod();
@@ -29,9 +34,11 @@ class TypeChecker {
   void readCodeAttributes();
   void checkLocalVariableTable(ByteSpan table);
   void checkInstructions();
-  // These two return whether control can reach the next instruction.
-  bool stepInTryBlock(std::size_t offset);
+  /// What is due before the instruction at `offset` is applied. Returns whether that may be in a try block.
+  bool arriveAt(std::size_t offset);
+  // These two come after it, and return whether control can reach the next instruction.
   bool follow(Flow flow, std::size_t offset);
+  bool followInTryBlock(Flow flow, std::size_t offset);
   void adopt(const StackMap::Entry& entry);
 
   void checkHandlers(std::size_t offset);
@@ -46,7 +53,10 @@ class TypeChecker {
   Frame& frame_;
   Effects effects_;
   StackMap stackMap_;
-  std::vector<Handler> handlers_;
+  std::pmr::vector<Handler> handlers_;
+  std::size_t nextEntry_ = 0;  // in the stack map
+  std::size_t nextStop_ = 0;   // before this offset, arriveAt() would have nothing to do
+  bool isReachable_ = true;
   // Until a local changes or another handler's range starts, checking the handlers again would find nothing new.
   std::size_t nextRangeStart_ = 0;
   std::size_t rangesEnd_ = 0;  // of the ranges that have started

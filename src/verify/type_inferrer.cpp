@@ -92,7 +92,7 @@ void TypeInferrer::step(std::size_t number) {
     refuse("A constructor returns after its call of super() or this() has failed");
   }
   loadFrame(before);
-  const Flow flow = effects_.apply(offset);
+  const Flow flow = effects_.apply(code_.at(offset));
   if (flow == Flow::Construct) effects_.finishConstruction();
   if (flow == Flow::Jsr) {
     frame_.pushSlot(Type(Type::Kind::ReturnAddress, static_cast<std::uint32_t>(code_.branchTarget(offset))));

@@ -8,7 +8,7 @@
 namespace classload::vm::verify {
 namespace {
 
-constexpr std::size_t kFirstIndexSize = 128;
+constexpr std::size_t kFirstIndexSize = 256;
 
 // In the order of their numbers in type.hpp.
 constexpr std::string_view kWellKnown[] = {"java/lang/Object", "java/lang/String", "java/lang/Throwable",
@@ -16,11 +16,11 @@ constexpr std::string_view kWellKnown[] = {"java/lang/Object", "java/lang/String
 
 }  // namespace
 
-TypeTable::TypeTable(ClassHierarchy& hierarchy, Budget& budget)
-    : hierarchy_(hierarchy), budget_(budget), index_(kFirstIndexSize) {
+TypeTable::TypeTable(ClassHierarchy& hierarchy, Budget& budget, std::pmr::memory_resource* memory)
+    : hierarchy_(hierarchy), budget_(budget), classes_(memory), index_(kFirstIndexSize, memory) {
   classes_.reserve(kFirstIndexSize / 4);
   for (const std::string_view name : kWellKnown) named(name);
-  current_ = named(hierarchy.fileOf(hierarchy.current()).name());
+  current_ = named(hierarchy.currentFile().name());
   setKnown(current_, hierarchy.current());
 }
 
@@ -33,7 +33,7 @@ Type TypeTable::ofDescriptor(std::string_view descriptor) {
   return named(classNameOf(element)).withDimensions(dimensions);
 }
 
-Type TypeTable::named(std::string_view name) {
+[[gnu::noinline, gnu::flatten]] Type TypeTable::named(std::string_view name) {
   const auto hash = static_cast<std::uint32_t>(hashText(name));
   const std::size_t mask = index_.size() - 1;
   std::size_t at = hash & mask;
@@ -60,8 +60,8 @@ Type TypeTable::add(std::string_view name, std::uint32_t hash) {
   return Type(Type::Kind::Named, static_cast<std::uint32_t>(classes_.size() - 1));
 }
 
-void TypeTable::growIndex() {
-  const std::vector<std::uint32_t> old = std::exchange(index_, std::vector<std::uint32_t>(index_.size() * 4));
+[[gnu::noinline]] void TypeTable::growIndex() {
+  const auto old = std::exchange(index_, std::pmr::vector<std::uint32_t>(index_.size() * 4, index_.get_allocator()));
   const std::size_t mask = index_.size() - 1;
   for (const std::uint32_t number : old) {
     if (number == 0) continue;
@@ -75,13 +75,13 @@ Type TypeTable::ofLoaded(const KnownClass& known) {
   if (hierarchy_.superclassOf(known) == nullptr) return kObject;
   const auto [place, isNew] = unnamed_.try_emplace(&known);
   if (isNew) {
-    place->second = add(hierarchy_.fileOf(known).name(), 0);
+    place->second = add(hierarchy_.nameOf(known), 0);
     setKnown(place->second, known);
   }
   return place->second;
 }
 
-const KnownClass& TypeTable::loadByName(Type type) {
+[[gnu::noinline]] const KnownClass& TypeTable::loadByName(Type type) {
   const KnownClass& known = hierarchy_.load(classes_[type.payload()].name);
   setKnown(type, known);
   return known;
@@ -89,13 +89,13 @@ const KnownClass& TypeTable::loadByName(Type type) {
 
 void TypeTable::setKnown(Type type, const KnownClass& known) {
   classes_[type.payload()].known = &known;
-  classes_[type.payload()].isInterface = hierarchy_.fileOf(known).flags.isInterface();
+  classes_[type.payload()].isInterface = hierarchy_.outlineOf(known).flags.isInterface();
 }
 
 void TypeTable::markSuperclasses() {
   if (std::exchange(superclassesAreMarked_, true)) return;
   for (const KnownClass* at = &hierarchy_.current(); (at = hierarchy_.superclassOf(*at)) != nullptr;) {
-    const Type superclass = named(hierarchy_.fileOf(*at).name());
+    const Type superclass = named(hierarchy_.nameOf(*at));
     classes_[superclass.payload()].namesSuperclass = true;
   }
 }
@@ -110,7 +110,7 @@ void TypeTable::loadSuperclassesWhenNamed() {
   const KnownClass* direct = hierarchy_.superclassOf(hierarchy_.current());
   if (direct == nullptr) return;
   // The loader has answered for the direct superclass already.
-  const std::string_view directName = hierarchy_.fileOf(*direct).name();
+  const std::string_view directName = hierarchy_.nameOf(*direct);
   for (Entry& entry : classes_) entry.loadsWhenNamed = entry.namesSuperclass && entry.name != directName;
   for (const std::string_view name : kWellKnown) named(name);
 }

@@ -15,7 +15,7 @@ namespace classload::vm::verify {
 /// Numbers the classes that one class's code names, and loads each at most once, when a rule needs more than its name.
 class TypeTable {
  public:
-  TypeTable(ClassHierarchy& hierarchy, Budget& budget);
+  TypeTable(ClassHierarchy& hierarchy, Budget& budget, std::pmr::memory_resource* memory);
 
   ClassHierarchy& hierarchy() const { return hierarchy_; }
   /// The class under verification.
@@ -68,8 +68,8 @@ class TypeTable {
 
   ClassHierarchy& hierarchy_;
   Budget& budget_;
-  std::vector<Entry> classes_;
-  std::vector<std::uint32_t> index_;  // open-addressed; holds a class's number plus one
+  std::pmr::vector<Entry> classes_;
+  std::pmr::vector<std::uint32_t> index_;  // open-addressed; holds a class's number plus one
   std::unordered_map<const KnownClass*, Type> unnamed_;
   Type current_;
   bool superclassesAreMarked_ = false;

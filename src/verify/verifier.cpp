@@ -103,7 +103,7 @@ void inferTypes(ClassHierarchy& hierarchy, const Methods& methods) {
 }  // namespace
 
 void verifyClass(ClassHierarchy& hierarchy) {
-  const ClassFile& file = hierarchy.fileOf(hierarchy.current());
+  const ClassFile& file = hierarchy.currentFile();
   const Methods methods = methodsWithCode(file);
   if (methods.empty()) return;
   if (file.majorVersion < version::kJava6 || !checkTypes(hierarchy, methods)) inferTypes(hierarchy, methods);

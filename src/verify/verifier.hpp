@@ -14,13 +14,15 @@ class ClassHierarchy {
  public:
   /// The class under verification.
   virtual const KnownClass& current() = 0;
+  virtual const ClassFile& currentFile() = 0;
   /// Loads the class (never an array) with this internal name. What it throws is the verifier's result.
   virtual const KnownClass& load(std::string_view name) = 0;
 
-  virtual const ClassFile& fileOf(const KnownClass& known) = 0;
+  virtual std::string_view nameOf(const KnownClass& known) = 0;
+  virtual const ClassOutline& outlineOf(const KnownClass& known) = 0;
   /// Null for java/lang/Object.
   virtual const KnownClass* superclassOf(const KnownClass& known) = 0;
-  /// The direct superinterface number `index`, of `fileOf(known).interfaces.size()`.
+  /// The direct superinterface number `index`, of `outlineOf(known).interfaces.size()`.
   virtual const KnownClass& interfaceOf(const KnownClass& known, std::size_t index) = 0;
   /// Whether `known` has the same package and defining loader as current().
   virtual bool sharesRuntimePackage(const KnownClass& known) = 0;

@@ -453,7 +453,7 @@ TEST_CASE("a module descriptor is decoded") {
   const Bytes written = out.finish();
   std::vector<std::uint8_t> file(written.begin(), written.end());
   for (const unsigned index : {self, base, package}) {
-    file[pool.view().offsetOf(index) + 9] = static_cast<std::uint8_t>(index == package ? Tag::Package : Tag::Module);
+    file[pool.view().offsetOf(index) + 10] = static_cast<std::uint8_t>(index == package ? Tag::Package : Tag::Module);
   }
 
   const ModuleInfo module(file);

@@ -2,29 +2,17 @@
 
 #include <classload/sources.hpp>
 
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "source/search_path.hpp"
 #include "support/temp_folder.hpp"
+#include "support/zip_writer.hpp"
 
 namespace classload::test {
 
 using Texts = std::vector<std::string>;
 
-/// An entry of a zip file, which can be made to lie.
-struct ZipEntry {
-  std::string name;
-  std::string content{};
-  bool deflated = true;
-  std::optional<std::uint32_t> statedSize{};
-  std::optional<std::uint32_t> statedCrc{};
-};
-
-/// The bytes of a zip file.
-std::string zipOf(const std::vector<ZipEntry>& entries, const std::string& comment = "");
 /// A manifest with these lines, each with its ending.
 ZipEntry manifestOf(const std::string& lines);
 /// The class file of an empty class.

@@ -1,5 +1,6 @@
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <boost/filesystem/operations.hpp>
 #include <random>
 
@@ -103,10 +104,12 @@ TEST_CASE("An entry has its stated size, whatever its checksum") {
   const JarSource jar = jarOf(zipOf({{.name = "crc", .content = "deflated", .statedCrc = 0},
                                      {.name = "stored", .content = "stored", .deflated = false, .statedCrc = 0},
                                      {.name = "small", .content = "0123456789", .statedSize = 4},
+                                     {.name = "tiny", .content = std::string(5000, 'a'), .statedSize = 4},
                                      {.name = "large", .content = "0123456789", .statedSize = 11}}));
   CHECK(textOf(jar, "crc") == "deflated");
   CHECK(textOf(jar, "stored") == "stored");
   CHECK(textOf(jar, "small") == "0123");
+  CHECK(textOf(jar, "tiny") == "aaaa");
   CHECK_THROWS_AS(jar.read("large"), SourceError);
 }
 
@@ -138,6 +141,48 @@ TEST_CASE("A jar that changes while it is open never gives another's bytes") {
   SECTION("cut short") {
     fs::resize_file(path, GENERATE(0, 38));
     CHECK_THROWS_WITH(jar.read("a.txt"), containsText("has changed since it was opened"));
+  }
+}
+
+TEST_CASE("Entries are read right in any order, and never from a later version of the file") {
+  constexpr std::size_t kEntries = 400;
+  const bool deflated = GENERATE(true, false);
+  std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): the same jar in every run
+  std::vector<ZipEntry> entries;
+  for (std::size_t number = 0; number < kEntries; ++number) {
+    std::string content(number % 50 == 49 ? 10'000 + random() % 90'000 : 1 + random() % 3000, ' ');
+    std::generate(content.begin(), content.end(), [&] { return static_cast<char>('a' + random() % 26); });
+    entries.push_back({std::to_string(number), std::move(content), deflated});
+  }
+  const TempFolder folder;
+  const std::string path = folder.write("a.jar", zipOf(entries));
+  fs::last_write_time(path, 1'000'000'000);
+  const JarSource jar(path);
+  const auto isRight = [&](const ZipEntry& entry) { return textOf(jar, entry.name) == entry.content; };
+
+  SECTION("forwards with jumps, and backwards") {
+    for (std::size_t number = 0; number < kEntries; ++number) {
+      REQUIRE(isRight(entries[number]));
+      if (number % 7 == 6) REQUIRE(isRight(entries[random() % kEntries]));
+    }
+    CHECK(std::all_of(entries.rbegin(), entries.rend(), isRight));
+  }
+  SECTION("overwritten halfway") {
+    REQUIRE(std::all_of(entries.begin(), entries.begin() + 20, isRight));
+    std::vector<ZipEntry> later = entries;
+    for (ZipEntry& entry : later) entry.content[0] = '!';
+    folder.write("a.jar", zipOf(later));
+    std::size_t refusals = 0;
+    for (const ZipEntry& entry : entries) {
+      bool isRightOrRefused = true;
+      try {
+        isRightOrRefused = isRight(entry);
+      } catch (const SourceError&) {
+        ++refusals;
+      }
+      REQUIRE(isRightOrRefused);
+    }
+    CHECK(refusals > kEntries / 2);
   }
 }
 

@@ -32,10 +32,13 @@ class SmallWorld final : private vm::ClassHierarchy {
     const Class* superclass = nullptr;
   };
 
+  static const vm::ClassFile& fileOf(const vm::KnownClass& known) { return static_cast<const Class&>(known).file; }
   const Class& define(std::string_view internalName);
   const vm::KnownClass& current() override { return *current_; }
   const vm::KnownClass& load(std::string_view name) override;
-  const vm::ClassFile& fileOf(const vm::KnownClass& known) override { return static_cast<const Class&>(known).file; }
+  const vm::ClassFile& currentFile() override { return current_->file; }
+  std::string_view nameOf(const vm::KnownClass& known) override { return fileOf(known).name(); }
+  const vm::ClassOutline& outlineOf(const vm::KnownClass& known) override { return fileOf(known); }
   const vm::KnownClass* superclassOf(const vm::KnownClass& known) override {
     return static_cast<const Class&>(known).superclass;
   }

@@ -37,7 +37,7 @@ std::int32_t getAccessFlags(Thread& /*thread*/, Ref mirror) {
 
 std::int32_t getClassFileVersion(Thread& thread, Ref mirror) {
   constexpr int kVersionOfJava0 = 44;
-  const ClassFile* file = classOf(mirror).file;
+  const KeptFile& file = classOf(mirror).file;
   if (file == nullptr) return kVersionOfJava0 + Jdk::of(thread).version();
   return static_cast<std::int32_t>(std::uint32_t{file->minorVersion} << 16 | file->majorVersion);
 }
@@ -64,7 +64,7 @@ Ref getPrimitiveClass(Thread& thread, Ref name) {
 }
 
 Ref getGenericSignature(Thread& thread, Ref mirror) {
-  const ClassFile* file = classOf(mirror).file;
+  const KeptFile& file = classOf(mirror).file;
   const std::string_view signature = file != nullptr ? file->signature(file->attributesAt) : "";
   return signature.empty() ? nullptr : internedString(thread, signature);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <bit>
 #include <memory>
 #include <mutex>
 #include <string_view>
@@ -15,6 +16,10 @@ namespace classload::vm {
 template <class Named>
 class NameTable {
  public:
+  NameTable() = default;
+  /// With room for `count` names.
+  explicit NameTable(std::size_t count) { growTo(std::bit_ceil(count * 2 + 1)); }
+
   Named* find(std::string_view name) const {
     const Slots* slots = current_.load(std::memory_order_acquire);
     return slots != nullptr ? slots->find(name, hashText(name)) : nullptr;
@@ -26,7 +31,7 @@ class NameTable {
     const std::size_t hash = hashText(name);
     const std::lock_guard guard(lock_);
     if (Named* present = newest_ ? newest_->find(name, hash) : nullptr) return *present;
-    if (!newest_ || size() * 2 >= newest_->slots.size()) grow();
+    if (!newest_ || size() * 2 >= newest_->slots.size()) growTo(newest_ ? newest_->slots.size() * 2 : kFirstSize);
     newest_->add(named, hash);
     size_.store(size() + 1, std::memory_order_relaxed);
     return named;
@@ -45,6 +50,8 @@ class NameTable {
   }
 
  private:
+  static constexpr std::size_t kFirstSize = 16;
+
   struct Slot {
     std::atomic<Named*> named{nullptr};
     std::size_t hash = 0;
@@ -72,9 +79,8 @@ class NameTable {
     std::unique_ptr<Slots> outgrown;  // a reader may still be in it
   };
 
-  void grow() {
-    constexpr std::size_t kFirstSize = 16;
-    auto larger = std::make_unique<Slots>(newest_ ? newest_->slots.size() * 2 : kFirstSize);
+  void growTo(std::size_t count) {
+    auto larger = std::make_unique<Slots>(count);
     if (newest_) {
       for (const Slot& slot : newest_->slots) {
         if (Named* named = slot.named.load(std::memory_order_relaxed)) larger->add(*named, slot.hash);

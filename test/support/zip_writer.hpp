@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace classload::test {
+
+/// An entry of a zip file, which can be made to lie.
+struct ZipEntry {
+  std::string name;
+  std::string content{};
+  bool deflated = true;
+  std::optional<std::uint32_t> statedSize{};
+  std::optional<std::uint32_t> statedCrc{};
+};
+
+/// The bytes of a zip file.
+std::string zipOf(const std::vector<ZipEntry>& entries, const std::string& comment = "");
+
+}  // namespace classload::test
