@@ -57,7 +57,7 @@ std::shared_ptr<const ClassFile> KeptFile::borrow() const {
   if (inflated_) return inflated_;
   const Bytes deflated = deflated_;
   lock.unlock();
-  const std::shared_ptr<const ClassFile> inflated = inflateAgain(file_, deflated, size_);
+  std::shared_ptr<const ClassFile> inflated = inflateAgain(file_, deflated, size_);
   lock.lock();
   if (!isWhole_.load(std::memory_order_relaxed)) inflated_ = inflated;
   return inflated;
