@@ -59,7 +59,10 @@ void TextPiece::appendTo(std::string& text) const {
 }
 
 std::string concatPieces(std::initializer_list<TextPiece> pieces) {
+  std::size_t size = 0;
+  for (const TextPiece& piece : pieces) size += piece.leastSize();
   std::string text;
+  text.reserve(size);
   for (const TextPiece& piece : pieces) piece.appendTo(text);
   return text;
 }

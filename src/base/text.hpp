@@ -19,6 +19,8 @@ class TextPiece {
   TextPiece(Number number) : number_(static_cast<std::int64_t>(number)), kind_(Kind::Number) {}
   // NOLINTEND(google-explicit-constructor)
 
+  /// Exact for all but a number.
+  std::size_t leastSize() const { return kind_ == Kind::Text ? text_.size() : 1; }
   void appendTo(std::string& text) const;
 
  private:

@@ -127,7 +127,7 @@ std::string describeMissOnPath(Mutator& mutator, const SearchPath& path) {
     if (element->skipped()) {
       skipped += concat("; skipped ", element->location, " (", element->skipReason, ')');
     } else {
-      searched += concat(searched.empty() ? "" : ", ", "not in ", element->location);
+      searched.append(searched.empty() ? "not in " : ", not in ").append(element->location);
     }
   }
   return (searched.empty() ? "nothing to search" : searched) + skipped;

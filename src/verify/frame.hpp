@@ -49,7 +49,8 @@ class Frame {
   void setLocal(std::size_t index, Type type) {
     if (index >= localCount_) {
       checkLocal(index);
-      while (localCount_ <= index) slots_[localCount_++] = kTop;
+      while (localCount_ < index) slots_[localCount_++] = kTop;
+      slots_[localCount_++] = kTop;  // usually the only one, which in the loop would cost a call of memset
     }
     localsHaveChanged |= slots_[index] != type;
     slots_[index] = type;

@@ -171,7 +171,9 @@ const StackMap::Entry& TypeChecker::frameAt(std::size_t target) const {
 }
 
 void TypeChecker::matchSlots(Types found, Types wanted, std::string_view kind, std::size_t target) const {
-  for (std::size_t index = 0; index < wanted.size(); ++index) {
+  // Most slots are as the frame has them.
+  const auto differing = std::mismatch(wanted.begin(), wanted.end(), found.begin(), found.end()).first;
+  for (auto index = static_cast<std::size_t>(differing - wanted.begin()); index < wanted.size(); ++index) {
     const Type type = index < found.size() ? found[index] : kTop;
     if (context_.subtyping.isAssignable(type, wanted[index])) continue;
     refuseType(concat("The stack map frame at ", target, " does not match ", kind, ' ', index), type, wanted[index]);

@@ -40,12 +40,12 @@ std::string describe(const Fault& fault, const Context& context) {
   throw ClassFormatError(describe(fault, context));
 }
 
-using Methods = std::vector<const MethodInfo*>;
+using Methods = std::pmr::vector<const MethodInfo*>;
 
 /// The order decides which of two faults is reported. HotSpot sorts by the addresses of the names: constructors come
 /// first and the static initializer next, and the rest varies from run to run.
-Methods methodsWithCode(const ClassFile& file) {
-  Methods methods;
+Methods methodsWithCode(const ClassFile& file, std::pmr::memory_resource* memory) {
+  Methods methods(memory);
   methods.reserve(file.methods.size());
   std::ptrdiff_t constructors = 0;
   for (const MethodInfo& method : file.methods) {
@@ -85,7 +85,7 @@ void inferTypes(ClassHierarchy& hierarchy, const Methods& methods) {
   try {
     context.types.loadSuperclassesWhenNamed();
     TypeInferrer inferrer(context);
-    Methods withSubroutines;
+    Methods withSubroutines(context.memory());
     for (auto method = methods.rbegin(); method != methods.rend(); ++method) {
       openMethod(context, **method);
       inferrer.verifyMethod();
@@ -104,7 +104,8 @@ void inferTypes(ClassHierarchy& hierarchy, const Methods& methods) {
 
 void verifyClass(ClassHierarchy& hierarchy) {
   const ClassFile& file = hierarchy.currentFile();
-  const Methods methods = methodsWithCode(file);
+  Scratch<512> scratch;
+  const Methods methods = methodsWithCode(file, scratch.memory());
   if (methods.empty()) return;
   if (file.majorVersion < version::kJava6 || !checkTypes(hierarchy, methods)) inferTypes(hierarchy, methods);
 }
