@@ -12,9 +12,9 @@ inline constexpr bool kPoolsScratch = false;  // so that sanitizers see where ea
 inline constexpr bool kPoolsScratch = true;
 #endif
 
-/// Memory for the working containers of one job, on the stack until `Bytes` are used up. Nothing is freed before the
-/// end. Parsing or verifying a usual class then needs no call of malloc.
-template <std::size_t Bytes>
+/// Memory for the working containers of one job, on the stack until `Size` bytes are used up. Nothing is freed
+/// before the end.
+template <std::size_t Size>
 class Scratch {
  public:
   // NOLINTNEXTLINE(modernize-use-equals-default): that would let `Scratch{}` clear the buffer
@@ -23,8 +23,8 @@ class Scratch {
   std::pmr::memory_resource* memory() { return kPoolsScratch ? &resource_ : std::pmr::new_delete_resource(); }
 
  private:
-  alignas(std::max_align_t) std::array<std::byte, Bytes> buffer_;
-  std::pmr::monotonic_buffer_resource resource_{buffer_.data(), Bytes, std::pmr::new_delete_resource()};
+  alignas(std::max_align_t) std::array<std::byte, Size> buffer_;
+  std::pmr::monotonic_buffer_resource resource_{buffer_.data(), Size, std::pmr::new_delete_resource()};
 };
 
 }  // namespace classload::vm

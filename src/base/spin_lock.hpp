@@ -6,7 +6,7 @@
 
 namespace classload::vm {
 
-/// A one-byte lock for sections of a few dozen instructions, where a mutex would cost more than the work.
+/// A one-byte lock for sections that are nearly always short, where sleeping would cost more than the work.
 class SpinLock {
  public:
   void lock() noexcept {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <mutex>
+#include <stdexcept>
 #include <utility>
 
 #include "base/text.hpp"
@@ -85,6 +86,7 @@ Symbol SymbolScope::intern(std::string_view text) {
 }
 
 void SymbolScope::intern(std::span<const std::string_view> texts, std::span<Symbol> symbols) {
+  if (texts.size() > kBatch) throw std::length_error("too many symbols for one batch");
   std::array<std::uint32_t, kBatch> hashes;
   std::transform(texts.begin(), texts.end(), hashes.begin(), hashOfSymbol);
   const std::lock_guard guard(table_.lock_);

@@ -85,7 +85,7 @@ class SymbolScope {
   static constexpr std::size_t kBatch = 64;
 
   Symbol intern(std::string_view text);
-  /// Fills `symbols`. Several times quicker than one by one, as their cache misses overlap.
+  /// Fills `symbols`. The cache misses of a batch overlap. Throws std::length_error for more than kBatch texts.
   void intern(std::span<const std::string_view> texts, std::span<Symbol> symbols);
 
  private:

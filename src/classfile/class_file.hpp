@@ -10,6 +10,7 @@
 
 #include "base/arena.hpp"
 #include "base/function_ref.hpp"
+#include "base/input_limits.hpp"
 #include "base/symbol.hpp"
 #include "classfile/access_flags.hpp"
 
@@ -77,7 +78,7 @@ struct DynamicRef {
   std::string_view descriptor;
 };
 
-/// A constant's tag, and where that is in the file. Both fit, as no class file is over kMaxClassFileBytes.
+/// A constant's tag, and where that is in the file.
 class PoolEntry {
  public:
   PoolEntry() = default;
@@ -88,6 +89,7 @@ class PoolEntry {
 
  private:
   static constexpr unsigned kTagBits = 5;
+  static_assert(kMaxClassFileBytes <= UINT32_MAX >> kTagBits);
   std::uint32_t bits_ = 0;
 };
 

@@ -80,7 +80,8 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
     type = tryLoadClass(mutator, loader, name, trail);
     if (type == nullptr) throwClassNotFound(mutator, loader, name, trail);
   });
-  if (!failure && stage_ == CheckStage::Link) failure = failureOf(mutator, [&] { linkClass(mutator, *type); });
+  // Only resolving reads the code, and comes back to classes that failed.
+  if (!failure && stage_ == CheckStage::Link) failure = failureOf(mutator, [&] { linkAheadOfUse(mutator, *type); });
   if (!failure && stage_ > CheckStage::Link) failure = failureToLink(mutator, *type);
   if (type != nullptr && stage_ < CheckStage::Resolve) type->file.putAway();
   if (failure) {

@@ -1,6 +1,5 @@
 #include "link/linking.hpp"
 
-#include "base/scope_exit.hpp"
 #include "link/engine.hpp"
 #include "link/link_state.hpp"
 #include "link/member_constraints.hpp"
@@ -30,27 +29,33 @@ bool prepare(RuntimeClass& type, const ClassFile& file) {
   return true;
 }
 
-}  // namespace
+enum class Purpose : bool { Use, Ahead };
 
 // Verification takes no lock: it calls loaders, and two threads that do it at once come to the same verdict.
 // As on HotSpot, a class that fails stays loaded, and fails again at the next attempt.
-void linkClass(Mutator& mutator, RuntimeClass& type) {
+void linkFor(Purpose purpose, Mutator& mutator, RuntimeClass& type) {
   if (isLinked(type)) return;
   mutator.recurse([&] {
-    if (type.superclass != nullptr) linkClass(mutator, *type.superclass);
-    for (RuntimeClass* direct : type.interfaces) linkClass(mutator, *direct);
+    if (type.superclass != nullptr) linkFor(purpose, mutator, *type.superclass);
+    for (RuntimeClass* direct : type.interfaces) linkFor(purpose, mutator, *direct);
     if (isLinked(type)) return;
     const std::shared_ptr<const ClassFile> file = type.file.borrow();
     verifyIfNeeded(mutator, type, *file);
     constrainOverrides(mutator, type);
     if (prepare(type, *file)) announce(mutator, EventKind::Linked, type);
+    if (purpose == Purpose::Ahead) {
+      type.file.putAway();
+    } else {
+      type.file.dropDeflated();
+    }
   });
 }
 
-void linkAheadOfUse(Mutator& mutator, RuntimeClass& type) {
-  const ScopeExit putAway([&] { type.file.putAway(); });
-  linkClass(mutator, type);
-}
+}  // namespace
+
+void linkClass(Mutator& mutator, RuntimeClass& type) { linkFor(Purpose::Use, mutator, type); }
+
+void linkAheadOfUse(Mutator& mutator, RuntimeClass& type) { linkFor(Purpose::Ahead, mutator, type); }
 
 void prepareStringConstants(Mutator& mutator, RuntimeClass& type) {
   const LocalScope scope(mutator);

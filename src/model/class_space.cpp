@@ -1,9 +1,18 @@
 #include "model/class_space.hpp"
 
+#include "model/runtime_class.hpp"
+
 namespace classload::vm {
+namespace {
+
+/// So many of the latest classes may keep their files in both forms, in case they are linked ahead: see KeptFile.
+constexpr std::size_t kRecentClasses = 1024;
+
+}  // namespace
 
 void ClassSpace::add(RuntimeClass& defined) {
   const std::lock_guard guard(mutex_);
+  if (classes_.size() >= kRecentClasses) classes_[classes_.size() - kRecentClasses]->file.dropDeflated();
   classes_.push_back(&defined);
 }
 

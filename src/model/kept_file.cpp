@@ -33,19 +33,19 @@ std::shared_ptr<const ClassFile> inflateAgain(const ClassOutline& outline, const
 
 }  // namespace
 
-void KeptFile::keep(const ClassFile& parsed, Bytes deflated, bool mapped, Arena& arena) {
+void KeptFile::keep(const ClassFile& parsed, Bytes deflated, bool isTrusted, Arena& arena) {
   arena_ = &arena;
   static_cast<ClassOutline&>(file_) = parsed.copyInto(arena);
-  if (deflated.empty() || deflated.size() >= parsed.bytes.size()) return settle(parsed, mapped);
+  if (deflated.empty() || deflated.size() >= parsed.bytes.size()) return settle(parsed, isTrusted);
   const std::span<const PoolEntry> entries = parsed.pool.entries();
   inflated_ = std::make_shared<InflatedFile>(file_, parsed.bytes, std::vector(entries.begin(), entries.end()));
   deflated_ = std::move(deflated);
   size_ = static_cast<std::uint32_t>(parsed.bytes.size());
 }
 
-void KeptFile::settle(const ClassFile& whole, bool mapped) const {
+void KeptFile::settle(const ClassFile& whole, bool staysInPlace) const {
   // The next class then reuses the buffer, and its copy costs less than the page faults of a new one would.
-  const bool copies = !mapped && arena_->usesHugePages();
+  const bool copies = !staysInPlace && arena_->usesHugePages();
   file_.bytes = copies ? Bytes(nullptr, arena_->copy(whole.bytes.span())) : whole.bytes;
   file_.pool = ConstantPool(file_.bytes.data(), arena_->copy(whole.pool.entries()));
   isWhole_.store(true, std::memory_order_release);
@@ -66,17 +66,25 @@ std::shared_ptr<const ClassFile> KeptFile::borrow() const {
 void KeptFile::makeWhole() const {
   const std::shared_ptr<const ClassFile> borrowed = borrow();
   const std::lock_guard guard(lock_);
-  if (isWhole_.load(std::memory_order_relaxed)) return;
-  settle(*borrowed, false);
+  if (!isWhole_.load(std::memory_order_relaxed)) keepOnly(*borrowed);
+}
+
+void KeptFile::keepOnly(const ClassFile& whole) const {
+  settle(whole, false);
   inflated_.reset();
   deflated_ = {};
+}
+
+void KeptFile::dropDeflated() {
+  const std::lock_guard guard(lock_);
+  if (inflated_) keepOnly(*inflated_);
 }
 
 void KeptFile::putAway() {
   const std::lock_guard guard(lock_);
   if (!inflated_) return;
   inflated_.reset();
-  if (!std::exchange(isPutAway_, true) && arena_->usesHugePages()) {
+  if (!std::exchange(wasEverPutAway_, true) && arena_->usesHugePages()) {
     deflated_ = Bytes(nullptr, arena_->copy(deflated_.span()));
   }
 }

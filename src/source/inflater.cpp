@@ -26,8 +26,7 @@ Inflater::Result Inflater::inflate(std::span<const std::uint8_t> deflated, std::
       decompressor, deflated.data(), deflated.size(), content.span().data(), size + kRoomForFastLoop, &written);
   libdeflate_free_decompressor(spare_.exchange(decompressor));
 
-  if (result == LIBDEFLATE_BAD_DATA) return {Outcome::Damaged};
-  if (result == LIBDEFLATE_INSUFFICIENT_SPACE || written > size) return {Outcome::Longer};
+  if (result != LIBDEFLATE_SUCCESS || written > size) return {Outcome::LongerOrDamaged};
   return written < size ? Result{Outcome::Shorter} : Result{Outcome::Exact, std::move(content).finish()};
 }
 

@@ -13,7 +13,7 @@ namespace classload::vm {
 /// Inflates raw deflate streams (RFC 1951) whose size is known. Any thread may use it.
 class Inflater {
  public:
-  enum class Outcome : std::uint8_t { Exact, Longer, Shorter, Damaged };
+  enum class Outcome : std::uint8_t { Exact, Shorter, LongerOrDamaged };
   struct Result {
     Outcome outcome;
     Bytes content{};  ///< only if it is Exact

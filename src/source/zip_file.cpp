@@ -96,12 +96,13 @@ FileContent ZipFile::inflate(const zip_stat_t& entry) const {
   if (entry.size == 0) return {};
   Bytes deflated = fetch(entry, ZIP_FL_COMPRESSED, entry.comp_size);
   auto [outcome, content] = inflater_.inflate(deflated.span(), entry.size);
-  switch (outcome) {
-    case Inflater::Outcome::Exact: return {std::move(content), std::move(deflated)};
-    // The JDK stops at the stated size, which libdeflate cannot do.
-    case Inflater::Outcome::Longer: return {fetch(entry, 0, entry.size)};
-    case Inflater::Outcome::Shorter: fail(entry.name, "it is shorter than the jar's directory says");
-    default: fail(entry.name, "its compressed data is damaged");
+  if (outcome == Inflater::Outcome::Exact) return {std::move(content), std::move(deflated)};
+  if (outcome == Inflater::Outcome::Shorter) fail(entry.name, "it is shorter than the jar's directory says");
+  // The JDK stops at the stated size and never sees what comes after, which libdeflate cannot do.
+  try {
+    return {fetch(entry, 0, entry.size)};
+  } catch (const SourceError&) {
+    fail(entry.name, "its compressed data is damaged");
   }
 }
 

@@ -14,7 +14,7 @@ using boost::endian::load_little_u32;
 using boost::endian::load_little_u64;
 
 constexpr std::size_t kRunBytes = 32 << 10;
-/// A program that loads classes as it needs them seldom reads this many neighbours in a row.
+/// A program that loads classes as it needs them seldom takes this many short steps forward in a row.
 constexpr unsigned kReadsBeforeRun = 4;
 
 // PKWARE's APPNOTE, 4.3.

@@ -38,7 +38,7 @@ class ZipWindow {
   std::uint64_t size() const { return size_; }
   /// Whether the file has been written to since it was opened. Any thread may ask.
   bool changed() const;
-  /// Whether it had been when something was last read for libzip. Any thread may ask.
+  /// Whether it had been at any read for libzip so far. Any thread may ask.
   bool hasReadChanged() const { return hasReadChanged_.load(std::memory_order_relaxed); }
 
  private:
@@ -51,6 +51,7 @@ class ZipWindow {
     bool has(std::uint64_t position, std::size_t count) const {
       return position >= offset && position - offset + count <= filled;
     }
+    /// Whether `position` is a little further on in the file.
     bool leadsTo(std::uint64_t position) const;
   };
 
@@ -68,8 +69,8 @@ class ZipWindow {
   std::uint64_t start_ = 0;
   std::uint64_t size_ = 0;
   std::uint64_t position_ = 0;
-  Block lone_;  ///< apart from run_, so that a look at a supertype does not cost the block
-  Block run_;
+  Block run_;   ///< many entries, while they are read in order
+  Block lone_;  ///< one entry from elsewhere, so that a look at a supertype does not cost the run
   unsigned readsInOrder_ = 0;
   std::atomic<bool> hasReadChanged_{false};
   zip_error_t error_{};

@@ -1,6 +1,8 @@
 // A class that is linked ahead of use keeps only its deflated file. Nothing but memory may show it.
 #include <classload/preload.hpp>
 
+#include <random>
+
 #include "fixtures.hpp"
 #include "support/temp_folder.hpp"
 #include "support/zip_writer.hpp"
@@ -119,6 +121,29 @@ TEST_CASE("preloaded classes take less memory than their files") {
   REQUIRE(preload(*loader, {.upTo = upTo, .jobs = 1}).size() == kClasses);
   CHECK(Footprint::now().allocatedBytes < before + kClasses * kPadding / 10);
   CHECK(loader->loadClass("p.C199").callStatic<int>("number") == 199);
+}
+
+TEST_CASE("classes that are not linked ahead do not keep their files twice") {
+  constexpr int kClasses = 5000;
+  constexpr std::size_t kNoise = 4000;
+  // Half of each file does not deflate.
+  std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): the same bytes in every run
+  std::vector<std::uint8_t> noise(kNoise);
+  std::generate(noise.begin(), noise.end(), std::ref(random));
+  std::vector<ClassBuilder> classes = numberedClasses(kClasses);
+  for (ClassBuilder& type : classes) type.attribute("Noise", noise);
+  const std::string jar = paddedJarOf(std::move(classes), kNoise);
+
+  const auto bytesTakenBy = [&](const auto& use) {
+    const CoreRuntime runtime;
+    const auto loader = loaderOfJar(runtime, jar);
+    const std::size_t before = Footprint::now().allocatedBytes;
+    for (int number = 0; number < kClasses; ++number) use(loader->loadClass("p.C" + std::to_string(number)));
+    return Footprint::now().allocatedBytes - before;
+  };
+  const std::size_t whole = bytesTakenBy([](const Class& type) { type.callStatic<int>("number"); });
+  CHECK(bytesTakenBy([](const Class& /*type*/) {}) <= whole + kClasses * kNoise / 4);
+  CHECK(bytesTakenBy([](const Class& type) { type.initialize(); }) <= whole + kClasses * kNoise / 4);
 }
 
 }  // namespace classload::test

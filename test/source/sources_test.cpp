@@ -113,6 +113,26 @@ TEST_CASE("An entry has its stated size, whatever its checksum") {
   CHECK_THROWS_AS(jar.read("large"), SourceError);
 }
 
+TEST_CASE("What follows an entry's stated size may be cut short") {
+  using namespace std::string_literals;
+  // RFC 1951, 3.2.4: a stored block starts with whether it is the last, its length, and that inverted.
+  const auto entry = [](const char* name, const std::string& stream) {
+    return ZipEntry{.name = name, .content = "text", .stream = stream};
+  };
+  const JarSource jar = jarOf(zipOf({
+      entry("no last block", "\0\4\0\xFB\xFFtext"s),
+      entry("longer, with no last block", "\0\6\0\xF9\xFFtext.."s),
+      entry("longer, and cut short", "\1\6\0\xF9\xFFtext."s),
+      entry("cut short before", "\1\4\0\xFB\xFFtex"s),
+      entry("damaged", "\1\4\0\0\0text"s),
+  }));
+  CHECK(textOf(jar, "no last block") == "text");
+  CHECK(textOf(jar, "longer, with no last block") == "text");
+  CHECK(textOf(jar, "longer, and cut short") == "text");
+  CHECK_THROWS_WITH(jar.read("cut short before"), containsText("its compressed data is damaged"));
+  CHECK_THROWS_WITH(jar.read("damaged"), containsText("its compressed data is damaged"));
+}
+
 TEST_CASE("What is no zip file does not open") {
   const std::string zip = zipOf({{"a.txt", "a"}});
   CHECK_THROWS_WITH(jarOf(""), "cannot open test.jar: the file is empty");

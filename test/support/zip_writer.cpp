@@ -23,7 +23,7 @@ std::string zipOf(const std::vector<ZipEntry>& entries, const std::string& comme
   std::string body;
   std::string directory;
   for (const ZipEntry& entry : entries) {
-    const std::string data = entry.deflated ? deflated(entry.content) : entry.content;
+    const std::string data = entry.stream.value_or(entry.deflated ? deflated(entry.content) : entry.content);
     const auto crc = static_cast<std::uint32_t>(crc32_z(0, bytesOf(entry.content), entry.content.size()));
     const std::string fields = u16(20) + u16(0) + u16(entry.deflated ? 8 : 0) + u16(0) + u16(33) +
                                u32(entry.statedCrc.value_or(crc)) + u32(data.size()) +

@@ -14,6 +14,8 @@ struct ZipEntry {
   bool deflated = true;
   std::optional<std::uint32_t> statedSize{};
   std::optional<std::uint32_t> statedCrc{};
+  /// Stands in the file in place of the deflated content.
+  std::optional<std::string> stream{};
 };
 
 /// The bytes of a zip file.
