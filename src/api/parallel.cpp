@@ -4,17 +4,57 @@
 #include <atomic>
 #include <boost/thread/thread_only.hpp>
 #include <mutex>
+#include <numeric>
+#include <optional>
+#include <utility>
 #include <vector>
+
+#include "base/spin_lock.hpp"
 
 namespace classload::vm {
 namespace {
 
-/// The indexes that one thread starts on. Neighbours share a jar and their supertypes, so threads that keep far apart
+/// The indexes that are left to one thread. Neighbours share a jar and their supertypes, so threads that keep far apart
 /// seldom wait for each other.
-struct alignas(64) Stretch {
-  std::atomic<std::size_t> next{0};
-  std::size_t end = 0;
+class alignas(64) Stretch {
+ public:
+  struct Range {
+    std::size_t next = 0;
+    std::size_t end = 0;
+  };
+
+  void assign(Range range) {
+    const std::lock_guard guard(lock_);
+    left_ = range;
+  }
+
+  std::optional<std::size_t> takeFirst() {
+    const std::lock_guard guard(lock_);
+    return left_.next < left_.end ? std::optional(left_.next++) : std::nullopt;
+  }
+
+  Range takeLaterHalf() {
+    const std::lock_guard guard(lock_);
+    const std::size_t middle = std::midpoint(left_.next, left_.end);
+    return {middle, std::exchange(left_.end, middle)};
+  }
+
+ private:
+  SpinLock lock_;
+  Range left_;
 };
+
+/// A thread that is done with its own stretch takes over half of another.
+std::optional<std::size_t> nextIndex(std::vector<Stretch>& stretches, std::size_t own) {
+  if (const std::optional<std::size_t> index = stretches[own].takeFirst()) return index;
+  for (std::size_t step = 1; step < stretches.size(); ++step) {
+    const Stretch::Range taken = stretches[(own + step) % stretches.size()].takeLaterHalf();
+    if (taken.next == taken.end) continue;
+    stretches[own].assign({taken.next + 1, taken.end});
+    return taken.next;
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -24,8 +64,7 @@ void forEachInParallel(std::size_t count, unsigned jobs,
   if (jobs == 0) jobs = std::max(1U, boost::thread::hardware_concurrency());
   std::vector<Stretch> stretches(std::min<std::size_t>(jobs, count));
   for (std::size_t each = 0; each < stretches.size(); ++each) {
-    stretches[each].next = count * each / stretches.size();
-    stretches[each].end = count * (each + 1) / stretches.size();
+    stretches[each].assign({count * each / stretches.size(), count * (each + 1) / stretches.size()});
   }
   std::atomic<bool> failed{false};
   std::mutex mutex;
@@ -39,16 +78,14 @@ void forEachInParallel(std::size_t count, unsigned jobs,
       if (!failed.exchange(true)) failure = std::current_exception();
     }
   };
-  // A thread that is done with its own stretch helps with the others.
   const auto workFrom = [&](std::size_t own) {
-    for (std::size_t step = 0; step < stretches.size(); ++step) {
-      Stretch& stretch = stretches[(own + step) % stretches.size()];
-      for (std::size_t index = stretch.next++; index < stretch.end && !failed; index = stretch.next++) {
-        work(index);
-        if (!onProgress) continue;
-        const std::lock_guard guard(mutex);
-        onProgress(++done, count);
-      }
+    while (!failed) {
+      const std::optional<std::size_t> index = nextIndex(stretches, own);
+      if (!index) return;
+      work(*index);
+      if (!onProgress) continue;
+      const std::lock_guard guard(mutex);
+      onProgress(++done, count);
     }
   };
 
@@ -57,7 +94,7 @@ void forEachInParallel(std::size_t count, unsigned jobs,
     for (std::size_t own = 1; own < stretches.size(); ++own) {
       helpers.emplace_back([&, own] { guarded([&] { workFrom(own); }); });
     }
-    workFrom(0);
+    if (!stretches.empty()) workFrom(0);
   });
   const boost::this_thread::disable_interruption uninterrupted;
   for (boost::thread& helper : helpers) helper.join();

@@ -11,9 +11,12 @@ constexpr std::size_t kRecentClasses = 1024;
 }  // namespace
 
 void ClassSpace::add(RuntimeClass& defined) {
-  const std::lock_guard guard(mutex_);
-  if (classes_.size() >= kRecentClasses) classes_[classes_.size() - kRecentClasses]->file.dropDeflated();
+  std::unique_lock lock(mutex_);
   classes_.push_back(&defined);
+  if (classes_.size() <= kRecentClasses) return;
+  RuntimeClass& older = *classes_[classes_.size() - kRecentClasses - 1];
+  lock.unlock();
+  older.file.dropDeflated();
 }
 
 std::vector<RuntimeClass*> ClassSpace::classes() const {

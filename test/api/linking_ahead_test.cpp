@@ -111,6 +111,20 @@ TEST_CASE("threads may link a class ahead while others start to use it") {
   CHECK(rightAnswers == 2 * kClasses);
 }
 
+TEST_CASE("any number of threads preload each class once") {
+  const int count = GENERATE(0, 1, 2, 5, 300);
+  const unsigned jobs = GENERATE(2U, 7U);
+  const CoreRuntime runtime;
+  const auto loader = loaderOfJar(runtime, paddedJarOf(numberedClasses(count)));
+  int steps = 0;
+  const std::vector<Verdict> verdicts =
+      preload(*loader, {.jobs = jobs, .onProgress = [&](std::size_t /*done*/, std::size_t /*total*/) { ++steps; }});
+  CHECK(steps == count);
+  for (int number = 0; number < count; ++number) {
+    REQUIRE(verdicts.at(number).className == "p.C" + std::to_string(number));
+  }
+}
+
 TEST_CASE("preloaded classes take less memory than their files") {
   constexpr int kClasses = 200;
   constexpr std::size_t kPadding = 50'000;
