@@ -218,7 +218,8 @@ TEST_CASE("a loaded class is found again by its binary name alone, whatever its 
 }
 
 TEST_CASE("a loader that answers wrongly harms nothing") {
-  const CoreRuntime runtime;
+  // With the usual limit, endless recursion is deeper than the 65,536 frames that ThreadSanitizer can follow.
+  const Runtime runtime({.core = Core::BuiltIn, .limits = {.stackBytes = 128 << 10}});
   const CoreRuntime other;
   const auto loader = std::make_shared<ScriptedLoader>("wrong", runtime.systemLoader());
   SECTION("with a class of another name") {
