@@ -37,7 +37,9 @@ void orderByIndex(std::string_view index, std::vector<std::string>& jars) {
   }
 }
 
-bool allowsLayout(LocationRules rules) { return rules != LocationRules::Manifest && rules != LocationRules::Part; }
+bool allowsLayout(LocationRules rules) {
+  return rules != LocationRules::MainJar && rules != LocationRules::Manifest && rules != LocationRules::Part;
+}
 
 AppLayout servletLayoutOf(const std::vector<std::string>& files) {
   AppLayout layout{false, "WEB-INF/classes/", {}, "WEB-INF/"};
