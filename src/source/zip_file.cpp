@@ -53,6 +53,13 @@ zip_t* ZipFile::openArchive() {
   throw UnusableLocation(location_, concat("libzip cannot open it: ", reason));
 }
 
+std::vector<std::string> ZipFile::entryNames() const {
+  std::vector<std::string> names;
+  names.reserve(entries_.size());
+  for (const Entry& entry : entries_) names.emplace_back(entry.name);
+  return names;
+}
+
 std::vector<std::string> ZipFile::fileNames() const {
   std::vector<std::string> files;
   files.reserve(entries_.size());
@@ -72,6 +79,15 @@ std::optional<FileContent> ZipFile::read(std::string_view name) const {
   if (window_.hasReadChanged() && libdeflate_crc32(0, content.bytes.data(), entry.size) != entry.crc) {
     fail(name, "its checksum is wrong");
   }
+  return content;
+}
+
+std::optional<Bytes> ZipFile::readChecked(std::string_view name) const {
+  const Entry* found = byName_.find(name);
+  if (found == nullptr) return std::nullopt;
+  const zip_stat_t entry = describe(name, found->index);
+  Bytes content = entry.comp_method == ZIP_CM_DEFLATE ? inflate(entry).bytes : fetch(entry, 0, entry.size);
+  if (libdeflate_crc32(0, content.data(), content.size()) != entry.crc) fail(name, "its checksum is wrong");
   return content;
 }
 

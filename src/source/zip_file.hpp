@@ -28,10 +28,14 @@ class ZipFile {
 
   const std::string& location() const { return location_; }
   bool contains(std::string_view name) const { return byName_.find(name) != nullptr; }
-  /// Each name once, in the directory's order, but for folders.
+  /// Each name once, in the directory's order. A folder's name ends in '/'.
+  std::vector<std::string> entryNames() const;
+  /// The same without the folders.
   std::vector<std::string> fileNames() const;
   /// Throws SourceError, or ClassFormatError for a class file over the limit.
   std::optional<FileContent> read(std::string_view name) const;
+  /// Reads any entry, a folder's too. Unlike read() and the JDK, it throws SourceError if the checksum is wrong.
+  std::optional<Bytes> readChecked(std::string_view name) const;
 
  private:
   struct Discard {
