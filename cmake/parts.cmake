@@ -41,3 +41,6 @@ classload_add_part(testing testing builder sources)
 foreach(part base classfile verify model heap loader link interp api)
   target_compile_options(classload_${part} PRIVATE $<$<CONFIG:Release>:-O3>)
 endforeach()
+
+# StrictMath's results are fixed to the bit, so no multiplication and addition may be fused.
+target_compile_options(classload_jdk PRIVATE -ffp-contract=off)
