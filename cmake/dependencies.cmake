@@ -5,7 +5,7 @@ find_package(nlohmann_json 3 CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 
 # The pkg-config modules that each library needs. The installed package is made from these lists too.
-set(classload_core_modules libzip libdeflate zlib)
+set(classload_core_modules libzip libdeflate zlib libcrypto expat)
 set(classload_http_modules libcurl libcrypto)
 set(classload_sqlite_modules sqlite3)
 set(classload_crypto_modules libcrypto)
