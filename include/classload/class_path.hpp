@@ -19,19 +19,21 @@ struct LocationAccess;
 /// Text names a folder, a jar, a jmod, a WAR or a Spring Boot jar (packed or not), or a lone class file, by its path or
 /// by a URL; "lib/*" is every jar in lib, and "app.jar!/lib/a.jar" a jar within a jar. `file:` and `jar:` URLs are
 /// built in, and a SourceHook adds others.
+///
+/// A URL may carry credentials, as "me:password@" or in its query. They are sent to its server, and shown nowhere.
 class CLASSLOAD_API Location {
  public:
   // NOLINTBEGIN(google-explicit-constructor)
   /// A path or a URL.
-  Location(std::string text) : text_(std::move(text)) {}
+  Location(std::string text);
   /// A path or a URL.
-  Location(std::string_view text) : text_(text) {}
+  Location(std::string_view text) : Location(std::string(text)) {}
   /// A path or a URL. Throws Error if it is null.
   Location(const char* text);
   /// A path of std::filesystem or Boost.Filesystem.
   template <class Path>
   requires requires(const Path& path) { path.generic_string(); }
-  Location(const Path& path) : text_(path.string()) {}
+  Location(const Path& path) : Location(path.string()) {}
   /// Any source. Throws Error if it is null.
   template <std::derived_from<ByteSource> Source>
   Location(std::shared_ptr<Source> source) : source_(std::move(source)) {
@@ -39,8 +41,10 @@ class CLASSLOAD_API Location {
   }
   // NOLINTEND(google-explicit-constructor)
 
-  /// The path or the URL as it was given, or the source's `location()`.
+  /// The path, the URL or the source's `location()`, for people: a URL has lost its user information and its query.
   const std::string& text() const noexcept { return text_; }
+  /// The same, exactly as it was given. Keep it out of logs.
+  const std::string& textWithCredentials() const noexcept { return given_; }
   /// The source, or null if this location was given as text.
   const std::shared_ptr<const ByteSource>& source() const noexcept { return source_; }
 
@@ -48,6 +52,7 @@ class CLASSLOAD_API Location {
   friend struct vm::LocationAccess;
   void nameAfterSource();
 
+  std::string given_;
   std::string text_;
   std::shared_ptr<const ByteSource> source_;
   vm::LocationRules rules_{};
@@ -57,8 +62,8 @@ class CLASSLOAD_API Location {
 /// components give ready-made ones. Either function may be empty, and may be called from several threads at once.
 /// What they throw reaches whoever was searching, and the next search tries again.
 struct SourceHook {
-  /// Opens `url`, or gives null if its scheme is not this hook's. If it throws UnusableLocation, the element is
-  /// skipped.
+  /// Opens `url`, which has its credentials, or gives null if its scheme is not this hook's. If it throws
+  /// UnusableLocation, the element is skipped. For messages, `Location(url).text()` has no credentials.
   std::function<std::shared_ptr<const ByteSource>(const std::string& url)> open{};
   /// Gives the source to use in place of one that has just been opened, or that same source.
   std::function<std::shared_ptr<const ByteSource>(std::shared_ptr<const ByteSource> source)> wrap{};
@@ -92,7 +97,7 @@ class CLASSLOAD_API ClassPath {
   const std::vector<SourceHook>& hooks() const noexcept { return hooks_; }
   /// Whether there are no locations.
   bool empty() const noexcept { return locations_.empty(); }
-  /// The locations' texts between colons, as in `java.class.path`.
+  /// Each location's `text()` between colons, as in `java.class.path`.
   std::string text() const;
 
  private:

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "source/ascii.hpp"
+#include "source/credentials.hpp"
 
 namespace classload {
 namespace {
@@ -54,7 +55,9 @@ Baseline Baseline::parse(std::string_view text) {
     const std::size_t gap = line.find_first_of(" \t");
     if (gap == std::string::npos)
       throw Error(vm::concat("line ", number, ": \"", line, "\" is not a finding's title and an item"));
-    baseline.lines_.insert(vm::concat(line.substr(0, gap), ' ', vm::trimmed(line.substr(gap))));
+    // A file may name a dead URL with its query. Findings name it without.
+    const std::string item = vm::withoutCredentialsInText(vm::trimmed(line.substr(gap)));
+    baseline.lines_.insert(vm::concat(line.substr(0, gap), ' ', item));
   }
   return baseline;
 }

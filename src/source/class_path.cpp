@@ -2,25 +2,43 @@
 #include <classload/errors.hpp>
 
 #include "source/ascii.hpp"
+#include "source/credentials.hpp"
+#include "source/file.hpp"
 #include "source/location_rules.hpp"
+#include "source/url.hpp"
 #include "source/wildcard.hpp"
 
 namespace classload {
 
-Location::Location(const char* text) {
-  if (text == nullptr) throw Error("a Location cannot be made from a null pointer");
-  text_ = text;
+namespace {
+
+/// The length of the first element of a `-cp` path. A URL has no place there, but is kept in one piece: cut at its
+/// colons, it would show its password as a file name.
+std::size_t firstElementLength(std::string_view path) {
+  const std::string_view scheme = vm::schemeOf(path);
+  const bool isWebUrl = vm::startsIgnoringCase(path, "http://") || vm::startsIgnoringCase(path, "https://");
+  if (!isWebUrl || vm::pathExists(std::string(scheme))) return path.find(':');
+  return path.find(':', path.find('/', scheme.size() + std::string_view("://").size()));
 }
+
+}  // namespace
+
+Location::Location(std::string text) : given_(std::move(text)), text_(vm::withoutCredentials(given_)) {}
+
+Location::Location(const char* text)
+    : Location(text != nullptr ? std::string(text) : throw Error("a Location cannot be made from a null pointer")) {}
 
 void Location::nameAfterSource() {
   if (!source_) throw Error("a Location cannot be made from a null source");
-  text_ = source_->location();
+  given_ = source_->location();
+  text_ = vm::withoutCredentials(given_);
 }
 
 ClassPath ClassPath::parse(std::string_view text) {
   ClassPath path;
-  for (const std::string_view part : vm::splitAtAny(text, ":")) {
-    const std::string element(part);
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = firstElementLength(text);
+    const std::string element(text.substr(0, end));
     std::vector<std::string> files;
     if (vm::isWildcard(element)) files = vm::expandWildcard(element);
     if (files.empty()) files.push_back(element);

@@ -25,7 +25,7 @@ LocationRules rulesOf(const PathStep& step) {
   return step.origin == Origin::Manifest ? LocationRules::Manifest : LocationRules::Part;
 }
 
-Address addressOf(const PathStep& step) { return {step.location.text(), rulesOf(step)}; }
+Address addressOf(const PathStep& step) { return {step.location, rulesOf(step)}; }
 
 bool isText(const PathStep& step) { return !step.location.source() && !step.container; }
 
@@ -33,8 +33,13 @@ bool isText(const PathStep& step) { return !step.location.source() && !step.cont
 std::string locationOf(const PathStep& step) {
   const std::string& text = step.location.text();
   if (step.container) return concat(step.container->location, "!/", text);
-  if (step.origin == Origin::Manifest) return addressOf(step).outermost;
-  return text.empty() ? "." : withoutPassword(text);
+  if (step.origin == Origin::Manifest && !addressOf(step).url) return addressOf(step).path;
+  return text.empty() ? "." : text;
+}
+
+bool standsForJarsOfFolder(const PathStep& step) {
+  const LocationRules rules = rulesOf(step);
+  return (rules == LocationRules::Any || rules == LocationRules::Java) && isWildcard(step.location.text());
 }
 
 bool has(const Files& files, std::string_view name) {
@@ -56,10 +61,10 @@ class StepTaker {
   PathStep::Outcome take(const PlaceOpener& opener) && {
     try {
       if (step_.container) {
-        add(opener.openWithin(*step_.container, step_.location.text()));
+        add(opener.openWithin(*step_.container, step_.location.textWithCredentials()));
       } else if (step_.location.source()) {
         add(opener.adopt(step_.location.source()));
-      } else if (step_.origin == Origin::Given && isWildcard(step_.location.text())) {
+      } else if (standsForJarsOfFolder(step_)) {
         addWildcard();
       } else {
         add(opener.open(addressOf(step_), locationOf(step_)));
@@ -152,10 +157,12 @@ class StepTaker {
   }
 
   void addClassPath(const Place& jar, const Files& files) {
+    const std::optional<RemoteUrl> given = step_.givenUrl || !isText(step_) ? step_.givenUrl : addressOf(step_).url;
     for (const std::string& reference : referencesOf(jar, files)) {
-      if (std::optional<std::string> url = resolveClassPathUrl(jar.url, reference)) {
-        outcome_.next.push_back({std::move(*url), step_.givenIndex, Origin::Manifest, jar.location});
-      }
+      std::optional<std::string> url = resolveClassPathUrl(jar.url, reference);
+      if (!url) continue;
+      if (given) url = RemoteUrl(*url).withCredentialsOf(*given).withCredentials();
+      outcome_.next.push_back({std::move(*url), step_.givenIndex, Origin::Manifest, jar.location, nullptr, given});
     }
   }
 

@@ -17,6 +17,8 @@ struct PathStep {
   std::string addedBy{};
   /// The archive that holds it, if `location` is the name of an entry.
   std::shared_ptr<const Place> container{};
+  /// If manifests led here from a URL that was given, that URL. Jars on its server get its credentials.
+  std::optional<RemoteUrl> givenUrl{};
 
   /// What a location that is opened turns into.
   struct Outcome {

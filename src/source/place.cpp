@@ -15,8 +15,6 @@
 namespace classload::vm {
 namespace {
 
-constexpr std::string_view kWithin = "!/";
-
 class FolderOfArchive final : public ByteSource {
  public:
   FolderOfArchive(std::shared_ptr<const ByteSource> archive, std::string folder, std::string location)
@@ -51,7 +49,7 @@ std::string urlWithin(const std::string& url, std::string_view entry) {
 /// Fills in what is known of the library's own sources.
 Place describe(std::shared_ptr<const ByteSource> source) {
   Place place;
-  place.location = source->location();
+  place.location = withoutCredentials(source->location());
   if (const auto jar = std::dynamic_pointer_cast<const JarSource>(source)) {
     place.file = jar->file();
     if (!place.file.empty()) place.url = fileUrl(place.file);
@@ -95,44 +93,8 @@ std::optional<FileContent> Place::read(std::string_view path) const {
   return bytes ? std::optional(FileContent{std::move(*bytes)}) : std::nullopt;
 }
 
-Address::Address(const std::string& text, LocationRules textRules) : rules(textRules) {
-  // A file's name may look like a URL, or hold "!/". Such a file wins.
-  const bool mayBeUrl = rules != LocationRules::Java && !schemeOf(text).empty();
-  const bool mayNest = rules != LocationRules::Manifest && text.find(kWithin) != std::string::npos;
-  if ((!mayBeUrl && !mayNest) || (rules != LocationRules::Manifest && pathExists(text))) {
-    outermost = text.empty() ? "." : text;
-    return;
-  }
-
-  std::string_view rest = text;
-  while (mayBeUrl && startsIgnoringCase(rest, "jar:")) rest.remove_prefix(std::string_view("jar:").size());
-  const bool isUrl = mayBeUrl && !schemeOf(rest).empty();
-  const bool nests = mayNest && (!isUrl || rest.size() != text.size());
-  outermost = rest.substr(0, nests ? rest.find(kWithin) : rest.size());
-  for (rest.remove_prefix(outermost.size()); rest.size() > kWithin.size();) {
-    rest.remove_prefix(kWithin.size());
-    const std::string_view entry = rest.substr(0, rest.find(kWithin));
-    if (!entry.empty()) entries.push_back(isUrl ? decodeUrlPath(entry) : std::string(entry));
-    rest.remove_prefix(entry.size());
-  }
-
-  isRemote = isUrl;
-  if (isUrl && equalsIgnoringCase(schemeOf(outermost), "file")) {
-    if (std::optional<std::string> path = pathOfFileUrl(outermost)) {
-      outermost = std::move(*path);
-      isRemote = false;
-    }
-  }
-}
-
-std::string Address::identity() const {
-  std::string identity = isRemote ? outermost : canonicalPath(outermost).value_or(outermost);
-  for (const std::string& entry : entries) identity.append(kWithin).append(entry);
-  return identity;
-}
-
 Place PlaceOpener::open(const Address& address, const std::string& location) const {
-  Place place = address.isRemote ? openRemote(address.outermost) : openLocal(address);
+  Place place = address.url ? openRemote(*address.url) : openLocal(address);
   for (const std::string& entry : address.entries) place = openWithin(place, entry);
   place.location = location;
   return place;
@@ -155,13 +117,17 @@ Place PlaceOpener::adopt(std::shared_ptr<const ByteSource> source) const {
 }
 
 Place PlaceOpener::openLocal(const Address& address) const {
-  const std::string& path = address.outermost;
+  const std::string& path = address.path;
   if (address.rules == LocationRules::Manifest) {
     if (path.ends_with('/')) return adopt(std::make_shared<DirectorySource>(path));
     if (isFolder(path)) throw UnusableLocation(path, "in a Class-Path, a folder's name must end in '/'");
     Place place = adopt(std::make_shared<JarSource>(path));
     place.url = fileUrl(path);  // the JDK resolves no links here, and the jar's own Class-Path starts from this
     return place;
+  }
+  if (address.rules == LocationRules::MainJar) return adopt(std::make_shared<JarSource>(path));
+  if (address.rules == LocationRules::Java && !schemeOf(path).empty() && !pathExists(path)) {
+    throw UnusableLocation(withoutCredentials(path), "a class path takes file names, not URLs");
   }
   if (isFolder(path)) return adopt(std::make_shared<DirectorySource>(path));
   if (!path.ends_with(".class")) return adopt(std::make_shared<JarSource>(path));
@@ -174,18 +140,18 @@ Place PlaceOpener::openLocal(const Address& address) const {
   return place;
 }
 
-Place PlaceOpener::openRemote(const std::string& url) const {
+Place PlaceOpener::openRemote(const RemoteUrl& url) const {
+  const std::string shown = url.shown();
   for (const SourceHook& hook : hooks_) {
-    if (std::shared_ptr<const ByteSource> source = hook.open ? hook.open(url) : nullptr) {
+    if (std::shared_ptr<const ByteSource> source = hook.open ? hook.open(url.withCredentials()) : nullptr) {
       Place place = adopt(std::move(source));
-      // The source's own spelling, if it is a URL, since that is free of passwords.
-      if (place.url.empty()) place.url = schemeOf(place.location).empty() ? url : place.location;
+      if (place.url.empty()) place.url = schemeOf(place.location).empty() ? shown : place.location;
       return place;
     }
   }
-  if (equalsIgnoringCase(schemeOf(url), "file")) throw UnusableLocation(url, "it names a file on another machine");
-  throw UnusableLocation(url,
-                         concat("no such file, and no SourceHook of this path opens \"", schemeOf(url), ":\" URLs"));
+  const std::string_view scheme = schemeOf(shown);
+  if (equalsIgnoringCase(scheme, "file")) throw UnusableLocation(shown, "it names a file on another machine");
+  throw UnusableLocation(shown, concat("no such file, and no SourceHook of this path opens \"", scheme, ":\" URLs"));
 }
 
 Place PlaceOpener::openWithin(const Place& archive, const std::string& entry) const {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "source/address.hpp"
 #include "source/file_content.hpp"
-#include "source/location_rules.hpp"
 
 namespace classload::vm {
 
@@ -32,19 +32,6 @@ struct Place {
   std::optional<FileContent> read(std::string_view path) const;
 };
 
-/// The text of a location, taken apart.
-struct Address {
-  Address(const std::string& text, LocationRules textRules);
-
-  /// The same for all spellings of one place.
-  std::string identity() const;
-
-  LocationRules rules;
-  std::string outermost;             ///< a path, or a URL for the hooks to open
-  bool isRemote = false;             ///< whether `outermost` is such a URL
-  std::vector<std::string> entries;  ///< the jars within it, and perhaps a folder within the last
-};
-
 /// Opens locations. Each method throws UnusableLocation for what a class path skips, and lets all else pass.
 class PlaceOpener {
  public:
@@ -60,7 +47,7 @@ class PlaceOpener {
 
  private:
   Place openLocal(const Address& address) const;
-  Place openRemote(const std::string& url) const;
+  Place openRemote(const RemoteUrl& url) const;
 
   const std::vector<SourceHook>& hooks_;
 };

@@ -81,14 +81,21 @@ std::optional<std::string> resolveClassPathUrl(std::string_view jarUrl, std::str
     if (!local || !equalsIgnoringCase(scheme, "file")) return std::nullopt;
     reference.remove_prefix(scheme.size() + 1);
   }
-  if (reference.starts_with('/')) return local ? std::optional(concat("file:", reference)) : std::nullopt;
+  if (local && reference.starts_with('/')) return concat("file:", reference);
 
-  jarUrl = jarUrl.substr(0, jarUrl.find_first_of("?#"));
-  std::size_t pathStart = jarUrl.find(':') + 1;
-  if (jarUrl.substr(pathStart).starts_with("//")) pathStart = jarUrl.find('/', pathStart + 2);
+  jarUrl = withoutQuery(jarUrl);
+  const std::size_t afterScheme = jarUrl.find(':') + 1;
+  const std::size_t pathStart =
+      jarUrl.substr(afterScheme).starts_with("//") ? jarUrl.find('/', afterScheme + 2) : afterScheme;
   if (pathStart >= jarUrl.size() || jarUrl[pathStart] != '/') return std::nullopt;
+  if (reference.starts_with("//")) {
+    const std::string_view server = jarUrl.substr(afterScheme, pathStart + 1 - afterScheme);
+    if (!startsIgnoringCase(reference, server)) return std::nullopt;
+    reference.remove_prefix(server.size() - 1);
+  }
   const std::string folder = withoutDotSegments(jarUrl.substr(pathStart, jarUrl.rfind('/') + 1 - pathStart));
-  const std::string path = withoutDotSegments(concat(folder, withoutFragment(reference)));
+  const std::string path =
+      withoutDotSegments(concat(reference.starts_with('/') ? "" : folder, withoutFragment(reference)));
   if (!local && !path.starts_with(folder)) return std::nullopt;
   return concat(jarUrl.substr(0, pathStart), path);
 }

@@ -6,20 +6,15 @@
 
 namespace classload::vm {
 
+/// Stands between an archive and an entry of it: "a.war!/WEB-INF/lib/b.jar".
+inline constexpr std::string_view kWithin = "!/";
+
 /// "file" for "file:/a"; empty if `text` does not start as a URL does.
 std::string_view schemeOf(std::string_view text);
 
-/// `text` without the "user:password@" of a URL, so that messages do not give it away.
-inline std::string withoutPassword(std::string_view text) {
-  const std::size_t slashes = text.find("://");
-  if (slashes == std::string_view::npos) return std::string(text);
-  const std::size_t host = slashes + 3;
-  const std::size_t at = text.substr(0, text.find('/', host)).rfind('@');
-  if (at == std::string_view::npos || at < host) return std::string(text);
-  return std::string(text).erase(host, at + 1 - host);
-}
-
 inline std::string_view withoutFragment(std::string_view url) { return url.substr(0, url.find('#')); }
+/// `url` up to its query or its fragment.
+inline std::string_view withoutQuery(std::string_view url) { return url.substr(0, url.find_first_of("?#")); }
 
 /// Escapes a path for a URL, with the very escapes that the JDK's loaders use.
 std::string encodeUrlPath(std::string_view path);

@@ -21,6 +21,8 @@ std::string fetched(const std::string& url, const http::Options& options = direc
   return std::string(content ? content->text() : kAbsent);
 }
 
+std::string withUser(std::string url) { return url.insert(url.find("//") + 2, "me:hush@"); }
+
 /// Makes a key and a certificate for `name`, and gives the file that has both.
 std::string certificateFor(const TempFolder& folder, const std::string& name) {
   runTool(folder, {"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj",
@@ -86,9 +88,112 @@ TEST_CASE_METHOD(Site, "The host's headers go to its server and no other") {
   CHECK_THROWS_WITH(fetched(server.url(), {.headers = {"A: b\r\nC: d"}, .proxy = ""}), containsText("one line"));
 }
 
-TEST_CASE_METHOD(Site, "A password in a URL stays out of messages") {
-  const std::string url = server.url("error/a").insert(std::string_view("http://").size(), "me:hush@");
-  CHECK_THROWS_WITH(fetched(url), "cannot fetch " + server.url("error/a") + ": the server answered 500");
+TEST_CASE_METHOD(Site, "A password or a token in a URL stays out of messages") {
+  const std::string failure = "cannot fetch " + server.url("error/a") + ": the server answered 500";
+  CHECK_THROWS_WITH(fetched(withUser(server.url("error/a?token=hush"))), failure);
+  CHECK_THROWS_WITH(fetched(server.url("to?ftp://me:hush@127.0.0.1/a?token=hush")),
+                    containsText("a redirect to ftp://127.0.0.1/a") && !containsText("hush"));
+  CHECK_THROWS_WITH(fetched(server.url("abc.txt?token=hush#pin")), containsText("fragment") && !containsText("hush"));
+  CHECK_THROWS_WITH(fetched(server.url("abc.txt"), {.proxy = "http://me:hush@127.0.0.1:port"}), !containsText("hush"));
+}
+
+TEST_CASE_METHOD(Site, "The jars of a Class-Path get the credentials of the URL that led to them") {
+  folder.write("a.jar", zipOf({manifestOf("Class-Path: b.jar?v=1 gone.jar\n"), {"who", "a"}}));
+  folder.write("b.jar", zipOf({manifestOf("Class-Path: /guarded/c.jar b.jar?v=1 /b.jar\n"), {"who", "b"}}));
+  folder.write("c.jar", zipOf({manifestOf("Class-Path: a.jar\n"), {"who", "c"}}));
+  for (const std::string& url : {withUser(server.url("guarded/a.jar")), server.url("guarded/a.jar?token=hush")}) {
+    const vm::SearchPath searched(ClassPath{url}.with(http::urls(direct())), {});
+    CHECK(copiesOf(searched, "who") == Texts{"a", "b", "c"});
+    for (const vm::PathElementPtr& element : searched.elements()) {
+      CHECK_THAT(element->location + element->url + element->addedBy + element->skipReason, !containsText("hush"));
+    }
+  }
+}
+
+TEST_CASE_METHOD(Site, "A URL's user goes with a redirect on its own server, and to no other") {
+  const WebServer other(folder.path());
+  CHECK(fetched(withUser(server.url("to?" + server.url("guarded/abc.txt")))) == "abc");
+  CHECK_THROWS_WITH(fetched(withUser(server.url("to?" + other.url("guarded/abc.txt")))), containsText("401"));
+}
+
+TEST_CASE_METHOD(Site, "A gzip-encoded download is decoded, and its limit counts what comes out") {
+  folder.write("a.jar", zipOf({{"who", "a"}}));
+  CHECK(textOf(*http::open(server.url("gzip/a.jar"), direct()), "who") == "a");
+  CHECK(textOf(*http::open(server.url("gzip/"), direct()), "abc.txt") == "abc");
+  folder.write("zeros", std::string(100'000, '\0'));
+  CHECK_THROWS_WITH(fetched(server.url("gzip/zeros"), {.maxBytes = 1000, .proxy = ""}), containsText("over the limit"));
+}
+
+TEST_CASE_METHOD(Site, "An answer that is not the file lets no later copy of a class win") {
+  const std::string path = "shop/Cart.class";
+  folder.write(path, classFileOf("shop.Cart"));
+  folder.write("a.jar", zipOf({{path, classFileOf("shop.Cart")}}));
+  folder.write("empty.jar", "");
+  // Cut within its next entry, it ends in what looks like the jar that it stores.
+  folder.write("cut.war", "PK\3\4" + zipOf({{"who", "inner"}}) + "PK\3\4 and so on");
+  const auto [url, reason] = GENERATE(table<std::string, std::string>({{"login/a.jar", "web page"},
+                                                                       {"login/", "web page"},
+                                                                       {"cut-unsized/a.jar", "cut short"},
+                                                                       {"cut-unsized/", "cut short"},
+                                                                       {"cut-unsized/shop/Cart.class", "Cart.class"},
+                                                                       {"cut.war", "cut short"},
+                                                                       {"empty.jar", "empty"},
+                                                                       {"status/204/a.jar", "204"},
+                                                                       {"status/206/a.jar", "206"},
+                                                                       {"status/304/a.jar", "304"},
+                                                                       {"status/429/a.jar", "429"},
+                                                                       {"status/503/a.jar", "503"}}));
+  CAPTURE(url);
+  const vm::SearchPath searched(ClassPath{server.url(url), folder.path()}.with(http::urls(direct())), {});
+  CHECK_THROWS_AS(searched.find(path), SourceError);
+  CHECK_THROWS_WITH(searched.find(path), containsText(reason));
+}
+
+TEST_CASE_METHOD(Site, "A login page is no resource, but a folder may hold web pages") {
+  const auto gate = http::open(server.url("login/"), direct());
+  CHECK_THROWS_WITH(gate->read("app.properties"), containsText("web page"));
+  CHECK_THAT(textOf(*gate, "help/index.html"), containsText("<title>"));
+  folder.write("mail.ftl", "<html>${body}</html>");
+  folder.write("p/A.class", classFileOf("p.A"));
+  const auto plain = http::open(server.url("unsized/"), direct());
+  CHECK(textOf(*plain, "mail.ftl") == "<html>${body}</html>");
+  CHECK(plain->read("p/A.class"));
+}
+
+TEST_CASE_METHOD(Site, "The host says which statuses mean that there is no such file") {
+  const http::Options s3{.proxy = "", .notFoundStatuses = {403, 404}};
+  CHECK(fetched(server.url("private/abc.txt"), s3) == kAbsent);
+  const vm::SearchPath searched(ClassPath{server.url("private/a.jar")}.with(http::urls(s3)), {});
+  CHECK(searched.elements().at(0)->skipReason == "the server answered 403");
+  CHECK_THROWS_WITH(fetched(server.url("missing"), {.proxy = "", .notFoundStatuses = {}}), containsText("404"));
+  CHECK_THROWS_WITH(fetched(server.url("abc.txt"), {.notFoundStatuses = {200}}), containsText("cannot mean"));
+}
+
+TEST_CASE_METHOD(Site, "A busy server is asked again if it says when, and that is soon") {
+  CHECK(fetched(server.url("busy/1/abc.txt")) == "abc");
+  CHECK_THROWS_WITH(fetched(server.url("busy/3600/abc.txt")), containsText("503, and asks to try again in 3600 s"));
+}
+
+TEST_CASE_METHOD(Site, "A timeout of zero is no limit, and an error page that never ends is left unread") {
+  using std::chrono::milliseconds;
+  for (const milliseconds timeout : {milliseconds(0), milliseconds::max()}) {
+    CHECK(fetched(server.url("busy/1/abc.txt"), {.timeout = timeout, .proxy = ""}) == "abc");
+    CHECK(fetched(server.url("endless/a"), {.timeout = timeout, .proxy = ""}) == kAbsent);
+  }
+  CHECK_THROWS_WITH(fetched(server.url("abc.txt"), {.timeout = milliseconds(-1)}), containsText("negative"));
+}
+
+TEST_CASE_METHOD(Site, "The host's choice of proxy wins over the environment's") {
+  const TempFolder proxied;
+  proxied.write("abc.txt", "by proxy");
+  const WebServer proxy(proxied.path());
+  const Variable chosen("http_proxy", proxy.url());
+  const Variable none("no_proxy", "unrelated.invalid");
+  CHECK(fetched(server.url("abc.txt"), {}) == "by proxy");
+  CHECK(fetched(server.url("abc.txt")) == "abc");
+  const Variable all("no_proxy", "*");
+  CHECK(fetched(server.url("abc.txt"), {}) == "abc");
+  CHECK(fetched(server.url("abc.txt"), {.proxy = proxy.url()}) == "by proxy");
 }
 
 TEST_CASE_METHOD(Site, "A download must have its pinned SHA-256") {

@@ -2,11 +2,20 @@
 
 usage: web_server.py FOLDER [PEM]     with PEM (a key and its certificate), it speaks TLS; it prints its port
 
-/error/...  answers 500          /stall/...  never answers       /cut/PATH       sends half of PATH
-/loop/...   redirects to itself  /to?URL     redirects to URL    /private/PATH   needs "X-Token: secret"
-/unsized/PATH  sends PATH without saying how long it is
+/error/...      answers 500                    /stall/...      never answers
+/loop/...       redirects to itself            /to?URL         redirects to URL
+/status/N/...   answers N, with a Location     /endless/...    answers 404 with a body that never ends
+/cut/PATH       sends half of PATH             /cut-unsized/PATH   the same, without saying how long it is
+/unsized/PATH   sends all of it in that way    /gzip/PATH      sends PATH gzip-encoded, asked or not
+/private/PATH   needs "X-Token: secret"        /guarded/PATH   needs the user me:hush, or token=hush in the query
+/login/...      answers 200 with a web page    /busy/N/PATH    answers 503 with "Retry-After: N", every other time
+
+Asked as a proxy, it serves the path of the URL.
 """
+import base64
+import gzip
 import http.server
+import itertools
 import pathlib
 import ssl
 import sys
@@ -14,16 +23,17 @@ import threading
 import urllib.parse
 
 FOLDER = pathlib.Path(sys.argv[1])
+IS_BUSY = itertools.cycle([True, False])
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
 
-    def answer(self, status: int, body: bytes = b"", location: str = "") -> None:
+    def answer(self, status: int, body: bytes = b"", **headers: str) -> None:
         self.send_response(status)
         self.send_header("Content-Length", str(len(body)))
-        if location:
-            self.send_header("Location", location)
+        for name, value in headers.items():
+            self.send_header(name.replace("_", "-"), value)
         self.end_headers()
         self.wfile.write(body)
 
@@ -31,33 +41,54 @@ class Handler(http.server.BaseHTTPRequestHandler):
         file = FOLDER / path
         if not file.is_file():
             self.answer(404, b"no such file")
-        elif manner in ("cut", "unsized"):
+        elif manner in ("cut", "unsized", "cut-unsized"):
             body = file.read_bytes()
             self.send_response(200)
             if manner == "cut":
                 self.send_header("Content-Length", str(len(body)))
-                body = body[: len(body) // 2]
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(body if manner == "unsized" else body[: len(body) // 2])
             self.close_connection = True
+        elif manner == "gzip":
+            self.answer(200, gzip.compress(file.read_bytes()), Content_Encoding="gzip")
         else:
             self.answer(200, file.read_bytes())
 
+    def has_credentials(self, query: str) -> bool:
+        user = "Basic " + base64.b64encode(b"me:hush").decode()
+        return self.headers.get("Authorization") == user or "token=hush" in query.split("&")
+
     def do_GET(self) -> None:
-        path, _, query = self.path.partition("?")
-        path = urllib.parse.unquote(path).lstrip("/")
+        url = urllib.parse.urlsplit(self.path)
+        path = urllib.parse.unquote(url.path).lstrip("/")
         manner, _, rest = path.partition("/")
+        number, _, after_number = rest.partition("/")
         if manner == "error":
             self.answer(500, b"broken")
         elif manner == "stall":
             threading.Event().wait()
         elif manner == "loop":
-            self.answer(302, location=self.path)
+            self.answer(302, Location=self.path)
         elif manner == "to":
-            self.answer(302, location=query)
+            self.answer(302, Location=url.query)
+        elif manner == "status":
+            self.answer(int(number), Location="/" + after_number)
+        elif manner == "endless":
+            self.send_response(404)
+            self.end_headers()
+            while True:
+                self.wfile.write(bytes(4096))
+        elif manner == "login":
+            self.answer(200, b"\n<!DOCTYPE html><title>Log in</title>", Content_Type="text/html; charset=utf-8")
+        elif manner == "busy" and next(IS_BUSY):
+            self.answer(503, Retry_After=number)
+        elif manner == "busy":
+            self.send_file(after_number)
         elif manner == "private" and self.headers.get("X-Token") != "secret":
             self.answer(403)
-        elif manner in ("private", "cut", "unsized"):
+        elif manner == "guarded" and not self.has_credentials(url.query):
+            self.answer(401)
+        elif manner in ("private", "guarded", "cut", "unsized", "cut-unsized", "gzip"):
             self.send_file(rest, manner)
         else:
             self.send_file(path)

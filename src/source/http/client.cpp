@@ -1,11 +1,13 @@
 #include "source/http/client.hpp"
 
 #include <algorithm>
-#include <array>
+#include <climits>
 #include <cstdlib>
 #include <new>
+#include <thread>
 
 #include "base/input_limits.hpp"
+#include "base/text.hpp"
 #include "source/ascii.hpp"
 #include "source/file.hpp"
 #include "source/url.hpp"
@@ -13,104 +15,83 @@
 namespace classload::http {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
 
-constexpr long kOk = 200;
-constexpr long kNotFound = 404;
+constexpr int kMostRetries = 2;
+/// A search for a class waits with us, so a server that wants a longer pause gets an error.
+constexpr std::chrono::seconds kLongestPause{5};
 
-[[noreturn]] void fail(const std::string& url, const std::string& reason) {
-  throw SourceError("cannot fetch " + vm::withoutPassword(url) + ": " + reason);
+/// RFC 9110, 15.4. A 300 or a 304 may have a Location too, but it does not say where the file is.
+bool isRedirect(const Answer& answer) {
+  const long status = answer.status;
+  return !answer.redirect.empty() &&
+         (status == 301 || status == 302 || status == 303 || status == 307 || status == 308);
 }
 
-template <class Value>
-void set(CURL* handle, CURLoption option, Value value) {
-  const CURLcode result = curl_easy_setopt(handle, option, value);
-  if (result != CURLE_OK) throw SourceError(std::string("libcurl refuses an option: ") + curl_easy_strerror(result));
+/// RFC 9110, 10.2.3, and RFC 6585, 4.
+bool asksForRetry(const Answer& answer) {
+  return (answer.status == 429 || answer.status == 503) && answer.retryAfter.count() > 0;
 }
 
-/// Scheme, host and port, as libcurl will understand them; empty for a malformed URL.
-std::string originOf(const std::string& url) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parsed(curl_url(), &curl_url_cleanup);
-  if (!parsed || curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK) return {};
-  std::string origin;
-  for (const CURLUPart part : {CURLUPART_SCHEME, CURLUPART_HOST, CURLUPART_PORT}) {
-    char* text = nullptr;
-    if (curl_url_get(parsed.get(), part, &text, CURLU_DEFAULT_PORT) != CURLUE_OK) return {};
-    const std::unique_ptr<char, decltype(&curl_free)> owned(text, &curl_free);
-    origin.append(text).append(" ");
-  }
-  return origin;
-}
-
-/// One request and its answer.
-class Exchange {
+/// What is left of Options::timeout for one file.
+class TimeLeft {
  public:
-  Exchange(CURL* handle, std::size_t maxBytes) : handle_(handle), maxBytes_(maxBytes) {}
-  Exchange(const Exchange&) = delete;
-  Exchange& operator=(const Exchange&) = delete;
-  ~Exchange() { curl_easy_setopt(handle_, CURLOPT_ERRORBUFFER, nullptr); }
+  explicit TimeLeft(milliseconds timeout) : timeout_(timeout) {}
 
-  /// Gives the status. Errors name `wanted`, the URL before any redirect.
-  long perform(const std::string& url, const std::string& wanted) {
-    set(handle_, CURLOPT_URL, url.c_str());
-    set(handle_, CURLOPT_ERRORBUFFER, error_.data());
-    set(handle_, CURLOPT_WRITEFUNCTION, &Exchange::receive);
-    set(handle_, CURLOPT_WRITEDATA, this);
-    const CURLcode result = curl_easy_perform(handle_);
-    if (excessiveSize_ != 0) {
-      const std::string_view path = withoutQuery(wanted);
-      vm::checkFileSize(vm::withoutPassword(wanted), path.substr(path.rfind('/') + 1), excessiveSize_);
-      fail(wanted, "it is over the limit of " + std::to_string(maxBytes_) + " bytes");
-    }
-    if (result != CURLE_OK) fail(wanted, error_.front() != '\0' ? error_.data() : curl_easy_strerror(result));
-    return status();
-  }
-
-  Bytes takeBody() { return std::move(body_); }
-
-  /// Empty if the answer is no redirect.
-  std::string redirect() const {
-    const char* target = nullptr;
-    curl_easy_getinfo(handle_, CURLINFO_REDIRECT_URL, &target);
-    return target == nullptr ? "" : target;
-  }
+  bool allows(milliseconds pause) const { return timeout_.count() == 0 || pause < left(); }
+  /// For libcurl, to which zero is no limit as well.
+  long asCurlTimeout() const { return timeout_.count() == 0 ? 0 : std::clamp<long>(left().count(), 1, INT_MAX); }
 
  private:
-  long status() const {
-    long code = 0;
-    curl_easy_getinfo(handle_, CURLINFO_RESPONSE_CODE, &code);
-    return code;
+  milliseconds left() const {
+    return timeout_ - std::chrono::duration_cast<milliseconds>(std::chrono::steady_clock::now() - start_);
   }
 
-  /// A short count makes libcurl stop.
-  static std::size_t receive(char* data, std::size_t /*one*/, std::size_t count, void* exchange) noexcept {
-    auto& self = *static_cast<Exchange*>(exchange);
-    if (self.status() != kOk) return count;
-    curl_off_t announced = 0;
-    curl_easy_getinfo(self.handle_, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &announced);
-    const std::uint64_t size = std::max<std::uint64_t>(std::max<curl_off_t>(announced, 0), self.body_.size() + count);
-    if (size > self.maxBytes_) {
-      self.excessiveSize_ = size;
-      return 0;
-    }
-    try {
-      self.body_.insert(self.body_.end(), data, data + count);
-      return count;
-    } catch (const std::bad_alloc&) {
-      return 0;
-    }
-  }
-
-  CURL* handle_;
-  std::size_t maxBytes_;
-  std::uint64_t excessiveSize_ = 0;
-  std::vector<std::uint8_t> body_;
-  std::array<char, CURL_ERROR_SIZE> error_{};
+  milliseconds timeout_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
+
+/// Where `redirect`, the answer for `asked`, leads. `wanted` is the URL before any redirect.
+vm::RemoteUrl targetOf(const Answer& redirect, const vm::RemoteUrl& asked, const vm::RemoteUrl& wanted) {
+  const vm::RemoteUrl target(redirect.redirect);
+  const bool mayBePlain = !vm::startsIgnoringCase(asked.withCredentials(), "https://");
+  if (!vm::startsIgnoringCase(redirect.redirect, "https://") &&
+      !(mayBePlain && vm::startsIgnoringCase(redirect.redirect, "http://"))) {
+    failToFetch(wanted, "refusing a redirect to " + target.shown());
+  }
+  return target.withUserOf(wanted);
+}
+
+void requireWhole(const Answer& answer, const vm::RemoteUrl& url, std::size_t maxBytes) {
+  if (answer.excessiveSize != 0) {
+    const std::string location = url.shown();
+    vm::checkFileSize(location, location.substr(location.rfind('/') + 1), answer.excessiveSize);
+    failToFetch(url, vm::concat("it is over the limit of ", maxBytes, " bytes"));
+  }
+  if (!answer.failure.empty()) failToFetch(url, answer.failure);
+}
+
+void checkOptions(const Options& options) {
+  if (options.timeout.count() < 0) throw Error("http::Options::timeout is negative");
+  if (options.maxRedirects < 0) throw Error("http::Options::maxRedirects is negative");
+  for (const int status : options.notFoundStatuses) {
+    if (status <= 200 || status > 599) throw Error(vm::concat("the status ", status, " cannot mean \"not found\""));
+  }
+  for (const std::string& header : options.headers) {
+    if (header.find_first_of("\r\n") != std::string::npos || header.find(':') == std::string::npos) {
+      throw Error("an HTTP header must be one line of the form \"Name: value\"");
+    }
+  }
+}
 
 }  // namespace
 
+void failToFetch(const vm::RemoteUrl& url, std::string_view reason) {
+  throw SourceError(vm::concat("cannot fetch ", url.shown(), ": ", reason));
+}
+
 Client::Client(Options options) : options_(std::move(options)) {
+  checkOptions(options_);
   // Left to the first handle, this would not be safe for two threads in older versions of libcurl.
   static const CURLcode kStarted = curl_global_init(CURL_GLOBAL_DEFAULT);
   if (kStarted != CURLE_OK) throw SourceError(std::string("libcurl will not start: ") + curl_easy_strerror(kStarted));
@@ -120,21 +101,22 @@ Client::Client(Options options) : options_(std::move(options)) {
   if (options_.caFile.empty() && caFile != nullptr) options_.caFile = caFile;
 
   for (const std::string& header : options_.headers) {
-    if (header.find_first_of("\r\n") != std::string::npos || header.find(':') == std::string::npos) {
-      throw Error("an HTTP header must be one line of the form \"Name: value\"");
-    }
     curl_slist* list = curl_slist_append(headers_.get(), header.c_str());
     if (list == nullptr) throw std::bad_alloc();
     if (!headers_) headers_.reset(list);
   }
 }
 
-std::optional<Bytes> Client::get(const std::string& url) const {
+Answer Client::get(const vm::RemoteUrl& url) const {
+  const std::string& text = url.withCredentials();
+  if (!vm::startsIgnoringCase(text, "http://") && !vm::startsIgnoringCase(text, "https://")) {
+    failToFetch(url, "not an http or https URL");
+  }
   Handle handle = takeHandle();
-  std::optional<Bytes> content = follow(handle.get(), url);
+  Answer answer = follow(handle.get(), url);
   const std::lock_guard lock(mutex_);
   idle_.push_back(std::move(handle));
-  return content;
+  return answer;
 }
 
 Client::Handle Client::takeHandle() const {
@@ -145,40 +127,51 @@ Client::Handle Client::takeHandle() const {
   }
   Handle handle(curl_easy_init());
   if (!handle) throw std::bad_alloc();
-  set(handle.get(), CURLOPT_NOSIGNAL, 1L);
-  set(handle.get(), CURLOPT_USERAGENT, "classload");
-  if (options_.proxy) set(handle.get(), CURLOPT_PROXY, options_.proxy->c_str());
+  setOption(handle.get(), CURLOPT_NOSIGNAL, 1L);
+  setOption(handle.get(), CURLOPT_USERAGENT, "classload");
+  // A jar gains nothing from an encoding. Saying so also has libcurl decode one that the server applies regardless.
+  setOption(handle.get(), CURLOPT_ACCEPT_ENCODING, "identity");
+  if (options_.proxy) {
+    setOption(handle.get(), CURLOPT_PROXY, options_.proxy->c_str());
+    setOption(handle.get(), CURLOPT_NOPROXY, "");  // or the variable no_proxy would overrule the host
+  }
   if (!options_.caFile.empty()) {
-    set(handle.get(), CURLOPT_CAINFO, options_.caFile.c_str());
-    curl_easy_setopt(handle.get(), CURLOPT_CAPATH, nullptr);  // not every TLS library has such a folder
+    setOption(handle.get(), CURLOPT_CAINFO, options_.caFile.c_str());
+    // Not every TLS library has these.
+    curl_easy_setopt(handle.get(), CURLOPT_CAPATH, nullptr);
+    curl_easy_setopt(handle.get(), CURLOPT_PROXY_CAINFO, options_.caFile.c_str());
   }
   return handle;
 }
 
 // libcurl could follow redirects itself, but would hand most of the host's headers to any server.
-std::optional<Bytes> Client::follow(CURL* handle, const std::string& url) const {
-  const Clock::time_point start = Clock::now();
-  const std::size_t limit = withoutQuery(url).ends_with(".class") ? vm::kMaxClassFileBytes : vm::kMaxEntryBytes;
-  const std::string origin = originOf(url);
-  bool secure = false;
-  std::string target = url;
-  for (int redirects = 0; redirects <= options_.maxRedirects; ++redirects) {
-    secure = secure || vm::startsIgnoringCase(target, "https://");
-    if (!vm::startsIgnoringCase(target, secure ? "https://" : "http://")) {
-      fail(url, redirects == 0 ? "not an http or https URL" : "refusing a redirect to " + vm::withoutPassword(target));
-    }
-    const auto left = options_.timeout - std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start);
-    set(handle, CURLOPT_TIMEOUT_MS, std::max<long>(left.count(), 1));
-    set(handle, CURLOPT_HTTPHEADER, originOf(target) == origin ? headers_.get() : nullptr);
+Answer Client::follow(CURL* handle, const vm::RemoteUrl& url) const {
+  const TimeLeft time(options_.timeout);
+  const std::size_t limit = url.shown().ends_with(".class") ? vm::kMaxClassFileBytes : vm::kMaxEntryBytes;
+  const std::size_t maxBytes = std::min(options_.maxBytes, limit);
+  vm::RemoteUrl target = url;
+  for (int redirects = 0, retries = 0;;) {
+    setOption(handle, CURLOPT_TIMEOUT_MS, time.asCurlTimeout());
+    setOption(handle, CURLOPT_HTTPHEADER, target.hasOriginOf(url) ? headers_.get() : nullptr);
+    Answer answer = exchange(handle, target, maxBytes);
+    requireWhole(answer, url, maxBytes);
+    const std::vector<int>& notFound = options_.notFoundStatuses;
+    if (answer.status == 200 || std::count(notFound.begin(), notFound.end(), answer.status) != 0) return answer;
 
-    Exchange exchange(handle, std::min(options_.maxBytes, limit));
-    const long status = exchange.perform(target, url);
-    if (status == kOk) return exchange.takeBody();
-    if (status == kNotFound) return std::nullopt;
-    target = exchange.redirect();
-    if (target.empty()) fail(url, "the server answered " + std::to_string(status));
+    const std::string answered = vm::concat("the server answered ", answer.status);
+    if (isRedirect(answer)) {
+      if (redirects++ == options_.maxRedirects) {
+        failToFetch(url, vm::concat("more than ", options_.maxRedirects, " redirects"));
+      }
+      target = targetOf(answer, target, url);
+    } else if (!asksForRetry(answer)) {
+      failToFetch(url, answered);
+    } else if (retries++ < kMostRetries && answer.retryAfter <= kLongestPause && time.allows(answer.retryAfter)) {
+      std::this_thread::sleep_for(answer.retryAfter);
+    } else {
+      failToFetch(url, vm::concat(answered, ", and asks to try again in ", answer.retryAfter.count(), " s"));
+    }
   }
-  fail(url, "more than " + std::to_string(options_.maxRedirects) + " redirects");
 }
 
 }  // namespace classload::http

@@ -1,25 +1,25 @@
 #pragma once
 
-#include <curl/curl.h>
-
 #include <classload/http.hpp>
 
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
+
+#include "source/http/exchange.hpp"
 
 namespace classload::http {
 
 /// Fetches files, and keeps its connections for the next ones. Any thread may call it.
 class Client {
  public:
-  /// Throws Error for a header that is not one line.
+  /// Throws Error for options that make no sense, such as a header of two lines.
   explicit Client(Options options);
 
-  /// Nullopt for a 404. Throws SourceError, or ClassFormatError for a class file over the limit.
-  std::optional<Bytes> get(const std::string& url) const;
+  /// The last answer, after redirects and retries: a whole 200, or one of Options::notFoundStatuses.
+  /// Throws SourceError for any other, or ClassFormatError for a class file over the limit.
+  Answer get(const vm::RemoteUrl& url) const;
 
  private:
   struct Release {
@@ -29,7 +29,7 @@ class Client {
   using Handle = std::unique_ptr<CURL, Release>;
 
   Handle takeHandle() const;
-  std::optional<Bytes> follow(CURL* handle, const std::string& url) const;
+  Answer follow(CURL* handle, const vm::RemoteUrl& url) const;
 
   Options options_;
   std::unique_ptr<curl_slist, Release> headers_;
@@ -37,7 +37,7 @@ class Client {
   mutable std::vector<Handle> idle_;
 };
 
-/// `url` up to its query or its fragment.
-inline std::string_view withoutQuery(std::string_view url) { return url.substr(0, url.find_first_of("?#")); }
+/// Throws the SourceError "cannot fetch `url`: `reason`".
+[[noreturn]] void failToFetch(const vm::RemoteUrl& url, std::string_view reason);
 
 }  // namespace classload::http

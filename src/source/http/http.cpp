@@ -6,8 +6,10 @@
 #include <array>
 #include <boost/algorithm/hex.hpp>
 
+#include "base/text.hpp"
 #include "source/ascii.hpp"
 #include "source/http/client.hpp"
+#include "source/http/content_checks.hpp"
 #include "source/url.hpp"
 
 namespace classload::http {
@@ -19,17 +21,17 @@ constexpr std::string_view kPinFragment = "#sha256=";
 std::vector<std::string> pinsOf(const std::string& url, const Options& options) {
   std::vector<std::string> pins;
   if (!options.sha256.empty()) pins.push_back(options.sha256);
-  const std::string fragment = url.substr(vm::withoutFragment(url).size());
+  const std::string fragment = vm::RemoteUrl(url).fragment();
   if (fragment.empty()) return pins;
   // A misspelt pin must not pass for none.
   if (!vm::startsIgnoringCase(fragment, kPinFragment)) {
-    throw Error(vm::withoutPassword(url) + " has a fragment that is not of the form #sha256=HEX");
+    throw Error(vm::RemoteUrl(url).withoutFragment().shown() + " has a fragment that is not of the form #sha256=HEX");
   }
   pins.push_back(fragment.substr(kPinFragment.size()));
   return pins;
 }
 
-std::string sha256Of(const Bytes& content) {
+std::string sha256Of(std::span<const std::uint8_t> content) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   if (EVP_Digest(content.data(), content.size(), digest.data(), nullptr, EVP_sha256(), nullptr) != 1) {
     throw SourceError("OpenSSL cannot compute a SHA-256");
@@ -39,50 +41,59 @@ std::string sha256Of(const Bytes& content) {
   return hex;
 }
 
+/// The answer for the one file at `url`, whose content has been held against its pins.
+Answer fetchPinned(const std::string& url, const Options& options) {
+  const vm::RemoteUrl request = vm::RemoteUrl(url).withoutFragment();
+  const std::vector<std::string> pins = pinsOf(url, options);
+  Answer answer = Client(options).get(request);
+  if (answer.status != 200) return answer;
+  for (const std::string& pin : pins) {
+    const std::string actual = sha256Of(answer.body);
+    if (!vm::equalsIgnoringCase(actual, vm::trimmed(pin))) {
+      throw SourceError(vm::concat(request.shown(), " has the SHA-256 ", actual, ", not the pinned ", pin));
+    }
+  }
+  return answer;
+}
+
 class RemoteFolder final : public ByteSource {
  public:
-  RemoteFolder(const std::string& url, const Options& options)
-      : folder_(withoutQuery(url)), query_(vm::withoutFragment(url).substr(folder_.size())), client_(options) {}
+  RemoteFolder(vm::RemoteUrl url, const Options& options) : url_(std::move(url)), client_(options) {}
 
   std::optional<Bytes> read(std::string_view path) const override {
     const std::vector<std::string_view> segments = vm::splitAtAny(path, "/");
     const auto isNoName = [](std::string_view segment) { return segment.empty() || segment == ".."; };
     if (std::any_of(segments.begin(), segments.end(), isNoName)) return std::nullopt;
-    return client_.get(folder_ + vm::encodeUrlPath(path) + query_);
+    const vm::RemoteUrl file = vm::RemoteUrl(location() + vm::encodeUrlPath(path)).withCredentialsOf(url_);
+    Answer answer = client_.get(file);
+    if (answer.status != 200) return std::nullopt;
+    return contentOfFile(std::move(answer), file);
   }
 
-  std::string location() const override { return vm::withoutPassword(folder_); }
+  std::string location() const override { return url_.shown(); }
 
  private:
-  std::string folder_;
-  std::string query_;
+  vm::RemoteUrl url_;
   Client client_;
 };
 
 }  // namespace
 
 std::optional<Bytes> download(const std::string& url, const Options& options) {
-  const std::vector<std::string> pins = pinsOf(url, options);
-  std::optional<Bytes> content = Client(options).get(std::string(vm::withoutFragment(url)));
-  if (!content) return std::nullopt;
-  for (const std::string& pin : pins) {
-    const std::string actual = sha256Of(*content);
-    if (vm::equalsIgnoringCase(actual, vm::trimmed(pin))) continue;
-    std::string message = vm::withoutPassword(vm::withoutFragment(url));
-    throw SourceError(message.append(" has the SHA-256 ").append(actual).append(", not the pinned ").append(pin));
-  }
-  return content;
+  Answer answer = fetchPinned(url, options);
+  if (answer.status != 200) return std::nullopt;
+  return Bytes(std::move(answer.body));
 }
 
 std::shared_ptr<const ByteSource> open(const std::string& url, const Options& options) {
-  std::string location = vm::withoutPassword(vm::withoutFragment(url));
-  if (withoutQuery(url).ends_with('/')) {
+  const vm::RemoteUrl request = vm::RemoteUrl(url).withoutFragment();
+  if (const std::string location = request.shown(); location.ends_with('/')) {
     if (!pinsOf(url, options).empty()) throw Error("a SHA-256 pins one file, but " + location + " is a folder");
-    return std::make_shared<RemoteFolder>(url, options);
+    return std::make_shared<RemoteFolder>(request, options);
   }
-  std::optional<Bytes> content = download(url, options);
-  if (!content) throw UnusableLocation(location, "the server answered 404");
-  return openBytes(std::move(*content), std::move(location));
+  Answer answer = fetchPinned(url, options);
+  if (answer.status != 200) throw UnusableLocation(request.shown(), vm::concat("the server answered ", answer.status));
+  return openDownload(std::move(answer), request);
 }
 
 SourceHook urls(Options options) {
