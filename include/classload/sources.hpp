@@ -11,8 +11,9 @@
 namespace classload {
 
 namespace vm {
+class SignatureCheck;
 class ZipFile;
-}
+}  // namespace vm
 
 /// A location is missing, or holds nothing that could be opened. A class path skips it, as `java` does.
 class CLASSLOAD_API UnusableLocation : public SourceError {
@@ -58,7 +59,8 @@ class CLASSLOAD_API DirectorySource final : public ByteSource {
 /// It is a class path that applies the manifest: Class-Path, Multi-Release and Sealed.
 class CLASSLOAD_API JarSource final : public ByteSource {
  public:
-  /// Opens the file at `path` and keeps it open. Throws UnusableLocation if it is missing or no zip file.
+  /// Opens the file at `path`, and goes on reading that file even if it is later deleted or replaced by renaming.
+  /// Throws UnusableLocation if it is missing or no zip file.
   explicit JarSource(std::string path);
   /// A jar in memory, known to people as `location`. Throws UnusableLocation if it is no zip file.
   JarSource(Bytes content, std::string location);
@@ -66,7 +68,8 @@ class CLASSLOAD_API JarSource final : public ByteSource {
   ~JarSource() override;
 
   /// Of two entries with one name, the last. Throws SourceError if the entry is damaged or the file has changed under
-  /// it, and ClassFormatError for a class file over 64 MiB.
+  /// it, and ClassFormatError for a class file over 64 MiB. In a signed jar, throws SecurityException if the entry was
+  /// altered.
   std::optional<Bytes> read(std::string_view path) const override;
   /// The path or the location as it was given.
   std::string location() const override;
@@ -81,10 +84,12 @@ class CLASSLOAD_API JarSource final : public ByteSource {
   const std::string& file() const noexcept { return file_; }
 
  private:
+  friend class vm::SignatureCheck;
   friend class vm::ZipFile;
 
   std::string file_;
   std::unique_ptr<vm::ZipFile> zip_;
+  std::shared_ptr<const vm::SignatureCheck> signatures_;  ///< null unless the jar is signed
 };
 
 /// A lone class file, under the name that it declares. Any thread may use it.
@@ -158,6 +163,8 @@ class CLASSLOAD_API TransformingSource final : public ByteSource {
   bool isArchive() const override { return inner_->isArchive(); }
 
  private:
+  friend class vm::SignatureCheck;
+
   std::shared_ptr<const ByteSource> inner_;
   Transform transform_;
 };

@@ -9,6 +9,7 @@
 
 #include "heap/heap.hpp"
 #include "loader/loader.hpp"
+#include "source/jar_settings.hpp"
 #include "source/jdk_home.hpp"
 
 namespace classload::vm {
@@ -36,6 +37,7 @@ struct LoaderSettings {
   bool verifyJdk = false;
   /// Further roots of the boot layer, as --add-modules lists them: "java.se,jdk.incubator.vector" or "ALL-SYSTEM".
   std::vector<std::string> addModules{};
+  JarSettings jars{};
 };
 
 /// All loaders of one World: it makes them, lists them and their classes, and unloads them. Thread-safe.

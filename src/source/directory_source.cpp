@@ -6,7 +6,8 @@
 #include <boost/filesystem/operations.hpp>
 
 #include "base/text.hpp"
-#include "source/file.hpp"
+#include "source/file_stream.hpp"
+#include "source/pooled_file.hpp"
 
 namespace classload {
 namespace {
@@ -41,7 +42,41 @@ void collectFiles(const fs::path& folder, const std::string& prefix, std::vector
   ancestors.pop_back();
 }
 
+class LooseFileStream final : public vm::FileStream {
+ public:
+  LooseFileStream(vm::File file, const std::string& fullPath, std::string folder, std::string_view path)
+      : file_(std::move(file), fullPath), folder_(std::move(folder)), path_(path) {}
+
+  std::uint64_t size() const override { return file_.size(); }
+
+  std::size_t read(std::span<std::uint8_t> buffer) override {
+    const std::size_t count = file_.readAt(position_, buffer).count;
+    position_ += count;
+    return count;
+  }
+
+  Bytes readAll() const override {
+    vm::checkFileSize(folder_, path_, size());
+    vm::Buffer content(size());
+    if (file_.readAt(0, content.span()).count == size()) return std::move(content).finish();
+    throw SourceError(vm::concat("cannot read ", path_, " in ", folder_, ": it was cut short while being read"));
+  }
+
+ private:
+  vm::PooledFile file_;
+  std::string folder_;
+  std::string path_;
+  std::uint64_t position_ = 0;
+};
+
 }  // namespace
+
+std::unique_ptr<vm::FileStream> vm::openFileStream(const std::shared_ptr<const DirectorySource>& folder,
+                                                   std::string_view path) {
+  const std::optional<std::string> full = pathBelow(folder->file(), path);
+  std::optional<File> opened = full ? File::open(*full) : std::nullopt;
+  return opened ? std::make_unique<LooseFileStream>(std::move(*opened), *full, folder->location(), path) : nullptr;
+}
 
 DirectorySource::DirectorySource(std::string path) : location_(std::move(path)) {
   std::optional<std::string> canonical = vm::canonicalPath(location_);

@@ -21,15 +21,21 @@ namespace fs = boost::filesystem;
 
 constexpr int kMebibyteShift = 20;
 
-std::int64_t modificationTime(const struct stat& status) {
+FileStamp stampFrom(const struct stat& status) {
   constexpr std::int64_t kNanosPerSecond = 1'000'000'000;
-  return status.st_mtim.tv_sec * kNanosPerSecond + status.st_mtim.tv_nsec;
+  return {status.st_dev, status.st_ino, static_cast<std::uint64_t>(status.st_size),
+          status.st_mtim.tv_sec * kNanosPerSecond + status.st_mtim.tv_nsec};
 }
 
 // The system would cut such a path short, and open another file.
 bool hasNul(const std::string& path) { return path.find('\0') != std::string::npos; }
 
 }  // namespace
+
+std::optional<FileStamp> stampOf(int descriptor) {
+  struct stat status {};
+  return fstat(descriptor, &status) == 0 ? std::optional(stampFrom(status)) : std::nullopt;
+}
 
 std::optional<File> File::open(const std::string& path) {
   if (hasNul(path)) return std::nullopt;
@@ -44,29 +50,20 @@ std::optional<File> File::open(const std::string& path) {
     throw SourceError(concat("cannot open ", path, ": ", reason));
   }
   if (!S_ISREG(status.st_mode)) return std::nullopt;
-  file.size_ = static_cast<std::uint64_t>(status.st_size);
-  file.modified_ = modificationTime(status);
+  file.stamp_ = stampFrom(status);
   return file;
 }
 
-File::File(File&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)), size_(other.size_), modified_(other.modified_) {}
+File::File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)), stamp_(other.stamp_) {}
 
 File& File::operator=(File&& other) noexcept {
   std::swap(descriptor_, other.descriptor_);
-  size_ = other.size_;
-  modified_ = other.modified_;
+  stamp_ = other.stamp_;
   return *this;
 }
 
 File::~File() {
   if (descriptor_ >= 0) close(descriptor_);
-}
-
-bool File::changed() const {
-  struct stat status {};
-  return fstat(descriptor_, &status) != 0 || static_cast<std::uint64_t>(status.st_size) != size_ ||
-         modificationTime(status) != modified_;
 }
 
 std::int64_t File::readAt(std::uint64_t offset, std::span<std::uint8_t> buffer) const noexcept {
@@ -85,9 +82,9 @@ std::int64_t File::readAt(std::uint64_t offset, std::span<std::uint8_t> buffer) 
 }
 
 Bytes File::readAll(std::string_view location) const {
-  Buffer content(size_);
+  Buffer content(size());
   const std::int64_t count = readAt(0, content.span());
-  if (count == static_cast<std::int64_t>(size_)) return std::move(content).finish();
+  if (count == static_cast<std::int64_t>(size())) return std::move(content).finish();
   const std::string reason = count < 0 ? std::generic_category().message(errno) : "it was cut short while being read";
   throw SourceError(concat("cannot read ", location, ": ", reason));
 }

@@ -14,6 +14,20 @@ namespace classload::vm {
 /// RFC 1951 can spend no fewer than two bits on 258 bytes.
 inline constexpr std::uint64_t kBestDeflateRatio = 1032;
 
+/// Which file a descriptor stands for, and in which state.
+struct FileStamp {
+  std::uint64_t device = 0;
+  std::uint64_t inode = 0;
+  std::uint64_t size = 0;
+  std::int64_t modified = 0;
+
+  bool isSameFileAs(const FileStamp& other) const { return device == other.device && inode == other.inode; }
+  bool operator==(const FileStamp& other) const = default;
+};
+
+/// Nullopt if the system cannot tell.
+std::optional<FileStamp> stampOf(int descriptor);
+
 /// A regular file, open for reading. Any thread may read it.
 class File {
  public:
@@ -27,9 +41,9 @@ class File {
 
   int descriptor() const { return descriptor_; }
   /// The size that it had when it was opened.
-  std::uint64_t size() const { return size_; }
-  /// Whether it has been written to since it was opened.
-  bool changed() const;
+  std::uint64_t size() const { return stamp_.size; }
+  /// As it was when it was opened.
+  const FileStamp& stamp() const { return stamp_; }
 
   /// Fills `buffer` as far as the file goes, and gives the count; -1 with errno set on failure.
   std::int64_t readAt(std::uint64_t offset, std::span<std::uint8_t> buffer) const noexcept;
@@ -40,8 +54,7 @@ class File {
   explicit File(int descriptor) : descriptor_(descriptor) {}
 
   int descriptor_;
-  std::uint64_t size_ = 0;
-  std::int64_t modified_ = 0;
+  FileStamp stamp_;
 };
 
 /// Memory that is filled once and then becomes Bytes. It is not cleared first.

@@ -16,7 +16,7 @@ constexpr std::size_t kRoomForFastLoop = 320;
 
 Inflater::~Inflater() { libdeflate_free_decompressor(spare_.load()); }
 
-Inflater::Result Inflater::inflate(std::span<const std::uint8_t> deflated, std::size_t size) const {
+std::optional<Bytes> Inflater::inflate(std::span<const std::uint8_t> deflated, std::size_t size) const {
   Buffer content(size, kRoomForFastLoop);
   libdeflate_decompressor* decompressor = spare_.exchange(nullptr);
   if (decompressor == nullptr) decompressor = libdeflate_alloc_decompressor();
@@ -26,8 +26,8 @@ Inflater::Result Inflater::inflate(std::span<const std::uint8_t> deflated, std::
       decompressor, deflated.data(), deflated.size(), content.span().data(), size + kRoomForFastLoop, &written);
   libdeflate_free_decompressor(spare_.exchange(decompressor));
 
-  if (result != LIBDEFLATE_SUCCESS || written > size) return {Outcome::LongerOrDamaged};
-  return written < size ? Result{Outcome::Shorter} : Result{Outcome::Exact, std::move(content).finish()};
+  if (result != LIBDEFLATE_SUCCESS || written != size) return std::nullopt;
+  return std::move(content).finish();
 }
 
 }  // namespace classload::vm

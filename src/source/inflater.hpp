@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 struct libdeflate_decompressor;
@@ -13,18 +14,13 @@ namespace classload::vm {
 /// Inflates raw deflate streams (RFC 1951) whose size is known. Any thread may use it.
 class Inflater {
  public:
-  enum class Outcome : std::uint8_t { Exact, Shorter, LongerOrDamaged };
-  struct Result {
-    Outcome outcome;
-    Bytes content{};  ///< only if it is Exact
-  };
-
   Inflater() = default;
   Inflater(const Inflater&) = delete;
   Inflater& operator=(const Inflater&) = delete;
   ~Inflater();
 
-  Result inflate(std::span<const std::uint8_t> deflated, std::size_t size) const;
+  /// Nullopt unless the stream is sound and gives exactly `size` bytes.
+  std::optional<Bytes> inflate(std::span<const std::uint8_t> deflated, std::size_t size) const;
 
  private:
   /// The last one used. It keeps the tables of the fixed codes, and its memory is likely to be in the cache.

@@ -7,7 +7,7 @@ namespace classload {
 JarSource::JarSource(std::string path) : file_(vm::canonicalPath(path).value_or(path)) {
   std::optional<vm::File> opened = vm::File::open(file_);
   if (!opened) throw UnusableLocation(path, vm::pathExists(path) ? "not a jar file" : "no such file or folder");
-  zip_ = std::make_unique<vm::ZipFile>(std::move(*opened), std::move(path));
+  zip_ = std::make_unique<vm::ZipFile>(std::move(*opened), file_, std::move(path));
 }
 
 JarSource::JarSource(Bytes content, std::string location)

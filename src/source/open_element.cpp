@@ -16,6 +16,7 @@ namespace {
 constexpr std::string_view kMetaInf = "META-INF/";
 constexpr std::string_view kVersions = "META-INF/versions/";
 constexpr int kBaseRelease = 8;
+constexpr int kLastReleaseWithVersionedFolders = 23;
 
 std::vector<std::string> versionFoldersOf(const std::vector<std::string>& files, int release) {
   std::set<int, std::greater<>> versions;
@@ -32,9 +33,12 @@ std::vector<std::string> versionFoldersOf(const std::vector<std::string>& files,
 
 }  // namespace
 
-void OpenElement::index(const std::vector<std::string>& files, int release) {
-  if (release > kBaseRelease && description->manifest && description->manifest->isMultiRelease()) {
-    versionFolders = versionFoldersOf(files, release);
+void OpenElement::index(const std::vector<std::string>& files, int release, const JarSettings& settings) {
+  isMultiRelease = release > kBaseRelease && settings.multiRelease && description->manifest &&
+                   description->manifest->isMultiRelease();
+  if (isMultiRelease && settings.highestVersion > kBaseRelease) {
+    versionFolders = versionFoldersOf(files, std::min(release, settings.highestVersion));
+    hasVersionedFolders = release <= kLastReleaseWithVersionedFolders;
   }
   const auto add = [&](std::string_view path) {
     const std::size_t package = hashText(packageOf(path));

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "source/jar_settings.hpp"
 #include "source/path_element.hpp"
 #include "source/place.hpp"
 
@@ -17,13 +18,18 @@ struct OpenElement {
   std::vector<std::size_t> packages;
   /// The folders such as "META-INF/versions/11/" that apply, the highest first.
   std::vector<std::string> versionFolders;
+  /// Whether folders have versions too, as up to JDK 23.
+  bool hasVersionedFolders = false;
+  bool isMultiRelease = false;
   /// A folder whose files belong to other elements, such as "BOOT-INF/".
   std::string unlistedFolder;
   /// Why the manifest cannot be read.
   std::string manifestError;
+  /// For an encrypted jar that was skipped for want of a key: its files, sorted. No later copy may stand in for one.
+  std::vector<std::string> withheldFiles;
 
   /// Sets `packages` and `versionFolders` from the archive's `files`.
-  void index(const std::vector<std::string>& files, int release);
+  void index(const std::vector<std::string>& files, int release, const JarSettings& settings = {});
 
   /// See the methods of SearchPath with these names.
   std::optional<FoundFile> read(std::string_view path) const;

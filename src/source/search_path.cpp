@@ -1,6 +1,9 @@
 #include "source/search_path.hpp"
 
+#include <classload/sources.hpp>
+
 #include <algorithm>
+#include <atomic>
 #include <deque>
 #include <mutex>
 #include <shared_mutex>
@@ -8,7 +11,9 @@
 #include <unordered_set>
 
 #include "base/text.hpp"
+#include "source/encrypted_jar.hpp"
 #include "source/path_step.hpp"
+#include "source/zip_file.hpp"
 
 namespace classload::vm {
 namespace {
@@ -21,12 +26,27 @@ std::size_t firstFrom(const Ordinals& ordinals, std::size_t from) {
   return found == ordinals.end() ? SIZE_MAX : *found;
 }
 
+/// Must see each jar before anything reads its manifest.
+SourceHook metadataLimitHook(std::uint64_t limit) {
+  return {.wrap = [limit](std::shared_ptr<const ByteSource> source) {
+    if (const auto* jar = dynamic_cast<const JarSource*>(source.get())) ZipFile::of(*jar).setMetadataLimit(limit);
+    return source;
+  }};
+}
+
+std::vector<SourceHook> hooksFor(const ClassPath& path, const JarSettings& settings) {
+  std::vector<SourceHook> hooks = path.hooks();
+  if (settings.metadataLimit != kDefaultMetadataLimit)
+    hooks.insert(hooks.begin(), metadataLimitHook(settings.metadataLimit));
+  return hooks;
+}
+
 }  // namespace
 
 /// The elements that have been reached, and the steps that are left.
 class SearchPath::State {
  public:
-  State(const ClassPath& path, Options options) : hooks_(path.hooks()), options_(std::move(options)) {
+  State(const ClassPath& path, Options options) : hooks_(hooksFor(path, options.jars)), options_(std::move(options)) {
     for (const Location& location : path.locations()) steps_.push_back({location, steps_.size()});
   }
 
@@ -48,6 +68,18 @@ class SearchPath::State {
   OpenElementPtr at(std::size_t ordinal) const {
     const std::shared_lock lock(mutex_);
     return ordinal < elements_.size() ? elements_[ordinal] : nullptr;
+  }
+
+  /// Throws SourceError if `winner` has won only because an earlier jar is encrypted.
+  void refuseStandIn(std::string_view path, const FoundFile& winner) const {
+    if (!withholdsFiles_.load()) return;
+    const std::shared_lock lock(mutex_);
+    for (std::size_t ordinal = 0; ordinal < std::min(winner.element->ordinal, elements_.size()); ++ordinal) {
+      const OpenElement& element = *elements_[ordinal];
+      if (std::binary_search(element.withheldFiles.begin(), element.withheldFiles.end(), path)) {
+        throw SourceError(concat("cannot read ", path, " in ", element.description->location, ": ", kNoKeyGiven));
+      }
+    }
   }
 
   std::vector<PathElementPtr> reached() const {
@@ -121,12 +153,14 @@ class SearchPath::State {
     steps_.insert(steps_.begin(), outcome.next.begin(), outcome.next.end());
     if (outcome.elements.empty()) return nullptr;
     PathElementPtr first = outcome.elements.front().description;
-    if (first->skipped() && !skippedLocations_.insert(first->location).second) return nullptr;
+    if (first->skipped() && !skippedIdentities_.insert(identity.empty() ? first->location : identity).second)
+      return nullptr;
     if (!first->skipped() && !identity.empty()) ordinalsByIdentity_.emplace(identity, elements_.size());
 
     for (OpenElement& element : outcome.elements) {
       for (const std::size_t package : element.packages) archivesByPackage_[package].push_back(elements_.size());
       if (!first->skipped() && !element.description->isArchive) unindexed_.push_back(elements_.size());
+      if (!element.withheldFiles.empty()) withholdsFiles_.store(true);
       elements_.push_back(std::make_shared<const OpenElement>(std::move(element)));
     }
     return first->skipped() ? first : nullptr;
@@ -155,7 +189,8 @@ class SearchPath::State {
   std::unordered_map<std::size_t, Ordinals> archivesByPackage_;  ///< by hash: a collision costs only a wasted look
   Ordinals unindexed_;
   std::unordered_map<std::string, std::size_t> ordinalsByIdentity_;
-  std::unordered_set<std::string> skippedLocations_;
+  std::unordered_set<std::string> skippedIdentities_;
+  std::atomic<bool> withholdsFiles_{false};
   std::deque<PathStep> steps_;
   std::size_t stepsTaken_ = 0;
   bool closed_ = false;
@@ -169,7 +204,10 @@ SearchPath::~SearchPath() = default;
 std::optional<FoundFile> SearchPath::find(std::string_view path) const {
   const std::size_t package = hashText(packageOf(path));
   for (std::size_t from = 0; const OpenElementPtr element = state_->next(from, package);) {
-    if (std::optional<FoundFile> found = element->read(path)) return found;
+    if (std::optional<FoundFile> found = element->read(path)) {
+      state_->refuseStandIn(path, *found);
+      return found;
+    }
     from = element->description->ordinal + 1;
   }
   return std::nullopt;
@@ -182,6 +220,7 @@ std::vector<FoundFile> SearchPath::findAll(std::string_view path) const {
     if (std::optional<FoundFile> found = element->read(path)) copies.push_back(std::move(*found));
     from = element->description->ordinal + 1;
   }
+  if (!copies.empty()) state_->refuseStandIn(path, copies.front());
   return copies;
 }
 
@@ -193,6 +232,7 @@ std::vector<FoundFile> SearchPath::locate(std::string_view path, std::size_t mos
     if (!element) break;
     if (std::optional<FoundFile> found = element->locate(path)) copies.push_back(std::move(*found));
   }
+  if (!copies.empty()) state_->refuseStandIn(path, copies.front());
   return copies;
 }
 

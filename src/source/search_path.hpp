@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "source/jar_settings.hpp"
 #include "source/path_element.hpp"
 
 namespace classload::vm {
@@ -29,6 +30,7 @@ class SearchPath {
     std::function<void(const PathElement&)> onSkipped{};
     /// Whether manifests' Class-Path is followed; the JVM does not follow it on the boot class path.
     bool followManifests = true;
+    JarSettings jars{};
   };
 
   /// Opens nothing.

@@ -4,140 +4,150 @@
 
 #include <classload/sources.hpp>
 
-#include <cstring>
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/text.hpp"
+#include "source/ascii.hpp"
+#include "source/zip_entry_stream.hpp"
 
 namespace classload::vm {
 namespace {
 
-constexpr std::uint64_t kDirectoryBlock = 32 << 10;
-/// Up to this size, one read fetches an entry with its header, which has the name and seldom 64 bytes more.
-constexpr std::uint64_t kSmallEntry = 8 << 10;
-constexpr std::uint64_t kUsualHeader = 64;
+/// Up to this size, one read fetches an entry with its local header.
+constexpr std::size_t kSmallEntry = 8 << 10;
+/// A local header's extra fields are seldom longer.
+constexpr std::size_t kUsualExtraFields = 40;
 
-struct CloseEntry {
-  void operator()(zip_file_t* entry) const { zip_fclose(entry); }
-};
+/// Obfuscators add a '/' to a class's name, so that tools take it for a folder. The JDK finds it all the same.
+bool isDisguisedClass(const ZipEntryInfo& entry) { return entry.size != 0 && entry.name.ends_with(".class/"); }
+
+/// Deflating never adds this much, so what lies beyond is not worth holding in memory.
+bool isPadded(const ZipEntryInfo& entry) { return entry.compressedSize > 2 * entry.size + kSmallEntry; }
 
 }  // namespace
 
-ZipFile::ZipFile(ZipWindow::Content content, std::string location)
-    : location_(std::move(location)), window_(std::move(content)), archive_(openArchive()), byName_(entryCount()) {
-  const std::size_t count = entryCount();
-  entries_.reserve(count);
-  for (zip_uint64_t index = 0; index < count; ++index) {
-    const char* name = zip_get_name(archive_.get(), index, ZIP_FL_ENC_RAW);
-    if (name == nullptr) continue;
-    Entry& first = byName_.insert(entries_.emplace_back(Entry{name, index}));
-    if (std::exchange(first.index, index) != index) entries_.pop_back();
-  }
-}
+ZipFile::ZipFile(File file, std::string path, std::string location)
+    : location_(std::move(location)), storage_(std::move(file), std::move(path)), directory_(storage_, location_) {}
+
+ZipFile::ZipFile(Bytes content, std::string location)
+    : location_(std::move(location)), storage_(std::move(content)), directory_(storage_, location_) {}
 
 const ZipFile& ZipFile::of(const JarSource& jar) { return *jar.zip_; }
 
-zip_t* ZipFile::openArchive() {
-  if (window_.size() == 0) throw UnusableLocation(location_, "the file is empty");
-  if (!window_.findZip()) throw UnusableLocation(location_, "not a zip file, or one that is cut short");
-  window_.readAhead(kDirectoryBlock);
-  zip_error_t error;
-  zip_error_init(&error);
-  zip_source_t* source = window_.newSource(error);
-  zip_t* archive = source != nullptr ? zip_open_from_source(source, ZIP_RDONLY, &error) : nullptr;
-  const std::string reason = archive != nullptr ? "" : zip_error_strerror(&error);
-  zip_error_fini(&error);
-  window_.dropReadAhead();
-  if (archive != nullptr) return archive;
-  zip_source_free(source);
-  throw UnusableLocation(location_, concat("libzip cannot open it: ", reason));
-}
-
 std::vector<std::string> ZipFile::entryNames() const {
   std::vector<std::string> names;
-  names.reserve(entries_.size());
-  for (const Entry& entry : entries_) names.emplace_back(entry.name);
+  names.reserve(directory_.entries().size());
+  for (const ZipEntryInfo& entry : directory_.entries()) names.emplace_back(entry.name);
   return names;
 }
 
 std::vector<std::string> ZipFile::fileNames() const {
   std::vector<std::string> files;
-  files.reserve(entries_.size());
-  for (const Entry& entry : entries_) {
-    if (!entry.name.ends_with('/')) files.emplace_back(entry.name);
+  files.reserve(directory_.entries().size());
+  for (const ZipEntryInfo& entry : directory_.entries()) {
+    if (!entry.name.ends_with('/')) {
+      files.emplace_back(entry.name);
+    } else if (const std::string_view plain = entry.name.substr(0, entry.name.size() - 1);
+               isDisguisedClass(entry) && !contains(plain)) {
+      files.emplace_back(plain);
+    }
   }
   return files;
 }
 
-std::optional<FileContent> ZipFile::read(std::string_view name) const {
-  const Entry* found = byName_.find(name);
-  if (found == nullptr || name.ends_with('/')) return std::nullopt;
-  const zip_stat_t entry = describe(name, found->index);
-  FileContent content = entry.comp_method == ZIP_CM_DEFLATE ? inflate(entry) : FileContent{fetch(entry, 0, entry.size)};
-
-  // HotSpot ignores a wrong checksum. But in a file that was overwritten, it means that these are another's bytes.
-  if (window_.hasReadChanged() && libdeflate_crc32(0, content.bytes.data(), entry.size) != entry.crc) {
-    fail(name, "its checksum is wrong");
+std::vector<std::string> ZipFile::namesInMetaInf() const {
+  std::vector<std::string> names;
+  for (const ZipEntryInfo& entry : directory_.entries()) {
+    if (startsIgnoringCase(entry.name, "META-INF/") && !entry.name.ends_with('/')) names.emplace_back(entry.name);
   }
-  return content;
+  return names;
+}
+
+std::optional<FileContent> ZipFile::read(std::string_view name) const {
+  if (name.ends_with('/')) return std::nullopt;
+  const ZipEntryInfo* entry = find(name);
+  if (entry == nullptr && name.ends_with(".class")) entry = find(concat(name, '/'));
+  return entry != nullptr ? std::optional(read(*entry)) : std::nullopt;
 }
 
 std::optional<Bytes> ZipFile::readChecked(std::string_view name) const {
-  const Entry* found = byName_.find(name);
-  if (found == nullptr) return std::nullopt;
-  const zip_stat_t entry = describe(name, found->index);
-  Bytes content = entry.comp_method == ZIP_CM_DEFLATE ? inflate(entry).bytes : fetch(entry, 0, entry.size);
-  if (libdeflate_crc32(0, content.data(), content.size()) != entry.crc) fail(name, "its checksum is wrong");
+  const ZipEntryInfo* entry = find(name);
+  if (entry == nullptr) return std::nullopt;
+  Bytes content = read(*entry).bytes;
+  checkCrc(*entry, content);
   return content;
 }
 
-zip_stat_t ZipFile::describe(std::string_view name, zip_uint64_t index) const {
-  zip_stat_t entry;
-  {
-    const std::lock_guard lock(mutex_);
-    if (zip_stat_index(archive_.get(), index, ZIP_FL_ENC_RAW, &entry) != 0) fail(name, zip_strerror(archive_.get()));
-  }
-  checkFileSize(location_, name, entry.size);
-  if (entry.comp_method != ZIP_CM_DEFLATE && entry.comp_method != ZIP_CM_STORE) {
-    fail(name, concat("a jar's entries are stored or deflated, but this one has method ", entry.comp_method));
-  }
-  const std::uint64_t ratio = entry.comp_method == ZIP_CM_DEFLATE ? kBestDeflateRatio : 1;
-  if (entry.comp_size > window_.size() || entry.size / ratio > entry.comp_size) {
-    fail(name, "the jar's directory claims more data than there is");
-  }
-  return entry;
-}
-
-FileContent ZipFile::inflate(const zip_stat_t& entry) const {
+FileContent ZipFile::read(const ZipEntryInfo& entry) const {
+  checkMetadataSize(location_, entry.name, entry.size, metadataLimit_.load(std::memory_order_relaxed));
+  checkFileSize(location_, entry.name.substr(0, entry.name.size() - (isDisguisedClass(entry) ? 1 : 0)), entry.size);
+  checkReadable(entry);
   if (entry.size == 0) return {};
-  Bytes deflated = fetch(entry, ZIP_FL_COMPRESSED, entry.comp_size);
-  auto [outcome, content] = inflater_.inflate(deflated.span(), entry.size);
-  if (outcome == Inflater::Outcome::Exact) return {std::move(content), std::move(deflated)};
-  if (outcome == Inflater::Outcome::Shorter) fail(entry.name, "it is shorter than the jar's directory says");
-  // The JDK stops at the stated size and never sees what comes after, which libdeflate cannot do.
-  try {
-    return {fetch(entry, 0, entry.size)};
-  } catch (const SourceError&) {
-    fail(entry.name, "its compressed data is damaged");
+  FileContent content =
+      entry.method == ZipEntryInfo::kDeflated ? inflate(entry) : FileContent{fetch(entry, entry.size)};
+  // HotSpot ignores a wrong checksum. But in a file that was overwritten, it means that these are another's bytes.
+  if (storage_.mayHaveChanged()) checkCrc(entry, content.bytes);
+  return content;
+}
+
+void ZipFile::checkReadable(const ZipEntryInfo& entry) const {
+  if (entry.hasPassword) fail(entry, "it has a password");
+  if (entry.method != ZipEntryInfo::kDeflated && entry.method != ZipEntryInfo::kStored) {
+    fail(entry, concat("a jar's entries are stored or deflated, but this one has method ", entry.method));
+  }
+  // A compressed size that is too large does no harm, as the JDK reads no further than it needs.
+  const std::uint64_t ratio = entry.method == ZipEntryInfo::kDeflated ? kBestDeflateRatio : 1;
+  if (entry.size / ratio > std::min(entry.compressedSize, storage_.size())) {
+    fail(entry, "the jar's directory claims more data than there is");
   }
 }
 
-// Reads exactly `size` bytes and no further, since libzip would then check the checksum.
-Bytes ZipFile::fetch(const zip_stat_t& entry, zip_flags_t flags, std::uint64_t size) const {
-  Buffer content(size);
-  const std::lock_guard lock(mutex_);
-  window_.readAhead(entry.comp_size <= kSmallEntry ? kUsualHeader + std::strlen(entry.name) + entry.comp_size : 0);
-  const std::unique_ptr<zip_file_t, CloseEntry> stream(zip_fopen_index(archive_.get(), entry.index, flags));
-  if (!stream) fail(entry.name, zip_strerror(archive_.get()));
-  const zip_int64_t count = zip_fread(stream.get(), content.span().data(), size);
-  if (count < 0) fail(entry.name, zip_file_strerror(stream.get()));
-  if (static_cast<std::uint64_t>(count) != size) fail(entry.name, "it is cut short");
-  return std::move(content).finish();
+FileContent ZipFile::inflate(const ZipEntryInfo& entry) const {
+  if (!isPadded(entry) && entry.compressedSize <= storage_.size() - std::min(entry.headerOffset, storage_.size())) {
+    Bytes deflated = fetch(entry, entry.compressedSize);
+    std::optional<Bytes> content = inflater_.inflate(deflated.span(), entry.size);
+    if (content) return {std::move(*content), std::move(deflated)};
+  }
+  // The JDK stops at the stated size and never sees what comes after, which libdeflate cannot do.
+  Buffer content(entry.size);
+  ZipEntryStream(*this, entry).read(content.span());
+  return {std::move(content).finish()};
 }
 
-void ZipFile::fail(std::string_view name, std::string_view reason) const {
-  throw SourceError(concat("cannot read ", name, " in ", location_, ": ",
-                           window_.changed() ? "the file has changed since it was opened" : reason));
+Bytes ZipFile::fetch(const ZipEntryInfo& entry, std::size_t size) const {
+  Buffer data(size);
+  const std::size_t usualLength = ZipDirectory::kLocalHeaderSize + entry.name.size() + kUsualExtraFields + size;
+  if (usualLength <= kSmallEntry) {
+    std::array<std::uint8_t, kSmallEntry> room;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled below
+    const std::span<const std::uint8_t> got(room.data(),
+                                            storage_.readWithLookAhead(entry.headerOffset, {room.data(), usualLength}));
+    if (const auto start = ZipDirectory::localHeaderLength(got); start && *start + size <= got.size()) {
+      std::copy_n(got.data() + *start, size, data.span().data());
+      return std::move(data).finish();
+    }
+  }
+  if (storage_.readWithLookAhead(dataOffsetOf(entry), data.span()) != size) fail(entry, "it is cut short");
+  return std::move(data).finish();
+}
+
+std::uint64_t ZipFile::dataOffsetOf(const ZipEntryInfo& entry) const {
+  checkReadable(entry);
+  std::array<std::uint8_t, ZipDirectory::kLocalHeaderSize> header{};
+  const std::size_t count = storage_.readWithLookAhead(entry.headerOffset, header);
+  const std::optional<std::size_t> length = ZipDirectory::localHeaderLength({header.data(), count});
+  if (!length) fail(entry, "it is not where the jar's directory says");
+  return entry.headerOffset + *length;
+}
+
+void ZipFile::checkCrc(const ZipEntryInfo& entry, const Bytes& content) const {
+  if (libdeflate_crc32(0, content.data(), content.size()) != entry.crc) fail(entry, "its checksum is wrong");
+}
+
+void ZipFile::fail(const ZipEntryInfo& entry, std::string_view reason) const {
+  throw SourceError(concat("cannot read ", entry.name, " in ", location_, ": ",
+                           storage_.mayHaveChanged() ? "the file has changed since it was opened" : reason));
 }
 
 }  // namespace classload::vm

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <sys/resource.h>
+
+namespace classload::test {
+
+/// Lowers the process's soft limit on open files while it lives.
+class OpenFileLimit {
+ public:
+  explicit OpenFileLimit(rlim_t files) {
+    ::getrlimit(RLIMIT_NOFILE, &usual_);
+    const rlimit low{files, usual_.rlim_max};
+    ::setrlimit(RLIMIT_NOFILE, &low);
+  }
+  ~OpenFileLimit() { ::setrlimit(RLIMIT_NOFILE, &usual_); }
+  OpenFileLimit(const OpenFileLimit&) = delete;
+  OpenFileLimit& operator=(const OpenFileLimit&) = delete;
+
+ private:
+  rlimit usual_{};
+};
+
+}  // namespace classload::test
