@@ -70,17 +70,21 @@ class StepTaker {
         add(opener.open(addressOf(step_), locationOf(step_)));
       }
     } catch (const UnusableLocation& error) {
-      outcome_ = {};
-      Place missing;
-      missing.location = locationOf(step_);
-      PathElement skipped = describe(missing);
-      skipped.skipReason = error.reason();
-      append(std::move(skipped), std::move(missing));
+      skip(error.reason());
     }
     return std::move(outcome_);
   }
 
  private:
+  OpenElement& skip(std::string_view reason) {
+    outcome_ = {};
+    Place missing;
+    missing.location = locationOf(step_);
+    PathElement skipped = describe(missing);
+    skipped.skipReason = reason;
+    return append(std::move(skipped), std::move(missing));
+  }
+
   void addWildcard() {
     for (std::string& jar : expandWildcard(step_.location.text())) {
       outcome_.next.push_back({std::move(jar), step_.givenIndex});
@@ -94,7 +98,11 @@ class StepTaker {
       addFolder(place);
       return;
     }
-    if (has(*files, kEncryptionHeaderPath)) throw UnusableLocation(place.location, kNoKeyGiven);
+    if (has(*files, kEncryptionHeaderPath)) {
+      Files& withheld = skip(kNoKeyGiven).withheldFiles = *files;
+      std::sort(withheld.begin(), withheld.end());
+      return;
+    }
     readManifest(place, *files);
     const LocationRules rules = rulesOf(step_);
     if (const std::optional<AppLayout> layout = AppLayout::of(place, *files, manifest_.get(), rules)) {
@@ -152,14 +160,14 @@ class StepTaker {
     description.manifest = manifest_;
     OpenElement& element = append(std::move(description), place);
     element.manifestError = manifestError_;
-    element.index(files, options_.release);
+    element.index(files, options_.release, options_.jars);
     return element;
   }
 
   void addClassPath(const Place& jar, const Files& files) {
     const std::optional<RemoteUrl> given = step_.givenUrl || !isText(step_) ? step_.givenUrl : addressOf(step_).url;
     for (const std::string& reference : referencesOf(jar, files)) {
-      std::optional<std::string> url = resolveClassPathUrl(jar.url, reference);
+      std::optional<std::string> url = resolveClassPathUrl(jar.url, reference, options_.jars.anyClassPathUrl);
       if (!url) continue;
       if (given) url = RemoteUrl(*url).withCredentialsOf(*given).withCredentials();
       outcome_.next.push_back({std::move(*url), step_.givenIndex, Origin::Manifest, jar.location, nullptr, given});

@@ -55,10 +55,12 @@ Place describe(std::shared_ptr<const ByteSource> source) {
     if (!place.file.empty()) place.url = fileUrl(place.file);
     place.contains = [jar](std::string_view path) { return jar->contains(path); };
     place.readFromJar = [jar](std::string_view path) { return ZipFile::of(*jar).read(path); };
+    place.openStream = [jar](std::string_view path) { return openFileStream(jar, path); };
   } else if (const auto folder = std::dynamic_pointer_cast<const DirectorySource>(source)) {
     place.file = folder->file();
     place.url = fileUrl(place.file) + (place.file.ends_with('/') ? "" : "/");
     place.contains = [folder](std::string_view path) { return folder->contains(path); };
+    place.openStream = [folder](std::string_view path) { return openFileStream(folder, path); };
   }
   place.javaCanOpen = !place.url.empty();
   place.source = std::move(source);
@@ -110,6 +112,7 @@ Place PlaceOpener::adopt(std::shared_ptr<const ByteSource> source) const {
     if (wrapped == place.source) continue;
     if (std::exchange(place.javaCanOpen, false)) place.unwrapped = place.source;
     place.readFromJar = nullptr;
+    place.openStream = nullptr;
     place.source = std::move(wrapped);
     noteSigners(place);
   }
@@ -182,6 +185,7 @@ Place PlaceOpener::folderWithin(const Place& archive, const std::string& folder)
   if (archive.unwrapped) place.unwrapped = std::make_shared<FolderOfArchive>(archive.unwrapped, folder, place.location);
   place.contains = below(folder, archive.contains);
   place.readFromJar = below(folder, archive.readFromJar);
+  place.openStream = below(folder, archive.openStream);
   place.signersOf = below(folder, archive.signersOf);
   ++place.depth;
   return place;

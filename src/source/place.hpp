@@ -9,6 +9,7 @@
 
 #include "source/address.hpp"
 #include "source/file_content.hpp"
+#include "source/file_stream.hpp"
 
 namespace classload::vm {
 
@@ -22,6 +23,8 @@ struct Place {
   std::function<bool(std::string_view)> contains;
   /// Reads as `source` does, and gives the deflated form too. Null unless the bytes come straight from a jar.
   std::function<std::optional<FileContent>(std::string_view)> readFromJar;
+  /// Opens a file without reading it, and checks no signature. Null unless the files are a jar's or a folder's own.
+  std::function<std::unique_ptr<FileStream>(std::string_view)> openStream;
   /// SignedSource::signersOf; null if no signatures are checked.
   std::function<std::string(std::string_view)> signersOf;
   bool javaCanOpen = false;

@@ -75,10 +75,12 @@ std::optional<std::string> pathOfFileUrl(std::string_view url) {
   return decodeUrlPath(path);
 }
 
-std::optional<std::string> resolveClassPathUrl(std::string_view jarUrl, std::string_view reference) {
+std::optional<std::string> resolveClassPathUrl(std::string_view jarUrl, std::string_view reference, bool mayBeAnyUrl) {
   const bool local = equalsIgnoringCase(schemeOf(jarUrl), "file");
   if (const std::string_view scheme = schemeOf(reference); !scheme.empty()) {
-    if (!local || !equalsIgnoringCase(scheme, "file")) return std::nullopt;
+    if (!local || !equalsIgnoringCase(scheme, "file")) {
+      return mayBeAnyUrl ? std::optional<std::string>(reference) : std::nullopt;
+    }
     reference.remove_prefix(scheme.size() + 1);
   }
   if (local && reference.starts_with('/')) return concat("file:", reference);
@@ -89,6 +91,7 @@ std::optional<std::string> resolveClassPathUrl(std::string_view jarUrl, std::str
       jarUrl.substr(afterScheme).starts_with("//") ? jarUrl.find('/', afterScheme + 2) : afterScheme;
   if (pathStart >= jarUrl.size() || jarUrl[pathStart] != '/') return std::nullopt;
   if (reference.starts_with("//")) {
+    if (mayBeAnyUrl) return concat(jarUrl.substr(0, afterScheme), reference);
     const std::string_view server = jarUrl.substr(afterScheme, pathStart + 1 - afterScheme);
     if (!startsIgnoringCase(reference, server)) return std::nullopt;
     reference.remove_prefix(server.size() - 1);
@@ -96,7 +99,7 @@ std::optional<std::string> resolveClassPathUrl(std::string_view jarUrl, std::str
   const std::string folder = withoutDotSegments(jarUrl.substr(pathStart, jarUrl.rfind('/') + 1 - pathStart));
   const std::string path =
       withoutDotSegments(concat(reference.starts_with('/') ? "" : folder, withoutFragment(reference)));
-  if (!local && !path.starts_with(folder)) return std::nullopt;
+  if (!local && !mayBeAnyUrl && !path.starts_with(folder)) return std::nullopt;
   return concat(jarUrl.substr(0, pathStart), path);
 }
 

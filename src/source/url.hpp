@@ -26,7 +26,9 @@ std::optional<std::string> pathOfFileUrl(std::string_view url);
 
 /// The URL that a manifest's Class-Path means by `reference` in the jar at `jarUrl`, or nullopt if the JDK ignores it:
 /// a local jar may name only local files, and a remote one only what lies in or below its own folder.
-std::optional<std::string> resolveClassPathUrl(std::string_view jarUrl, std::string_view reference);
+/// `mayBeAnyUrl` lifts both rules.
+std::optional<std::string> resolveClassPathUrl(std::string_view jarUrl, std::string_view reference,
+                                               bool mayBeAnyUrl = false);
 
 /// RFC 3986, 5.2.4, for a path that starts with '/'.
 std::string withoutDotSegments(std::string_view path);

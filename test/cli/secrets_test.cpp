@@ -64,7 +64,8 @@ TEST_CASE_METHOD(GuardedServer, "Nothing that the command prints or writes has a
 
 TEST_CASE_METHOD(GuardedServer, "A baseline that names a dead URL with its query still accepts it") {
   folder.write("known.txt", "classload baseline 1\nDeadEntry " + server.url("missing.jar?token=old") + "\n");
-  const std::vector<std::string> check{"check", "-cp", "lib.jar", "--stage", "load", "--strict", "--location", url("missing.jar")};
+  const std::vector<std::string> check{"check", "-cp",      "lib.jar",    "--stage",
+                                       "load",  "--strict", "--location", url("missing.jar")};
   CHECK(classload(check).status == 1);
   std::vector<std::string> withBaseline = check;
   withBaseline.insert(withBaseline.end(), {"--baseline", "known.txt"});
