@@ -23,7 +23,7 @@ struct InflatedFile : ClassFile {
 /// These bytes have been inflated and parsed before, so nothing can be wrong with them.
 std::shared_ptr<const ClassFile> inflateAgain(const ClassOutline& outline, const Bytes& deflated, std::size_t size) {
   constexpr std::size_t kMagicAndVersion = 8;
-  Bytes bytes = Inflater().inflate(deflated.span(), size).content;
+  Bytes bytes = Inflater().inflate(deflated.span(), size).value();
   Cursor in(bytes.span());
   in.take(kMagicAndVersion);
   std::vector<PoolEntry> entries(in.u2());
