@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "jdk/lang/lang_natives.hpp"
+#include "jdk/math/strict_math.hpp"
 
 namespace classload::vm {
 namespace {
@@ -28,6 +29,12 @@ double power(Thread& /*thread*/, double base, double exponent) {
   return std::pow(base, exponent);
 }
 
+/// A remainder of zero has the sign of the dividend. The C library gets that wrong for the smallest divisor.
+double ieeeRemainder(Thread& /*thread*/, double dividend, double divisor) {
+  const double rest = std::remainder(dividend, divisor);
+  return rest == 0 ? std::copysign(0.0, dividend) : rest;
+}
+
 }  // namespace
 
 void addNumberNatives(NativeTable& natives) {
@@ -45,23 +52,22 @@ void addNumberNatives(NativeTable& natives) {
                                  {"sqrt", native<unary<std::sqrt>>},
                                  {"pow", native<power>}});
   // IEEE 754 fixes these two to the bit.
-  natives.add("java/lang/StrictMath",
-              {{"sqrt", native<unary<std::sqrt>>}, {"IEEEremainder", native<binary<std::remainder>>}});
+  natives.add("java/lang/StrictMath", {{"sqrt", native<unary<std::sqrt>>}, {"IEEEremainder", native<ieeeRemainder>}});
   // JDK 21 has the rest in Java, which is exact.
-  natives.addIfNative("java/lang/StrictMath", {{"sin", native<unary<std::sin>>},
-                                               {"cos", native<unary<std::cos>>},
-                                               {"tan", native<unary<std::tan>>},
-                                               {"asin", native<unary<std::asin>>},
-                                               {"acos", native<unary<std::acos>>},
-                                               {"atan", native<unary<std::atan>>},
-                                               {"atan2", native<binary<std::atan2>>},
-                                               {"log", native<unary<std::log>>},
-                                               {"log10", native<unary<std::log10>>},
-                                               {"log1p", native<unary<std::log1p>>},
-                                               {"expm1", native<unary<std::expm1>>},
-                                               {"sinh", native<unary<std::sinh>>},
-                                               {"cosh", native<unary<std::cosh>>},
-                                               {"tanh", native<unary<std::tanh>>}});
+  natives.addIfNative("java/lang/StrictMath", {{"sin", native<unary<strict::sin>>},
+                                               {"cos", native<unary<strict::cos>>},
+                                               {"tan", native<unary<strict::tan>>},
+                                               {"asin", native<unary<strict::asin>>},
+                                               {"acos", native<unary<strict::acos>>},
+                                               {"atan", native<unary<strict::atan>>},
+                                               {"atan2", native<binary<strict::atan2>>},
+                                               {"log", native<unary<strict::log>>},
+                                               {"log10", native<unary<strict::log10>>},
+                                               {"log1p", native<unary<strict::log1p>>},
+                                               {"expm1", native<unary<strict::expm1>>},
+                                               {"sinh", native<unary<strict::sinh>>},
+                                               {"cosh", native<unary<strict::cosh>>},
+                                               {"tanh", native<unary<strict::tanh>>}});
 }
 
 }  // namespace classload::vm
