@@ -107,14 +107,15 @@ Ref makeMethodHandleConstant(Thread& thread, RuntimeClass& user, std::uint16_t i
   RuntimeClass& named = resolveClass(thread, user, member.classIndex);
 
   // The JDK resolves the member again, but it is this time that gives the errors of an instruction.
+  // The member comes before the classes of its descriptor (JVMS 5.4.3.5).
   Ref type = nullptr;
   if (isFieldKind(kind)) {
-    type = mirrorOf(thread, resolveType(thread, user, member.descriptor));
     resolveField(thread, MemberQuery{named, member.name, member.descriptor, &user, false});
+    type = mirrorOf(thread, resolveType(thread, user, member.descriptor));
   } else {
     checkTagFits(user, index, memberIndex, named);
-    type = methodTypeFor(thread, resolveShape(thread, user, member.descriptor));
     resolveForHandle(thread, kind, {named, member.name, member.descriptor, &user});
+    type = methodTypeFor(thread, resolveShape(thread, user, member.descriptor));
   }
   return call<Ref>(thread, methodOf(methodHandleNatives(thread), "linkMethodHandleConstant"), mirrorOf(thread, user),
                    static_cast<std::int32_t>(kind), mirrorOf(thread, named), internedString(thread, member.name), type);

@@ -44,8 +44,8 @@ bool planTarget(Thread& thread, const DynamicSite& site, LambdaPlan& plan) {
   const MemberRef member = site.pool().member(memberIndex);
   RuntimeClass& named = resolveClass(thread, site.caller, member.classIndex);
   if ((site.pool().tag(memberIndex) == Tag::InterfaceMethodref) != named.isInterface()) return false;
-  plan.targetShape = resolveShape(thread, site.caller, member.descriptor);
   plan.target = &resolveForHandle(thread, kind, {named, member.name, member.descriptor, &site.caller});
+  plan.targetShape = resolveShape(thread, site.caller, member.descriptor);
   plan.targetClass = &named;
   plan.targetKind = kind;
   if (kind == ReferenceKind::NewInvokeSpecial) {

@@ -8,6 +8,8 @@
 #include "jdk/invoke/method_types.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/field_offsets.hpp"
+#include "jdk/reflect/boxing.hpp"
+#include "jdk/reflect/java_arrays.hpp"
 #include "jdk/reflect/members.hpp"
 #include "link/engine.hpp"
 #include "link/linking.hpp"
@@ -146,6 +148,22 @@ std::int64_t objectFieldOffset(Thread& thread, Ref self) { return unsafeOffsetOf
 std::int64_t staticFieldOffset(Thread& thread, Ref self) { return unsafeOffsetOf(resolvedField(thread, self, true)); }
 Ref staticFieldBase(Thread& thread, Ref self) { return mirrorOf(thread, *resolvedField(thread, self, true).owner); }
 
+// With assertions on, the JDK checks an index, which is negative unless the call selects a method, and a target.
+Ref describeForAssertions(Thread& thread, Ref self) {
+  const std::int32_t flags = flagsOf(thread, requireNonNull(self));
+  const auto kind = static_cast<ReferenceKind>(flags >> kKindShift & kKindMask);
+  std::int64_t index = -1;
+  Ref target = self;
+  if ((flags & kIsField) != 0) {
+    index = unsafeOffsetOf(memberOf<RuntimeField>(self));
+    target = getField(thread, self, "clazz");
+  } else if (kind == ReferenceKind::InvokeVirtual || kind == ReferenceKind::InvokeInterface) {
+    const RuntimeMethod& method = memberOf<RuntimeMethod>(self);
+    index = &method - method.owner->methods.data();
+  }
+  return newArrayOf(thread, "java/lang/Object", std::vector{box(thread, 'J', Slot::of(index)), target});
+}
+
 }  // namespace
 
 RuntimeMethod& resolveForHandle(Thread& thread, ReferenceKind kind, const MemberQuery& query) {
@@ -170,6 +188,7 @@ void addMemberNameNatives(NativeTable& natives) {
   natives.add("java/lang/invoke/MethodHandleNatives", {{"init", native<initFromReflection>},
                                                        {"expand", native<expand>},
                                                        {"resolve", native<resolve>},
+                                                       {"getMemberVMInfo", native<describeForAssertions>},
                                                        {"objectFieldOffset", native<objectFieldOffset>},
                                                        {"staticFieldOffset", native<staticFieldOffset>},
                                                        {"staticFieldBase", native<staticFieldBase>}});
