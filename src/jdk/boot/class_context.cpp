@@ -51,6 +51,9 @@ void setSigners(Thread& thread, Ref mirror, Ref array) {
   if (!type.isPrimitive() && !type.isArray()) StartUp::of(thread).ties.setSigners(type, array);
 }
 
+/// In a class's origin, null means that the domain is still to be made. This object means that there is none.
+Ref noDomainMark(Thread& thread) { return mirrorOf(thread, bootClass(thread, "java/lang/Object")); }
+
 /// A loader in C++ is a SecureClassLoader to Java, which keeps one domain for each code source.
 Ref domainOfCodeSource(Thread& thread, Ref loader, const std::string& url) {
   const ExemptScope exempt(thread);
@@ -65,8 +68,11 @@ Ref domainOfCodeSource(Thread& thread, Ref loader, const std::string& url) {
 
 Ref moduleObjectOf(Thread& thread, RuntimeClass& type) { return module(thread, mirrorOf(thread, type)); }
 
+Ref domainForOrigin(Thread& thread, Ref given) { return given != nullptr ? given : noDomainMark(thread); }
+
 Ref protectionDomainOf(Thread& thread, RuntimeClass& type) {
   if (type.isArray() || type.isPrimitive()) return nullptr;
+  if (type.origin->protectionDomain == noDomainMark(thread)) return nullptr;
   if (type.origin->protectionDomain != nullptr || type.loader().isBootstrap()) return type.origin->protectionDomain;
   Ref loader = Jdk::of(thread).loaderObject(thread, type.loader());
   if (type.loader().kind() == LoaderKind::Java) return getField(thread, loader, "defaultDomain");

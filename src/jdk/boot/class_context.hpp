@@ -17,4 +17,8 @@ Ref signersOf(Thread& thread, RuntimeClass& type);
 /// has its value. `object` is null for a static field, and where it is not known yet. Cheap for any other field.
 void prepareField(Thread& thread, RuntimeField& field, Ref object);
 
+/// What to put in the ClassOrigin of a class that Java code defines. `given` is null for one with no domain, as a
+/// proxy.
+Ref domainForOrigin(Thread& thread, Ref given);
+
 }  // namespace classload::vm

@@ -4,6 +4,7 @@
 #include "interp/mirrors.hpp"
 #include "interp/strings.hpp"
 #include "interp/throwables.hpp"
+#include "jdk/boot/class_context.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/lang_natives.hpp"
@@ -69,7 +70,8 @@ RuntimeClass& define(Thread& thread, Ref loader, Ref name, Definition definition
 
 Ref defineFromArray(Thread& thread, Ref loader, Ref name, Ref array, std::int32_t offset, std::int32_t length,
                     Ref domain, Ref source) {
-  ClassOrigin origin{.location = source == nullptr ? "" : toUtf8(source), .protectionDomain = domain};
+  ClassOrigin origin{.location = source == nullptr ? "" : toUtf8(source),
+                     .protectionDomain = domainForOrigin(thread, domain)};
   // Only the JDK can define a class in the bootstrap loader.
   return mirrorOf(thread,
                   define(thread, loader, name,
@@ -99,8 +101,9 @@ Ref defineForLookup(Thread& thread, Ref loader, Ref lookup, Ref name, Ref array,
                     std::int32_t length, Ref domain, bool initialize, std::int32_t flagBits, Ref classData) {
   const LookupFlags flags{flagBits};
   RuntimeClass& host = classOf(requireNonNull(lookup));
-  const ClassOrigin origin{
-      .location = host.binaryName(), .protectionDomain = domain, .nestmate = flags.isNestmate() ? &host : nullptr};
+  const ClassOrigin origin{.location = host.binaryName(),
+                           .protectionDomain = domainForOrigin(thread, domain),
+                           .nestmate = flags.isNestmate() ? &host : nullptr};
   RuntimeClass& type = define(thread, loader, name,
                               {.bytes = copyOf(array, offset, length),
                                .origin = origin,
