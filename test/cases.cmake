@@ -18,9 +18,11 @@ foreach(group IN LISTS groups)
     classload_add_case_test(${group} ${group} ${tools}/run-cases --seconds 120 "'${command}' run" ${cases}/${group})
   endif()
 endforeach()
-foreach(group java-lang library lifecycle linking loaders reflection invoke programs java21)
+foreach(group compatibility java-lang library lifecycle linking loaders reflection invoke programs java21)
   classload_add_case_test(${group}-on-newer-jdks ${group} ${tools}/run-cases-on-newer-jdks ${command} ${cases}/${group})
 endforeach()
+classload_add_case_test(invoke-with-system-assertions invoke
+  ${tools}/run-cases --seconds 120 "'${command}' run -esa" ${cases}/invoke)
 foreach(group lifecycle loaders invoke reflection java-lang)
   classload_add_case_test(${group}-under-collector-stress ${group}
     ${CMAKE_COMMAND} -E env CLASSLOAD_GC_STRESS=20 ${tools}/run-cases --seconds 300 "'${command}' run" ${cases}/${group})

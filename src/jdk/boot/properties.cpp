@@ -7,14 +7,14 @@
 #include <bit>
 #include <boost/filesystem/operations.hpp>
 #include <charconv>
-#include <clocale>
-#include <cstdlib>
 
 #include "interp/calls.hpp"
 #include "interp/fields.hpp"
 #include "interp/strings.hpp"
 #include "interp/throwables.hpp"
 #include "jdk/boot/boot_natives.hpp"
+#include "jdk/boot/early_classes.hpp"
+#include "jdk/boot/host_locale.hpp"
 #include "jdk/boot/start_up.hpp"
 
 namespace classload::vm {
@@ -55,35 +55,29 @@ void addVm(Properties& properties, const JdkSettings& settings) {
                      {"jdk.debug", "release"}});
 }
 
-/// All text that crosses to the host is UTF-8, whatever its locale.
-void addEncodings(Properties& properties, int version) {
-  properties["native.encoding"] = properties["sun.jnu.encoding"] = "UTF-8";
-  std::string& files = properties["file.encoding"];
-  if (files.empty() || files == "COMPAT") files = "UTF-8";
-  if (version >= 19) properties.insert({{"stdout.encoding", "UTF-8"}, {"stderr.encoding", "UTF-8"}});
-  if (version >= 25) properties.emplace("stdin.encoding", "UTF-8");
+/// The names of files, the arguments and the environment are UTF-8, whatever the locale.
+void addEncodings(Properties& properties, const Thread& thread) {
+  const int version = Jdk::of(thread).version();
+  const std::string ofStreams = standardStreamEncoding(thread);
+  properties["sun.jnu.encoding"] = "UTF-8";
+  properties["native.encoding"] = hostEncoding();
+  properties["file.encoding"] = defaultEncoding(thread);
+  if (version >= 19) properties.insert({{"stdout.encoding", ofStreams}, {"stderr.encoding", ofStreams}});
+  if (version >= 25) properties.emplace("stdin.encoding", ofStreams);
 }
 
-/// The locale that the environment names for messages, such as "de_CH.UTF-8", if the system has it.
-std::string_view localeOfEnvironment() {
-  for (const char* variable : {"LC_ALL", "LC_MESSAGES", "LANG"}) {
-    const char* name = std::getenv(variable);
-    if (name == nullptr || *name == '\0') continue;
-    locale_t installed = newlocale(LC_MESSAGES_MASK, name, nullptr);
-    if (installed == nullptr) break;
-    freelocale(installed);
-    return name;
-  }
-  return "C";
-}
-
-void addLocale(Properties& properties) {
-  std::string_view name = localeOfEnvironment();
-  if (name == "C" || name == "POSIX") name = "en_US";
-  name = name.substr(0, name.find_first_of(".@"));
-  const std::size_t country = name.find('_');
-  properties.emplace("user.language", name == "C" ? "en" : name.substr(0, country));
-  if (country != std::string_view::npos) properties.emplace("user.country", name.substr(country + 1));
+void addLocale(Properties& properties, const HostLocale& locale) {
+  const auto add = [&](const std::string& key, std::string LocaleParts::*part) {
+    if (properties.contains(key)) return;
+    const std::string& display = locale.display.*part;
+    const std::string& format = locale.format.*part;
+    if (!display.empty()) properties.emplace(key, display);
+    if (!format.empty() && format != display) properties.emplace(key + ".format", format);
+  };
+  add("user.language", &LocaleParts::language);
+  add("user.script", &LocaleParts::script);
+  add("user.country", &LocaleParts::country);
+  add("user.variant", &LocaleParts::variant);
 }
 
 void addUser(Properties& properties) {
@@ -98,18 +92,24 @@ void addUser(Properties& properties) {
                      {"user.dir", unreadable ? "/" : folder}});
 }
 
-Properties startUpProperties(const Thread& thread) {
+Properties gatherProperties(const Thread& thread) {
   const JdkSettings& settings = Jdk::of(thread).settings();
   Properties properties = settings.properties;
   addMachine(properties);
   addVm(properties, settings);
-  addEncodings(properties, settings.version);
-  addLocale(properties);
+  addEncodings(properties, thread);
+  addLocale(properties, hostLocale());
   addUser(properties);
   if (const auto& program = StartUp::of(thread).program) {
     properties.insert({{"sun.java.command", commandLineOf(*program)}, {"sun.java.launcher", "SUN_STANDARD"}});
   }
   return properties;
+}
+
+const Properties& startUpProperties(const Thread& thread) {
+  StartUp& startUp = StartUp::of(thread);
+  std::call_once(startUp.propertiesGathered, [&] { startUp.propertyValues = gatherProperties(thread); });
+  return startUp.propertyValues;
 }
 
 /// The JDK knows its own version and vendor.
@@ -130,6 +130,34 @@ Ref fillWithProperties(Thread& thread, Ref map) {
 
 constexpr std::int32_t kUsualPropertyCount = 64;
 
+Ref newStartUpProperties(Thread& thread) {
+  Ref properties = fillWithProperties(thread, construct(thread, "java/util/Properties", "(I)V", kUsualPropertyCount));
+  // These are for the JDK alone, which reads them through VM.getSavedProperty.
+  for (const char* key :
+       {"java.lang.Integer.IntegerCache.high", "sun.nio.MaxDirectMemorySize", "sun.nio.PageAlignDirectMemory"}) {
+    if (!hostProperty(thread, key)) continue;
+    callVirtual<Ref>(thread, properties, "remove", "(Ljava/lang/Object;)Ljava/lang/Object;", newString(thread, key));
+  }
+  return properties;
+}
+
+/// What System.getProperties() would have given before `main`. No guest gets to see this object.
+Ref earlyProperties(Thread& thread) {
+  return StartUp::of(thread).earlyProperties.get(thread, [&] { return newStartUpProperties(thread); });
+}
+
+Ref allProperties(Thread& thread, const NativeCall& call) {
+  return isInEarlyInitializer(thread) ? earlyProperties(thread) : call.runBytecode(thread).as<Ref>();
+}
+
+Ref propertyOr(Thread& thread, const NativeCall& call, Ref key, Ref fallback) {
+  if (!isInEarlyInitializer(thread)) return call.runBytecode(thread).as<Ref>();
+  return callVirtual<Ref>(thread, earlyProperties(thread), "getProperty",
+                          "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;", key, fallback);
+}
+
+Ref property(Thread& thread, const NativeCall& call, Ref key) { return propertyOr(thread, call, key, nullptr); }
+
 Ref savedProperty(Thread& thread, const NativeCall& call, Ref key) {
   const std::string name = toUtf8(requireNonNull(key));
   if (const std::optional<std::string> given = hostProperty(thread, name)) return newString(thread, *given);
@@ -145,6 +173,16 @@ std::optional<std::string> hostProperty(const Mutator& mutator, const std::strin
   return found == given.end() ? std::nullopt : std::optional(found->second);
 }
 
+std::string defaultEncoding(const Mutator& mutator) {
+  const std::string given = hostProperty(mutator, "file.encoding").value_or("");
+  if (given.empty() && Jdk::of(mutator).version() >= 18) return "UTF-8";
+  return given.empty() || given == "COMPAT" ? hostEncoding() : given;
+}
+
+std::string standardStreamEncoding(const Mutator& mutator) {
+  return StartUp::of(mutator).program ? hostEncoding() : "UTF-8";
+}
+
 Ref newStartUpPropertyMap(Thread& thread) {
   return fillWithProperties(thread, construct(thread, "java/util/HashMap", "(I)V", 2 * kUsualPropertyCount));
 }
@@ -152,14 +190,10 @@ Ref newStartUpPropertyMap(Thread& thread) {
 void installProperties(Thread& thread) {
   StartUp& startUp = StartUp::of(thread);
   if (startUp.propertiesInstalled) return;
-  Ref properties = startUp.properties.get(thread, [&] {
-    return fillWithProperties(thread, construct(thread, "java/util/Properties", "(I)V", kUsualPropertyCount));
-  });
+  Ref properties = startUp.properties.get(thread, [&] { return newStartUpProperties(thread); });
   Ref unset = nullptr;
   auto* field = static_cast<Ref*>(fieldOf(initializedBootClass(thread, "java/lang/System"), "props").staticAddress());
   __atomic_compare_exchange_n(field, &unset, properties, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-  // It takes its snapshot before a guest can change a property.
-  initializedBootClass(thread, "jdk/internal/util/StaticProperty");
   startUp.propertiesInstalled = true;
 }
 
@@ -175,6 +209,9 @@ std::int64_t heapLimit(const Mutator& mutator) {
 }
 
 void addPropertyNatives(NativeTable& natives) {
+  natives.add("java/lang/System", {{"getProperties", native<allProperties>},
+                                   {"getProperty", native<propertyOr>},
+                                   {"getProperty", native<property>}});
   natives.add("jdk/internal/misc/VM", {{"getSavedProperty", native<savedProperty>}});
   natives.add("jdk/internal/util/SystemProps", {{"initProperties", native<newStartUpPropertyMap>}});
 }

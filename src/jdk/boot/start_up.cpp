@@ -8,6 +8,7 @@
 #include "interp/fields.hpp"
 #include "interp/mirrors.hpp"
 #include "interp/strings.hpp"
+#include "interp/throwables.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/class_context.hpp"
 #include "jdk/boot/loader_objects.hpp"
@@ -64,6 +65,20 @@ bool makeLineSeparator(Thread& thread, RuntimeField& field) {
   return true;
 }
 
+/// Only once: a program that clears the field by reflection wants the JDK to read file.encoding again.
+bool makeDefaultCharset(Thread& thread, RuntimeField& field) {
+  std::atomic<bool>& isSettled = StartUp::of(thread).defaultCharsetSettled;
+  if (isSettled) return true;
+  Ref provider = getStatic(thread, *field.owner, "standardProvider");
+  const auto find = [&](const std::string& name) {
+    return callVirtual<Ref>(thread, provider, "charsetForName", {}, newString(thread, name));
+  };
+  Ref charset = find(defaultEncoding(thread));
+  storeVolatile(field.staticAddress(), charset != nullptr ? charset : find("UTF-8"));
+  isSettled = true;
+  return true;
+}
+
 template <StandardStream kStream>
 bool makeStream(Thread& thread, RuntimeField& /*field*/) {
   StartUp::of(thread).streams.install(thread, kStream);
@@ -76,7 +91,23 @@ bool makeInitialStream(Thread& thread, RuntimeField& field) {
   return true;
 }
 
-bool makeSystemLoader(Thread& thread, RuntimeField& /*field*/) { return installSystemLoader(thread); }
+/// Whether a guest's code asks for the system loader, itself or through ClassLoader's methods.
+bool isAskedByGuest(const Thread& thread) {
+  const RuntimeClass* asker = nullptr;
+  thread.walkFrames([&](const FrameInfo& frame) {
+    asker = frame.method->owner;
+    return asker->name == "java/lang/ClassLoader";
+  });
+  return asker != nullptr && !asker->isTrusted;
+}
+
+bool makeSystemLoader(Thread& thread, RuntimeField& /*field*/) {
+  if (installSystemLoader(thread)) return true;
+  // This thread is constructing it. The JDK's own code, which believes that start-up is over, gets the built-in one.
+  if (!isAskedByGuest(thread)) return false;
+  throwJava("java.lang.IllegalStateException",
+            "getSystemClassLoader cannot be called during the system class loader instantiation");
+}
 
 bool makeModuleLayer(Thread& thread, RuntimeField& /*field*/) { return startModuleLayer(thread); }
 
@@ -109,6 +140,7 @@ constexpr Guard kGuards[] = {
     {kReflection, "methodFilterMap", makeReflectionFilters},
     {kReflection, "ALL_MEMBERS", makeReflectionFilters},
     {"jdk/internal/misc/VM", "savedProps", makeSavedProperties},
+    {"java/nio/charset/Charset", "defaultCharset", makeDefaultCharset},
     {"java/lang/ClassLoader", "scl", makeSystemLoader},
     {"java/lang/ModuleLayer", "CLV", makeModuleLayer},
     {"jdk/internal/module/ServicesCatalog", "CLV", makeModuleLayer},

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <mutex>
+#include <string>
 
 #include "jdk/boot/class_ties.hpp"
 #include "jdk/boot/launcher.hpp"
@@ -24,8 +26,14 @@ class StartUp {
 
   static StartUp& of(const Mutator& mutator) { return Jdk::of(mutator).startUp(); }
 
+  /// The properties that the Runtime began with, as text and for the early classes.
+  std::map<std::string, std::string> propertyValues;
+  std::once_flag propertiesGathered;
+  LazyObject earlyProperties;
+  /// System.props, which guests change.
   LazyObject properties;
   std::atomic<bool> propertiesInstalled{false};
+  std::atomic<bool> defaultCharsetSettled{false};
   StandardStreams streams;
   Once reflectionFilters;
   Once systemLoader;

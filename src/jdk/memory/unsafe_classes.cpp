@@ -6,11 +6,13 @@
 #include "interp/mirrors.hpp"
 #include "interp/strings.hpp"
 #include "interp/throwables.hpp"
+#include "jdk/boot/early_classes.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/field_offsets.hpp"
 #include "jdk/memory/memory_natives.hpp"
 #include "jdk/reflect/members.hpp"
 #include "link/initialization.hpp"
+#include "link/linking.hpp"
 
 namespace classload::vm {
 namespace {
@@ -24,6 +26,9 @@ RuntimeField& fieldOfKind(Thread& thread, Ref reflected, bool isStatic) {
 template <bool kIsStatic>
 std::int64_t fieldOffset(Thread& thread, Ref /*unsafe*/, Ref reflected) {
   RuntimeField& field = fieldOfKind(thread, reflected, kIsStatic);
+  if (kIsStatic) initializeIfEarly(thread, *field.owner);
+  // HotSpot gives a constant its value before the class is initialized.
+  if (kIsStatic && field.owner->stage == LifeStage::Linked) prepareStringConstants(thread, *field.owner);
   if (field.owner->isTrusted && field.owner->isInitialized()) Jdk::of(thread).beforeFieldAccess(thread, field, false);
   return unsafeOffsetOf(field);
 }
@@ -48,7 +53,10 @@ std::int32_t arrayBaseOffset(Thread& thread, Ref unsafe, Ref mirror) {
   return kArrayDataOffset;
 }
 
-bool shouldBeInitialized(Thread& /*thread*/, Ref /*unsafe*/, Ref mirror) { return !classOf(mirror).isInitialized(); }
+bool shouldBeInitialized(Thread& thread, Ref /*unsafe*/, Ref mirror) {
+  initializeIfEarly(thread, classOf(mirror));
+  return !classOf(mirror).isInitialized();
+}
 
 void ensureInitialized(Thread& thread, Ref /*unsafe*/, Ref mirror) {
   initializeClass(thread, classOf(mirror), "reflection");

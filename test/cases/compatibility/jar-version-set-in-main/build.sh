@@ -1,0 +1,2 @@
+javac -d classes Main.java
+jar cf main.jar -C classes .
