@@ -2,13 +2,12 @@
 
 #include <unistd.h>
 
-#include <boost/filesystem/operations.hpp>
-#include <cstdlib>
 #include <ctime>
 
 #include "base/errors.hpp"
 #include "interp/strings.hpp"
 #include "jdk/io/io_natives.hpp"
+#include "jdk/io/time_zone.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/frames.hpp"
 #include "loader/loading.hpp"
@@ -51,17 +50,11 @@ Slot readVariable(Thread& thread, const NativeCall& call, Ref name) {
 
 Slot readAllVariables(Thread& thread, const NativeCall& call) { return readGuarded(thread, call, "the environment"); }
 
-/// "Europe/Paris", from TZ or from where /etc/localtime leads; null if neither tells.
 Ref timeZoneName(Thread& thread) {
-  const char* variable = std::getenv("TZ");
-  boost::system::error_code error;
-  std::string name = variable != nullptr && *variable != 0
-                         ? variable
-                         : boost::filesystem::read_symlink("/etc/localtime", error).string();
-  constexpr std::string_view kDatabase = "zoneinfo/";
-  if (const std::size_t at = name.find(kDatabase); at != std::string::npos) name.erase(0, at + kDatabase.size());
-  for (const std::string_view prefix : {":", "posix/"}) {
-    if (name.starts_with(prefix)) name.erase(0, prefix.size());
+  std::string name;
+  {
+    const SafeRegion safe(thread);
+    name = systemTimeZone();
   }
   return name.empty() ? nullptr : newString(thread, name);
 }

@@ -59,10 +59,7 @@ std::int32_t writeHere(Thread& thread, Ref descriptor, std::int64_t address, std
 
 std::int32_t writeAt(Thread& thread, Ref descriptor, std::int64_t address, std::int32_t length, std::int64_t position) {
   const ByteWindow window(thread, address, length, Use::Read);
-  const std::shared_ptr<OpenFile> file = fileOf(thread, descriptor);
-  chargeForBytes(thread, length);
-  return statusOf(
-      systemCall(thread, [&] { return ::pwrite(file->descriptor(), window.as<char>(), length, position); }));
+  return statusOf(fileOf(thread, descriptor)->writeAt(thread, window.bytes(), position));
 }
 
 /// readv and writev, one buffer after another. `address` has an address and a length for each.
@@ -90,8 +87,7 @@ std::int64_t seek(Thread& thread, Ref descriptor, std::int64_t to) {
 }
 
 std::int32_t truncateFile(Thread& thread, Ref descriptor, std::int64_t size) {
-  const std::shared_ptr<OpenFile> file = fileOf(thread, descriptor);
-  return statusOf(systemCall(thread, [&] { return ::ftruncate(file->descriptor(), size); }));
+  return statusOf(fileOf(thread, descriptor)->resize(thread, size));
 }
 
 std::int64_t size(Thread& thread, Ref descriptor) { return orIoException(fileOf(thread, descriptor)->size()); }

@@ -15,6 +15,7 @@
 #include "jdk/io/open_files.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "source/quiet_write.hpp"
 
 namespace classload::vm {
 namespace {
@@ -28,7 +29,12 @@ class FileStorage final : public BlockStorage {
   FileStorage(std::shared_ptr<OpenFile> file, std::int64_t start) : file_(std::move(file)), start_(start) {}
 
   void read(std::size_t offset, std::span<std::byte> into) const override { transfer(::pread, offset, into); }
-  void write(std::size_t offset, std::span<const std::byte> from) const override { transfer(::pwrite, offset, from); }
+  void write(std::size_t offset, std::span<const std::byte> from) const override {
+    const auto quietWrite = [](auto... arguments) {
+      return withoutWriteSignals([&] { return ::pwrite(arguments...); });
+    };
+    transfer(quietWrite, offset, from);
+  }
   const OpenFile& file() const { return *file_; }
 
  private:

@@ -96,8 +96,7 @@ std::int32_t availableInStream(Thread& thread, Ref stream) {
 bool isRegularFile(Thread& thread, Ref stream) { return fileOfStream(thread, stream)->kind() == S_IFREG; }
 
 void setLength(Thread& thread, Ref stream, std::int64_t size) {
-  const std::shared_ptr<OpenFile> file = fileOfStream(thread, stream);
-  orIoException(systemCall(thread, [&] { return ::ftruncate(file->descriptor(), size); }));
+  orIoException(fileOfStream(thread, stream)->resize(thread, size));
   if (position(thread, stream) > size) seekStream(thread, stream, size);
 }
 

@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include <boost/filesystem/operations.hpp>
-#include <csignal>
 #include <system_error>
 
 #include "base/errors.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "source/quiet_write.hpp"
 
 namespace classload::vm {
 namespace {
@@ -20,24 +20,9 @@ constexpr int kSliceMilliseconds = 10;
 
 SystemResult resultOf(std::int64_t returned) { return returned < 0 ? -errno : returned; }
 
-/// write(), where a pipe with no reader is an EPIPE and no signal.
-std::int64_t writeWithoutSignal(int descriptor, std::span<const std::byte> from) {
-  sigset_t pipeSignal;
-  sigset_t before;
-  sigset_t pending;
-  sigemptyset(&pipeSignal);
-  sigaddset(&pipeSignal, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &pipeSignal, &before);
-  sigpending(&pending);
-  const std::int64_t written = ::write(descriptor, from.data(), from.size());
-  const int error = errno;
-  if (written != std::ssize(from) && sigismember(&pending, SIGPIPE) == 0) {
-    const timespec noWait{};
-    sigtimedwait(&pipeSignal, nullptr, &noWait);
-  }
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  errno = error;
-  return written;
+/// A pipe with no reader and a file past RLIMIT_FSIZE give an error, and no signal that would end the host.
+SystemResult writingCall(Thread& thread, FunctionRef<std::int64_t()> call) {
+  return systemCall(thread, [&] { return withoutWriteSignals(call); });
 }
 
 }  // namespace
@@ -102,9 +87,16 @@ SystemResult OpenFile::writeSome(Thread& thread, std::span<const std::byte> from
   }
   if (!ticket_) return -EBADF;
   if (!awaitReady(thread, POLLOUT)) return -EAGAIN;
-  return systemCall(thread, [&] {
-    return mayBlock_ ? writeWithoutSignal(descriptor_, from) : ::write(descriptor_, from.data(), from.size());
-  });
+  return writingCall(thread, [&] { return ::write(descriptor_, from.data(), from.size()); });
+}
+
+SystemResult OpenFile::writeAt(Thread& thread, std::span<const std::byte> from, std::int64_t position) const {
+  chargeForBytes(thread, from.size());
+  return writingCall(thread, [&] { return ::pwrite(descriptor_, from.data(), from.size(), position); });
+}
+
+SystemResult OpenFile::resize(Thread& thread, std::int64_t size) const {
+  return writingCall(thread, [&] { return ::ftruncate(descriptor_, size); });
 }
 
 SystemResult OpenFile::read(Thread& thread, std::span<std::byte> into) const {

@@ -50,6 +50,8 @@ class OpenFile {
   SystemResult read(Thread& thread, std::span<std::byte> into) const;
   SystemResult writeAll(Thread& thread, std::span<const std::byte> from) const;
 
+  SystemResult writeAt(Thread& thread, std::span<const std::byte> from, std::int64_t position) const;
+  SystemResult resize(Thread& thread, std::int64_t size) const;
   SystemResult seek(std::int64_t offset, int whence) const;
   /// fcntl()'s lock, without waiting. It belongs to this open file, so it holds against the host and other Runtimes
   /// too.
