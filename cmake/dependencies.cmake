@@ -5,10 +5,10 @@ find_package(nlohmann_json 3 CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 
 # The pkg-config modules that each library needs. The installed package is made from these lists too.
-set(classload_core_modules libzip libdeflate zlib libcrypto expat)
+set(classload_core_modules libdeflate zlib libcrypto expat)
 set(classload_http_modules libcurl libcrypto)
 set(classload_sqlite_modules sqlite3)
-set(classload_crypto_modules libcrypto)
+set(classload_crypto_modules libcrypto libzip)
 
 foreach(component core http sqlite crypto)
   pkg_check_modules(classload_for_${component} REQUIRED IMPORTED_TARGET ${classload_${component}_modules})

@@ -5,7 +5,8 @@
 
 #include <array>
 
-/// Encrypted and signed jars. Link `classload::crypto`. Any thread may call these functions and use their sources.
+/// Encrypted jars, and required signers. Link `classload::crypto`.
+/// Any thread may call these functions and use their sources.
 namespace classload::crypto {
 
 /// A secret key for AES-256. It wipes its memory when it ends.
@@ -32,12 +33,21 @@ class CLASSLOAD_API Key {
   std::array<std::uint8_t, kSize> bytes_{};
 };
 
-/// Writes all files of `plain` to an encrypted jar at `path`, which is replaced only when it is complete. Throws
-/// SourceError if `plain` cannot be listed or read, or is encrypted already, and Error if `path` cannot be written.
-CLASSLOAD_API void encrypt(const ByteSource& plain, const std::string& path, const Key& key);
+/// What encrypt() may replace, if there is a file at its path already.
+enum class Overwrite : std::uint8_t {
+  EncryptedJar,  ///< only an encrypted jar or an empty file
+  AnyFile,       ///< a file of any kind
+};
+
+/// Writes all files and folders of `plain` to an encrypted jar at `path`. The old file is replaced only when the new
+/// one is complete, and a symbolic link is followed. Throws SourceError if `plain` cannot be listed or read, has a
+/// wrong checksum, or is encrypted already. Throws Error if `path` cannot be written or may not be replaced.
+CLASSLOAD_API void encrypt(const ByteSource& plain, const std::string& path, const Key& key,
+                           Overwrite overwrite = Overwrite::EncryptedJar);
 
 /// The files of an encrypted jar, decrypted in memory as they are read. Throws SourceError if the jar is not
 /// encrypted, if the key is wrong, or if entries were added or removed. Reading a changed entry throws it too.
+/// If the plain jar was signed, its signatures are checked as JarSource checks them.
 CLASSLOAD_API std::shared_ptr<const ByteSource> decrypt(std::shared_ptr<const ByteSource> jar, const Key& key);
 
 /// Lets a class path read the jars that were encrypted with `key`, as decrypt() does. Plain ones pass as they are.
@@ -52,6 +62,7 @@ struct Signers {
 
 /// `jar` with its signatures checked: reading an entry that was altered, or that lacks a required signature, throws
 /// SecurityException. Gives `jar` itself if there is nothing to check. Throws Error for certificates that are not PEM.
+/// A JarSource checks its own signatures, so call this to require a signer, or to check an archive of your own.
 /// A loader whose class path has the result also refuses a class whose signers differ from those of its package.
 CLASSLOAD_API std::shared_ptr<const ByteSource> verify(std::shared_ptr<const ByteSource> jar,
                                                        const Signers& required = {});

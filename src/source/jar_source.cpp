@@ -1,5 +1,7 @@
 #include <classload/sources.hpp>
 
+#include "source/credentials.hpp"
+#include "source/signing/signature_check.hpp"
 #include "source/zip_file.hpp"
 
 namespace classload {
@@ -8,15 +10,19 @@ JarSource::JarSource(std::string path) : file_(vm::canonicalPath(path).value_or(
   std::optional<vm::File> opened = vm::File::open(file_);
   if (!opened) throw UnusableLocation(path, vm::pathExists(path) ? "not a jar file" : "no such file or folder");
   zip_ = std::make_unique<vm::ZipFile>(std::move(*opened), file_, std::move(path));
+  signatures_ = vm::SignatureCheck::of(*zip_);
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is public
 JarSource::JarSource(Bytes content, std::string location)
-    : zip_(std::make_unique<vm::ZipFile>(std::move(content), std::move(location))) {}
+    : zip_(std::make_unique<vm::ZipFile>(std::move(content), vm::withoutCredentials(location))),
+      signatures_(vm::SignatureCheck::of(*zip_)) {}
 
 JarSource::~JarSource() = default;
 
 std::optional<Bytes> JarSource::read(std::string_view path) const {
   std::optional<vm::FileContent> content = zip_->read(path);
+  if (content && signatures_) signatures_->check(path, content->bytes);
   return content ? std::optional(std::move(content->bytes)) : std::nullopt;
 }
 

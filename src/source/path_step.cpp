@@ -131,6 +131,7 @@ class StepTaker {
   void readManifest(const Place& place, const Files& files) {
     const std::optional<Bytes> content = Manifest::contentIn(*place.source, files);
     if (!content) return;
+    refuseEncryptedFile(*content, place.location);
     try {
       manifest_ = std::make_shared<Manifest>(*content, place.location);
     } catch (const SourceError& error) {
@@ -224,7 +225,9 @@ std::string PathStep::identity() const { return isText(*this) ? addressOf(*this)
 
 PathStep::Outcome PathStep::take(const std::vector<SourceHook>& hooks, const SearchPath::Options& options,
                                  std::size_t ordinal) const {
-  return StepTaker(*this, options, ordinal).take(PlaceOpener(hooks));
+  // The JVM reads the boot class path without manifests, and so without signatures.
+  const bool checksSignatures = options.followManifests;
+  return StepTaker(*this, options, ordinal).take(PlaceOpener(hooks, checksSignatures));
 }
 
 }  // namespace classload::vm

@@ -7,8 +7,10 @@
 #include "base/input_limits.hpp"
 #include "base/text.hpp"
 #include "source/ascii.hpp"
+#include "source/encrypted_jar.hpp"
 #include "source/file.hpp"
 #include "source/signed_source.hpp"
+#include "source/signing/signed_jar.hpp"
 #include "source/url.hpp"
 #include "source/zip_file.hpp"
 
@@ -67,8 +69,21 @@ Place describe(std::shared_ptr<const ByteSource> source) {
   return place;
 }
 
-void noteSigners(Place& place) {
-  if (const auto checked = std::dynamic_pointer_cast<const SignedSource>(place.source)) {
+/// What Java would read from the source of `place`, for a comparison only. So no signature is checked.
+std::shared_ptr<const ByteSource> storedFilesOf(const Place& place) {
+  if (!place.readFromJar) return place.source;
+  return std::make_shared<GeneratingSource>([read = place.readFromJar](std::string_view path) {
+    std::optional<FileContent> content = read(path);
+    return content ? std::optional(std::move(content->bytes)) : std::nullopt;
+  });
+}
+
+/// Takes over what `source` can tell about signers and folders.
+void noteSignersAndFolders(Place& place, const std::shared_ptr<const ByteSource>& source) {
+  if (const auto plain = std::dynamic_pointer_cast<const DecryptedSource>(source)) {
+    place.contains = [plain](std::string_view path) { return plain->contains(path); };
+  }
+  if (const auto checked = std::dynamic_pointer_cast<const SignedSource>(source)) {
     place.signersOf = [checked](std::string_view path) { return checked->signersOf(path); };
   }
 }
@@ -104,18 +119,22 @@ Place PlaceOpener::open(const Address& address, const std::string& location) con
 
 Place PlaceOpener::adopt(std::shared_ptr<const ByteSource> source) const {
   Place place = describe(std::move(source));
-  noteSigners(place);
+  const std::shared_ptr<const ByteSource> given = place.source;
+  const std::shared_ptr<const ByteSource> checked = checksSignatures_ ? withSignaturesChecked(given) : given;
+  noteSignersAndFolders(place, checked);
+  // A hook gets the JarSource itself, which checks what is read from it.
   for (const SourceHook& hook : hooks_) {
     if (!hook.wrap) continue;
     std::shared_ptr<const ByteSource> wrapped = hook.wrap(place.source);
     if (!wrapped) throw Error(concat("a SourceHook gave no source in place of ", place.location));
     if (wrapped == place.source) continue;
-    if (std::exchange(place.javaCanOpen, false)) place.unwrapped = place.source;
+    if (std::exchange(place.javaCanOpen, false)) place.unwrapped = storedFilesOf(place);
     place.readFromJar = nullptr;
     place.openStream = nullptr;
     place.source = std::move(wrapped);
-    noteSigners(place);
+    noteSignersAndFolders(place, place.source);
   }
+  if (checked != given) place.readFromJar = nullptr;
   return place;
 }
 

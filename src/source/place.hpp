@@ -38,7 +38,8 @@ struct Place {
 /// Opens locations. Each method throws UnusableLocation for what a class path skips, and lets all else pass.
 class PlaceOpener {
  public:
-  explicit PlaceOpener(const std::vector<SourceHook>& hooks) : hooks_(hooks) {}
+  PlaceOpener(const std::vector<SourceHook>& hooks, bool checksSignatures)
+      : hooks_(hooks), checksSignatures_(checksSignatures) {}
 
   Place open(const Address& address, const std::string& location) const;
   /// A source of the host's own.
@@ -53,6 +54,7 @@ class PlaceOpener {
   Place openRemote(const RemoteUrl& url) const;
 
   const std::vector<SourceHook>& hooks_;
+  bool checksSignatures_;
 };
 
 }  // namespace classload::vm

@@ -4,7 +4,7 @@
 
 namespace classload::vm {
 
-/// A source that checks signatures. The crypto component implements it, and loaders compare what it tells.
+/// A source whose signatures are checked. Loaders compare the signers that it tells.
 /// It need not be exported: across shared libraries, libstdc++ matches types by name.
 class SignedSource : public ByteSource {
  public:

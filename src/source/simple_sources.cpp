@@ -3,11 +3,13 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "source/credentials.hpp"
+#include "source/signing/signature_check.hpp"
 
 namespace classload {
 
 UnusableLocation::UnusableLocation(std::string_view location, std::string_view reason)
-    : SourceError(vm::concat("cannot open ", location, ": ", reason)),
+    : SourceError(vm::concat("cannot open ", vm::withoutCredentials(location), ": ", reason)),
       reason_(std::make_shared<const std::string>(reason)) {}
 
 MemorySource::MemorySource(Files files, std::string location)
@@ -46,9 +48,7 @@ TransformingSource::TransformingSource(std::shared_ptr<const ByteSource> inner, 
 }
 
 std::optional<Bytes> TransformingSource::read(std::string_view path) const {
-  std::optional<Bytes> content = inner_->read(path);
-  if (!content) return std::nullopt;
-  return transform_(path, std::move(*content));
+  return vm::readTransformed(*inner_, path, transform_);
 }
 
 GeneratingSource::GeneratingSource(Generate generate, std::string location)

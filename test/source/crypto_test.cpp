@@ -5,6 +5,7 @@
 
 #include "fixtures.hpp"
 #include "support/catch.hpp"
+#include "support/paths.hpp"
 
 namespace classload::test {
 namespace {
@@ -100,6 +101,14 @@ TEST_CASE("A stored sample of format 1 opens") {
   CHECK(textOf(*crypto::decrypt(jarOf(sample), keyFrom(0)), "a/hello.txt") == "hello");
 }
 
+// Release 0.1.0 wrote this file.
+TEST_CASE("A jar that was encrypted in format 1 opens") {
+  const ClassPath path{sourcePath("test/source/samples/encrypted-format-1.jar")};
+  const vm::SearchPath searched(path.with(crypto::decryption(keyFrom(0))), {});
+  CHECK(textOf(searched, "a/hello.txt") == "hello");
+  CHECK(textOf(searched, kManifest).starts_with("Manifest-Version: 1.0"));
+}
+
 TEST_CASE("A wrong key says so") {
   CHECK_THROWS_WITH(crypto::decrypt(jarOf(encrypted({{"a", "1"}})), keyFrom(1)), containsText("wrong key"));
 }
@@ -110,10 +119,76 @@ TEST_CASE("Any changed byte of an encrypted jar's entries is an error") {
     for (std::size_t at = 0; at < content.size(); ++at) {
       Files changed = files;
       changed[name][at] ^= 2;
-      CHECK_THROWS_WITH(crypto::decrypt(jarOf(changed), keyFrom(0))->read("a"),
-                        containsText("has been changed") || containsText("format is version 3"));
+      CHECK_THROWS_WITH(crypto::decrypt(jarOf(changed), keyFrom(0))->read("a"), containsText("has been changed"));
     }
   }
+}
+
+TEST_CASE("An encrypted jar of a later version says so") {
+  Files files = encrypted({{"a", "content"}});
+  files[kHeader][4] = 3;
+  CHECK_THROWS_WITH(crypto::decrypt(jarOf(files), keyFrom(0)), containsText("format is version 3"));
+}
+
+TEST_CASE("An encrypted jar has the folders and the order of its plain one") {
+  const TempFolder folder;
+  const JarSource plain(folder.write("plain.jar", zipOf({{"z/"}, {"z/b", "1"}, {"empty/"}, {"a/c", "2"}})));
+  const std::string path = folder.path("out.jar");
+  crypto::encrypt(plain, path, keyFrom(0));
+  const auto decrypted = crypto::decrypt(std::make_shared<JarSource>(path), keyFrom(0));
+  const vm::SearchPath searched(
+      GENERATE(true, false) ? ClassPath{path}.with(crypto::decryption(keyFrom(0))) : ClassPath{decrypted}, {});
+  for (const char* name : {"z/", "z", "empty/"}) CHECK(searched.locate(name, 1).size() == 1);
+  for (const char* name : {"a/", "META-INF/", kHeader}) CHECK(searched.locate(name, 1).empty());
+  CHECK(decrypted->list() == Texts{"z/b", "a/c"});
+
+  Files sorted = contentsOf(JarSource(path));
+  CHECK_THROWS_WITH(crypto::decrypt(jarOf(sorted), keyFrom(0)), containsText("removing"));
+  sorted.insert({{"z/", ""}, {"empty/", ""}});
+  CHECK(crypto::decrypt(jarOf(sorted), keyFrom(0))->list() == Texts{"z/b", "a/c"});
+}
+
+TEST_CASE("A class under a folder's name survives encryption") {
+  CHECK(textOf(*crypto::decrypt(jarOf(encrypted({{"p/A.class/", "class A"}})), keyFrom(0)), "p/A.class") == "class A");
+}
+
+TEST_CASE("An encrypted folder keeps its subfolders") {
+  const TempFolder folder;
+  folder.write("classes/a/b/c", "1");
+  crypto::encrypt(DirectorySource(folder.path("classes")), folder.path("out.jar"), keyFrom(0));
+  const vm::SearchPath searched(ClassPath{folder.path("out.jar")}.with(crypto::decryption(keyFrom(0))), {});
+  CHECK(searched.locate("a/b/", 1).size() == 1);
+  CHECK(textOf(searched, "a/b/c") == "1");
+}
+
+TEST_CASE("An encrypted jar without its header is an error, and no later copy wins") {
+  Files files = encrypted(GENERATE(Files{{"who", "new"}}, Files{{"who", "new"}, {kManifest, "Class-Path: a.jar\n"}}));
+  files.erase(kHeader);
+  const ClassPath path{jarOf(files), jarOf({{"who", "old"}})};
+  CHECK_THROWS_WITH(vm::SearchPath(path.with(crypto::decryption(keyFrom(0))), {}).find("who"),
+                    containsText("removing or renaming its header"));
+  if (files.contains(kManifest)) CHECK_THROWS_WITH(vm::SearchPath(path, {}).find("who"), containsText("its header"));
+}
+
+TEST_CASE("Encryption refuses a jar with a wrong checksum") {
+  const TempFolder folder;
+  const auto damaged =
+      std::make_shared<JarSource>(Bytes::copyOf(zipOf({{.name = "a", .content = "1", .statedCrc = 7}})), "a.jar");
+  const TransformingSource wrapped(damaged, [](std::string_view, Bytes content) { return content; });
+  CHECK_THROWS_WITH(crypto::encrypt(*damaged, folder.path("out.jar"), keyFrom(0)), containsText("checksum"));
+  CHECK_THROWS_WITH(crypto::encrypt(wrapped, folder.path("out.jar"), keyFrom(0)), containsText("checksum"));
+  CHECK(filesOf(DirectorySource(folder.path())).empty());
+}
+
+TEST_CASE("Encryption replaces only an encrypted jar, unless it is told to") {
+  const TempFolder folder;
+  const std::string old = GENERATE(zipOf({{"a", "plain"}}), std::string("some notes"));
+  const std::string path = folder.write("out.jar", old);
+  CHECK_THROWS_WITH(crypto::encrypt(*jarOf({{"a", "1"}}), path, keyFrom(0)), containsText("an encrypted jar"));
+  CHECK(readFile(path) == old);
+  crypto::encrypt(*jarOf({{"a", "1"}}), path, keyFrom(0), crypto::Overwrite::AnyFile);
+  crypto::encrypt(*jarOf({{"a", "2"}}), path, keyFrom(1));
+  CHECK(textOf(*crypto::decrypt(std::make_shared<JarSource>(path), keyFrom(1)), "a") == "2");
 }
 
 TEST_CASE("No changed byte of an encrypted jar's file gives other content") {
@@ -253,6 +328,22 @@ TEST_CASE("A required signer must have signed every file") {
     const vm::SearchPath searched(ClassPath{folder.path()}.with(crypto::signatures(jar.signer)), {});
     CHECK_THROWS_AS(searched.find("who"), SecurityException);
   }
+}
+
+TEST_CASE("An archive of the host's own is checked on request") {
+  Files files = signedWith("EC").files;
+  files["p/A.class"] = "class B";
+  struct Archive : ByteSource {
+    explicit Archive(Files content) : files(std::move(content)) {}
+    std::optional<Bytes> read(std::string_view path) const override {
+      return Bytes::copyOf(files.at(std::string(path)));
+    }
+    std::string location() const override { return "archive"; }
+    std::optional<Texts> list() const override { return jarOf(files)->list(); }
+    bool isArchive() const override { return true; }
+    Files files;
+  };
+  CHECK_THROWS_WITH(crypto::verify(std::make_shared<Archive>(files))->read("p/A.class"), containsText("digest error"));
 }
 
 TEST_CASE("An unsigned jar passes unwrapped, and certificates must be PEM") {

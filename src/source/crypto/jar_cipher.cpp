@@ -7,11 +7,13 @@
 #include <algorithm>
 #include <limits>
 
-#include "source/crypto/openssl.hpp"
+#include "source/signing/openssl.hpp"
 
 namespace classload::crypto {
 namespace {
 
+using vm::Owned;
+using vm::require;
 using Input = std::span<const std::uint8_t>;
 
 constexpr std::string_view kDerivationInfo = "classload encrypted jar 1";
@@ -97,7 +99,7 @@ std::vector<std::uint8_t> JarCipher::seal(Input plain, std::string_view context)
 
 std::optional<Bytes> JarCipher::unseal(Input sealed, std::string_view context) const {
   if (sealed.size() < kNonceSize + kTagSize) return std::nullopt;
-  const ErrorScope errors;
+  const vm::ErrorScope errors;
   std::vector<std::uint8_t> plain(sealed.size() - kNonceSize - kTagSize);
   std::array<std::uint8_t, kTagSize> tag{};
   std::copy(sealed.end() - kTagSize, sealed.end(), tag.begin());

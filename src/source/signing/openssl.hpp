@@ -1,12 +1,15 @@
 #pragma once
 
+#include <openssl/asn1.h>
+#include <openssl/bio.h>
 #include <openssl/err.h>
 
 #include <classload/errors.hpp>
 
 #include <memory>
+#include <string_view>
 
-namespace classload::crypto {
+namespace classload::vm {
 
 template <auto Free>
 struct FreeWith {
@@ -25,6 +28,18 @@ inline void require(bool succeeded, const char* action) {
   if (!succeeded) throw Error(std::string("OpenSSL cannot ") + action);
 }
 
+inline std::string_view bytesOf(const ASN1_STRING* string) {
+  return {reinterpret_cast<const char*>(ASN1_STRING_get0_data(string)),
+          static_cast<std::size_t>(ASN1_STRING_length(string))};
+}
+
+/// A stream over `bytes`, which must outlive it.
+inline Owned<BIO, BIO_free> readerOf(std::string_view bytes) {
+  Owned<BIO, BIO_free> reader(BIO_new_mem_buf(bytes.empty() ? "" : bytes.data(), static_cast<int>(bytes.size())));
+  require(reader != nullptr, "read from memory");
+  return reader;
+}
+
 /// Takes the errors of its scope off the thread's queue, where they would confuse a host that uses OpenSSL too.
 class ErrorScope {
  public:
@@ -34,4 +49,4 @@ class ErrorScope {
   ~ErrorScope() { ERR_pop_to_mark(); }
 };
 
-}  // namespace classload::crypto
+}  // namespace classload::vm
