@@ -94,9 +94,11 @@ class CLASSLOAD_API JavaException : public Error {
   /// Throws `parts` as the C++ class that stands for its Java class, or as a plain JavaException if none does.
   [[noreturn]] static void raise(Parts parts);
 
+  /// The type, the message and the account, and then the same for each cause.
+  const char* what() const noexcept override;
   /// The throwable's class, as a binary name.
   const std::string& javaType() const noexcept { return parts_->javaType; }
-  /// The message that Java code sees. `what()` has the type, this, the account and the causes.
+  /// The message that Java code sees.
   const std::string& message() const noexcept { return parts_->message; }
   /// Who wanted what, and where it was looked for. May be empty.
   const std::string& account() const noexcept { return parts_->account; }

@@ -1,15 +1,40 @@
 #include "base/errors.hpp"
 
 #include <array>
+#include <cstring>
+#include <mutex>
 
 namespace classload {
 namespace {
 
-std::string describe(const JavaException::Parts& parts) {
-  std::string text = parts.javaType;
-  if (!parts.message.empty()) text += ": " + parts.message;
-  if (!parts.account.empty()) text += "\n" + parts.account;
-  if (parts.cause) text += vm::concat("\nCaused by: ", parts.cause->what());
+/// Each link of a chain of causes would repeat the text of all the later ones. So an exception is made with at most
+/// this much of its text, and builds a longer one only when what() is called.
+constexpr std::size_t kEagerTextBytes = 2048;
+constexpr std::string_view kCausedBy = "\nCaused by: ";
+
+/// What `JavaException::parts_` points to.
+struct PartsAndText : JavaException::Parts {
+  explicit PartsAndText(JavaException::Parts parts) : JavaException::Parts(std::move(parts)) {}
+
+  mutable std::mutex mutex;
+  mutable std::string longText;
+};
+
+/// Stops after `limit` bytes.
+std::string describe(const JavaException::Parts& outermost, std::size_t limit) {
+  std::string text;
+  const auto append = [&](std::string_view separator, std::string_view piece) {
+    if (piece.empty()) return;
+    text += separator.substr(0, limit - text.size());
+    text += piece.substr(0, limit - text.size());
+  };
+  for (const JavaException::Parts* parts = &outermost; parts != nullptr && text.size() < limit;) {
+    append("", parts->javaType);
+    append(": ", parts->message);
+    append("\n", parts->account);
+    parts = parts->cause ? &parts->cause->parts() : nullptr;
+    if (parts != nullptr) append("", kCausedBy);
+  }
   return text;
 }
 
@@ -52,7 +77,20 @@ JavaException::JavaException(std::string javaType, std::string message)
     : JavaException(Parts{.javaType = std::move(javaType), .message = std::move(message)}) {}
 
 JavaException::JavaException(Parts parts)
-    : Error(describe(parts)), parts_(std::make_shared<const Parts>(std::move(parts))) {}
+    : Error(describe(parts, kEagerTextBytes)), parts_(std::make_shared<const PartsAndText>(std::move(parts))) {}
+
+const char* JavaException::what() const noexcept {
+  const char* start = Error::what();
+  if (std::strlen(start) < kEagerTextBytes) return start;
+  const auto& held = static_cast<const PartsAndText&>(*parts_);
+  try {
+    const std::lock_guard guard(held.mutex);
+    if (held.longText.empty()) held.longText = describe(held, std::string::npos);
+    return held.longText.c_str();
+  } catch (const std::exception&) {
+    return start;  // there is no memory for the rest
+  }
+}
 
 void JavaException::raise(Parts parts) {
   vm::raiseIfKnown(parts.javaType, parts);

@@ -14,8 +14,8 @@
 namespace classload::vm {
 namespace {
 
-/// Causes may form a cycle, and no reader wants more than these.
-constexpr int kMostCauses = 16;
+/// Causes may all share one large message, of which each gets a copy outside the heap.
+constexpr std::size_t kMostCauses = 16;
 
 using Parts = JavaException::Parts;
 
@@ -51,7 +51,8 @@ Ref askThrowable(Thread& thread, Ref throwable, std::string_view method, std::st
 
 enum class Detail : std::uint8_t { FieldsOnly, ForTheHost };
 
-Parts describe(Thread& thread, Ref throwable, Detail detail, int causesLeft = kMostCauses) {
+/// `outer` are the throwables that this one is a cause of. A cycle ends where it meets one of them again.
+Parts describe(Thread& thread, Ref throwable, Detail detail, std::vector<Ref> outer = {}) {
   const bool full = detail == Detail::ForTheHost;
   Parts parts{.javaType = throwable->type().binaryName()};
   if (Ref message = full ? askThrowable(thread, throwable, "getMessage", "detailMessage")
@@ -60,8 +61,10 @@ Parts describe(Thread& thread, Ref throwable, Detail detail, int causesLeft = kM
   }
   Ref cause =
       full ? askThrowable(thread, throwable, "getCause", "cause") : fieldOfThrowable(thread, throwable, "cause");
-  if (cause != nullptr && cause != throwable && causesLeft > 0) {
-    parts.cause = std::make_shared<JavaException>(describe(thread, cause, detail, causesLeft - 1));
+  if (cause != nullptr && cause != throwable && outer.size() < kMostCauses &&
+      std::find(outer.begin(), outer.end(), cause) == outer.end()) {
+    outer.push_back(throwable);
+    parts.cause = std::make_shared<JavaException>(describe(thread, cause, detail, std::move(outer)));
   }
   parts.account = thread.accounts().find(thread, throwable);
   if (full) parts.stackTrace = thread.world().library->stackTraceOf(thread, throwable);
