@@ -23,6 +23,11 @@ Arena::~Arena() {
   for (void* chunk : chunks_) std::free(chunk);
 }
 
+std::size_t Arena::usedBytes() {
+  const std::lock_guard guard(lock_);
+  return totalBytes_.load(std::memory_order_relaxed) - left_;
+}
+
 bool Arena::usesHugePages() const { return totalBytes_.load(std::memory_order_relaxed) >= kHugePage; }
 
 void* Arena::allocate(std::size_t bytes) {

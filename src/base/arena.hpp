@@ -23,6 +23,8 @@ class Arena {
   /// Uninitialized, and aligned to 8 bytes.
   void* allocate(std::size_t bytes);
 
+  /// What it has taken from the system, less what it has yet to give out.
+  std::size_t usedBytes();
   /// Whether it has grown so large that it asks the system for huge pages.
   bool usesHugePages() const;
 

@@ -18,6 +18,9 @@ constexpr std::size_t kFirstHeld = 32;
 
 std::uint32_t hashOfSymbol(std::string_view text) { return static_cast<std::uint32_t>(hashText(text)); }
 
+/// The size of an entry, whose head takes one word.
+std::size_t wordsOfEntry(std::size_t textBytes) { return 1 + (textBytes + 7) / 8; }
+
 }  // namespace
 
 SymbolTable::SymbolTable() : cells_(kFirstCells) {}
@@ -33,31 +36,45 @@ std::size_t SymbolTable::size() const {
   return count_;
 }
 
-Symbol::Entry* SymbolTable::findOrAdd(std::string_view text, std::uint32_t hash, bool permanent) {
+Symbol::Entry* SymbolTable::findOrAdd(std::string_view text, std::uint32_t hash, bool likelyPermanent) {
   if (count_ * 4 >= cells_.size() * 3) grow();
   std::size_t at = hash & mask();
   for (; cells_[at].entry != nullptr; at = (at + 1) & mask()) {
     if (cells_[at].hash == hash && Symbol(cells_[at].entry) == text) return cells_[at].entry;
   }
-  const std::size_t bytes = sizeof(Symbol::Entry) + text.size();
-  auto* entry = new (permanent ? pool_.allocate(bytes) : ::operator new(bytes))
-      Symbol::Entry{static_cast<std::uint32_t>(text.size()), permanent ? Symbol::Entry::kPermanent : 0};
+  const std::size_t words = wordsOfEntry(text.size());
+  const bool pooled = likelyPermanent && words <= kMostPooledWords;
+  auto* entry = new (pooled ? takeFromPool(words) : ::operator new(sizeof(Symbol::Entry) + text.size()))
+      Symbol::Entry{static_cast<std::uint32_t>(text.size()), 0};
   std::copy(text.begin(), text.end(), reinterpret_cast<char*>(entry + 1));
-  cells_[at] = {entry, hash, permanent};
+  cells_[at] = {entry, hash, pooled};
   ++count_;
   return entry;
+}
+
+void* SymbolTable::takeFromPool(std::size_t words) {
+  static_assert(sizeof(Symbol::Entry) == 8 && sizeof(FreeEntry) <= 8);
+  FreeEntry*& first = freeByWords_[words];
+  return first != nullptr ? std::exchange(first, first->next) : pool_.allocate(words * 8);
+}
+
+void SymbolTable::release(Symbol::Entry* entry) {
+  if (entry->holders != Symbol::Entry::kPermanent && --entry->holders == 0) remove(entry);
 }
 
 void SymbolTable::remove(Symbol::Entry* entry) {
   std::size_t hole = hashOfSymbol(Symbol(entry)) & mask();
   while (cells_[hole].entry != entry) hole = (hole + 1) & mask();
+  const bool pooled = cells_[hole].pooled;
   // Moves back each later cell that a probe would otherwise no longer reach.
   for (std::size_t at = (hole + 1) & mask(); cells_[at].entry != nullptr; at = (at + 1) & mask()) {
     if (((at - cells_[at].hash) & mask()) >= ((at - hole) & mask())) cells_[std::exchange(hole, at)] = cells_[at];
   }
   cells_[hole] = {};
   --count_;
-  ::operator delete(entry);
+  if (!pooled) return ::operator delete(entry);
+  FreeEntry*& first = freeByWords_[wordsOfEntry(entry->length)];
+  first = new (entry) FreeEntry{first};
 }
 
 void SymbolTable::grow() {
@@ -75,7 +92,15 @@ SymbolScope::~SymbolScope() {
   for (Symbol::Entry* entry : held_) {
     if (entry == nullptr) continue;
     const std::lock_guard guard(table_.lock_);
-    if (entry->holders != Symbol::Entry::kPermanent && --entry->holders == 0) table_.remove(entry);
+    table_.release(entry);
+  }
+}
+
+void SymbolScope::commit() {
+  const std::lock_guard guard(table_.lock_);
+  for (; !held_.empty(); held_.pop_back()) {
+    keeper_->keep(held_.back());
+    table_.release(held_.back());
   }
 }
 
@@ -89,6 +114,7 @@ void SymbolScope::intern(std::span<const std::string_view> texts, std::span<Symb
   if (texts.size() > kBatch) throw std::length_error("too many symbols for one batch");
   std::array<std::uint32_t, kBatch> hashes;
   std::transform(texts.begin(), texts.end(), hashes.begin(), hashOfSymbol);
+  if (keeper_ != nullptr && held_.size() + texts.size() > held_.capacity()) held_.reserve(2 * held_.size() + kBatch);
   const std::lock_guard guard(table_.lock_);
   // GCC drops the call of a function that only prefetches, so these loops cannot have one of their own.
   const auto cellAt = [&](std::size_t place) { return &table_.cells_[place & table_.mask()]; };
@@ -99,14 +125,21 @@ void SymbolScope::intern(std::span<const std::string_view> texts, std::span<Symb
   }
   for (std::size_t at = 0; at < texts.size(); ++at) {
     Symbol::Entry* entry = table_.findOrAdd(texts[at], hashes[at], permanent_);
-    if (entry->holders != Symbol::Entry::kPermanent) {
-      if (permanent_) {
-        entry->holders = Symbol::Entry::kPermanent;
-      } else if (hold(entry)) {
-        ++entry->holders;
-      }
+    if (keeper_ == nullptr) {
+      keep(entry);
+    } else if (entry->holders != Symbol::Entry::kPermanent) {
+      held_.push_back(entry);
+      ++entry->holders;
     }
     symbols[at] = Symbol(entry);
+  }
+}
+
+void SymbolScope::keep(Symbol::Entry* entry) {
+  if (permanent_) {
+    entry->holders = Symbol::Entry::kPermanent;
+  } else if (entry->holders != Symbol::Entry::kPermanent && hold(entry)) {
+    ++entry->holders;
   }
 }
 

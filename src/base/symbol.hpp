@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -60,8 +61,16 @@ class SymbolTable {
     bool pooled = false;
   };
 
+  /// A pooled entry that has been removed, and whose memory the next one of its size takes.
+  struct FreeEntry {
+    FreeEntry* next;
+  };
+  static constexpr std::size_t kMostPooledWords = 32;
+
   // These need the lock.
-  Symbol::Entry* findOrAdd(std::string_view text, std::uint32_t hash, bool permanent);
+  Symbol::Entry* findOrAdd(std::string_view text, std::uint32_t hash, bool likelyPermanent);
+  void* takeFromPool(std::size_t words);
+  void release(Symbol::Entry* entry);
   void remove(Symbol::Entry* entry);
   void grow();
   std::size_t mask() const { return cells_.size() - 1; }
@@ -69,7 +78,8 @@ class SymbolTable {
   mutable SpinLock lock_;
   std::vector<Cell> cells_;
   std::size_t count_ = 0;
-  Arena pool_;  // of the entries that were permanent from the start
+  Arena pool_;  // of the short entries that were made for a permanent scope
+  std::array<FreeEntry*, kMostPooledWords + 1> freeByWords_{};
 };
 
 /// Keeps the symbols that were interned through it, and lets go of them when it ends. Thread-safe.
@@ -81,6 +91,11 @@ class SymbolScope {
   SymbolScope& operator=(const SymbolScope&) = delete;
   ~SymbolScope();
 
+  /// A scope for one thread, whose symbols `keeper` gets only if commit() is called.
+  static SymbolScope draftFor(SymbolScope& keeper) { return SymbolScope(&keeper); }
+  /// Hands a draft's symbols to its keeper.
+  void commit();
+
   /// The most texts that one call interns.
   static constexpr std::size_t kBatch = 64;
 
@@ -89,12 +104,17 @@ class SymbolScope {
   void intern(std::span<const std::string_view> texts, std::span<Symbol> symbols);
 
  private:
+  explicit SymbolScope(SymbolScope* keeper) : table_(keeper->table_), permanent_(keeper->permanent_), keeper_(keeper) {}
+
+  /// Needs the table's lock.
+  void keep(Symbol::Entry* entry);
   /// False if `entry` was held already.
   bool hold(Symbol::Entry* entry);
 
   SymbolTable& table_;
   bool permanent_;
-  std::vector<Symbol::Entry*> held_;  // an open-addressed set, under the table's lock
+  SymbolScope* keeper_ = nullptr;     // null unless this is a draft
+  std::vector<Symbol::Entry*> held_;  // an open-addressed set, under the table's lock; in a draft, a plain list
   std::size_t heldCount_ = 0;
 };
 

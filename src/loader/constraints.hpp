@@ -29,6 +29,8 @@ class LoaderConstraints {
   std::optional<Conflict> tie(Loader& first, Loader& second, std::string_view descriptor,
                               FunctionRef<std::string()> describeMember);
 
+  /// Throws LinkageError if a constraint demands another class than the new `candidate` of its loader.
+  void checkNewClass(const RuntimeClass& candidate);
   /// Enters `type` in the table of `loader`, unless the name is taken there. Returns the class that has the name.
   /// Throws LinkageError if a constraint demands another.
   RuntimeClass& record(Loader& loader, RuntimeClass& type);

@@ -35,7 +35,8 @@ void refuseJdkPackage(const Loader& loader, std::string_view name, bool isNameGi
                      "the name already stands for " + describeWithOrigin(first));
 }
 
-/// The making of one class.
+/// The making of one class. A space frees nothing until it is unloaded, so it gets nothing of the class until all
+/// checks have passed.
 class Definer {
  public:
   Definer(Mutator& mutator, Loader& loader, ClassSpace& space, const ClassOrigin& origin, bool trusted)
@@ -43,8 +44,15 @@ class Definer {
         loaders_(*mutator.world().loaders),
         loader_(loader),
         space_(space),
-        origin_(origin),
-        trusted_(trusted) {}
+        origin_(&origin),
+        trusted_(trusted),
+        symbols_(SymbolScope::draftFor(space.symbols())) {}
+
+  /// For an origin that the space must keep if the class is made.
+  Definer(Mutator& mutator, Loader& loader, ClassSpace& space, Definition& definition)
+      : Definer(mutator, loader, space, definition.origin, definition.trusted) {
+    originToKeep_ = &definition.origin;
+  }
 
   /// Returns the class that has the name in the end, which is another if that was recorded first.
   RuntimeClass& defineRegistered(std::optional<std::string_view> expectedName, FileContent content) {
@@ -52,7 +60,7 @@ class Definer {
     const auto derive = [&](const ClassFile& file) {
       if (expectedName && *expectedName != file.name()) refuseWrongName(file, *expectedName);
       refuseJdkPackage(loader_, file.name(), false);
-      return loadBoundedSupertypes(mutator_, loader_, file, origin_.location);
+      return loadBoundedSupertypes(mutator_, loader_, file, origin_->location);
     };
     const ClassFile file = parse(std::move(content.bytes), expectedName, derive);
     const Supertypes supertypes = derive(file);
@@ -66,7 +74,7 @@ class Definer {
     std::snprintf(suffix.data(), suffix.size(), "+0x%016" PRIx64, loaders_.nextHiddenNumber());
     const std::string name = concat(givenName.value_or(file.name()), suffix.data());
     refuseJdkPackage(loader_, name, false);
-    const Supertypes supertypes = loadSupertypes(mutator_, loader_, file, origin_.location);
+    const Supertypes supertypes = loadSupertypes(mutator_, loader_, file, origin_->location);
     RuntimeClass& made = make(file, {}, name, supertypes, true);
     admit(made);
     return made;
@@ -82,9 +90,9 @@ class Definer {
     const ParseOptions options{.nameForErrors = name.value_or("<Unknown>"),
                                .highestMajorVersion = loaders_.highestMajorVersion(),
                                .previewEnabled = settings.previewEnabled,
-                               .trusted = trusted_ && !(settings.verifyJdk && origin_.isClassLibrary)};
+                               .trusted = trusted_ && !(settings.verifyJdk && origin_->isClassLibrary)};
     try {
-      return parseClassFile(std::move(bytes), options, scratch_, space_.symbols(), beforeRefusal);
+      return parseClassFile(std::move(bytes), options, scratch_, symbols_, beforeRefusal);
     } catch (const LinkageError& error) {
       JavaException::Parts parts = error.parts();
       parts.account += concat(parts.account.empty() ? "" : "\n", "while defining ", describe(options.nameForErrors));
@@ -93,7 +101,7 @@ class Definer {
   }
 
   std::string describe(std::string_view name) const {
-    return describeWithOrigin(binaryName(name), loader_, origin_.location);
+    return describeWithOrigin(binaryName(name), loader_, origin_->location);
   }
 
   [[noreturn]] void refuseWrongName(const ClassFile& file, std::string_view expected) const {
@@ -101,14 +109,39 @@ class Definer {
                                concat("the file for ", describe(expected), " holds ", binaryName(file.name())));
   }
 
-  RuntimeClass& make(const ClassFile& file, Bytes deflated, std::string_view name, const Supertypes& supertypes,
+  /// Makes the checks that need a class, on a stand-in that has no members.
+  void checkCandidate(const ClassFile& file, Symbol name, const Supertypes& supertypes, bool isHidden) {
+    Package newPackage{packageOf(name), nullptr};
+    RuntimeClass candidate;
+    candidate.space = &space_;
+    candidate.name = name;
+    candidate.flags = file.flags;
+    candidate.isHidden = isHidden;
+    candidate.origin = origin_;
+    candidate.superclass = supertypes.superclass;
+    // The checks read only the top of the lineage, which is the superclass's.
+    if (supertypes.superclass != nullptr) candidate.lineage = supertypes.superclass->lineage;
+    candidate.interfaces = supertypes.interfaces;
+    candidate.package = loader_.tables().packages.find(newPackage.name);
+    if (candidate.package == nullptr) {
+      newPackage.module = &moduleForNewPackage(loader_, newPackage.name);
+      candidate.package = &newPackage;
+    }
+    checkSupertypes(candidate, file);
+    if (!isHidden) loaders_.constraints().checkNewClass(candidate);
+  }
+
+  RuntimeClass& make(const ClassFile& file, Bytes deflated, std::string_view nameText, const Supertypes& supertypes,
                      bool isHidden) {
+    const Symbol name = symbols_.intern(nameText);
+    if (!origin_->isClassLibrary || loaders_.settings().verifyJdk) checkCandidate(file, name, supertypes, isHidden);
+    symbols_.commit();
+    if (originToKeep_ != nullptr) origin_ = &space_.arena().make<ClassOrigin>(std::move(*originToKeep_));
     RuntimeClass& made = makeClass(space_, {file, std::move(deflated), name, supertypes.superclass,
                                             supertypes.interfaces, trusted_, loader_.isBootstrap()});
     made.isHidden = isHidden;
-    made.origin = &origin_;
+    made.origin = origin_;
     made.package = &packageIn(loader_, packageOf(name));
-    if (!origin_.isClassLibrary || loaders_.settings().verifyJdk) checkSupertypes(made);
     return made;
   }
 
@@ -124,9 +157,9 @@ class Definer {
   void admit(RuntimeClass& made) {
     hasDefined_ = true;
     space_.add(made);
-    if (origin_.protectionDomain != nullptr) space_.retain(origin_.protectionDomain);
+    if (origin_->protectionDomain != nullptr) space_.retain(origin_->protectionDomain);
     if (const ClassOrigin* none = nullptr; made.package->firstOrigin.load() == nullptr && &space_ == &loader_.space()) {
-      made.package->firstOrigin.compare_exchange_strong(none, &origin_);
+      made.package->firstOrigin.compare_exchange_strong(none, origin_);
     }
     announce(mutator_, EventKind::Defined, made);
   }
@@ -135,10 +168,11 @@ class Definer {
   Loaders& loaders_;
   Loader& loader_;
   ClassSpace& space_;
-  const ClassOrigin& origin_;
+  const ClassOrigin* origin_;
+  ClassOrigin* originToKeep_ = nullptr;
   bool trusted_;
   bool hasDefined_ = false;
-  /// The space's arena frees nothing, so a class goes there only once it has got past its supertypes.
+  SymbolScope symbols_;
   Arena scratch_;
 };
 
@@ -151,9 +185,8 @@ RuntimeClass& defineClass(Mutator& mutator, Loader& loader, Definition definitio
   ClassSpace& space =
       definition.visibility == Visibility::Hidden ? loaders.createHiddenSpace(mutator, loader) : loader.space();
   if (const RuntimeClass* nestmate = definition.origin.nestmate) space.dependOn(*nestmate->space);
-  const ClassOrigin& origin = space.arena().make<ClassOrigin>(std::move(definition.origin));
 
-  Definer definer(mutator, loader, space, origin, definition.trusted);
+  Definer definer(mutator, loader, space, definition);
   if (definition.visibility != Visibility::Registered) {
     return definer.defineHidden(definition.name, std::move(definition.bytes));
   }

@@ -1,6 +1,7 @@
 #include "loader/derivation.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "base/text.hpp"
 #include "classfile/modified_utf8.hpp"
@@ -49,12 +50,45 @@ void checkReflectionAccessor(const RuntimeClass& made) {
       concat("  subtype    ", describeWithOrigin(made), "\n  supertype  ", describeWithOrigin(supertype)));
 }
 
-void checkFinalMethods(const RuntimeClass& made, const RuntimeClass& ancestor) {
+/// Finds the methods of a class that has no tables yet.
+class DeclaredMethods {
+ public:
+  explicit DeclaredMethods(std::span<const MethodInfo> methods) : methods_(methods) {}
+
+  const MethodInfo* findLike(const MethodInfo& other) {
+    const auto isLike = [&](const MethodInfo& own) {
+      return own.name == other.name && own.descriptor == other.descriptor;
+    };
+    if (++searches_ <= kSearchesWithoutIndex) {
+      const auto found = std::find_if(methods_.begin(), methods_.end(), isLike);
+      return found != methods_.end() ? &*found : nullptr;
+    }
+    if (index_.empty()) {
+      for (const MethodInfo& own : methods_) index_.emplace(keyOf(own), &own);
+    }
+    for (auto [at, end] = index_.equal_range(keyOf(other)); at != end; ++at) {
+      if (isLike(*at->second)) return at->second;
+    }
+    return nullptr;
+  }
+
+ private:
+  /// Most classes inherit only the final methods of Object.
+  static constexpr std::size_t kSearchesWithoutIndex = 128;
+
+  static std::size_t keyOf(const MethodInfo& method) { return method.name.hash() * 31 + method.descriptor.hash(); }
+
+  std::span<const MethodInfo> methods_;
+  std::size_t searches_ = 0;
+  std::unordered_multimap<std::size_t, const MethodInfo*> index_;
+};
+
+void checkFinalMethods(const RuntimeClass& made, DeclaredMethods& declared, const RuntimeClass& ancestor) {
   for (const MethodInfo& inherited : ancestor.file.outline().methods) {
     if (!inherited.flags.isFinal() || inherited.flags.has(acc::kPrivate | acc::kStatic)) continue;
     if (!inherited.flags.has(acc::kPublic | acc::kProtected) && !inSameRuntimePackage(ancestor, made)) continue;
-    const RuntimeMethod* own = made.findMethod(inherited.name, inherited.descriptor);
-    if (own == nullptr || own->flags().has(acc::kPrivate | acc::kStatic)) continue;
+    const MethodInfo* own = declared.findLike(inherited);
+    if (own == nullptr || own->flags.has(acc::kPrivate | acc::kStatic)) continue;
     throw IncompatibleClassChangeError(concat("class ", made.binaryName(), " overrides final method ",
                                               ancestor.binaryName(), '.', modifiedToUtf8(inherited.name),
                                               modifiedToUtf8(inherited.descriptor)));
@@ -86,7 +120,7 @@ Supertypes loadSupertypes(Mutator& mutator, Loader& loader, const ClassFile& fil
   return loaded;
 }
 
-void checkSupertypes(const RuntimeClass& made) {
+void checkSupertypes(const RuntimeClass& made, const ClassOutline& file) {
   if (const RuntimeClass* superclass = made.superclass) {
     if (superclass->flags.isFinal()) refuseSupertype(made, "inherit from final class", *superclass);
     if (!permits(*superclass, made)) refuseSupertype(made, "inherit from sealed class", *superclass);
@@ -99,8 +133,9 @@ void checkSupertypes(const RuntimeClass& made) {
     }
     checkAccess(**direct, made);
   }
+  DeclaredMethods declared(file.methods);
   for (const RuntimeClass* ancestor = made.superclass; ancestor != nullptr; ancestor = ancestor->superclass) {
-    checkFinalMethods(made, *ancestor);
+    checkFinalMethods(made, declared, *ancestor);
   }
 }
 

@@ -13,7 +13,8 @@ struct Supertypes {
 /// Loads them through `loader`, and checks that each is of the right kind. `location` is for the account of a miss.
 Supertypes loadSupertypes(Mutator& mutator, Loader& loader, const ClassFile& file, std::string_view location);
 
-/// Final and sealed supertypes, access to them, and final methods. `made` needs its package and its origin.
-void checkSupertypes(const RuntimeClass& made);
+/// Final and sealed supertypes, access to them, and final methods.
+/// `made` needs its name, flags, supertypes, space, package and origin; its methods are taken from `file`.
+void checkSupertypes(const RuntimeClass& made, const ClassOutline& file);
 
 }  // namespace classload::vm

@@ -25,14 +25,6 @@ bool lists(const std::vector<ModuleExports>& table, std::string_view package, co
          (to != nullptr && to->isSystem() && std::find(targets.begin(), targets.end(), to->name()) != targets.end());
 }
 
-/// The module of a package that no call of defineModule() has claimed.
-Module& moduleForNewPackage(const Loader& loader, std::string_view package) {
-  if (!loader.isBuiltIn()) return unnamedModuleOf(loader);
-  SystemModules& system = loader.tables().world.loaders->modules();
-  Module* owner = system.image() != nullptr ? system.ownerOf(package) : &system.javaBase();
-  return owner != nullptr && &owner->loader() == &loader ? *owner : unnamedModuleOf(loader);
-}
-
 Package& addPackage(Loader& loader, std::string_view name, Module& module) {
   Arena& arena = loader.space().arena();
   Package& package = arena.make<Package>();
@@ -138,6 +130,13 @@ Ref Module::adoptObject(Ref candidate) {
 }
 
 Module& unnamedModuleOf(const Loader& loader) { return loader.tables().unnamedModule; }
+
+Module& moduleForNewPackage(const Loader& loader, std::string_view package) {
+  if (!loader.isBuiltIn()) return unnamedModuleOf(loader);
+  SystemModules& system = loader.tables().world.loaders->modules();
+  Module* owner = system.image() != nullptr ? system.ownerOf(package) : &system.javaBase();
+  return owner != nullptr && &owner->loader() == &loader ? *owner : unnamedModuleOf(loader);
+}
 
 Package& packageIn(Loader& loader, std::string_view name) {
   if (Package* known = loader.tables().packages.find(name)) return *known;

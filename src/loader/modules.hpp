@@ -104,6 +104,8 @@ class Module {
 
 Module& unnamedModuleOf(const Loader& loader);
 
+/// The module that a package gets which `loader` does not have yet.
+Module& moduleForNewPackage(const Loader& loader, std::string_view package);
 /// The run-time package of this name in `loader`, made if need be.
 Package& packageIn(Loader& loader, std::string_view name);
 /// The package if `loader` has defined a class in it, else null.

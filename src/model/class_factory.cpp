@@ -11,11 +11,15 @@
 namespace classload::vm {
 namespace {
 
-RuntimeClass& makeNamed(ClassSpace& space, std::string_view name) {
+RuntimeClass& makeNamed(ClassSpace& space, Symbol name) {
   RuntimeClass& made = space.arena().make<RuntimeClass>();
   made.space = &space;
-  made.name = space.symbols().intern(name);
+  made.name = name;
   return made;
+}
+
+RuntimeClass& makeNamed(ClassSpace& space, std::string_view name) {
+  return makeNamed(space, space.symbols().intern(name));
 }
 
 std::span<RuntimeClass* const> collectInterfaces(const RuntimeClass& made) {

@@ -9,7 +9,7 @@ namespace classload::vm {
 struct ClassParts {
   const ClassFile& file;
   Bytes deflated;  // as in FileContent
-  std::string_view name;
+  Symbol name;     // one that the space keeps
   RuntimeClass* superclass;
   std::span<RuntimeClass* const> interfaces;
   bool isTrusted;

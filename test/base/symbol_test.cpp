@@ -33,6 +33,26 @@ TEST_CASE("a symbol that a permanent scope has taken outlives the scope that mad
   CHECK(table.size() == 1);
 }
 
+TEST_CASE("a draft's symbols stay only if it is committed") {
+  SymbolTable table;
+  SymbolScope keeper(table, GENERATE(true, false));
+  const std::string text = GENERATE(std::string("short"), std::string(1000, 'x'));
+  Symbol kept;
+  {
+    SymbolScope dropped = SymbolScope::draftFor(keeper);
+    SymbolScope committed = SymbolScope::draftFor(keeper);
+    dropped.intern(text + "!");
+    dropped.intern(text);
+    kept = committed.intern(text);
+    committed.intern(text);
+    committed.commit();
+  }
+  CHECK(table.size() == 1);
+  CHECK(keeper.intern(text + "?").text() == text + "?");
+  CHECK(kept.text() == text);
+  CHECK(keeper.intern(text) == kept);
+}
+
 TEST_CASE("a batch gives the symbols that its texts get one by one, even while the table grows") {
   SymbolTable table;
   SymbolScope scope(table, GENERATE(true, false));
