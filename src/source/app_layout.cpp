@@ -1,6 +1,9 @@
 #include "source/app_layout.hpp"
 
+#include <classload/errors.hpp>
+
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "source/ascii.hpp"
@@ -27,14 +30,29 @@ void addJarsOf(std::string_view folder, const std::vector<std::string>& files, s
   }
 }
 
-/// Spring Boot's classpath.idx has a line `- "BOOT-INF/lib/a.jar"` for each jar. Those that it leaves out go last.
-void orderByIndex(std::string_view index, std::vector<std::string>& jars) {
-  auto unordered = jars.begin();
-  for (const std::string_view line : splitAtAny(index, "\r\n")) {
-    if (!line.starts_with("- ")) continue;
-    const auto jar = std::find(unordered, jars.end(), trimmed(line.substr(2), "\" "));
-    if (jar != jars.end()) std::rotate(unordered++, jar, jar + 1);
+bool isUnpacked(const Place& application) { return !application.source->isArchive(); }
+
+/// The order of a walk through folders that sorts each one: "lib/z.jar" comes before "lib-provided/a.jar".
+bool comesFirstInWalk(const std::string& one, const std::string& other) {
+  return splitAtAny(one, "/") < splitAtAny(other, "/");
+}
+
+/// Spring Boot's classpath.idx has a line `- "BOOT-INF/lib/a.jar"` for each jar. Those that it leaves out go first.
+void orderByIndex(const Place& folder, std::string_view indexPath, std::vector<std::string>& jars) {
+  const Bytes index = folder.source->read(indexPath).value_or(Bytes());
+  std::set<std::string_view> listed;
+  std::vector<std::string_view> ordered;
+  for (std::string_view line : splitAtAny(index.text(), "\r\n")) {
+    line = trimmed(line);
+    if (line.empty()) continue;
+    if (line.size() < 4 || !line.starts_with("- \"") || !line.ends_with('"')) {
+      throw SourceError(concat(indexPath, " of ", folder.location, " has a malformed line: ", line.substr(0, 200)));
+    }
+    const std::string_view jar = line.substr(3, line.size() - 4);
+    if (listed.insert(jar).second) ordered.push_back(jar);
   }
+  std::erase_if(jars, [&](const std::string& jar) { return listed.contains(jar); });
+  jars.insert(jars.end(), ordered.begin(), ordered.end());
 }
 
 bool allowsLayout(LocationRules rules) {
@@ -48,12 +66,21 @@ AppLayout servletLayoutOf(const std::vector<std::string>& files) {
   return layout;
 }
 
-AppLayout bootLayoutOf(const std::string& folder, const ByteSource& source, const std::vector<std::string>& files) {
+/// Boot's launcher takes every file below its library folders, whatever its name. Only the launcher of a WAR knows
+/// lib-provided. Neither reads Spring-Boot-Classes or Spring-Boot-Lib from the manifest.
+AppLayout bootLayoutOf(const std::string& folder, const Place& application, const std::vector<std::string>& files,
+                       const Manifest* manifest) {
   AppLayout layout{true, folder + "classes/", {}, folder};
-  addJarsOf(folder + "lib/", files, layout.libraries);
-  addJarsOf(folder + "lib-provided/", files, layout.libraries);
-  if (const std::optional<Bytes> index = source.read(folder + "classpath.idx")) {
-    orderByIndex(index->text(), layout.libraries);
+  const std::string libraries = folder + "lib/";
+  for (const std::string& file : files) {
+    const bool isLibrary =
+        file.starts_with(libraries) || (folder == "WEB-INF/" && file.starts_with("WEB-INF/lib-provided/"));
+    if (isLibrary && !file.ends_with('/') && !file.ends_with(".class")) layout.libraries.push_back(file);
+  }
+  if (isUnpacked(application)) {
+    std::sort(layout.libraries.begin(), layout.libraries.end(), comesFirstInWalk);
+    const auto named = manifest != nullptr ? manifest->main().get("Spring-Boot-Classpath-Index") : std::nullopt;
+    orderByIndex(application, named ? std::string(*named) : folder + "classpath.idx", layout.libraries);
   }
   return layout;
 }
@@ -64,7 +91,12 @@ std::optional<AppLayout> AppLayout::ofFolder(const Place& folder, LocationRules 
   if (!allowsLayout(rules) || !folder.contains || folder.depth != 0 || !folder.url.ends_with('/')) return std::nullopt;
   if (rules == LocationRules::Java && !hasExtension(folder, ".war")) return std::nullopt;
   if (!folder.contains("WEB-INF") && !folder.contains("BOOT-INF")) return std::nullopt;
-  return of(folder, folder.source->list().value_or(std::vector<std::string>{}), nullptr, rules);
+  const std::optional<Bytes> content = folder.source->read(kManifestPath);
+  std::optional<Manifest> manifest;
+  // Only Boot's launcher reads the manifest of a folder, so that of a plain WAR may be malformed.
+  if (content && (folder.contains("BOOT-INF") || content->text().find("Start-Class") != std::string_view::npos))
+    manifest.emplace(*content, folder.location);
+  return of(folder, folder.source->list().value_or(std::vector<std::string>{}), manifest ? &*manifest : nullptr, rules);
 }
 
 std::optional<AppLayout> AppLayout::of(const Place& archive, const std::vector<std::string>& files,
@@ -74,7 +106,7 @@ std::optional<AppLayout> AppLayout::of(const Place& archive, const std::vector<s
   if (hasExtension(archive, ".jmod") && hasFolder(files, "classes/")) return AppLayout{false, "classes/", {}, {}};
 
   if (hasFolder(files, "BOOT-INF/classes/") || hasFolder(files, "BOOT-INF/lib/")) {
-    return bootLayoutOf("BOOT-INF/", *archive.source, files);
+    return bootLayoutOf("BOOT-INF/", archive, files, manifest);
   }
   if (!hasFolder(files, "WEB-INF/")) return std::nullopt;
   const bool isNamedWar = hasExtension(archive, ".war");
@@ -82,7 +114,7 @@ std::optional<AppLayout> AppLayout::of(const Place& archive, const std::vector<s
   if (!isNamedWar && rules == LocationRules::Java) return std::nullopt;
   if (!isNamedWar && !hasFolder(files, "WEB-INF/classes/") && !hasFolder(files, "WEB-INF/lib/")) return std::nullopt;
   if (manifest != nullptr && manifest->main().get("Start-Class"))
-    return bootLayoutOf("WEB-INF/", *archive.source, files);
+    return bootLayoutOf("WEB-INF/", archive, files, manifest);
 
   AppLayout layout = servletLayoutOf(files);
   // Under any other name it may be meant as a plain jar, in which all that `java` finds must still win.

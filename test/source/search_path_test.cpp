@@ -240,12 +240,13 @@ TEST_CASE("An unpacked WAR or Spring Boot jar is a location, but to java's path 
   }
   folder.write("boot/BOOT-INF/classpath.idx", "- \"BOOT-INF/lib/b.jar\"\r\n");
   CHECK(copiesOf(SearchPath({folder.path("shop")}, {}), "who") == Texts{"root", "classes", "a", "b"});
-  CHECK(copiesOf(SearchPath({folder.path("boot")}, {}), "who") == Texts{"root", "classes", "b", "a"});
+  CHECK(copiesOf(SearchPath({folder.path("boot")}, {}), "who") == Texts{"root", "classes", "a", "b"});
   CHECK(copiesOf(SearchPath(ClassPath::parse(folder.path("shop.war/")), {}), "who") == Texts{"classes", "a", "b"});
   CHECK(copiesOf(SearchPath(ClassPath::parse(folder.path("shop")), {}), "who") == Texts{"root"});
 }
 
-TEST_CASE("A Spring Boot jar gives its launcher, its classes, then its libraries as its index has them") {
+TEST_CASE(
+    "A Spring Boot jar gives its launcher, its classes, then its libraries in their order, whatever its index says") {
   const TempFolder folder;
   const std::string jar = zipOf({{"who", "launcher"},
                                  {"BOOT-INF/classes/who", "classes"},
@@ -254,7 +255,7 @@ TEST_CASE("A Spring Boot jar gives its launcher, its classes, then its libraries
                                  {"BOOT-INF/lib/z.jar", jarNamed("z"), false},
                                  {"BOOT-INF/classpath.idx", "- \"BOOT-INF/lib/z.jar\"\n- \"BOOT-INF/lib/a.jar\"\n"}});
   const SearchPath searched({folder.write("app.jar", "#!/bin/sh\n" + jar)}, {});
-  CHECK(copiesOf(searched, "who") == Texts{"launcher", "classes", "z", "a", "unlisted"});
+  CHECK(copiesOf(searched, "who") == Texts{"launcher", "classes", "unlisted", "a", "z"});
   CHECK(searched.list(*searched.elements().at(0)).value_or(Texts{}) == Texts{"who"});
 }
 
