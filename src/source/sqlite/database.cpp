@@ -3,77 +3,133 @@
 #include <classload/sources.hpp>
 
 #include <boost/filesystem/operations.hpp>
+#include <chrono>
+#include <thread>
+
+#include "base/scope_exit.hpp"
+#include "base/text.hpp"
+#include "source/file.hpp"
 
 namespace classload::sqlite {
 namespace {
 
-constexpr int kBusyMilliseconds = 5000;
+using Work = vm::FunctionRef<void(Connection&)>;
+
+constexpr std::chrono::seconds kLongestWait{5};
+constexpr std::chrono::milliseconds kPause{2};
+
+bool hasMoved(const Connection& connection) {
+  int moved = 0;
+  sqlite3_file_control(connection.handle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+  return moved != 0;
+}
+
+/// Byte 19 of the header is the version that a reader must know, which is 2 for WAL mode.
+bool isInWalMode(sqlite3_file& file) {
+  std::uint8_t version = 0;
+  const int result = file.pMethods->xRead(&file, &version, 1, 19);
+  if (result != SQLITE_OK && result != SQLITE_IOERR_SHORT_READ) throw Failure(result, sqlite3_errstr(result));
+  return version == 2;
+}
+
+void inTransaction(Connection& connection, Work work) {
+  connection.run("BEGIN");
+  const vm::ScopeExit end([&] { sqlite3_exec(connection.handle(), "ROLLBACK", nullptr, nullptr, nullptr); });
+  work(connection);
+}
+
+/// Reads a log that has no index, as a copy of a database may. In exclusive mode, SQLite builds the index in memory.
+/// A read-only file cannot get that mode's lock, so this connection's locks do nothing, and the caller's must do.
+void readWithOwnIndex(const std::string& path, Work work) {
+  sqlite3_io_methods withoutLocks{};  // outlives the connection
+  Connection connection(path);
+  sqlite3_file& file = connection.file();
+  withoutLocks = *file.pMethods;
+  withoutLocks.xLock = withoutLocks.xUnlock = [](sqlite3_file* /*file*/, int /*level*/) { return SQLITE_OK; };
+  file.pMethods = &withoutLocks;
+  connection.run("PRAGMA locking_mode = EXCLUSIVE");
+  inTransaction(connection, work);
+}
+
+/// Runs `read`, which is sound only if no writer is at work. A writer first creates `sign`. Returns false if one has.
+bool readUnlessCreated(const std::string& sign, vm::FunctionRef<void()> read) {
+  try {
+    read();
+  } catch (const std::runtime_error&) {
+    if (!vm::pathExists(sign)) throw;
+  }
+  return !vm::pathExists(sign);
+}
 
 }  // namespace
 
 Database::Database(const std::string& file) : location_("sqlite:" + file) {
-  // SQLite has meanings of its own for some relative names, such as ":memory:".
   boost::system::error_code error;
-  const boost::filesystem::path path = boost::filesystem::canonical(file, error);
-  if (error || !boost::filesystem::is_regular_file(path, error)) throw UnusableLocation(location_, "no such file");
-
-  sqlite3* connection = nullptr;
-  const int result = sqlite3_open_v2(path.c_str(), &connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
-  connection_.reset(connection);
-  if (result != SQLITE_OK) throw UnusableLocation(location_, sqlite3_errstr(result));
-  sqlite3_busy_timeout(connection, kBusyMilliseconds);
-  if (sqlite3_exec(connection, "PRAGMA schema_version", nullptr, nullptr, nullptr) == SQLITE_NOTADB) {
-    throw UnusableLocation(location_, "not an SQLite database");
+  path_ = boost::filesystem::canonical(file, error).string();
+  if (error || !boost::filesystem::is_regular_file(path_, error)) throw UnusableLocation(location_, "no such file");
+  try {
+    lockHolder_.emplace(path_);
+  } catch (const Failure& failure) {
+    throw UnusableLocation(location_, failure.what());
+  }
+  try {
+    readPatiently([](Connection& connection) { connection.run("PRAGMA schema_version"); });
+  } catch (const Failure& failure) {
+    if (failure.code == SQLITE_NOTADB) throw UnusableLocation(location_, "not an SQLite database");
+    throw SourceError(vm::concat("cannot read ", location_, ": ", failure.what()));
   }
 }
 
-Database::Statement Database::prepare(const std::string& sql, int parameters) const {
-  const std::lock_guard lock(mutex_);
-  const auto failure = [&](const std::string& reason) {
-    return SourceError("cannot run \"" + sql + "\" on " + location_ + ": " + reason);
-  };
-  sqlite3_stmt* prepared = nullptr;
-  if (sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &prepared, nullptr) != SQLITE_OK) {
-    throw failure(sqlite3_errmsg(connection_.get()));
+void Database::read(std::string_view task, Work work) const {
+  try {
+    readPatiently(work);
+  } catch (const Failure& failure) {
+    throw SourceError(vm::concat("cannot ", task, " in ", location_, ": ", failure.what()));
   }
-  Statement statement(prepared);
-  if (sqlite3_column_count(prepared) == 0 || sqlite3_stmt_readonly(prepared) == 0) throw failure("it is no query");
-  if (sqlite3_bind_parameter_count(prepared) != parameters) {
-    throw failure(parameters == 0 ? "it must have no parameter" : "it must have one parameter, for the path");
-  }
-  return statement;
 }
 
-void Database::run(const Statement& statement, std::string_view path,
-                   const std::function<bool(sqlite3_stmt*)>& onRow) const {
-  const std::lock_guard lock(mutex_);
-  // Until it is reset, a statement keeps writers out.
-  const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> running(statement.get(), &sqlite3_reset);
-  int result = SQLITE_OK;
-  if (sqlite3_bind_parameter_count(running.get()) != 0) {
-    result = sqlite3_bind_text64(running.get(), 1, path.data(), path.size(), nullptr, SQLITE_UTF8);
-  }
-  while (result == SQLITE_OK || result == SQLITE_ROW) {
-    result = sqlite3_step(running.get());
-    if (result == SQLITE_DONE || (result == SQLITE_ROW && !onRow(running.get()))) return;
-  }
-  const std::string what = path.empty() ? location_ : std::string(path) + " in " + location_;
-  throw SourceError("cannot read " + what + ": " + sqlite3_errmsg(connection_.get()));
+// SQLite's own busy handler would wait with our lock held, which may be what the writer is waiting for.
+void Database::readPatiently(Work work) const {
+  const std::lock_guard guard(mutex_);
+  const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
+  do {
+    try {
+      if (tryToRead(work)) return;
+    } catch (const Failure& failure) {
+      if (failure.code != SQLITE_BUSY) throw;
+    }
+    std::this_thread::sleep_for(kPause);
+  } while (std::chrono::steady_clock::now() < deadline);
+  throw Failure(SQLITE_BUSY, sqlite3_errstr(SQLITE_BUSY));
 }
 
-std::vector<std::string> Database::texts(const Statement& statement) const {
-  std::vector<std::string> values;
-  run(statement, "", [&](sqlite3_stmt* row) {
-    if (const unsigned char* text = sqlite3_column_text(row, 0))
-      values.emplace_back(reinterpret_cast<const char*>(text));
+bool Database::tryToRead(Work work) const {
+  // The lock must be on the file that a new connection would open.
+  if (!lockHolder_ || (hasMoved(*lockHolder_) && vm::pathExists(path_))) {
+    lasting_.reset();
+    lockHolder_.emplace(path_);
+  }
+  sqlite3_file& file = lockHolder_->file();
+  if (const int result = file.pMethods->xLock(&file, SQLITE_LOCK_SHARED); result != SQLITE_OK) {
+    throw Failure(result, sqlite3_errstr(result));
+  }
+  const vm::ScopeExit unlock([&] { file.pMethods->xUnlock(&file, SQLITE_LOCK_NONE); });
+
+  const std::string log = path_ + "-wal";
+  const std::string index = path_ + "-shm";
+  const bool hasLog = vm::pathExists(log);
+  if (!hasLog && !isInWalMode(file)) {
+    if (!lasting_) lasting_.emplace(path_);
+    inTransaction(*lasting_, work);
     return true;
-  });
-  return values;
-}
-
-std::string_view columnOf(sqlite3_stmt* row, int column) {
-  const auto* data = static_cast<const char*>(sqlite3_column_blob(row, column));
-  return {data, static_cast<std::size_t>(sqlite3_column_bytes(row, column))};
+  }
+  // These connections last for one read, as an open one would keep the last writer from removing its files.
+  lasting_.reset();
+  if (hasLog && !vm::pathExists(index)) return readUnlessCreated(index, [&] { readWithOwnIndex(path_, work); });
+  Connection connection(path_, !hasLog);
+  if (!hasLog) return readUnlessCreated(log, [&] { inTransaction(connection, work); });
+  inTransaction(connection, work);
+  return true;
 }
 
 }  // namespace classload::sqlite

@@ -1,48 +1,45 @@
 #pragma once
 
-#include <sqlite3.h>
-
-#include <classload/bytes.hpp>
-
-#include <functional>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <vector>
+
+#include "source/sqlite/connection.hpp"
 
 namespace classload::sqlite {
 
-/// A connection for reading. Any thread may call it; they take turns.
+/// Reads a database without creating any file. Any thread may call it; they take turns.
+///
+/// A plain read-only connection to a database in WAL mode creates the log (-wal) and its index (-shm), and cannot
+/// remove them. They belong to the reader, so a writer of another user is locked out, and a read-only folder cannot
+/// take them at all. So each read first takes SQLite's shared lock on the database file. While that is held, no writer
+/// can change the journal mode or remove those two files. The read then uses the files that are there, and starts
+/// again if a writer has added one meanwhile. See https://sqlite.org/walformat.html.
 class Database {
  public:
-  struct Close {
-    void operator()(sqlite3* connection) const { sqlite3_close(connection); }
-    void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
-  };
-  /// Must not outlive its Database.
-  using Statement = std::unique_ptr<sqlite3_stmt, Close>;
-
   /// Throws UnusableLocation if `file` is missing or no database.
   explicit Database(const std::string& file);
 
   /// "sqlite:FILE"
   const std::string& location() const { return location_; }
 
-  /// Throws SourceError unless `sql` is a query that only reads, with that many parameters.
-  Statement prepare(const std::string& sql, int parameters) const;
-  /// Runs `statement`, with `path` if it has a parameter, and passes each row on until `onRow` gives false.
-  void run(const Statement& statement, std::string_view path, const std::function<bool(sqlite3_stmt*)>& onRow) const;
-  /// The first column of every row.
-  std::vector<std::string> texts(const Statement& statement) const;
+  /// Calls `work` with one committed state of the database. It may be called again, and then only its last results
+  /// count. Throws SourceError, which says that we cannot do `task`.
+  void read(std::string_view task, vm::FunctionRef<void(Connection&)> work) const;
 
  private:
-  std::string location_;
-  std::unique_ptr<sqlite3, Close> connection_;
-  mutable std::mutex mutex_;
-};
+  /// Waits for writers, and throws Failure.
+  void readPatiently(vm::FunctionRef<void(Connection&)> work) const;
+  /// False if a writer has spoilt the attempt.
+  bool tryToRead(vm::FunctionRef<void(Connection&)> work) const;
 
-/// A column of the current row, valid until the next step.
-std::string_view columnOf(sqlite3_stmt* row, int column);
+  std::string location_;
+  std::string path_;
+  mutable std::mutex mutex_;
+  /// Only its file is used, to take the lock.
+  mutable std::optional<Connection> lockHolder_;
+  /// Serves all reads while the database is not in WAL mode.
+  mutable std::optional<Connection> lasting_;
+};
 
 }  // namespace classload::sqlite

@@ -4,53 +4,57 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "source/ascii.hpp"
 #include "source/file.hpp"
+#include "source/sqlite/archive_names.hpp"
 #include "source/sqlite/database.hpp"
 
 namespace classload::sqlite {
 namespace {
 
-// https://sqlite.org/sqlar.html. `sqlite3 -A` keeps the "./" of the names that it was given. A link has the size -1.
-constexpr std::string_view kOnlyFiles = " FROM sqlar WHERE sz >= 0 AND ifnull(mode, 0) & 0xF000 != 0x4000";
-constexpr std::string_view kNamed = " AND name IN (?1, './' || ?1) ORDER BY length(name)";
-constexpr std::string_view kPlainName = "CASE substr(name, 1, 2) WHEN './' THEN substr(name, 3) ELSE name END";
-
 class ArchiveSource final : public ByteSource {
  public:
   explicit ArchiveSource(const std::string& file) : database_(file) {
-    if (database_.texts(database_.prepare("SELECT name FROM sqlite_master WHERE name = 'sqlar'", 0)).empty()) {
-      throw UnusableLocation(location(), "not an SQLite Archive: it has no table sqlar");
-    }
-    size_ = database_.prepare(std::string("SELECT max(sz, length(data))").append(kOnlyFiles).append(kNamed), 1);
-    read_ = database_.prepare(std::string("SELECT sz, data").append(kOnlyFiles).append(kNamed), 1);
-    list_ = database_.prepare(std::string("SELECT DISTINCT ").append(kPlainName).append(kOnlyFiles) + " ORDER BY 1", 0);
+    database_.read("read the table sqlar", [&](Connection& archive) {
+      bool hasTable = false;
+      archive.run("SELECT 1 FROM sqlite_master WHERE name = 'sqlar' COLLATE NOCASE", "",
+                  [&](sqlite3_stmt* /*row*/) { return hasTable = true; });
+      if (!hasTable) throw UnusableLocation(database_.location(), "not an SQLite Archive: it has no table sqlar");
+      archive.prepare("SELECT name, mode, sz, data FROM sqlar");
+    });
   }
 
   std::optional<Bytes> read(std::string_view path) const override {
-    const auto checkSize = [&](sqlite3_stmt* row) {
-      const auto size = static_cast<std::uint64_t>(sqlite3_column_int64(row, 0));
-      vm::checkFileSize(location(), path, size);
-      return size;
-    };
-    // SQLite brings a whole row into memory, so the size is asked for on its own first.
-    database_.run(size_, path, [&](sqlite3_stmt* row) {
-      checkSize(row);
-      return false;
-    });
     std::optional<Bytes> stored;
     std::uint64_t size = 0;
-    database_.run(read_, path, [&](sqlite3_stmt* row) {
-      size = checkSize(row);
-      stored = Bytes::copyOf(columnOf(row, 1));
-      return false;
+    database_.read(vm::concat("read ", path), [&](Connection& archive) {
+      stored.reset();
+      const std::optional<std::string> name = findInArchive(archive, path);
+      if (!name) return;
+      // SQLite brings a whole row into memory, so the size is asked for on its own first.
+      archive.run("SELECT max(ifnull(sz, 0), ifnull(length(data), 0)) FROM sqlar WHERE name = ?", *name,
+                  [&](sqlite3_stmt* row) {
+                    vm::checkFileSize(location(), path, static_cast<std::uint64_t>(sqlite3_column_int64(row, 0)));
+                    return false;
+                  });
+      archive.run("SELECT sz, data FROM sqlar WHERE name = ?", *name, [&](sqlite3_stmt* row) {
+        stored = Bytes::copyOf(bytesOf(row, 1));
+        size = static_cast<std::uint64_t>(sqlite3_column_int64(row, 0));
+        return false;
+      });
     });
     if (!stored || stored->size() == size) return stored;
     return inflate(path, *stored, size);
   }
 
   std::string location() const override { return database_.location(); }
-  std::optional<std::vector<std::string>> list() const override { return database_.texts(list_); }
+
+  std::optional<std::vector<std::string>> list() const override {
+    std::vector<std::string> files;
+    database_.read("list the files", [&](Connection& archive) { files = listArchive(archive); });
+    return files;
+  }
 
  private:
   Bytes inflate(std::string_view path, const Bytes& packed, std::uint64_t size) const {
@@ -63,26 +67,26 @@ class ArchiveSource final : public ByteSource {
   }
 
   Database database_;
-  Database::Statement size_;
-  Database::Statement read_;
-  Database::Statement list_;
 };
 
 class QuerySource final : public ByteSource {
  public:
-  QuerySource(const std::string& file, const Queries& queries)
-      : database_(file),
-        read_(database_.prepare(queries.read, 1)),
-        list_(queries.list.empty() ? nullptr : database_.prepare(queries.list, 0)) {}
+  QuerySource(const std::string& file, Queries queries) : database_(file), queries_(std::move(queries)) {
+    checkQuery(queries_.read, 1);
+    if (!queries_.list.empty()) checkQuery(queries_.list, 0);
+  }
 
   std::optional<Bytes> read(std::string_view path) const override {
     std::optional<Bytes> content;
-    database_.run(read_, path, [&](sqlite3_stmt* row) {
-      if (sqlite3_column_type(row, 0) == SQLITE_NULL) return false;
-      const std::string_view value = columnOf(row, 0);
-      vm::checkFileSize(location(), path, value.size());
-      content = Bytes::copyOf(value);
-      return false;
+    database_.read(vm::concat("read ", path), [&](Connection& connection) {
+      content.reset();
+      connection.run(queries_.read, path, [&](sqlite3_stmt* row) {
+        if (sqlite3_column_type(row, 0) == SQLITE_NULL) return false;
+        const std::string_view value = bytesOf(row, 0);
+        vm::checkFileSize(location(), path, value.size());
+        content = Bytes::copyOf(value);
+        return false;
+      });
     });
     return content;
   }
@@ -90,14 +94,33 @@ class QuerySource final : public ByteSource {
   std::string location() const override { return database_.location(); }
 
   std::optional<std::vector<std::string>> list() const override {
-    if (!list_) return std::nullopt;
-    return database_.texts(list_);
+    if (queries_.list.empty()) return std::nullopt;
+    std::vector<std::string> files;
+    database_.read("list the files", [&](Connection& connection) {
+      files.clear();
+      connection.run(queries_.list, "", [&](sqlite3_stmt* row) {
+        if (sqlite3_column_type(row, 0) != SQLITE_NULL) files.emplace_back(textOf(row, 0));
+        return true;
+      });
+    });
+    return files;
   }
 
  private:
+  void checkQuery(const std::string& sql, int parameters) const {
+    database_.read(vm::concat("run \"", sql, '"'), [&](Connection& connection) {
+      sqlite3_stmt* query = connection.prepare(sql);
+      if (sqlite3_column_count(query) == 0 || sqlite3_stmt_readonly(query) == 0)
+        throw Failure(SQLITE_ERROR, "it is no query");
+      if (sqlite3_bind_parameter_count(query) != parameters) {
+        throw Failure(SQLITE_ERROR,
+                      parameters == 0 ? "it must have no parameter" : "it must have one parameter, for the path");
+      }
+    });
+  }
+
   Database database_;
-  Database::Statement read_;
-  Database::Statement list_;
+  Queries queries_;
 };
 
 }  // namespace
