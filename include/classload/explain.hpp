@@ -19,6 +19,8 @@ struct Place {
 struct ShadowedCopy {
   Place place;           ///< where it is
   bool differs = false;  ///< whether its bytes are not those of the one in use
+  /// Whether Tomcat might use this copy instead: both are in jars of one folder, which Tomcat does not sort.
+  bool dependsOnOrder = false;
 };
 
 /// Why a class came from where it did, or why it did not come.
@@ -54,6 +56,8 @@ struct Conflict {
   std::vector<std::string> classes;  ///< their binary names, sorted
   /// The packages among them that `shadowed` still gives other classes to, so that two versions are mixed.
   std::vector<std::string> mixedPackages;
+  /// Whether Tomcat might use the shadowed copies instead: both jars are in one folder, which Tomcat does not sort.
+  bool dependsOnOrder = false;
 };
 
 /// What some loaders search, and where that overlaps.

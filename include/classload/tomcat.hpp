@@ -14,12 +14,14 @@ struct TomcatOptions {
   std::optional<bool> delegate{};
   /// Added to every loader's class path.
   std::vector<SourceHook> hooks{};
+  /// The system properties that Tomcat is started with, as with `-D`. They fill in `${name}` in its configuration.
+  std::map<std::string, std::string> properties{};
 };
 
 /// The loaders that Apache Tomcat would make for a base folder. It is a value: any thread may read one.
 struct CLASSLOAD_API TomcatTree {
-  /// Reads conf/catalina.properties, the context files and webapps/ of `base`, and puts the tree below `parent`.
-  /// Throws Error if `base` is no folder, a file of its configuration is malformed, or `parent` is null.
+  /// Reads the configuration and the applications of `base`, and puts the tree below `parent`. Throws Error if `base`
+  /// or the home is no folder, a file that all applications depend on is malformed, or `parent` is null.
   static TomcatTree open(const std::shared_ptr<ClassLoader>& parent, const std::string& base,
                          const TomcatOptions& options = {});
 
@@ -30,11 +32,15 @@ struct CLASSLOAD_API TomcatTree {
                                                       const std::string& path, bool delegate = false,
                                                       const std::vector<SourceHook>& hooks = {});
 
-  std::shared_ptr<ClassLoader> common;  ///< `common.loader`; the tree's parent if that is empty
+  std::shared_ptr<ClassLoader> common;  ///< the jars of bin/ and `common.loader`; the tree's parent if there are none
   std::shared_ptr<ClassLoader> server;  ///< `server.loader`, below `common`; `common` itself if that is empty
   std::shared_ptr<ClassLoader> shared;  ///< `shared.loader`, below `common`; `common` itself if that is empty
   /// One loader for each application, below `shared`, by the name of its folder or WAR: "ROOT", "shop".
   std::map<std::string, std::shared_ptr<UrlClassLoader>> webapps;
+  /// The applications that Tomcat could not start, by name, each with the reason. They are not among `webapps`.
+  std::map<std::string, std::string> failedWebapps;
+  /// In words, what may make this tree differ from the one that is meant, such as a home that is needed and not given.
+  std::vector<std::string> warnings;
 };
 
 }  // namespace classload

@@ -45,6 +45,8 @@ struct LoaderState {
   /// A UrlClassLoader has the first until its first use, and the second from then on.
   std::optional<ClassPath> classPath;
   std::unique_ptr<SearchPath> searchPath;
+  /// The folders, each with a '/' at its end, whose jars Tomcat would search in an order that cannot be foreseen.
+  std::vector<std::string> unsortedFolders;
 };
 
 /// Makes the Loader of a host's loader, and of its ancestors if need be, and gives the Runtime its share in them.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/access.hpp"
 #include "api/loader_state.hpp"
 #include "base/text.hpp"
 #include "loader/definition.hpp"
@@ -37,6 +38,20 @@ std::vector<vm::Copy> vm::copiesOf(Mutator& mutator, Loader& loader, std::string
     }
   }
   return copies;
+}
+
+bool vm::dependsOnOrder(Mutator& mutator, Loader& loader, const Copy& winner, const Copy& shadowed) {
+  const auto folderOf = [](const Copy& copy) {
+    return copy.place.location.substr(0, copy.place.location.rfind('/') + 1);
+  };
+  const std::string folder = folderOf(winner);
+  if (winner.place.loaderName != shadowed.place.loaderName || folder != folderOf(shadowed)) return false;
+  for (Loader* owner = &loader; owner != nullptr; owner = owner->parent()) {
+    if (owner->kind() != LoaderKind::Host || owner->name() != winner.place.loaderName) continue;
+    const std::vector<std::string>& unsorted = Access::stateOf(*handleOf(mutator, *owner)).unsortedFolders;
+    if (std::find(unsorted.begin(), unsorted.end(), folder) != unsorted.end()) return true;
+  }
+  return false;
 }
 
 void vm::requireLoaders(const std::vector<std::shared_ptr<ClassLoader>>& loaders) {

@@ -48,7 +48,9 @@ Explanation explain(ClassLoader& loader, std::string_view className) {
     if (!winner) return result;
     result.winner = winner->place;
     for (const vm::Copy& copy : vm::copiesOf(thread, asked, className)) {
-      if (copy.element != winner->element) result.shadowed.push_back({copy.place, copy.bytes != winner->bytes});
+      if (copy.element == winner->element) continue;
+      result.shadowed.push_back(
+          {copy.place, copy.bytes != winner->bytes, vm::dependsOnOrder(thread, asked, *winner, copy)});
     }
     return result;
   });

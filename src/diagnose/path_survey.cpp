@@ -84,6 +84,7 @@ class ConflictSearch {
       Conflict& conflict = conflicts[{winner.place.text(), copy.place.text()}];
       conflict.winner = winner.place;
       conflict.shadowed = copy.place;
+      conflict.dependsOnOrder = dependsOnOrder(thread_, loader_, winner, copy);
       conflict.classes.push_back(dotted(name));
       if (winner.element && soleSuppliers_.contains({copy.element.get(), std::string(packageOf(name))})) {
         conflict.mixedPackages.push_back(dotted(packageOf(name)));
@@ -133,6 +134,9 @@ std::vector<Finding> warningsOf(const PathSurvey& survey) {
     Finding& duplicates =
         warnings.emplace_back(warning(FindingKind::DuplicateClass, "DuplicateClass", conflict.classes));
     duplicates.notes = {{"used from", conflict.winner.text()}, {"differs in", conflict.shadowed.text() + ", shadowed"}};
+    if (conflict.dependsOnOrder) {
+      duplicates.notes.push_back({"order", "Tomcat does not sort the jars of this folder, so either may win"});
+    }
     if (conflict.mixedPackages.empty()) continue;
     std::vector<std::string> packages;
     for (const std::string& name : conflict.mixedPackages)

@@ -1,4 +1,4 @@
-#include "api/tomcat_properties.hpp"
+#include "api/tomcat/properties.hpp"
 
 #include <classload/errors.hpp>
 
@@ -12,13 +12,23 @@
 namespace classload::vm {
 namespace {
 
+std::string_view withoutIndent(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(kBlanks), text.size()));
+}
+
+std::string latin1ToUtf8(std::string_view text) {
+  std::u16string units;
+  for (const char letter : text) units += static_cast<unsigned char>(letter);
+  return utf16ToUtf8(units);
+}
+
 /// The lines that are neither blank nor comments, each joined with its continuations.
 std::vector<std::string> logicalLinesOf(std::string_view text) {
   const std::string plainEndings = boost::replace_all_copy(std::string(text), "\r\n", "\n");
   std::vector<std::string> lines;
   bool continues = false;
   for (std::string_view line : splitAtAny(plainEndings, "\r\n")) {
-    line.remove_prefix(std::min(line.find_first_not_of(kBlanks), line.size()));
+    line = withoutIndent(line);
     if (!continues && (line.empty() || line[0] == '#' || line[0] == '!')) continue;
     if (!continues) lines.emplace_back();
     const std::size_t backslashes = line.size() - (line.find_last_not_of('\\') + 1);
@@ -67,11 +77,11 @@ std::string takeUnescaped(std::string_view& text, std::string_view stops) {
 
 std::map<std::string, std::string> parseCatalinaProperties(std::string_view text) {
   std::map<std::string, std::string> properties;
-  for (const std::string& line : logicalLinesOf(text)) {
+  for (const std::string& line : logicalLinesOf(latin1ToUtf8(text))) {
     std::string_view rest = line;
     const std::string key = takeUnescaped(rest, "=: \t\f");
-    rest = trimmed(rest);
-    if (rest.starts_with('=') || rest.starts_with(':')) rest = trimmed(rest.substr(1));
+    rest = withoutIndent(rest);
+    if (rest.starts_with('=') || rest.starts_with(':')) rest = withoutIndent(rest.substr(1));
     properties[key] = takeUnescaped(rest, "");
   }
   return properties;

@@ -6,7 +6,7 @@
 
 namespace classload::vm {
 
-/// Reads the format of java.util.Properties into UTF-8. Bytes beyond ASCII stay as they are, as in a file's name.
+/// Reads the format of java.util.Properties from ISO-8859-1 into UTF-8.
 /// Throws Error for a malformed escape.
 std::map<std::string, std::string> parseCatalinaProperties(std::string_view text);
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace classload::vm {
+
+/// An element without its text, which Tomcat's files do not use for loaders. All is in UTF-8.
+struct XmlElement {
+  std::string name;
+  std::map<std::string, std::string> attributes{};
+  std::vector<XmlElement> children{};
+
+  std::optional<std::string> attribute(const std::string& key) const;
+  std::vector<const XmlElement*> childrenNamed(std::string_view childName) const;
+};
+
+/// The root of a document, in whichever encoding it declares. Throws Error, which names `location` and the line, if it
+/// is malformed. It may take in other files as entities only if `mayInclude` is set, and `location` is then its path.
+XmlElement parseXml(std::string_view content, const std::string& location, bool mayInclude);
+
+}  // namespace classload::vm
