@@ -1,4 +1,5 @@
-// The verdicts here are those of HotSpot 17 on jars that were made in the same way.
+#include <openssl/cms.h>
+#include <openssl/conf.h>
 #include <openssl/evp.h>
 
 #include <classload/crypto.hpp>
@@ -6,6 +7,7 @@
 #include <array>
 
 #include "fixtures.hpp"
+#include "source/signing/openssl.hpp"
 #include "support/catch.hpp"
 
 namespace classload::test {
@@ -91,6 +93,32 @@ std::shared_ptr<const ByteSource> reversing(std::shared_ptr<const ByteSource> so
     const std::string_view text = content.text();
     return path.ends_with(".class") ? Bytes::copyOf(std::string(text.rbegin(), text.rend())) : content;
   });
+}
+
+/// `block` with a timestamp of `time`. Nobody has signed the timestamp, as only its date is read.
+std::string withTimestamp(const std::string& block, const char* time) {
+  using Message = vm::Owned<CMS_ContentInfo, CMS_ContentInfo_free>;
+  const auto derOf = [](auto encode, const auto* object) {
+    std::vector<unsigned char> der(encode(object, nullptr));
+    unsigned char* cursor = der.data();
+    encode(object, &cursor);
+    return std::string(der.begin(), der.end());
+  };
+  const vm::Owned<ASN1_TYPE, ASN1_TYPE_free> info = [&] {
+    const vm::Owned<CONF, NCONF_free> layout(NCONF_new(nullptr));
+    const std::string text = std::string("[info]\nversion=INTEGER:1\npolicy=OID:1.2.3\nimprint=SEQUENCE:imprint\n") +
+                             "serial=INTEGER:1\ntime=GENERALIZEDTIME:" + time +
+                             "\n[imprint]\nalgorithm=SEQUENCE:sha1\ndigest=OCTETSTRING:x\n[sha1]\nname=OID:sha1\n";
+    REQUIRE(NCONF_load_bio(layout.get(), vm::readerOf(text).get(), nullptr) == 1);
+    return vm::Owned<ASN1_TYPE, ASN1_TYPE_free>(ASN1_generate_nconf("SEQUENCE:info", layout.get()));
+  }();
+  const Message stamp(CMS_data_create(vm::readerOf(derOf(i2d_ASN1_TYPE, info.get())).get(), CMS_BINARY));
+  const std::string token = derOf(i2d_CMS_ContentInfo, stamp.get());
+  const Message message(d2i_CMS_bio(vm::readerOf(block).get(), nullptr));
+  REQUIRE(CMS_unsigned_add1_attr_by_NID(sk_CMS_SignerInfo_value(CMS_get0_SignerInfos(message.get()), 0),
+                                        NID_id_smime_aa_timeStampToken, V_ASN1_SEQUENCE, token.data(),
+                                        static_cast<int>(token.size())) == 1);
+  return derOf(i2d_CMS_ContentInfo, message.get());
 }
 
 constexpr const char* kDigestError = "SHA-256 digest error for p/A.class";
@@ -200,6 +228,17 @@ TEST_CASE("A weak or unreadable signature block leaves a jar unsigned") {
   checkIsUnsigned(HandSigned{.signingOptions = {"-md", "sha1"}}.files());
   JarFiles files = HandSigned{}.files();
   files["META-INF/MAKER.RSA"].resize(100);
+  checkIsUnsigned(files);
+}
+
+TEST_CASE("SHA-1 is checked only under a timestamp from before 2019") {
+  JarFiles files = HandSigned{.digests = "SHA1-Digest: " + base64DigestOf("class A", "SHA1") + "\r\n",
+                              .signingOptions = {"-md", "sha1"}}
+                       .files();
+  const std::string block = files["META-INF/MAKER.RSA"];
+  files["META-INF/MAKER.RSA"] = withTimestamp(block, "20181231235959Z");
+  checkIsProtected(files, "SHA1");
+  files["META-INF/MAKER.RSA"] = withTimestamp(block, "20190101000001Z");
   checkIsUnsigned(files);
 }
 

@@ -7,9 +7,9 @@
 #include "source/zip_file.hpp"
 
 namespace classload::vm {
-namespace {
 
 /// An entry is not what was signed. The error carries what a TransformingSource needs to check the decoded entry.
+/// It is in no unnamed namespace, since one shared library may throw it and another catch it.
 struct AlteredEntry : SecurityException {
   explicit AlteredEntry(const SecurityException& error) : SecurityException(error) {}
 
@@ -17,6 +17,8 @@ struct AlteredEntry : SecurityException {
   std::shared_ptr<const std::string> path;
   Bytes content;
 };
+
+namespace {
 
 void checkEntry(const std::shared_ptr<const JarSignatures>& signatures, std::string_view path, const Bytes& content) {
   std::string mismatch = signatures->mismatchOf(path, content);
