@@ -7,7 +7,6 @@
 
 #include <classload/errors.hpp>
 
-#include <boost/type_traits/function_traits.hpp>
 #include <cstdarg>
 
 #define CLASSLOAD_REAL(name) reinterpret_cast<decltype(&(name))>(lookUp(#name))
@@ -24,15 +23,11 @@ void* lookUp(const char* name) {
   return function;
 }
 
-/// It is const in some versions of libcurl, and not in others.
-using UrlToRead = boost::function_traits<decltype(curl_url_get)>::arg1_type;
-
 }  // namespace
 
 extern "C" {
 
 CURLcode curl_global_init(long flags) { return CLASSLOAD_REAL(curl_global_init)(flags); }
-void curl_free(void* memory) { CLASSLOAD_REAL(curl_free)(memory); }
 
 CURL* curl_easy_init() { return CLASSLOAD_REAL(curl_easy_init)(); }
 CURLcode curl_easy_perform(CURL* handle) { return CLASSLOAD_REAL(curl_easy_perform)(handle); }
@@ -71,14 +66,5 @@ curl_slist* curl_slist_append(curl_slist* list, const char* text) {
   return CLASSLOAD_REAL(curl_slist_append)(list, text);
 }
 void curl_slist_free_all(curl_slist* list) { CLASSLOAD_REAL(curl_slist_free_all)(list); }
-
-CURLU* curl_url() { return CLASSLOAD_REAL(curl_url)(); }
-void curl_url_cleanup(CURLU* url) { CLASSLOAD_REAL(curl_url_cleanup)(url); }
-CURLUcode curl_url_set(CURLU* url, CURLUPart part, const char* text, unsigned flags) {
-  return CLASSLOAD_REAL(curl_url_set)(url, part, text, flags);
-}
-CURLUcode curl_url_get(UrlToRead url, CURLUPart part, char** text, unsigned flags) {
-  return CLASSLOAD_REAL(curl_url_get)(url, part, text, flags);
-}
 
 }  // extern "C"
