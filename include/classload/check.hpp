@@ -85,7 +85,7 @@ class CLASSLOAD_API Baseline {
 struct CheckOptions {
   /// How far to take each class.
   CheckStage stage = CheckStage::Resolve;
-  /// The number of threads; 0 is one for each core. Initializers run on one.
+  /// The number of threads; 0 is one for each core that the process may use. Initializers run on one.
   unsigned jobs = 0;
   /// If not empty, only what the methods of these classes can reach is judged. Reflection is not followed.
   std::vector<std::string> entryClasses{};

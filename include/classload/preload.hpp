@@ -17,7 +17,7 @@ struct Verdict {
 struct PreloadOptions {
   /// How far to take each class: Loaded, Linked or Initialized.
   ClassState upTo = ClassState::Linked;
-  /// How many threads work, the caller's among them; 0 is one for each core.
+  /// How many threads work, the caller's among them; 0 is one for each core that the process may use.
   unsigned jobs = 0;
   /// Told how many classes are done, after each one, on any of those threads but on one at a time.
   std::function<void(std::size_t done, std::size_t total)> onProgress{};

@@ -18,7 +18,9 @@ namespace classload {
 
 namespace vm {
 class Machine;
-}
+struct RuntimeWithFlags;
+struct VmFlags;
+}  // namespace vm
 
 /// Where the classes of `java.*` come from.
 enum class Core {
@@ -29,7 +31,8 @@ enum class Core {
 
 /// What Java code may use. Zero stands for the default, which is "no limit" unless the field says otherwise.
 struct Limits {
-  /// All objects together; past it, OutOfMemoryError. By default, a quarter of the machine's memory.
+  /// All objects together; past it, OutOfMemoryError. By default, as on HotSpot: a quarter of the memory
+  /// that the machine or the container has, and up to half if that is less than 500 MiB.
   std::size_t heapBytes = 0;
   /// Each thread's Java stack; past it, StackOverflowError. By default, 1 MiB.
   std::size_t stackBytes = 0;
@@ -79,13 +82,14 @@ class CLASSLOAD_API Runtime {
     ClassPath extensionPath{};
     /// What the system loader searches. By default, nothing.
     ClassPath classPath{};
-    /// System properties, as with `-D`.
+    /// System properties, as with `-D`. One that asks for a security manager or a module path is an Error.
     std::map<std::string, std::string> properties{};
     /// What Java code may use.
     Limits limits{};
     /// What Java code may reach. By default, nothing outside the JDK and its loaders' locations.
     Permissions permissions{};
     /// Gets what is written to System.out, on the thread that writes. By default it is dropped.
+    /// To tell Java code that the write failed, throw a JavaException of the type "java.io.IOException".
     std::function<void(std::string_view text)> out{};
     /// The same for System.err.
     std::function<void(std::string_view text)> err{};
@@ -154,6 +158,8 @@ class CLASSLOAD_API Runtime {
 
  private:
   friend struct vm::Access;
+  friend struct vm::RuntimeWithFlags;
+  Runtime(Options options, const vm::VmFlags& flags);
 
   std::shared_ptr<vm::Machine> machine_;
   ClassRegistry registry_;

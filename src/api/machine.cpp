@@ -1,21 +1,19 @@
 #include "api/machine.hpp"
 
-#include <unistd.h>
-
 #include <cstdlib>
 
+#include "api/refused_properties.hpp"
 #include "jdk/builtin_core.hpp"
 #include "jdk/jdk.hpp"
 
 namespace classload::vm {
 namespace {
 
-HeapSettings heapSettingsFor(const Limits& limits) {
-  const auto memory =
-      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+HeapSettings heapSettingsFor(const Limits& limits, const VmFlags& flags) {
   const char* stress = std::getenv("CLASSLOAD_GC_STRESS");  // NOLINT(concurrency-mt-unsafe)
-  return {.limitBytes = limits.heapBytes != 0 ? limits.heapBytes : memory / 4,
-          .stressInterval = stress != nullptr ? std::strtoul(stress, nullptr, 10) : 0};
+  return {.limitBytes = limits.heapBytes != 0 ? limits.heapBytes : HeapShare().of(usableMemory(flags.cgroups)),
+          .stressInterval = stress != nullptr ? std::strtoul(stress, nullptr, 10) : 0,
+          .onExhausted = flags.onHeapExhausted};
 }
 
 ThreadLimits threadLimitsFor(const Limits& limits) {
@@ -36,7 +34,7 @@ std::vector<std::string> withAudience(std::vector<std::string> grants) {
   return grants;
 }
 
-LoaderSettings loaderSettingsFor(const Runtime::Options& options) {
+LoaderSettings loaderSettingsFor(const Runtime::Options& options, const VmFlags& flags) {
   LoaderSettings settings{.bootAppend = options.bootAppend,
                           .extensionPath = options.extensionPath,
                           .classPath = options.classPath,
@@ -44,7 +42,8 @@ LoaderSettings loaderSettingsFor(const Runtime::Options& options) {
                           .addOpens = withAudience(options.addOpens),
                           .previewEnabled = options.enablePreview,
                           .verifyJdk = options.verifyJdk,
-                          .addModules = options.addModules};
+                          .addModules = options.addModules,
+                          .onVerifyError = flags.onVerifyError};
   try {
     if (options.core != Core::BuiltIn) settings.jdk = JdkHome::find(options.javaHome);
   } catch (const Error& missing) {
@@ -57,26 +56,27 @@ LoaderSettings loaderSettingsFor(const Runtime::Options& options) {
 
 }  // namespace
 
-Machine::Machine(Runtime::Options options)
-    : heap_(heapSettingsFor(options.limits)),
+Machine::Machine(Runtime::Options options, const VmFlags& flags)
+    : heap_(heapSettingsFor(options.limits, flags)),
       threads_(*this, threadLimitsFor(options.limits), std::move(options.onUncaught)),
       hostSides_(threads_.gate()) {
+  refuseUnsupportedProperties(options.properties);
   heap = &heap_;
   engine = &engine_;
   strings = &strings_;
   threads = &threads_;
-  loaders_ = std::make_unique<Loaders>(*this, loaderSettingsFor(options));
+  loaders_ = std::make_unique<Loaders>(*this, loaderSettingsFor(options, flags));
   loaders = loaders_.get();
   heap_.addParticipant(strings_);
   heap_.addParticipant(hostSides_);
   heap_.addParticipant(*loaders_);
-  makeLibrary(options);
+  makeLibrary(options, flags);
   library = library_.get();
 }
 
 Machine::~Machine() { threads_.close(); }
 
-void Machine::makeLibrary(Runtime::Options& options) {
+void Machine::makeLibrary(Runtime::Options& options, const VmFlags& flags) {
   const std::optional<JdkHome>& jdk = loaders_->settings().jdk;
   if (!jdk) {
     library_ = makeBuiltInLibrary();
@@ -92,7 +92,8 @@ void Machine::makeLibrary(Runtime::Options& options) {
                                                       .out = std::move(options.out),
                                                       .err = std::move(options.err),
                                                       .assertionFlags = std::move(options.assertions),
-                                                      .limitsStacks = options.limits.stackBytes != 0});
+                                                      .limitsStacks = options.limits.stackBytes != 0,
+                                                      .flags = flags});
 }
 
 }  // namespace classload::vm

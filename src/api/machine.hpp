@@ -8,6 +8,7 @@
 #include "interp/interpreter_engine.hpp"
 #include "interp/strings.hpp"
 #include "interp/threads.hpp"
+#include "jdk/vm_flags.hpp"
 #include "loader/loaders.hpp"
 
 namespace classload::vm {
@@ -15,7 +16,7 @@ namespace classload::vm {
 /// The owner of all parts of one Runtime.
 class Machine final : public World {
  public:
-  explicit Machine(Runtime::Options options);
+  Machine(Runtime::Options options, const VmFlags& flags);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
   ~Machine();
@@ -31,7 +32,7 @@ class Machine final : public World {
   int javaVersion() const { return javaVersion_; }
 
  private:
-  void makeLibrary(Runtime::Options& options);
+  void makeLibrary(Runtime::Options& options, const VmFlags& flags);
 
   // Each part may use those above it until its own end.
   Heap heap_;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/spin_lock.hpp"
+#include "source/machine_share.hpp"
 
 namespace classload::vm {
 namespace {
@@ -61,7 +62,7 @@ std::optional<std::size_t> nextIndex(std::vector<Stretch>& stretches, std::size_
 void forEachInParallel(std::size_t count, unsigned jobs,
                        const std::function<void(std::size_t, std::size_t)>& onProgress,
                        FunctionRef<void(std::size_t)> work) {
-  if (jobs == 0) jobs = std::max(1U, boost::thread::hardware_concurrency());
+  if (jobs == 0) jobs = usableProcessors();
   std::vector<Stretch> stretches(std::min<std::size_t>(jobs, count));
   for (std::size_t each = 0; each < stretches.size(); ++each) {
     stretches[each].assign({count * each / stretches.size(), count * (each + 1) / stretches.size()});

@@ -43,8 +43,10 @@ std::string describeWhatKeeps(Thread& thread, const std::shared_ptr<ClassLoader>
 
 Runtime::Runtime() : Runtime(Options{}) {}
 
-Runtime::Runtime(Options options)
-    : machine_(std::make_shared<vm::Machine>(std::move(options))), registry_(machine_->gate()) {}
+Runtime::Runtime(Options options) : Runtime(std::move(options), vm::VmFlags{}) {}
+
+Runtime::Runtime(Options options, const vm::VmFlags& flags)
+    : machine_(std::make_shared<vm::Machine>(std::move(options), flags)), registry_(machine_->gate()) {}
 
 // Calls under way on other threads may use this object until they have left.
 Runtime::~Runtime() {

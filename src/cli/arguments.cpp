@@ -47,7 +47,6 @@ void appendQuoted(std::string_view& text, char quote, std::string& word) {
 }  // namespace
 
 std::vector<std::string> splitArgumentFile(std::string_view text) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   std::vector<std::string> words;
   bool isInWord = false;
   while (!text.empty()) {
@@ -67,7 +66,41 @@ std::vector<std::string> splitArgumentFile(std::string_view text) {
   return words;
 }
 
+std::vector<std::string> splitOptions(std::string_view text, std::string_view origin) {
+  std::vector<std::string> words;
+  bool isInWord = false;
+  while (!text.empty()) {
+    const char letter = takeFirst(text);
+    if (kBlanks.find(letter) != std::string_view::npos) {
+      isInWord = false;
+      continue;
+    }
+    if (!std::exchange(isInWord, true)) words.emplace_back();
+    if (letter != '"' && letter != '\'') {
+      words.back() += letter;
+      continue;
+    }
+    const std::size_t closing = text.find(letter);
+    if (closing == std::string_view::npos) throw Error(vm::concat("Unmatched quote in ", origin));
+    words.back() += text.substr(0, closing);
+    skipTo(text, closing + 1);
+  }
+  return words;
+}
+
+std::string readOptionsFile(const std::string& path) {
+  std::string text = readFile(path);
+  if (text.find('\0') != std::string::npos) throw Error(path + " holds NUL bytes; save it as UTF-8, not UTF-16");
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  return text;
+}
+
+void refuseUrl(std::string_view word) {
+  if (word.find("://") != std::string_view::npos) throw Error(vm::concat("a URL goes after --location: ", word));
+}
+
 std::string classNameFrom(std::string_view word) {
+  refuseUrl(word);
   constexpr std::string_view kClassSuffix = ".class";
   if (word.ends_with(kClassSuffix)) word.remove_suffix(kClassSuffix.size());
   return vm::dotted(word);
@@ -84,10 +117,7 @@ bool Arguments::empty() {
     } else if (word.starts_with("@@")) {
       expanded_.push_back(word.substr(1));
     } else {
-      const std::string text = readFile(word.substr(1));
-      if (text.find('\0') != std::string::npos)
-        throw Error(word.substr(1) + " holds NUL bytes; save it as UTF-8, not UTF-16");
-      const std::vector<std::string> words = splitArgumentFile(text);
+      const std::vector<std::string> words = splitArgumentFile(readOptionsFile(word.substr(1)));
       expanded_.assign(words.begin(), words.end());
     }
   }

@@ -11,6 +11,16 @@ namespace classload::cli {
 /// backslash escapes a character or joins two lines.
 std::vector<std::string> splitArgumentFile(std::string_view text);
 
+/// The words of JAVA_TOOL_OPTIONS, its kin and a VMOptionsFile: blanks part them and quotes join them, with no escapes
+/// and no comments. Throws Error, which names `origin`, for a quote that is not closed.
+std::vector<std::string> splitOptions(std::string_view text, std::string_view origin);
+
+/// The text of a file of arguments or options, without a byte order mark. Throws Error if it is unreadable or UTF-16.
+std::string readOptionsFile(const std::string& path);
+
+/// Throws Error if `word`, which is to name a class or a file, is a URL.
+void refuseUrl(std::string_view word);
+
 /// The binary name for "a.b.C", or for "a/b/C" or "a/b/C.class" as people paste them from errors and listings.
 std::string classNameFrom(std::string_view word);
 
@@ -27,6 +37,10 @@ class Arguments {
 
   /// All that is left, with no further file read: a program's own arguments.
   std::vector<std::string> takeRest();
+
+  /// False after --disable-@files.
+  bool readsFiles() const { return readsFiles_; }
+  void stopReadingFiles() { readsFiles_ = false; }
 
  private:
   std::deque<std::string> given_;

@@ -6,7 +6,11 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/files.hpp"
+#include "cli/json.hpp"
 #include "cli/text_report.hpp"
+#include "source/ascii.hpp"
+#include "source/file_writer.hpp"
 #include "source/jdk_classes.hpp"
 
 namespace classload::cli {
@@ -21,6 +25,17 @@ std::vector<std::string> includeWholeJdk(Runtime::Options& options) {
     names.insert(names.end(), classes.begin(), classes.end());
   }
   return names;
+}
+
+/// Only the mark counts, so that a baseline which a merge has spoilt can be written anew.
+bool startsAsBaseline(const std::string& path) {
+  const std::string text = readOptionsFile(path);
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find_first_of("\r\n", start), text.size());
+    const std::string_view line = vm::trimmed(std::string_view(text).substr(start, end - start));
+    if (!line.empty() && !line.starts_with('#')) return line.starts_with("classload baseline ");
+  }
+  return false;
 }
 
 CheckOptions optionsOf(const CheckRequest& request) {
@@ -100,17 +115,21 @@ void print(const CheckReport& report, const CheckRequest& request) {
 
 int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequest& request) {
   CheckOptions options = optionsOf(request);
+  if (options.jobs == 0) options.jobs = std::min(flags.hotSpot().vmFlags().processorCount(), kMostJobs);
+  std::optional<vm::FileWriter> newBaseline;
+  if (!request.newBaseline.empty())
+    newBaseline.emplace(request.newBaseline, vm::FileKind{"a baseline", startsAsBaseline}, treeFlags.force);
   Runtime::Options runtimeOptions = request.verifyJdk ? flags.options() : optionsWithClasses("check", flags, treeFlags);
   const std::vector<std::string> ofJdk =
       request.verifyJdk ? includeWholeJdk(runtimeOptions) : std::vector<std::string>();
   if (options.stage == CheckStage::Initialize) {
-    runtimeOptions = withLimits(std::move(runtimeOptions));
+    runtimeOptions = withLimits(std::move(runtimeOptions), flags.hotSpot());
   } else {
     // libzip 1.7 calls mktime for each entry of a jar, and without TZ each call looks at /etc/localtime again.
     // No Java code runs that could see the variable.
     setenv("TZ", "UTC0", 0);  // NOLINT(concurrency-mt-unsafe)
   }
-  const LoaderTree tree(std::move(runtimeOptions), treeFlags);
+  const LoaderTree tree(std::move(runtimeOptions), flags.hotSpot(), treeFlags);
 
   options.onProgress = progressBar();
   CheckReport report = classload::check(tree.loaders(), options);
@@ -125,8 +144,8 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
   }
 
   print(report, request);
-  if (!request.newBaseline.empty()) {
-    writeFile(request.newBaseline, Baseline(report.findings).text());
+  if (newBaseline) {
+    newBaseline->write(Baseline(report.findings).text());
     tree.finish(kClean);
   }
   const bool hasFailed = std::any_of(report.verdicts.begin(), report.verdicts.end(),

@@ -2,12 +2,13 @@
 
 #include <CLI/CLI.hpp>
 
+#include <sstream>
+
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 
 namespace classload::cli {
 namespace {
-
-constexpr unsigned kMostJobs = 1024;
 
 /// What the subcommands are given. Each adds its options, and sets `status` when it has run.
 struct Invocation {
@@ -39,6 +40,7 @@ void addTreeFlags(CLI::App& command, TreeFlags& tree) {
       ->group(group);
   command.add_option("--trace", tree.traceFile, "Write loading and initialization as a Chrome trace, for Perfetto")
       ->type_name("FILE");
+  command.add_flag("--force", tree.force, "Replace a file even if it is not of the kind that is written");
 }
 
 void addCheck(CLI::App& app, Invocation& call) {
@@ -55,7 +57,7 @@ void addCheck(CLI::App& app, Invocation& call) {
   command.add_option("--format", request.format, "For people, one line for each class, or for programs")
       ->check(CLI::IsMember({"text", "tsv", "json"}))
       ->capture_default_str();
-  command.add_option("--jobs", request.jobs, "Threads; the default is one for each core")
+  command.add_option("--jobs", request.jobs, "Threads; the default is one for each core that may be used")
       ->check(CLI::Range(1U, kMostJobs));
   command.add_option("--entry", request.entries, "Judge only what this class can reach; repeatable")
       ->type_name("CLASS")
@@ -123,7 +125,8 @@ void addEncrypt(CLI::App& app, Invocation& call) {
   command.footer("Example:\n  head -c 32 /dev/urandom > key\n  classload encrypt plugin.jar secret.jar --key-file key");
   command.add_option("IN", call.subject, "The plain jar")->required();
   command.add_option("OUT", call.output, "The jar to write")->required();
-  command.callback([&] { call.status = encrypt(call.flags, call.subject, call.output); });
+  command.add_flag("--force", call.tree.force, "Replace OUT even if it is no encrypted jar");
+  command.callback([&] { call.status = encrypt(call.flags, call.subject, call.output, call.tree.force); });
 }
 
 }  // namespace
@@ -136,6 +139,7 @@ int parseAndExecute(Arguments arguments) {
     std::string word = arguments.take();
     if (!call.flags.accept(word, arguments)) words.push_back(std::move(word));
   }
+  if (call.flags.logsClasses()) throw Error("only `run` takes -verbose:class; the others take --trace FILE");
   std::reverse(words.begin(), words.end());
 
   CLI::App app("The JVM's class loading, with no JVM", "classload");
@@ -155,7 +159,12 @@ int parseAndExecute(Arguments arguments) {
     app.parse(words);
     if (app.get_subcommands().empty()) throw CLI::RequiredError("A subcommand");
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? kClean : kCouldNotWork;
+    std::ostringstream help;
+    std::ostringstream complaint;
+    const bool isHelp = app.exit(error, help, complaint) == 0;
+    printOut(help.str());
+    printError(complaint.str());
+    return isHelp ? kClean : kCouldNotWork;
   }
   return call.status;
 }

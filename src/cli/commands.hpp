@@ -16,6 +16,8 @@ int run(Arguments arguments);
 /// Every other subcommand, and --help.
 int parseAndExecute(Arguments arguments);
 
+inline constexpr unsigned kMostJobs = 1024;
+
 struct CheckRequest {
   std::string stage = "resolve";
   std::string format = "text";
@@ -44,6 +46,6 @@ int graph(const RuntimeFlags& flags, const TreeFlags& treeFlags);
 /// `subject` is a file, or the name of a class.
 int dump(const RuntimeFlags& flags, const std::string& subject);
 
-int encrypt(const RuntimeFlags& flags, const std::string& input, const std::string& output);
+int encrypt(const RuntimeFlags& flags, const std::string& input, const std::string& output, bool force);
 
 }  // namespace classload::cli

@@ -1,21 +1,20 @@
 #include "cli/console.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
+#include <csignal>
 #include <cstdlib>
+#include <mutex>
 
-#include "base/text.hpp"
+#include "base/errors.hpp"
 #include "classfile/modified_utf8.hpp"
+#include "source/credentials.hpp"
+#include "source/quiet_write.hpp"
 
 namespace classload::cli {
 namespace {
-
-void print(std::FILE* stream, std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stream);
-  std::fflush(stream);
-}
 
 std::string_view variable(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
@@ -26,8 +25,34 @@ bool isTerminal(int descriptor) { return isatty(descriptor) != 0 && variable("TE
 
 }  // namespace
 
-void printOut(std::string_view text) { print(stdout, text); }
-void printError(std::string_view text) { print(stderr, text); }
+void prepareStandardStreams() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // It is opened the wrong way round, so that using it still fails.
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+void printOut(std::string_view text) {
+  if (const std::error_code error = vm::writeFully(STDOUT_FILENO, text)) {
+    throw Error("cannot write to standard output: " + error.message());
+  }
+}
+
+void printLog(std::string_view text) { vm::writeFully(STDOUT_FILENO, text); }
+
+void printError(std::string_view text) { vm::writeFully(STDERR_FILENO, vm::withoutCredentialsInText(text)); }
+
+std::function<void(std::string_view)> programOutput(int descriptor) {
+  // A pipe may take a long write in pieces, between which another thread's must not come.
+  return [descriptor, mutex = std::make_shared<std::mutex>()](std::string_view text) {
+    const std::lock_guard guard(*mutex);
+    if (const std::error_code error = vm::writeFully(descriptor, text)) {
+      vm::throwJava("java.io.IOException", error.message());
+    }
+  };
+}
 
 std::string escaped(std::string_view text) {
   const auto isPlain = [](char letter) { return letter >= ' ' && letter <= '~'; };

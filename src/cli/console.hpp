@@ -6,9 +6,18 @@
 
 namespace classload::cli {
 
-/// Both write at once, so that the two streams keep their order.
+/// Makes each failed write an error and no signal, and keeps files off a standard descriptor that is closed.
+void prepareStandardStreams();
+
+// All of these write at once, so that the two streams keep their order.
+/// A report, on standard output. Throws Error if it cannot be written.
 void printOut(std::string_view text);
+/// A line among a program's own output, which runs on if this cannot be written.
+void printLog(std::string_view text);
+/// On standard error. It may quote the command line, so URLs lose their credentials.
 void printError(std::string_view text);
+/// For Runtime::Options::out and err: writes to `descriptor`, and gives Java code an IOException if that fails.
+std::function<void(std::string_view)> programOutput(int descriptor);
 
 /// UTF-8 with its control characters spelt as "\u000a", so that a name from a class file stays text on one line.
 /// Bytes that are no UTF-8, as a file's name may have, become U+FFFD.

@@ -22,6 +22,7 @@ Bytes findClassFile(const RuntimeFlags& flags, const std::string& className) {
 }  // namespace
 
 int dump(const RuntimeFlags& flags, const std::string& subject) {
+  refuseUrl(subject);
   const bool isFile = subject.ends_with(".class") || subject.starts_with('/') || subject.starts_with('.');
   const ClassDump dumped = dumpClass(isFile ? Bytes::copyOf(readFile(subject)) : findClassFile(flags, subject));
   printOut(dumped.text);

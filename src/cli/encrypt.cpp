@@ -6,7 +6,7 @@
 
 namespace classload::cli {
 
-int encrypt(const RuntimeFlags& flags, const std::string& input, const std::string& output) {
+int encrypt(const RuntimeFlags& flags, const std::string& input, const std::string& output, bool /*force*/) {
   if (flags.keyFile().empty()) throw Error("encrypt needs --key-file FILE, a file of 32 random bytes");
   boost::system::error_code missing;
   if (boost::filesystem::equivalent(input, output, missing))

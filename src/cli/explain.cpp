@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/json.hpp"
 #include "cli/text_report.hpp"
 
 namespace classload::cli {
@@ -38,7 +39,7 @@ std::string asText(const Explanation& explanation) {
 }  // namespace
 
 int explain(const RuntimeFlags& flags, const TreeFlags& treeFlags, const ClassRequest& request) {
-  const LoaderTree tree(flags.options(), treeFlags);
+  const LoaderTree tree(flags.options(), flags.hotSpot(), treeFlags);
   const std::shared_ptr<ClassLoader> loader = tree.named(request.from);
   const std::string className = classNameFrom(request.className);
   const Explanation explanation = classload::explain(*loader, className);

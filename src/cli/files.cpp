@@ -29,12 +29,4 @@ std::string readFile(const std::string& path) {
   return content;
 }
 
-void writeFile(const std::string& path, const std::string& content) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wb"), std::fclose);
-  if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
-      std::fflush(file.get()) != 0) {
-    throw Error(vm::concat("could not write `", path, "': ", std::generic_category().message(errno)));
-  }
-}
-
 }  // namespace classload::cli

@@ -69,7 +69,7 @@ class Drawing {
 }  // namespace
 
 int graph(const RuntimeFlags& flags, const TreeFlags& treeFlags) {
-  const LoaderTree tree(optionsWithClasses("graph", flags, treeFlags), treeFlags);
+  const LoaderTree tree(optionsWithClasses("graph", flags, treeFlags), flags.hotSpot(), treeFlags);
   std::vector<std::shared_ptr<ClassLoader>> loaders = tree.loaders();
   while (auto parent = loaders.front()->getParent()) loaders.insert(loaders.begin(), std::move(parent));
   Drawing drawing;

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <boost/filesystem/operations.hpp>
-#include <cstdio>
 
+#include "api/runtime_with_flags.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
 
@@ -46,17 +46,17 @@ Runtime::Options optionsWithClasses(std::string_view command, const RuntimeFlags
   return flags.options();
 }
 
-Runtime::Options withLimits(Runtime::Options options) {
-  if (options.limits.heapBytes == 0) options.limits.heapBytes = std::size_t{1} << 30;
+Runtime::Options withLimits(Runtime::Options options, const HotSpotFlags& hotSpot) {
+  if (!hotSpot.sizesHeap()) options.limits.heapBytes = std::min(options.limits.heapBytes, std::size_t{1} << 30);
   options.limits.threads = 256;
   options.limits.callTime = std::chrono::seconds(10);
   return options;
 }
 
-LoaderTree::LoaderTree(Runtime::Options options, const TreeFlags& flags)
+LoaderTree::LoaderTree(Runtime::Options options, const HotSpotFlags& hotSpot, const TreeFlags& flags)
     : hooks_(options.classPath.hooks()),
-      runtime_(std::move(options)),
-      trace_(runtime_, flags.traceFile),
+      runtime_(vm::RuntimeWithFlags::make(std::move(options), hotSpot.vmFlags())),
+      trace_(runtime_, flags.traceFile, flags.force),
       loaders_{runtime_.systemLoader()} {
   if (!flags.tomcatBase.empty()) addTomcat(flags.tomcatBase);
   for (const std::string& war : flags.wars) {
@@ -109,7 +109,6 @@ std::shared_ptr<ClassLoader> LoaderTree::named(const std::string& name) const {
 
 void LoaderTree::finish(int status) const {
   trace_.write();
-  if (std::ferror(stdout) != 0) throw Error("could not write the report");
   exitNow(status);
 }
 

@@ -14,6 +14,8 @@ struct TreeFlags {
   /// "name=web,parent=app,order=child-first,path=a.jar:b.jar".
   std::vector<std::string> loaders;
   std::string traceFile;
+  /// Whether a trace or a baseline may replace a file of another kind.
+  bool force = false;
 
   bool namesClasses() const { return !tomcatBase.empty() || !wars.empty() || !loaders.empty(); }
 };
@@ -22,7 +24,7 @@ struct TreeFlags {
 class LoaderTree {
  public:
   /// Throws Error for a malformed flag.
-  LoaderTree(Runtime::Options options, const TreeFlags& flags);
+  LoaderTree(Runtime::Options options, const HotSpotFlags& hotSpot, const TreeFlags& flags);
 
   /// "app", then the others in the order in which they were made.
   const std::vector<std::shared_ptr<ClassLoader>>& loaders() const { return loaders_; }
@@ -47,6 +49,6 @@ class LoaderTree {
 Runtime::Options optionsWithClasses(std::string_view command, const RuntimeFlags& flags, const TreeFlags& tree);
 
 /// `options` with the limits under which initializers are run.
-Runtime::Options withLimits(Runtime::Options options);
+Runtime::Options withLimits(Runtime::Options options, const HotSpotFlags& hotSpot);
 
 }  // namespace classload::cli

@@ -1,14 +1,17 @@
+#include <unistd.h>
+
 #include <classload/sources.hpp>
 
 #include <array>
 #include <boost/filesystem/operations.hpp>
 #include <chrono>
-#include <csignal>
 #include <cstdio>
 
+#include "api/runtime_with_flags.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/launch.hpp"
 #include "source/manifest.hpp"
 #include "source/url.hpp"
 
@@ -21,45 +24,10 @@ Usage: classload run [FLAGS] CLASS [ARGUMENTS]
 
   -verbose:class                       print each class as it is loaded or unloaded
   --trace FILE                         write loading and initialization as a Chrome trace, for Perfetto
+  --force                              let the trace replace a file that is no trace
   -version                             print the JDK in use
 
 )";
-
-struct Launch {
-  RuntimeFlags flags;
-  /// The main class, or with -jar the file.
-  std::string target;
-  std::string traceFile;
-  bool isJar = false;
-  bool isVerbose = false;
-  bool wantsHelp = false;
-  bool wantsVersion = false;
-};
-
-Launch readLaunch(Arguments& arguments) {
-  Launch launch;
-  while (!arguments.empty()) {
-    const std::string word = arguments.take();
-    if (!word.starts_with('-')) {
-      launch.target = word;
-      break;
-    }
-    if (word == "-jar") {
-      launch.isJar = true;
-    } else if (word == "--trace" || word.starts_with("--trace=")) {
-      launch.traceFile = word == "--trace" ? arguments.takeValueOf(word) : word.substr(word.find('=') + 1);
-    } else if (word == "-verbose:class" || word == "-verbose" || word.starts_with("-Xlog:class+load")) {
-      launch.isVerbose = true;
-    } else if (word == "--help" || word == "-help" || word == "-h" || word == "-?") {
-      launch.wantsHelp = true;
-    } else if (word == "-version" || word == "--version") {
-      launch.wantsVersion = true;
-    } else if (!launch.flags.accept(word, arguments)) {
-      throw Error(vm::concat("Unrecognized option: ", word, "\n`classload run --help` lists the options."));
-    }
-  }
-  return launch;
-}
 
 std::shared_ptr<const vm::Manifest> manifestOf(const std::string& file, const ClassPath& path) {
   boost::system::error_code missing;
@@ -110,14 +78,14 @@ Subscription logClasses(Runtime& runtime) {
     const std::string news = event.kind == EventKind::Defined
                                  ? vm::concat("[class,load] ", event.className, " source: ", sourceOf(event))
                                  : "[class,unload] unloading class " + event.className;
-    printOut(vm::concat(uptime.data(), "[info]", escaped(news), '\n'));
+    printLog(vm::concat(uptime.data(), "[info]", escaped(news), '\n'));
   });
 }
 
 }  // namespace
 
 int run(Arguments arguments) {
-  const Launch launch = readLaunch(arguments);
+  const Launch launch = Launch::read(arguments);
   if (launch.wantsVersion) {
     const Runtime runtime(launch.flags.options());
     printOut(
@@ -139,16 +107,18 @@ int run(Arguments arguments) {
   for (const std::string& argument : programArguments) commandLine += ' ' + argument;
   options.properties.try_emplace("sun.java.command", commandLine);
   options.permissions = Permissions::all();
-  options.out = printOut;
-  options.err = printError;
-  // As under java, a program whose reader has gone runs on.
-  std::signal(SIGPIPE, SIG_IGN);
+  options.out = programOutput(STDOUT_FILENO);
+  options.err = programOutput(STDERR_FILENO);
 
-  Runtime runtime(std::move(options));
-  const Subscription log = launch.isVerbose ? logClasses(runtime) : Subscription();
-  const TraceFile trace(runtime, launch.traceFile);
+  Runtime runtime = vm::RuntimeWithFlags::make(std::move(options), launch.flags.hotSpot().vmFlagsForProgram());
+  const Subscription log = launch.flags.logsClasses() ? logClasses(runtime) : Subscription();
+  const TraceFile trace(runtime, launch.traceFile, launch.force);
   const int status = runtime.runMain(mainClass, programArguments);
-  trace.write();
+  // A slip in the class's name must not cost the trace of an earlier run.
+  const bool hasStarted = status == 0 || trace.sawDefinitionOf(vm::dotted(mainClass));
+  if (boost::system::error_code absent; hasStarted || !boost::filesystem::is_regular_file(launch.traceFile, absent)) {
+    trace.write();
+  }
   exitNow(status);
 }
 

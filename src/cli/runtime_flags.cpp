@@ -6,11 +6,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <charconv>
 #include <cstdlib>
+#include <utility>
 
+#include "api/refused_properties.hpp"
 #include "base/text.hpp"
+#include "cli/console.hpp"
+#include "source/ascii.hpp"
+#include "source/location_rules.hpp"
 
 namespace classload::cli {
 namespace {
@@ -24,45 +27,28 @@ constexpr std::array<std::string_view, 8> kAssertionFlags{"-ea",
                                                           "-disableassertions",
                                                           "-enablesystemassertions",
                                                           "-disablesystemassertions"};
-/// These tune what only HotSpot has. Start scripts are full of them.
-constexpr std::string_view kIdleFlags[] = {"-XX:",
-                                           "-Xms",
-                                           "-Xmn",
-                                           "-Xshare:",
-                                           "-Xint",
-                                           "-Xmixed",
-                                           "-Xbatch",
-                                           "-Xrs",
-                                           "-Xcheck:jni",
-                                           "-Xlog:gc",
-                                           "-verbose:gc",
-                                           "-server",
-                                           "-client",
-                                           "-noverify",
-                                           "-Xverify:none",
-                                           "-Xverify:remote",
-                                           "--illegal-access=",
-                                           "--enable-native-access="};
-constexpr std::string_view kMaxHeapSize = "-XX:MaxHeapSize=";
-constexpr std::size_t kLargestStack = std::size_t{1} << 30;
+/// These tune or log what only HotSpot has, and start scripts are full of them. JDK 17 ignores --illegal-access too.
+constexpr std::string_view kIdleFlags[] = {"-Xint",         "-Xmixed",      "-Xcomp",     "-Xbatch",     "-Xrs",
+                                           "-Xcheck:jni",   "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xlog:async",
+                                           "-Xlog:disable", "-verbose:gc",  "-server",    "-client"};
+constexpr std::string_view kIdlePrefixes[] = {"-Xmn", "-Xlog:gc",
+                                              "-Xloggc:", "--illegal-access=", "--enable-native-access="};
+constexpr std::string_view kOptionsFile = "-XX:VMOptionsFile=";
+
+bool isIdle(const std::string& word) {
+  return std::count(std::begin(kIdleFlags), std::end(kIdleFlags), word) != 0 ||
+         std::any_of(std::begin(kIdlePrefixes), std::end(kIdlePrefixes),
+                     [&](auto idle) { return word.starts_with(idle); });
+}
+
+/// "-Xlog:WHAT:OUTPUT:DECORATORS" counts only if it logs to standard output.
+bool asksForClassLog(const std::string& word) {
+  if (!word.starts_with("-Xlog:class+load")) return word == "-verbose:class" || word == "-verbose";
+  const std::vector<std::string_view> parts = vm::splitAtAny(word, ":");
+  return !parts[1].ends_with("=off") && (parts.size() < 3 || parts[2].empty() || parts[2] == "stdout");
+}
 
 const char* classPathVariable() { return std::getenv("CLASSPATH"); }  // NOLINT(concurrency-mt-unsafe)
-
-/// "-Xmx64m" and the like: a number of bytes, or of k, m, g or t.
-std::size_t sizeIn(const std::string& flag, std::string_view what, std::size_t least, std::size_t most) {
-  constexpr std::string_view kUnits = "kmgt";
-  const char* last = flag.data() + flag.size();
-  std::size_t number = 0;
-  const auto [unitAt, error] =
-      std::from_chars(flag.data() + (flag.starts_with(kMaxHeapSize) ? kMaxHeapSize : "-Xmx").size(), last, number);
-  const std::size_t unit = kUnits.find(static_cast<char>(std::tolower(static_cast<unsigned char>(*unitAt))));
-  const bool hasUnit = unitAt + 1 == last && unit != std::string_view::npos;
-  const std::size_t shift = hasUnit ? 10 * (unit + 1) : 0;
-  if (error != std::errc() || (unitAt != last && !hasUnit) || number > (most >> shift) || number << shift < least) {
-    throw Error(vm::concat("Invalid ", what, " size: ", flag));
-  }
-  return number << shift;
-}
 
 }  // namespace
 
@@ -79,6 +65,7 @@ std::string_view RuntimeFlags::help() {
   --enable-preview                     accept classes that use preview features
   -DNAME=VALUE, -ea, -da, -esa, -dsa   system properties and assertions
   -XmxSIZE, -XssSIZE                   limits on the heap and on each stack, such as 64m
+  -XX:FLAG                             MaxRAMPercentage, ActiveProcessorCount and others; tuning flags do nothing
   -Xverify:all                         verify the JDK's own classes too
   @FILE                                read arguments from a file
 )";
@@ -86,6 +73,21 @@ std::string_view RuntimeFlags::help() {
 
 bool RuntimeFlags::accept(const std::string& word, Arguments& rest) {
   return acceptWithValue(word, rest) || acceptJoined(word);
+}
+
+void RuntimeFlags::acceptVmOptions(std::string_view text, const std::string& origin) {
+  for (const std::string& word : splitOptions(text, origin)) {
+    const bool isModuleFlag = word.starts_with("--add-") && word.find('=') != std::string::npos;
+    if (Arguments none({}); !(isModuleFlag ? acceptWithValue(word, none) : acceptJoined(word))) {
+      throw Error(vm::concat("Unrecognized option in ", origin, ": ", word));
+    }
+  }
+}
+
+void RuntimeFlags::acceptOptionsFile(const std::string& path) {
+  if (std::exchange(isInOptionsFile_, true)) throw Error("A VM options file may not name another: " + path);
+  acceptVmOptions(readOptionsFile(path), path);
+  isInOptionsFile_ = false;
 }
 
 bool RuntimeFlags::acceptWithValue(const std::string& word, Arguments& rest) {
@@ -119,18 +121,16 @@ bool RuntimeFlags::acceptJoined(const std::string& word) {
   } else if (word.starts_with(kBootAppend)) {
     const ClassPath appended = ClassPath::parse(word.substr(kBootAppend.size()));
     for (const Location& location : appended.locations()) options_.bootAppend.add(location);
-  } else if (word.starts_with("-Xmx") || word.starts_with(kMaxHeapSize)) {
-    options_.limits.heapBytes = sizeIn(word, "maximum heap", 1, SIZE_MAX);
-  } else if (word.starts_with("-Xss")) {
-    options_.limits.stackBytes = sizeIn(word, "thread stack", 0, kLargestStack);
+  } else if (word.starts_with(kOptionsFile)) {
+    acceptOptionsFile(word.substr(kOptionsFile.size()));
+  } else if (asksForClassLog(word)) {
+    logsClasses_ = true;
   } else if (word == "--enable-preview") {
     options_.enablePreview = true;
-  } else if (word == "-Xverify:all") {
-    options_.verifyJdk = true;
   } else if (std::count(kAssertionFlags.begin(), kAssertionFlags.end(), word.substr(0, word.find(':'))) != 0) {
     options_.assertions.push_back(word);
   } else {
-    return std::any_of(std::begin(kIdleFlags), std::end(kIdleFlags), [&](auto idle) { return word.starts_with(idle); });
+    return hotSpot_.accept(word) || isIdle(word);
   }
   return true;
 }
@@ -141,6 +141,10 @@ void RuntimeFlags::setProperty(const std::string& definition) {
   const std::string value = equals != std::string::npos ? definition.substr(equals + 1) : "";
   if (name == "java.class.path") {
     classPath_ = value;
+    return;
+  }
+  if (vm::isReservedModuleProperty(name)) {
+    printError(vm::concat("warning: ignoring -D", escaped(name), ", as java does: the name is reserved\n"));
     return;
   }
   if (name == "java.ext.dirs" && !value.empty()) options_.extensionPath = ClassPath::parse(value);
@@ -155,13 +159,16 @@ Runtime::Options RuntimeFlags::options() const {
   return optionsWith(locations_.empty() && variable != nullptr ? ClassPath::parse(variable) : ClassPath());
 }
 
-Runtime::Options RuntimeFlags::optionsForJar(const std::string& jar) const { return optionsWith({jar}); }
+Runtime::Options RuntimeFlags::optionsForJar(const std::string& jar) const {
+  return optionsWith({vm::LocationAccess::make(jar, vm::LocationRules::MainJar)});
+}
 
 Runtime::Options RuntimeFlags::optionsWith(ClassPath path) const {
   for (const std::string& location : locations_) path.add(location);
   path = path.with(http::urls()).with(sqlite::urls());
   if (!keyFile_.empty()) path = path.with(crypto::decryption(crypto::Key::fromFile(keyFile_)));
   Runtime::Options options = options_;
+  hotSpot_.applyTo(options);
   options.classPath = path.with(crypto::signatures());
   return options;
 }

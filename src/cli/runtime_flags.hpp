@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "cli/arguments.hpp"
+#include "cli/hotspot_flags.hpp"
 
 namespace classload::cli {
 
@@ -16,6 +17,10 @@ class RuntimeFlags {
 
   /// Takes in `word`, and its value from `rest`, if it is one of these flags. Throws Error for a bad value.
   bool accept(const std::string& word, Arguments& rest);
+  /// Takes in the text of JAVA_TOOL_OPTIONS or the like, where each flag is one word. Throws Error, which names
+  /// `origin`, for any other word.
+  void acceptVmOptions(std::string_view text, const std::string& origin);
+  void forgetClassPath() { classPath_.reset(); }
 
   /// Whether -cp, --location or CLASSPATH says where the classes are.
   bool namesClasses() const;
@@ -26,10 +31,14 @@ class RuntimeFlags {
   Runtime::Options optionsForJar(const std::string& jar) const;
   /// Empty unless --key-file was given.
   const std::string& keyFile() const { return keyFile_; }
+  const HotSpotFlags& hotSpot() const { return hotSpot_; }
+  /// Whether -verbose:class was given.
+  bool logsClasses() const { return logsClasses_; }
 
  private:
   bool acceptWithValue(const std::string& word, Arguments& rest);
   bool acceptJoined(const std::string& word);
+  void acceptOptionsFile(const std::string& path);
   void setProperty(const std::string& definition);
   Runtime::Options optionsWith(ClassPath path) const;
 
@@ -37,6 +46,9 @@ class RuntimeFlags {
   std::optional<std::string> classPath_;
   std::vector<std::string> locations_;
   std::string keyFile_;
+  HotSpotFlags hotSpot_;
+  bool logsClasses_ = false;
+  bool isInOptionsFile_ = false;
 };
 
 }  // namespace classload::cli

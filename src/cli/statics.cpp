@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/json.hpp"
 #include "cli/text_report.hpp"
 
 namespace classload::cli {
@@ -33,7 +34,7 @@ std::string asText(const StaticsReport& report) {
 }  // namespace
 
 int statics(const RuntimeFlags& flags, const TreeFlags& treeFlags, const ClassRequest& request) {
-  const LoaderTree tree(withLimits(flags.options()), treeFlags);
+  const LoaderTree tree(withLimits(flags.options(), flags.hotSpot()), flags.hotSpot(), treeFlags);
   const Class type = tree.named(request.from)->loadClass(classNameFrom(request.className));
   const StaticsReport report = watchInitialization(type);
   printOut(request.format == "json" ? asJson(report) : asText(report));

@@ -2,27 +2,28 @@
 
 #include <classload/trace.hpp>
 
-#include "cli/files.hpp"
-#include "cli/json.hpp"
+#include <optional>
+
+#include "source/file_writer.hpp"
 
 namespace classload::cli {
 
 /// `--trace FILE`. With an empty path it does nothing.
 class TraceFile {
  public:
-  /// Throws Error at once if the file cannot be written.
-  TraceFile(Runtime& runtime, std::string path) : path_(std::move(path)) {
-    if (!path_.empty()) trace_.emplace(runtime);
-    write();
-  }
+  /// Throws Error at once if the file cannot be written, but leaves it alone until write().
+  TraceFile(Runtime& runtime, const std::string& path, bool force);
 
-  void write() const {
-    if (trace_) writeFile(path_, asJson(trace_->spans()));
-  }
+  bool sawDefinitionOf(std::string_view className) const;
+  void write() const;
 
  private:
-  std::string path_;
-  std::optional<Trace> trace_;
+  struct Recording {
+    vm::FileWriter file;
+    Trace trace;
+  };
+
+  std::optional<Recording> recording_;
 };
 
 }  // namespace classload::cli

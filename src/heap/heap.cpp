@@ -43,7 +43,12 @@ std::byte* Heap::allocate(Mutator& mutator, std::size_t bytes) {
   }
   // A heap that is nearly full would be collected again after every few objects.
   if (std::byte* memory = tryAllocate(mutator, bytes, limit - limit / 64)) return memory;
-  throwJava("java.lang.OutOfMemoryError", "Java heap space");
+  throwOutOfMemory();
+}
+
+void Heap::throwOutOfMemory(std::string_view message) const {
+  if (settings_.onExhausted) settings_.onExhausted(message);
+  throwJava("java.lang.OutOfMemoryError", std::string(message));
 }
 
 std::byte* Heap::tryAllocate(Mutator& mutator, std::size_t bytes, std::size_t limit) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -54,6 +55,8 @@ struct HeapSettings {
   std::size_t limitBytes = std::size_t{1} << 30;
   /// For tests: collect at every so many allocations, and spoil the dead, so that a missing root shows. 0 is off.
   std::size_t stressInterval = 0;
+  /// Gets the message of each OutOfMemoryError of the heap before it is thrown. May be empty.
+  std::function<void(std::string_view)> onExhausted{};
 };
 
 /// A stop-the-world mark and sweep collector that moves nothing. It also finds the class spaces to unload.
@@ -81,6 +84,7 @@ class Heap {
 
   std::size_t usedBytes() const;
   std::size_t limitBytes() const { return settings_.limitBytes; }
+  [[noreturn]] void throwOutOfMemory(std::string_view message = "Java heap space") const;
 
  private:
   friend class GlobalRoot;

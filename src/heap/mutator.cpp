@@ -24,7 +24,7 @@ std::byte* Mutator::allocateSlowly(std::size_t bytes) { return world_.heap->allo
 
 Ref Mutator::allocateArray(RuntimeClass& arrayType, std::int32_t length) {
   if (length < 0) throwJava("java.lang.NegativeArraySizeException", concat(length));
-  if (length > INT32_MAX - 2) throwJava("java.lang.OutOfMemoryError", "Requested array size exceeds VM limit");
+  if (length > INT32_MAX - 2) world_.heap->throwOutOfMemory("Requested array size exceeds VM limit");
   Ref array = allocate(arrayType, kArrayDataOffset + std::size_t{arrayType.elementSize} * length);
   array->store(kArrayLengthOffset, length);
   return array;

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "jdk/vm_flags.hpp"
+
 namespace classload::vm {
 
 struct JdkSettings {
@@ -23,6 +25,7 @@ struct JdkSettings {
   std::vector<std::string> assertionFlags{};
   /// Whether the host has set a size for stacks, which a thread then cannot ask to exceed.
   bool limitsStacks = false;
+  VmFlags flags{};
 };
 
 }  // namespace classload::vm

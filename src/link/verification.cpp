@@ -90,10 +90,15 @@ void verifyHidden(Mutator& mutator, const RuntimeClass& type) {
 void verifyIfNeeded(Mutator& mutator, RuntimeClass& type, const ClassFile& file) {
   const bool isForced = type.origin->isClassLibrary && mutator.world().loaders->settings().verifyJdk;
   if (!isForced && (type.isTrusted || isReflectionAccessor(type))) return;
-  if (type.isHidden) {
-    verifyHidden(mutator, type);
-  } else {
-    verifyAs(mutator, type, file);
+  try {
+    if (type.isHidden) {
+      verifyHidden(mutator, type);
+    } else {
+      verifyAs(mutator, type, file);
+    }
+  } catch (const VerifyError& error) {
+    if (const auto& notify = mutator.world().loaders->settings().onVerifyError) notify(error.what());
+    throw;
   }
 }
 

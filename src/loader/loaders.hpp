@@ -38,6 +38,8 @@ struct LoaderSettings {
   /// Further roots of the boot layer, as --add-modules lists them: "java.se,jdk.incubator.vector" or "ALL-SYSTEM".
   std::vector<std::string> addModules{};
   JarSettings jars{};
+  /// Gets the message of each VerifyError before it is thrown. May be empty.
+  std::function<void(std::string_view)> onVerifyError{};
 };
 
 /// All loaders of one World: it makes them, lists them and their classes, and unloads them. Thread-safe.

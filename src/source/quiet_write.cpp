@@ -33,9 +33,9 @@ std::int64_t withoutWriteSignals(FunctionRef<std::int64_t()> call) {
   return result;
 }
 
-std::error_code writeQuietly(int descriptor, std::string_view bytes) {
+std::error_code writeFully(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
-    const std::int64_t count = withoutWriteSignals([&] { return ::write(descriptor, bytes.data(), bytes.size()); });
+    const std::int64_t count = ::write(descriptor, bytes.data(), bytes.size());
     if (count >= 0) {
       bytes.remove_prefix(static_cast<std::size_t>(count));
     } else if (errno == EAGAIN) {
@@ -46,6 +46,11 @@ std::error_code writeQuietly(int descriptor, std::string_view bytes) {
     }
   }
   return {};
+}
+
+std::error_code writeQuietly(int descriptor, std::string_view bytes) {
+  const std::int64_t error = withoutWriteSignals([&] { return writeFully(descriptor, bytes).value(); });
+  return {static_cast<int>(error), std::generic_category()};
 }
 
 }  // namespace classload::vm

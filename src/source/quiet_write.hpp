@@ -13,7 +13,9 @@ namespace classload::vm {
 /// and no SIGPIPE. A file past RLIMIT_FSIZE gives EFBIG and no SIGXFSZ. The host's handlers and mask stay as they were.
 std::int64_t withoutWriteSignals(FunctionRef<std::int64_t()> call);
 
-/// Writes all of `bytes`, and waits if the descriptor is non-blocking. Raises neither signal.
+/// Writes all of `bytes`, and waits if the descriptor is non-blocking. It is for a process that ignores both signals.
+std::error_code writeFully(int descriptor, std::string_view bytes);
+/// The same for any process: it raises neither signal.
 std::error_code writeQuietly(int descriptor, std::string_view bytes);
 
 }  // namespace classload::vm

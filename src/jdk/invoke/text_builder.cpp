@@ -22,7 +22,7 @@ std::string_view bytesOf(const char16_t& character) {
 void TextBuilder::checkRoomFor(std::size_t characters) const {
   const std::size_t bytes = bytes_.size() + (isLatin1_ ? characters : 2 * characters);
   if (bytes > INT32_MAX) throwJava("java.lang.OutOfMemoryError", "Overflow: String length out of range");
-  if (bytes > thread_.world().heap->limitBytes()) throwJava("java.lang.OutOfMemoryError", "Java heap space");
+  if (bytes > thread_.world().heap->limitBytes()) thread_.world().heap->throwOutOfMemory();
 }
 
 void TextBuilder::appendLatin1(std::string_view text) {

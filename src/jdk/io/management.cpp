@@ -9,6 +9,7 @@
 #include "interp/strings.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
+#include "jdk/jdk.hpp"
 #include "loader/loaders.hpp"
 
 namespace classload::vm {
@@ -79,10 +80,14 @@ Ref memoryUsage(Thread& thread, Ref /*bean*/, bool ofHeap) {
   return construct(thread, "java/lang/management/MemoryUsage", "(JJJJ)V", kUndefined, used, used, most);
 }
 
-template <auto kCount>
-std::int64_t machineMemory(Thread& /*thread*/) {
+std::int64_t totalMemorySize(Thread& thread) {
+  return static_cast<std::int64_t>(usableMemory(Jdk::of(thread).settings().flags.cgroups));
+}
+
+std::int64_t freeMemorySize(Thread& thread) {
   struct sysinfo machine {};
-  return ::sysinfo(&machine) == 0 ? static_cast<std::int64_t>(machine.*kCount * machine.mem_unit) : -1;
+  if (::sysinfo(&machine) != 0) return -1;
+  return std::min(static_cast<std::int64_t>(machine.freeram * machine.mem_unit), totalMemorySize(thread));
 }
 
 }  // namespace
@@ -114,8 +119,8 @@ void addManagementNatives(NativeTable& natives) {
   natives.addIfNative("com/sun/management/internal/OperatingSystemImpl",
                       {
                           {"initialize", native<nothingToDo>},
-                          {"getTotalMemorySize", native<machineMemory<&sysinfo::totalram>>},
-                          {"getFreeMemorySize", native<machineMemory<&sysinfo::freeram>>},
+                          {"getTotalMemorySize", native<totalMemorySize>},
+                          {"getFreeMemorySize", native<freeMemorySize>},
                       });
   // A Runtime has none of HotSpot's flags, so asking for one is an IllegalArgumentException.
   natives.addIfNative("com/sun/management/internal/Flag", {

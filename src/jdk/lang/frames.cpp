@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "jdk/jdk.hpp"
+
 namespace classload::vm {
 namespace {
-
-constexpr std::size_t kMostFramesInTrace = 1024;
 
 bool isAnnotated(const RuntimeMethod& method, std::string_view annotation) {
   const RuntimeClass& owner = *method.owner;
@@ -38,6 +38,7 @@ bool isTransparentToCallers(const RuntimeMethod& method) {
 }
 
 std::vector<FrameInfo> visibleFrames(const Thread& thread, const RuntimeClass* making) {
+  const std::size_t mostFrames = Jdk::of(thread).settings().flags.stackTraceDepth;
   std::vector<FrameInfo> frames;
   thread.walkFrames([&](const FrameInfo& frame) {
     const RuntimeMethod& method = *frame.method;
@@ -46,7 +47,7 @@ std::vector<FrameInfo> visibleFrames(const Thread& thread, const RuntimeClass* m
     if (makesThrowable) return true;
     making = nullptr;
     if (!isHiddenFrame(method)) frames.push_back(frame);
-    return frames.size() < kMostFramesInTrace;
+    return frames.size() < mostFrames;
   });
   return frames;
 }

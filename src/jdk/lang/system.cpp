@@ -1,9 +1,8 @@
-#include <thread>
-
 #include "interp/strings.hpp"
 #include "interp/throwables.hpp"
 #include "jdk/boot/properties.hpp"
 #include "jdk/boot/start_up.hpp"
+#include "jdk/jdk.hpp"
 #include "jdk/lang/frames.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "loader/loaders.hpp"
@@ -38,8 +37,8 @@ void loadLibrary(Thread& thread, Ref name) {
 
 void loadLibraryOfRuntime(Thread& thread, Ref /*runtime*/, Ref name) { loadLibrary(thread, name); }
 
-std::int32_t availableProcessors(Thread& /*thread*/) {
-  return static_cast<std::int32_t>(std::max(1U, std::thread::hardware_concurrency()));
+std::int32_t availableProcessors(Thread& thread) {
+  return static_cast<std::int32_t>(Jdk::of(thread).settings().flags.processorCount());
 }
 
 std::int64_t maxMemory(Thread& thread) { return heapLimit(thread); }
@@ -49,6 +48,7 @@ std::int64_t freeMemory(Thread& thread) {
 }
 
 void collect(Thread& thread) {
+  if (!Jdk::of(thread).settings().flags.allowsExplicitGc) return;
   thread.world().loaders->collect(thread);
   StartUp::of(thread).references.awaitIdle(thread);
 }

@@ -167,7 +167,11 @@ void dispatchUncaught(Thread& thread, const JavaException& error) {
 void printToHost(Thread& thread, std::string_view text) {
   const auto& sink = Jdk::of(thread).settings().err;
   const SafeRegion safe(thread);
-  if (sink) sink(text);
+  try {
+    if (sink) sink(text);
+  } catch (const JavaException&) {
+    // Standard error cannot be written, so there is nowhere to say so.
+  }
 }
 
 }  // namespace classload::vm

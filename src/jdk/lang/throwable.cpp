@@ -20,7 +20,8 @@ void* addressIn(Ref throwable, std::string_view field) {
 }
 
 void recordFrames(Thread& thread, Ref throwable, const RuntimeClass* making) {
-  const std::vector<FrameInfo> frames = visibleFrames(thread, making);
+  const std::vector<FrameInfo> frames =
+      Jdk::of(thread).settings().flags.hasStackTraces ? visibleFrames(thread, making) : std::vector<FrameInfo>();
   storeValue(addressIn(throwable, "backtrace"), newBacktrace(thread, frames));
   storeValue(addressIn(throwable, "depth"), static_cast<std::int32_t>(frames.size()));
 }
@@ -52,6 +53,7 @@ Ref stackTraceElements(Thread& thread, Ref source, std::int32_t /*depth*/) {
 }
 
 Ref nullPointerMessage(Thread& thread, Ref self) {
+  if (!Jdk::of(thread).settings().flags.describesNullPointers) return nullptr;
   const std::vector<FrameInfo> frames = framesIn(readField<Ref>(thread, addressIn(self, "backtrace")));
   const std::string message = frames.empty() ? "" : describeNullPointer(frames[0]);
   return message.empty() ? nullptr : newString(thread, decodeModifiedUtf8(message));

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "source/machine_share.hpp"
+
+namespace classload::vm {
+
+/// What the command's flags ask of a Runtime beyond Runtime::Options. A host gets the defaults.
+struct VmFlags {
+  Cgroups cgroups = Cgroups::Heeded;
+  /// What availableProcessors() answers; 0 is to count them.
+  unsigned processors = 0;
+  /// Whether System.gc() collects.
+  bool allowsExplicitGc = true;
+  /// Whether a Throwable records the stack, and how many frames a stack trace has at most.
+  bool hasStackTraces = true;
+  std::size_t stackTraceDepth = 1024;
+  /// Whether a NullPointerException says what was null.
+  bool describesNullPointers = true;
+  /// These are called with the error's message before it is thrown. They must not use the Runtime.
+  std::function<void(std::string_view)> onHeapExhausted{};
+  std::function<void(std::string_view)> onVerifyError{};
+
+  unsigned processorCount() const { return processors != 0 ? processors : usableProcessors(cgroups); }
+};
+
+}  // namespace classload::vm
