@@ -43,6 +43,7 @@ LoaderSettings loaderSettingsFor(const Runtime::Options& options, const VmFlags&
                           .previewEnabled = options.enablePreview,
                           .verifyJdk = options.verifyJdk,
                           .addModules = options.addModules,
+                          .jars = JarSettings::from(options.properties),
                           .onVerifyError = flags.onVerifyError};
   try {
     if (options.core != Core::BuiltIn) settings.jdk = JdkHome::find(options.javaHome);

@@ -1,7 +1,6 @@
 #include <classload/check.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -124,10 +123,6 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
       request.verifyJdk ? includeWholeJdk(runtimeOptions) : std::vector<std::string>();
   if (options.stage == CheckStage::Initialize) {
     runtimeOptions = withLimits(std::move(runtimeOptions), flags.hotSpot());
-  } else {
-    // libzip 1.7 calls mktime for each entry of a jar, and without TZ each call looks at /etc/localtime again.
-    // No Java code runs that could see the variable.
-    setenv("TZ", "UTC0", 0);  // NOLINT(concurrency-mt-unsafe)
   }
   const LoaderTree tree(std::move(runtimeOptions), flags.hotSpot(), treeFlags);
 
