@@ -169,7 +169,7 @@ Runtime::Options RuntimeFlags::optionsWith(ClassPath path) const {
   if (!keyFile_.empty()) path = path.with(crypto::decryption(crypto::Key::fromFile(keyFile_)));
   Runtime::Options options = options_;
   hotSpot_.applyTo(options);
-  options.classPath = path.with(crypto::signatures());
+  options.classPath = std::move(path);
   return options;
 }
 

@@ -25,7 +25,7 @@ class RuntimeFlags {
   /// Whether -cp, --location or CLASSPATH says where the classes are.
   bool namesClasses() const;
   bool hasLocations() const { return !locations_.empty(); }
-  /// The options for a JDK's Runtime, with a class path that opens URLs, decrypts and checks signatures.
+  /// The options for a JDK's Runtime, with a class path that opens URLs and decrypts.
   Runtime::Options options() const;
   /// As options(), with `jar` in place of -cp.
   Runtime::Options optionsForJar(const std::string& jar) const;

@@ -38,7 +38,7 @@ TEST_CASE("a subcommand replaces a file of another kind only by force, and never
   const ProbeFolder folder;
   folder.write("key", std::string(32, 'k'));
   const std::string line = GENERATE("check -cp . --stage load --write-baseline out $F", "graph -cp . --trace out $F",
-                                    "run $F --trace out Probe");
+                                    "run $F --trace out Probe", "encrypt plain.jar out --key-file key $F");
   CAPTURE(line);
   if (line.starts_with("encrypt")) REQUIRE(folder.shell(defaultJdk() + "/bin/jar cf plain.jar key").status == 0);
   const std::string out = folder.write("out", "# My notes\n");
