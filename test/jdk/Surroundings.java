@@ -11,7 +11,7 @@ import java.util.Locale;
 public class Surroundings {
     public static void main(String[] args) {
         System.out.println(Locale.getDefault(Locale.Category.DISPLAY) + " " + Locale.getDefault(Locale.Category.FORMAT));
-        System.out.println(Charset.defaultCharset() + " " + System.getProperty("native.encoding"));
+        System.out.println(Charset.defaultCharset() + " " + System.getProperty("native.encoding") + " \u20ac");
     }
 
     /** Makes `target` as long as `source`, and says how that ended. */

@@ -16,22 +16,22 @@ std::string_view nameOf(StandardStream stream) {
   return kNames[static_cast<std::size_t>(stream)];
 }
 
-std::optional<std::string> requestedEncoding(const Thread& thread, StandardStream stream) {
+std::string encodingOf(const Thread& thread, StandardStream stream) {
   const bool hasStandardKey = Jdk::of(thread).version() >= 19;
   const std::string key = concat("std", nameOf(stream), ".encoding");
   std::optional<std::string> name = hasStandardKey ? hostProperty(thread, key) : std::nullopt;
   if (!name) name = hostProperty(thread, "sun." + key);
   if (!name && !hasStandardKey) name = hostProperty(thread, "file.encoding");
-  return name;
+  return name ? *name : standardStreamEncoding(thread);
 }
 
 Ref charsetOf(Thread& thread, StandardStream stream) {
   // Charset first: the other way round, its initializer may read the INSTANCE that is not there yet.
   initializedBootClass(thread, "java/nio/charset/Charset");
   Ref charset = nullptr;
-  if (const std::optional<std::string> name = requestedEncoding(thread, stream)) {
+  if (const std::string name = encodingOf(thread, stream); name != "UTF-8") {
     charset = callStatic<Ref>(thread, "java/nio/charset/Charset", "lookup",
-                              "(Ljava/lang/String;)Ljava/nio/charset/Charset;", newString(thread, *name));
+                              "(Ljava/lang/String;)Ljava/nio/charset/Charset;", newString(thread, name));
   }
   return charset != nullptr ? charset : getStatic(thread, initializedBootClass(thread, "sun/nio/cs/UTF_8"), "INSTANCE");
 }
