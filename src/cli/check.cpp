@@ -143,8 +143,8 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
     newBaseline->write(Baseline(report.findings).text());
     tree.finish(kClean);
   }
-  const bool hasFailed = std::any_of(report.verdicts.begin(), report.verdicts.end(),
-                                     [](const Verdict& it) { return it.error.has_value(); });
+  const bool hasFailed = tree.hasFailedWebapp() || std::any_of(report.verdicts.begin(), report.verdicts.end(),
+                                                               [](const Verdict& it) { return it.error.has_value(); });
   tree.finish(hasFailed || (request.isStrict && countOf(report, "warning") != 0) ? kFindings : kClean);
 }
 

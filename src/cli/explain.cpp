@@ -30,6 +30,10 @@ std::string asText(const Explanation& explanation) {
   for (const ShadowedCopy& copy : explanation.shadowed) {
     outcome.push_back(
         {"shadowed", escaped(copy.place.text()) + (copy.differs ? ", which differs" : ", the same bytes")});
+    if (copy.differs && copy.dependsOnOrder) {
+      outcome.push_back(
+          {"warning", "Tomcat does not sort the jars of this folder, so the winner depends on their order"});
+    }
   }
   // The error's account has the near misses.
   if (explanation.error) outcome.push_back({"error", explanation.error->what()});

@@ -101,7 +101,7 @@ std::string asJson(const Explanation& explanation) {
                 {"detail", event.detail}};
   };
   const auto copyOf = [](const ShadowedCopy& copy) {
-    return Json{{"place", placeOf(copy.place)}, {"differs", copy.differs}};
+    return Json{{"place", placeOf(copy.place)}, {"differs", copy.differs}, {"dependsOnOrder", copy.dependsOnOrder}};
   };
   return textOf({{"format", kFormat},
                  {"steps", arrayOf(explanation.steps, stepOf)},

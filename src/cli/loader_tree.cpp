@@ -37,6 +37,10 @@ Delegation delegationOf(const std::string& order) {
   throw Error("--loader: the order is parent-first or child-first, not " + order);
 }
 
+std::string describeFailedWebapp(const std::string& name, const std::string& reason) {
+  return vm::concat("Tomcat would not start ", name, ": ", reason);
+}
+
 }  // namespace
 
 Runtime::Options optionsWithClasses(std::string_view command, const RuntimeFlags& flags, const TreeFlags& tree) {
@@ -55,6 +59,7 @@ Runtime::Options withLimits(Runtime::Options options, const HotSpotFlags& hotSpo
 
 LoaderTree::LoaderTree(Runtime::Options options, const HotSpotFlags& hotSpot, const TreeFlags& flags)
     : hooks_(options.classPath.hooks()),
+      properties_(options.properties),
       runtime_(vm::RuntimeWithFlags::make(std::move(options), hotSpot.vmFlags())),
       trace_(runtime_, flags.traceFile, flags.force),
       loaders_{runtime_.systemLoader()} {
@@ -77,8 +82,13 @@ void LoaderTree::add(std::shared_ptr<ClassLoader> loader) {
 
 void LoaderTree::addTomcat(const std::string& base) {
   const char* home = std::getenv("CATALINA_HOME");  // NOLINT(concurrency-mt-unsafe)
-  const TomcatTree tree =
-      TomcatTree::open(runtime_.systemLoader(), base, {.home = home != nullptr ? home : "", .hooks = hooks_});
+  const TomcatTree tree = TomcatTree::open(
+      runtime_.systemLoader(), base, {.home = home != nullptr ? home : "", .hooks = hooks_, .properties = properties_});
+  for (const std::string& warning : tree.warnings) printError(vm::concat("warning: ", escaped(warning), '\n'));
+  failedWebapps_ = tree.failedWebapps;
+  for (const auto& [name, reason] : failedWebapps_) {
+    printError(vm::concat("warning: ", escaped(describeFailedWebapp(name, reason)), '\n'));
+  }
   for (const auto& loader : {tree.common, tree.server, tree.shared}) add(loader);
   for (const auto& [name, loader] : tree.webapps) add(loader);
 }
@@ -97,6 +107,9 @@ void LoaderTree::addDescribed(const std::string& description) {
 
 std::shared_ptr<ClassLoader> LoaderTree::named(const std::string& name) const {
   if (name.empty()) return loaders_.back();
+  if (const auto failed = failedWebapps_.find(name); failed != failedWebapps_.end()) {
+    throw Error(describeFailedWebapp(name, failed->second));
+  }
   std::vector<std::shared_ptr<ClassLoader>> all{runtime_.bootstrapLoader(), runtime_.platformLoader()};
   all.insert(all.end(), loaders_.begin(), loaders_.end());
   // A web application may be called "app" too, and is then the one that is meant.

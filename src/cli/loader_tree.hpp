@@ -30,6 +30,8 @@ class LoaderTree {
   const std::vector<std::shared_ptr<ClassLoader>>& loaders() const { return loaders_; }
   /// A built-in loader or one of loaders(); the last of those for an empty name. Throws Error, listing the names.
   std::shared_ptr<ClassLoader> named(const std::string& name) const;
+  /// Whether Tomcat would fail to start an application, which then has no loader here.
+  bool hasFailedWebapp() const { return !failedWebapps_.empty(); }
 
   /// Writes the trace, if one was asked for, and ends the process.
   [[noreturn]] void finish(int status) const;
@@ -40,9 +42,12 @@ class LoaderTree {
   void addDescribed(const std::string& description);
 
   std::vector<SourceHook> hooks_;
+  std::map<std::string, std::string> properties_;
   Runtime runtime_;
   TraceFile trace_;
   std::vector<std::shared_ptr<ClassLoader>> loaders_;
+  /// By name, each with the reason.
+  std::map<std::string, std::string> failedWebapps_;
 };
 
 /// `flags.options()`, or an Error that names `command` if no flag says where the classes are.

@@ -130,6 +130,27 @@ TEST_CASE("the graph has a row for each element, and an arrow for each parent an
                  containsText("loader3:p1:e -> loader2:p2:e [label=\" shadows 1 class\""));
 }
 
+TEST_CASE("--tomcat takes -D values, and names an application that would not start") {
+  const Site site;
+  site.folder.write("base/conf/catalina.properties", "common.loader=${catalina.base}/${folder}\n");
+  site.put("base/mine", ClassBuilder("p.Common"));
+  site.put("base/webapps/good/WEB-INF/classes", ClassBuilder("p.Good"));
+  site.put("base/webapps/bad/WEB-INF/classes", ClassBuilder("p.Bad"));
+  site.folder.write("base/webapps/bad/META-INF/context.xml", "<Context");
+  CHECK(site.command({"explain", "--tomcat", "base", "-Dfolder=mine", "--from", "good", "p.Common"}).status == 0);
+  const CommandResult checked = site.command({"check", "--tomcat", "base", "-Dfolder=mine"});
+  CHECK(checked.status == 1);
+  CHECK_THAT(checked.err, containsText("warning: Tomcat would not start bad"));
+  CHECK_THAT(site.command({"explain", "--tomcat", "base", "--from", "bad", "p.Bad"}).err,
+             containsText("Error: Tomcat would not start bad"));
+}
+
+TEST_CASE("--tomcat says that CATALINA_HOME is needed") {
+  const Site site;
+  site.folder.write("base/conf/catalina.properties", "common.loader=${catalina.home}/lib/*.jar\n");
+  CHECK_THAT(site.command({"graph", "--tomcat", "base"}).err, containsText("CATALINA_HOME"));
+}
+
 TEST_CASE("statics runs an initializer without permissions, and can write a trace") {
   const Site site;
   site.put(
