@@ -45,7 +45,8 @@ void throwWithHints(Thread& thread, const JavaException& error) {
   } catch (const JavaException& described) {
     if (described.account().find(kMark) != std::string::npos) throw;
     JavaException::Parts parts = described.parts();
-    for (const std::string& hint : Machine::of(thread).nearMisses().find(thread, missing))
+    for (const std::string& hint :
+         Machine::of(thread).nearMisses().find(thread, missing, NearMisses::Scope::OpenLocations))
       parts.account += concat(kMark, hint);
     JavaException::raise(std::move(parts));
   }

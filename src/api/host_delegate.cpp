@@ -18,8 +18,8 @@ namespace {
 
 std::vector<FoundResource> ownResources(Thread& thread, Loader& self, ClassLoader& host, std::string_view path,
                                         bool firstOnly) {
-  // The virtuals deal in content. Where none can be overridden, nothing need be read to be listed.
-  if (typeid(host) == typeid(UrlClassLoader)) {
+  // The virtuals deal in content. Where none is overridden, nothing need be read to be listed.
+  if (typeid(host) == typeid(UrlClassLoader) || dynamic_cast<const ServesPathResources*>(&host) != nullptr) {
     return findResourcesOnPath(thread, *Access::stateOf(host).searchPath, path, firstOnly);
   }
   const HostRequest request(thread, self, path, nullptr);

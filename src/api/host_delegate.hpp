@@ -43,6 +43,13 @@ struct HostRequest {
   std::vector<FoundResource> resources;
 };
 
+/// A second base for our own subclasses of UrlClassLoader that override neither findResource() nor findResources().
+/// Java code can then find their resources without reading them.
+class ServesPathResources {
+ protected:
+  ~ServesPathResources() = default;
+};
+
 /// The behaviour of a host's loader: it calls the virtuals of `host`, which must live as long as the Loader.
 std::unique_ptr<LoaderDelegate> makeHostDelegate(ClassLoader& host);
 

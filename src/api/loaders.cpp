@@ -31,7 +31,8 @@ std::vector<Bytes> readResources(const UrlClassLoader& self, std::string_view pa
     std::vector<Bytes> contents;
     for (auto& found : vm::findResourcesOnPath(thread, *vm::Access::stateOf(self).searchPath, path, firstOnly)) {
       found.bytes = vm::readResource(thread, found);
-      found.readLater = nullptr;
+      found.open = nullptr;
+      found.isReadWhole = false;
       contents.push_back(found.bytes);
       vm::HostRequest* request = thread.hostRequest;
       if (request != nullptr && request->name == path) request->resources.push_back(std::move(found));

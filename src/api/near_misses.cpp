@@ -81,7 +81,7 @@ std::shared_ptr<const NearMisses::Index> NearMisses::indexOf(const SearchPath& p
   return indexes_[element] = index;
 }
 
-std::vector<std::string> NearMisses::find(Mutator& mutator, std::string_view className) {
+std::vector<std::string> NearMisses::find(Mutator& mutator, std::string_view className, Scope scope) {
   const std::string wanted = slashed(className);
   std::vector<std::pair<int, std::string>> hints;
   const auto search = [&](const Loader& loader, const SearchPath& path, const PathElementPtr& element) {
@@ -96,13 +96,13 @@ std::vector<std::string> NearMisses::find(Mutator& mutator, std::string_view cla
     }
   };
 
-  const LocalScope scope(mutator);
+  const LocalScope locals(mutator);
   for (Loader* loader : mutator.world().loaders->all(mutator)) {
     const SearchPath* path = searchPathOf(mutator, *loader);
     if (path == nullptr) continue;
     const SafeRegion safe(mutator);
     try {
-      for (const PathElementPtr& element : path->elements()) {
+      for (const PathElementPtr& element : scope == Scope::AllLocations ? path->elements() : path->reachedElements()) {
         if (!element->skipped()) search(*loader, *path, element);
       }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a hint must not take the place of the error

@@ -17,8 +17,13 @@ std::string missingClassOf(const JavaException& error);
 /// Looks through the paths of all loaders for what someone may have meant by a class that was not found. Thread-safe.
 class NearMisses {
  public:
+  enum class Scope : std::uint8_t {
+    AllLocations,   ///< for a diagnosis that the user asked for
+    OpenLocations,  ///< for an error: opening more could start downloads, and widen what Java code may read
+  };
+
   /// Sentences. It lists sources, once each, and reads none.
-  std::vector<std::string> find(Mutator& mutator, std::string_view className);
+  std::vector<std::string> find(Mutator& mutator, std::string_view className, Scope scope = Scope::AllLocations);
 
  private:
   /// The class files and Java sources of one element, sorted by their simple names in lower case.

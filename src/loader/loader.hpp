@@ -10,6 +10,7 @@
 
 #include "heap/mutator.hpp"
 #include "model/runtime_class.hpp"
+#include "source/file_stream.hpp"
 
 namespace classload::vm {
 
@@ -26,13 +27,14 @@ struct SearchTrail {
 };
 
 struct FoundResource {
-  /// Empty while `readLater` is set: take the content with readResource().
+  /// Empty while `open` is set: take the content with readResource() or openResource().
   Bytes bytes;
   std::string location;
   /// A URL that the JDK can open by itself ("file:", "jar:", "jrt:"); empty if there is none.
   std::string url;
-  /// Reads a file that could be found without reading it. Most callers want only its URL.
-  std::function<Bytes()> readLater{};
+  /// As in FoundFile. Most callers want only the URL.
+  std::function<std::unique_ptr<FileStream>()> open{};
+  bool isReadWhole = false;
 };
 
 /// A loader's behaviour: the JDK's, that of a host's subclass of ClassLoader, or that of Java code.

@@ -12,8 +12,8 @@ namespace {
 const ClassOrigin& originFor(Loader& loader, const FoundFile& found, bool isClassLibrary) {
   Loader::Tables& tables = loader.tables();
   const std::lock_guard guard(tables.mutex);
-  const ClassOrigin*& origin = tables.origins[found.element.get()];
-  if (origin == nullptr || origin->signers != found.signers) {
+  const ClassOrigin*& origin = tables.origins[{found.element.get(), found.signers}];
+  if (origin == nullptr) {
     origin = &loader.space().arena().make<ClassOrigin>(ClassOrigin{.location = found.element->location,
                                                                    .url = found.element->url,
                                                                    .element = found.element,
@@ -27,11 +27,16 @@ bool seals(const ClassOrigin& origin, const Package& package) {
   return origin.element && origin.element->manifest && origin.element->manifest->seals(modifiedToUtf8(package.name));
 }
 
+/// Two elements may be shown alike, as URLs that differ only in their queries are.
+bool isSameElement(const ClassOrigin& one, const ClassOrigin& other) {
+  return one.element && other.element ? one.element->ordinal == other.element->ordinal : one.location == other.location;
+}
+
 /// All classes of a sealed package come from one jar. As in Java, the first class that is found settles which.
 void checkSeal(const Loader& loader, Package& package, const ClassOrigin& origin) {
   const ClassOrigin* first = nullptr;
   if (package.firstOrigin.compare_exchange_strong(first, &origin)) return;
-  if (package.name.empty() || loader.isBootstrap() || first->location == origin.location) return;
+  if (package.name.empty() || loader.isBootstrap() || isSameElement(*first, origin)) return;
   const bool wasSealed = seals(*first, package);
   if (!wasSealed && !seals(origin, package)) return;
 
@@ -83,6 +88,7 @@ SearchPath::Options searchOptionsFor(World& world, const Loader& loader) {
   SearchPath::Options options;
   if (jdk) options.release = jdk->feature;
   options.followManifests = !loader.isBootstrap();
+  options.jars = world.loaders->settings().jars;
   options.onSkipped = [&events = world.events, name = loader.name(), id = loader.id()](const PathElement& element) {
     events.publish({EventKind::LocationSkipped, {}, name, id, element.location, element.skipReason});
   };
@@ -103,19 +109,22 @@ std::vector<FoundResource> findResourcesOnPath(Mutator& mutator, const SearchPat
   const SafeRegion safe(mutator);
   std::vector<FoundResource> resources;
   for (FoundFile& found : path.locate(resource, firstOnly ? 1 : SIZE_MAX)) {
-    FoundResource& each = resources.emplace_back(
-        FoundResource{found.bytes, found.element->location, found.javaCanOpen ? found.url() : std::string()});
-    if (const auto source = found.element->javaCanOpen ? found.element->source.lock() : nullptr) {
-      each.readLater = [source, entry = std::move(found.entry)] { return source->read(entry).value_or(Bytes()); };
-    }
+    resources.push_back({found.bytes, found.element->location, found.javaCanOpen ? found.url() : std::string(),
+                         std::move(found.open), found.isReadWhole});
   }
   return resources;
 }
 
-Bytes readResource(Mutator& mutator, const FoundResource& found) {
-  if (!found.readLater) return found.bytes;
+std::unique_ptr<FileStream> openResource(Mutator& mutator, const FoundResource& found) {
   const SafeRegion safe(mutator);
-  return found.readLater();
+  std::unique_ptr<FileStream> file = found.open ? found.open() : nullptr;
+  return file ? std::move(file) : streamOfBytes(found.bytes);
+}
+
+Bytes readResource(Mutator& mutator, const FoundResource& found) {
+  const std::unique_ptr<FileStream> file = openResource(mutator, found);
+  const SafeRegion safe(mutator);
+  return file->readAll();
 }
 
 std::string describeMissOnPath(Mutator& mutator, const SearchPath& path) {

@@ -23,6 +23,8 @@ std::vector<FoundResource> findResourcesOnPath(Mutator& mutator, const SearchPat
 
 /// Its content, which is empty for a folder. Throws SourceError.
 Bytes readResource(Mutator& mutator, const FoundResource& found);
+/// The same as a stream, which is to be read in a SafeRegion.
+std::unique_ptr<FileStream> openResource(Mutator& mutator, const FoundResource& found);
 
 /// For LoaderDelegate::describeMiss().
 std::string describeMissOnPath(Mutator& mutator, const SearchPath& path);

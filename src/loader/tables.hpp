@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <unordered_map>
 
@@ -31,7 +32,7 @@ struct Loader::Tables {
 
   std::mutex mutex;
   std::vector<std::unique_ptr<Module>> namedModules;
-  std::unordered_map<const PathElement*, const ClassOrigin*> origins;
+  std::map<std::pair<const PathElement*, std::string>, const ClassOrigin*> origins;
 };
 
 }  // namespace classload::vm

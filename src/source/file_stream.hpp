@@ -3,6 +3,7 @@
 #include <classload/bytes.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -34,5 +35,8 @@ class FileStream {
 std::unique_ptr<FileStream> openFileStream(const std::shared_ptr<const JarSource>& jar, std::string_view path);
 /// The regular file at `path`; null if there is none. Throws SourceError.
 std::unique_ptr<FileStream> openFileStream(const std::shared_ptr<const DirectorySource>& folder, std::string_view path);
+/// For a file that can only be read whole. `readWhole` is not called before the content is wanted.
+std::unique_ptr<FileStream> streamOfWholeFile(std::uint64_t size, std::function<Bytes()> readWhole);
+std::unique_ptr<FileStream> streamOfBytes(const Bytes& content);
 
 }  // namespace classload::vm

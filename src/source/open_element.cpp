@@ -31,6 +31,11 @@ std::vector<std::string> versionFoldersOf(const std::vector<std::string>& files,
   return folders;
 }
 
+std::string withoutClosingSlashes(std::string path) {
+  if (!path.starts_with('/')) path.erase(path.find_last_not_of('/') + 1);
+  return path;
+}
+
 }  // namespace
 
 void OpenElement::index(const std::vector<std::string>& files, int release, const JarSettings& settings) {
@@ -63,7 +68,7 @@ std::string_view OpenElement::plainName(std::string_view entry) const {
 
 std::vector<std::string> OpenElement::entriesFor(std::string_view path) const {
   std::vector<std::string> entries;
-  if (!path.starts_with(kMetaInf) && !path.ends_with('/')) {
+  if (!path.starts_with(kMetaInf)) {
     for (const std::string& folder : versionFolders) entries.push_back(concat(folder, path));
   }
   entries.emplace_back(path);
@@ -73,37 +78,67 @@ std::vector<std::string> OpenElement::entriesFor(std::string_view path) const {
 std::optional<FoundFile> OpenElement::read(std::string_view path) const {
   if (!place.source) return std::nullopt;
   for (std::string& entry : entriesFor(path)) {
-    std::optional<FileContent> content = place.read(entry);
-    if (!content) continue;
-    checkFileSize(description->location, entry, content->bytes.size());
-    // The JDK reads the manifest only to define a package, so classes outside any still load.
-    if (!manifestError.empty() && path.ends_with(".class") && !packageOf(path).empty())
-      throw SourceError(manifestError);
-    FoundFile found{std::move(content->bytes), description, std::move(entry)};
-    found.deflated = std::move(content->deflated);
-    if (place.signersOf) found.signers = place.signersOf(found.entry);
-    return found;
+    if (std::optional<FoundFile> found = readEntry(std::move(entry), path)) return found;
   }
   return std::nullopt;
 }
 
+std::optional<FoundFile> OpenElement::readEntry(std::string entry, std::string_view path) const {
+  std::optional<FileContent> content = place.read(entry);
+  if (!content) return std::nullopt;
+  checkFileSize(description->location, entry, content->bytes.size());
+  // The JDK reads the manifest only to define a package, so classes outside any still load.
+  if (!manifestError.empty() && path.ends_with(".class") && !packageOf(path).empty()) throw SourceError(manifestError);
+  FoundFile found{std::move(content->bytes), description, std::move(entry)};
+  found.deflated = std::move(content->deflated);
+  if (place.signersOf) found.signers = place.signersOf(found.entry);
+  return found;
+}
+
 std::optional<FoundFile> OpenElement::locate(std::string_view path) const {
-  if (!place.javaCanOpen) {
-    if (std::optional<FoundFile> found = read(path)) {
-      // Libraries that scan their own jar need its real URL.
-      found->javaCanOpen = place.unwrapped && place.unwrapped->read(found->entry) == found->bytes;
-      return found;
-    }
-  } else {
-    for (std::string& entry : entriesFor(path)) {
-      if (place.contains(entry)) return FoundFile{{}, description, std::move(entry), true};
-    }
-  }
-  // A jar's folder is found with its slash or without.
-  if (place.contains && !path.empty() && place.contains(concat(path, path.ends_with('/') ? "" : "/"))) {
-    return FoundFile{{}, description, std::string(path), place.javaCanOpen || place.unwrapped};
+  if (!place.source) return std::nullopt;
+  for (const std::string& entry : entriesFor(path)) {
+    std::optional<FoundFile> found = locateFile(entry, path);
+    if (!found && (hasVersionedFolders || entry == path)) found = locateFolder(entry);
+    if (found) return found;
   }
   return std::nullopt;
+}
+
+std::optional<FoundFile> OpenElement::locateFile(const std::string& entry, std::string_view path) const {
+  if (!place.openStream) {
+    std::optional<FoundFile> found = readEntry(entry, path);
+    // Libraries that scan their own jar need its real URL.
+    if (found) found->javaCanOpen = place.unwrapped && place.unwrapped->read(entry) == found->bytes;
+    return found;
+  }
+  if (description->isArchive) {
+    return !entry.ends_with('/') && place.contains(entry) ? std::optional(unread(entry, entry)) : std::nullopt;
+  }
+  // java.io.File drops a closing slash, even from the name of a regular file.
+  const std::string file = withoutClosingSlashes(entry);
+  return place.contains(file) ? std::optional(unread(entry, file)) : std::nullopt;
+}
+
+// A jar's folder is found with its slash or without. The JDK adds the slash to the URL only in a multi-release jar.
+std::optional<FoundFile> OpenElement::locateFolder(const std::string& entry) const {
+  if (!place.contains || entry.empty()) return std::nullopt;
+  const std::string folder = entry.ends_with('/') ? entry : entry + '/';
+  if (!place.contains(folder)) return std::nullopt;
+  return unread(isMultiRelease ? folder : entry, folder);
+}
+
+FoundFile OpenElement::unread(std::string shownName, const std::string& realName) const {
+  FoundFile found{{}, description, std::move(shownName), place.javaCanOpen || place.unwrapped};
+  if (!place.openStream) return found;
+  found.open = [open = place.openStream, realName] { return open(realName); };
+  if (place.signersOf) {
+    found.isReadWhole = true;
+    found.open = [open = std::move(found.open), checked = place.source, file = withoutClosingSlashes(realName)] {
+      return streamOfWholeFile(open()->size(), [checked, file] { return checked->read(file).value_or(Bytes()); });
+    };
+  }
+  return found;
 }
 
 std::optional<std::vector<std::string>> OpenElement::list() const {

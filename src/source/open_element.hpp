@@ -39,6 +39,11 @@ struct OpenElement {
  private:
   /// The names that `path` may have here, the winner first.
   std::vector<std::string> entriesFor(std::string_view path) const;
+  std::optional<FoundFile> readEntry(std::string entry, std::string_view path) const;
+  std::optional<FoundFile> locateFile(const std::string& entry, std::string_view path) const;
+  std::optional<FoundFile> locateFolder(const std::string& entry) const;
+  /// The file or folder that is called `shownName` in its URL and `realName` in the source, not yet read.
+  FoundFile unread(std::string shownName, const std::string& realName) const;
   /// "a/B.class" for "META-INF/versions/11/a/B.class" if that version applies; otherwise empty.
   std::string_view plainName(std::string_view entry) const;
 };

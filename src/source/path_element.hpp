@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "source/file_stream.hpp"
 #include "source/manifest.hpp"
 
 namespace classload::vm {
@@ -47,6 +48,11 @@ struct FoundFile {
   bool javaCanOpen = false;
   std::string signers{};  ///< as SignedSource::signersOf
   Bytes deflated{};       ///< as in FileContent
+  /// Set by SearchPath::locate in place of `bytes`, if the file could be found without reading it. It may give null
+  /// for a folder.
+  std::function<std::unique_ptr<FileStream>()> open{};
+  /// Whether that stream reads the whole file before it gives a byte, as it does to check a signature.
+  bool isReadWhole = false;
 
   /// "file:/dir/a.txt" or "jar:file:/a.jar!/a.txt"; empty if the element has no URL.
   std::string url() const;

@@ -43,8 +43,8 @@ class SearchPath {
   std::optional<FoundFile> find(std::string_view path) const;
   /// Every copy, the winner first.
   std::vector<FoundFile> findAll(std::string_view path) const;
-  /// Up to `most` copies as Java's getResources sees them: folders are found too, and `bytes` stays empty and unread
-  /// where the element has `javaCanOpen`.
+  /// Up to `most` copies as Java's getResources sees them: folders are found too, and a file of a jar or a folder
+  /// is not read, unless a hook stands between.
   std::vector<FoundFile> locate(std::string_view path, std::size_t most = SIZE_MAX) const;
 
   /// All elements in the order of search, skipped ones too. Opens those that no search has reached.

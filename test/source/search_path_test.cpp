@@ -224,7 +224,7 @@ TEST_CASE("A WAR gives its classes, then its libraries by name") {
   CHECK(copiesOf(searched, "who") == Texts{"classes", "a", "b"});
   CHECK(searched.elements().at(1)->location == folder.path("shop.war!/WEB-INF/lib/a.jar"));
   CHECK(searched.elements().at(1)->origin == Origin::Nested);
-  CHECK(searched.locate("who").at(1).bytes.text() == "a");
+  CHECK(searched.locate("who").at(1).open()->readAll().text() == "a");
   CHECK(copiesOf(SearchPath({folder.write("SHOP.WAR", war)}, {}), "who") == Texts{"classes", "a", "b"});
   CHECK(copiesOf(SearchPath({folder.write("download", war)}, {}), "who") == Texts{"web page", "classes", "a", "b"});
   CHECK(copiesOf(SearchPath(ClassPath::parse(folder.path("download")), {}), "who") == Texts{"web page"});

@@ -48,6 +48,14 @@ void defineHostLoaderClass(Thread& thread) {
           {acc::kProtected, "findResources", kAllUrls}});
 }
 
+void defineResourceStreamClass(Thread& thread) {
+  define(thread, {kResourceStream, "java/io/InputStream", "()V"},
+         {{acc::kPublic, "read", "()I"},
+          {acc::kPublic, "read", "([BII)I"},
+          {acc::kPublic, "available", "()I"},
+          {acc::kPublic, "close", "()V"}});
+}
+
 void defineResourceUrlClasses(Thread& thread) {
   define(thread, {kResourceHandler, "java/net/URLStreamHandler", "()V"},
          {{acc::kProtected, "openConnection", "(Ljava/net/URL;)Ljava/net/URLConnection;"}});

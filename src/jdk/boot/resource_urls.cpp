@@ -9,7 +9,7 @@
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/bundled_classes.hpp"
 #include "jdk/boot/start_up.hpp"
-#include "jdk/java_values.hpp"
+#include "jdk/io/open_files.hpp"
 #include "loader/path_loading.hpp"
 
 namespace classload::vm {
@@ -38,25 +38,25 @@ std::string_view takeSegment(std::string_view& path) {
   return segment;
 }
 
-std::optional<Bytes> findContent(Thread& thread, Ref url) {
+std::unique_ptr<FileStream> findFile(Thread& thread, Ref url) {
   const std::string text = toUtf8(
       callStatic<Ref>(thread, kParseUtil, "decode", kStringToString, callVirtual<Ref>(thread, url, "getPath", {})));
   std::string_view path = text;
   Loader* loader = StartUp::of(thread).ties.loaderWithToken(thread, takeSegment(path));
   const std::string_view copy = takeSegment(path);
-  if (loader == nullptr || path.empty()) return std::nullopt;
+  if (loader == nullptr || path.empty()) return nullptr;
 
   std::size_t index = 0;
   std::from_chars(copy.data(), copy.data() + copy.size(), index);
   const std::vector<FoundResource> found =
       loader->delegate().findResources(thread, *loader, path.substr(1), index == 0, copy.ends_with(kOwnCopy));
-  return index < found.size() ? std::optional(readResource(thread, found[index])) : std::nullopt;
+  return index < found.size() ? openResource(thread, found[index]) : nullptr;
 }
 
-Bytes contentOf(Thread& thread, Ref connection) {
+std::unique_ptr<FileStream> fileOfConnection(Thread& thread, Ref connection) {
   Ref url = requireNonNull(getField(thread, connection, "url"));
   try {
-    if (std::optional<Bytes> content = findContent(thread, url)) return *content;
+    if (std::unique_ptr<FileStream> file = findFile(thread, url)) return file;
   } catch (const SourceError& error) {
     throwJava("java.io.IOException", error.what());
   }
@@ -66,15 +66,21 @@ Bytes contentOf(Thread& thread, Ref connection) {
 Ref openConnection(Thread& thread, Ref /*handler*/, Ref url) { return construct(thread, kResourceConnection, {}, url); }
 
 void connect(Thread& thread, Ref connection) {
-  contentOf(thread, connection);
+  fileOfConnection(thread, connection);
   setField(connection, "connected", true);
 }
 
-Ref inputStream(Thread& thread, Ref connection) { return newInputStream(thread, contentOf(thread, connection)); }
+Ref inputStream(Thread& thread, Ref connection) {
+  try {
+    return OpenFiles::of(thread).resourceStreams.newInputStream(thread, fileOfConnection(thread, connection));
+  } catch (const SourceError& error) {
+    throwJava("java.io.IOException", error.what());
+  }
+}
 
 std::int64_t contentLength(Thread& thread, Ref connection) {
   try {
-    return static_cast<std::int64_t>(contentOf(thread, connection).size());
+    return static_cast<std::int64_t>(fileOfConnection(thread, connection)->size());
   } catch (const JavaException& error) {
     if (!error.javaType().starts_with("java.io.")) throw;
     return -1;
@@ -101,10 +107,6 @@ Ref urlOfResource(Thread& thread, const ResourceRequest& request, std::size_t in
   Ref path = callStatic<Ref>(thread, kParseUtil, "encodePath", kStringToString, newString(thread, request.path));
   return parseUrl(thread, concat(kProtocol, ":/", StartUp::of(thread).ties.tokenOf(*request.loader), '/', index,
                                  request.ownOnly ? kOwnCopy : "", '/', toUtf8(path)));
-}
-
-Ref newInputStream(Thread& thread, const Bytes& content) {
-  return construct(thread, "java/io/ByteArrayInputStream", "([B)V", newByteArray(thread, content.span()));
 }
 
 void addResourceUrlNatives(NativeTable& natives) {

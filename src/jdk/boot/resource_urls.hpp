@@ -21,6 +21,4 @@ struct ResourceRequest {
 /// "classload:/<loader>/<copy>/<path>", which works for as long as the loader lives.
 Ref urlOfResource(Thread& thread, const ResourceRequest& request, std::size_t index, const FoundResource& found);
 
-Ref newInputStream(Thread& thread, const Bytes& content);
-
 }  // namespace classload::vm

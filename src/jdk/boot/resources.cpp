@@ -4,6 +4,7 @@
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/bundled_classes.hpp"
 #include "jdk/boot/resource_urls.hpp"
+#include "jdk/io/open_files.hpp"
 #include "jdk/jdk.hpp"
 #include "loader/loaders.hpp"
 #include "loader/path_loading.hpp"
@@ -13,6 +14,9 @@
 // needs none of the JDK's classes for URLs, jars and images.
 namespace classload::vm {
 namespace {
+
+/// A larger resource of a signed jar is left to the JDK, which checks it as it is read, though far more slowly.
+constexpr std::uint64_t kLargestCheckedWhole = 16 << 20;
 
 ResourceRequest requestOf(Thread& thread, Ref loader, Ref name, bool ownOnly) {
   return {&Jdk::of(thread).loaderOf(thread, loader), toUtf8(requireNonNull(name)), ownOnly};
@@ -27,9 +31,22 @@ std::vector<FoundResource> search(Thread& thread, const ResourceRequest& request
   }
 }
 
-Bytes readOrThrow(Thread& thread, const FoundResource& found) {
+/// Opens the jar afresh, since the JDK's cache may hold an earlier file of that name.
+Ref streamFromUrl(Thread& thread, const std::string& url) {
+  Ref connection =
+      callVirtual<Ref>(thread, requireNonNull(parseUrl(thread, url)), "openConnection", "()Ljava/net/URLConnection;");
+  callVirtual<void>(thread, connection, "setUseCaches", {}, false);
+  return callVirtual<Ref>(thread, connection, "getInputStream", {});
+}
+
+/// Null for a folder or an empty file, if `nullIfEmpty`.
+Ref streamOfResource(Thread& thread, const FoundResource& found, bool nullIfEmpty) {
   try {
-    return readResource(thread, found);
+    std::unique_ptr<FileStream> file = openResource(thread, found);
+    if (nullIfEmpty && file->size() == 0) return nullptr;
+    if (found.isReadWhole && file->size() > kLargestCheckedWhole && !found.url.empty())
+      return streamFromUrl(thread, found.url);
+    return OpenFiles::of(thread).resourceStreams.newInputStream(thread, std::move(file));
   } catch (const SourceError& error) {
     throwJava("java.lang.IllegalStateException", error.what());
   }
@@ -59,10 +76,9 @@ Ref firstStream(Thread& thread, const NativeCall& call, Ref loader, Ref name) {
   if (request.loader->kind() == LoaderKind::Java) return call.runBytecode(thread).as<Ref>();
   const std::vector<FoundResource> found = search(thread, request, true);
   if (found.empty()) return nullptr;
-  const Bytes content = readOrThrow(thread, found[0]);
+  Ref stream = streamOfResource(thread, found[0], true);
   // It may be a folder, whose URL gives a listing.
-  if (content.empty()) return call.runBytecode(thread).as<Ref>();
-  return newInputStream(thread, content);
+  return stream != nullptr ? stream : call.runBytecode(thread).as<Ref>();
 }
 
 /// A resource of a named module of a built-in loader, or with a null `module` one on its path.
@@ -90,7 +106,7 @@ Ref urlInModule(Thread& thread, Ref loader, Ref module, Ref name) {
 
 Ref streamInModule(Thread& thread, Ref loader, Ref module, Ref name) {
   const std::optional<FoundResource> found = findInModule(thread, requestOf(thread, loader, name, true), module);
-  return found ? newInputStream(thread, readOrThrow(thread, *found)) : nullptr;
+  return found ? streamOfResource(thread, *found, false) : nullptr;
 }
 
 bool hasBootClassPath(Thread& thread) { return !thread.world().loaders->settings().bootAppend.empty(); }
@@ -98,6 +114,7 @@ bool hasBootClassPath(Thread& thread) { return !thread.world().loaders->settings
 }  // namespace
 
 void addResourceNatives(NativeTable& natives) {
+  addResourceStreamNatives(natives);
   natives.add("java/lang/ClassLoader", {{"getResourceAsStream", native<firstStream>}});
   natives.add("jdk/internal/loader/BootLoader", {{"hasClassPath", native<hasBootClassPath>}});
   natives.add("jdk/internal/loader/BuiltinClassLoader",

@@ -13,6 +13,7 @@ void addIoNatives(NativeTable& natives) {
   addListingNatives(natives);
   addChannelNatives(natives);
   addMappingNatives(natives);
+  addZipFileNatives(natives);
   addZlibNatives(natives);
   addEnvironmentNatives(natives);
   addAddressNatives(natives);

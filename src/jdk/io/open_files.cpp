@@ -7,9 +7,24 @@
 #include "interp/fields.hpp"
 #include "interp/throwables.hpp"
 #include "jdk/jdk.hpp"
+#include "source/pooled_file.hpp"
 
 namespace classload::vm {
 namespace {
+
+/// A file in the pool may take one of the process's memory mappings, of which Linux allows 65,530 by default.
+constexpr std::size_t kMostPooledFiles = 8192;
+
+/// Nullopt unless `path` still leads to `file`.
+std::optional<File> openAgain(const OpenFile& file, const std::string& path) {
+  try {
+    std::optional<File> again = File::open(path);
+    if (again && again->stamp() == stampOf(file.descriptor())) return again;
+    return std::nullopt;
+  } catch (const SourceError&) {
+    return std::nullopt;
+  }
+}
 
 bool isPipe(int folder, const std::string& path) {
   struct stat status {};
@@ -18,11 +33,12 @@ bool isPipe(int folder, const std::string& path) {
 
 }  // namespace
 
-std::shared_ptr<OpenFiles> makeOpenFiles(World& /*world*/, const JdkSettings& settings) {
-  return std::make_shared<OpenFiles>(settings);
+std::shared_ptr<OpenFiles> makeOpenFiles(World& world, const JdkSettings& settings) {
+  return std::make_shared<OpenFiles>(world, settings);
 }
 
-OpenFiles::OpenFiles(JdkSettings settings) : settings_(std::move(settings)), guard_(settings_) {
+OpenFiles::OpenFiles(World& world, JdkSettings settings)
+    : resourceStreams(world), settings_(std::move(settings)), guard_(settings_) {
   files_.add(std::make_shared<OpenFile>(settings_.permissions.standardInput));
   files_.add(std::make_shared<OpenFile>(settings_.out));
   files_.add(std::make_shared<OpenFile>(settings_.err));
@@ -67,6 +83,30 @@ std::shared_ptr<OpenFile> OpenFiles::fileOf(Thread& thread, Ref fileDescriptor) 
   auto file = fileDescriptor == nullptr ? nullptr : find(getField<std::int32_t>(thread, fileDescriptor, "fd"));
   if (!file) throwJava("java.io.IOException", "Stream Closed");
   return file;
+}
+
+void OpenFiles::moveToPool(Thread& thread, std::int32_t descriptor) {
+  const std::shared_ptr<OpenFile> file = find(descriptor);
+  if (!file) return;
+  const SafeRegion safe(thread);
+  const std::string path = file->path();
+  std::optional<File> again = openAgain(*file, path);
+  const std::lock_guard lock(pooledMutex_);
+  if (!again || pooled_.size() >= kMostPooledFiles) return;
+  pooled_.emplace(descriptor, std::make_shared<PooledFile>(std::move(*again), path));
+  files_.remove(descriptor);
+}
+
+std::shared_ptr<const PooledFile> OpenFiles::findPooled(std::int32_t descriptor) const {
+  const std::lock_guard lock(pooledMutex_);
+  const auto found = pooled_.find(descriptor);
+  return found == pooled_.end() ? nullptr : found->second;
+}
+
+std::shared_ptr<OpenFile> OpenFiles::close(std::int32_t descriptor) {
+  const std::lock_guard lock(pooledMutex_);
+  pooled_.erase(descriptor);
+  return files_.remove(descriptor);
 }
 
 void OpenFiles::close(Thread& thread, Ref fileDescriptor) {

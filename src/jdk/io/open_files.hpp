@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "jdk/boot/resource_streams.hpp"
 #include "jdk/io/file_guard.hpp"
 #include "jdk/io/handle_table.hpp"
 #include "jdk/io/open_file.hpp"
@@ -10,13 +11,14 @@ namespace classload::vm {
 
 struct FolderStream;
 struct MountTable;
+class PooledFile;
 class ZlibStream;
 
 /// All that Java code has open in one Runtime; it is closed with it. Descriptors are numbers of our own, so Java code
 /// cannot name one of the host's. Thread-safe.
 class OpenFiles {
  public:
-  explicit OpenFiles(JdkSettings settings);
+  OpenFiles(World& world, JdkSettings settings);
 
   static OpenFiles& of(const Thread& thread);
 
@@ -31,9 +33,15 @@ class OpenFiles {
   /// The file behind a java.io.FileDescriptor. Throws IOException if that is closed.
   std::shared_ptr<OpenFile> fileOf(Thread& thread, Ref fileDescriptor) const;
   /// Calls under way keep the file open until they end. Closing a standard stream leaves the host's alone.
-  std::shared_ptr<OpenFile> close(std::int32_t descriptor) { return files_.remove(descriptor); }
+  std::shared_ptr<OpenFile> close(std::int32_t descriptor);
   /// The same for a java.io.FileDescriptor, which becomes invalid.
   void close(Thread& thread, Ref fileDescriptor);
+
+  /// Lets a file that is only read give up its share of the limit. If that works, its descriptor serves for nothing but
+  /// findPooled() and close() from then on.
+  void moveToPool(Thread& thread, std::int32_t descriptor);
+  /// Null unless the descriptor's file has been moved to the pool.
+  std::shared_ptr<const PooledFile> findPooled(std::int32_t descriptor) const;
 
   /// A share of the limit on open files, held until it is dropped; null if there is none left.
   std::shared_ptr<const void> takeTicket();
@@ -43,11 +51,14 @@ class OpenFiles {
   HandleTable<FolderStream> folderStreams;
   HandleTable<MountTable> mountTables;
   HandleTable<ZlibStream> zlibStreams;
+  ResourceStreams resourceStreams;
 
  private:
   JdkSettings settings_;
   FileGuard guard_;
   HandleTable<OpenFile> files_{0};
+  mutable std::mutex pooledMutex_;
+  std::unordered_map<std::int32_t, std::shared_ptr<const PooledFile>> pooled_;
   std::shared_ptr<std::atomic<std::size_t>> tickets_ = std::make_shared<std::atomic<std::size_t>>(0);
 };
 

@@ -1,0 +1,115 @@
+#include "jdk/boot/resource_streams.hpp"
+
+#include <algorithm>
+
+#include "heap/tracer.hpp"
+#include "interp/calls.hpp"
+#include "interp/throwables.hpp"
+#include "jdk/boot/bundled_classes.hpp"
+#include "jdk/io/open_files.hpp"
+#include "jdk/java_values.hpp"
+#include "jdk/memory/native_memory.hpp"
+
+namespace classload::vm {
+namespace {
+
+/// Gives -1 at the end of the file.
+std::int32_t readFromResource(Thread& thread, Ref stream, std::span<std::uint8_t> buffer) {
+  const auto reader = OpenFiles::of(thread).resourceStreams.readerOf(stream);
+  if (buffer.empty()) return 0;
+  std::size_t count = 0;
+  try {
+    const SafeRegion safe(thread);
+    const std::lock_guard lock(reader->mutex);
+    count = reader->file->read(buffer);
+    reader->position += count;
+  } catch (const SourceError& error) {
+    throwJava("java.io.IOException", error.what());
+  }
+  chargeForBytes(thread, count);
+  return count == 0 ? -1 : static_cast<std::int32_t>(count);
+}
+
+std::int32_t readResourceByte(Thread& thread, Ref stream) {
+  std::uint8_t value = 0;
+  return readFromResource(thread, stream, {&value, 1}) < 0 ? -1 : value;
+}
+
+std::int32_t readResourceBytes(Thread& thread, Ref stream, Ref array, std::int32_t offset, std::int32_t length) {
+  const ByteWindow window(array, offset, length);
+  return readFromResource(thread, stream, {window.as<std::uint8_t>(), window.bytes().size()});
+}
+
+std::int32_t availableInResource(Thread& thread, Ref stream) {
+  const auto reader = OpenFiles::of(thread).resourceStreams.readerOf(stream);
+  const SafeRegion safe(thread);
+  const std::lock_guard lock(reader->mutex);
+  const std::uint64_t left = reader->file->size() - std::min(reader->position, reader->file->size());
+  return static_cast<std::int32_t>(std::min<std::uint64_t>(left, INT32_MAX));
+}
+
+void closeResource(Thread& thread, Ref stream) { OpenFiles::of(thread).resourceStreams.close(thread, stream); }
+
+}  // namespace
+
+Ref ResourceStreams::newInputStream(Thread& thread, std::unique_ptr<FileStream> file) {
+  if (file->size() <= kSmallResource) {
+    const Bytes content = [&] {
+      const SafeRegion safe(thread);
+      return std::exchange(file, nullptr)->readAll();
+    }();
+    return construct(thread, "java/io/ByteArrayInputStream", "([B)V", newByteArray(thread, content.span()));
+  }
+  streamClass_.run(thread, [&] { defineResourceStreamClass(thread); });
+  Ref stream = construct(thread, kResourceStream, "()V");
+  auto reader = std::make_shared<Reader>();
+  reader->file = std::move(file);
+  {
+    const std::lock_guard lock(mutex_);
+    readers_.emplace(stream, std::move(reader));
+  }
+  // With the buffer, mark() and reset() work whatever a resource's size.
+  return construct(thread, "java/io/BufferedInputStream", "(Ljava/io/InputStream;)V", stream);
+}
+
+std::shared_ptr<ResourceStreams::Reader> ResourceStreams::readerOf(Ref stream) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = readers_.find(stream);
+  if (found == readers_.end()) throwJava("java.io.IOException", "Stream closed");
+  return found->second;
+}
+
+void ResourceStreams::close(Thread& thread, Ref stream) {
+  std::unique_lock lock(mutex_);
+  auto closed = readers_.extract(stream);
+  lock.unlock();
+  const SafeRegion safe(thread);
+  closed = {};
+}
+
+void ResourceStreams::dropUnreached(const Tracer& tracer) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(readers_, [&](const auto& entry) {
+    if (tracer.isLive(entry.first)) return false;
+    unreached_.push_back(entry.second);
+    return true;
+  });
+}
+
+void ResourceStreams::afterCollection(Mutator& mutator) {
+  std::unique_lock lock(mutex_);
+  std::vector<std::shared_ptr<Reader>> unreached = std::exchange(unreached_, {});
+  lock.unlock();
+  if (unreached.empty()) return;
+  const SafeRegion safe(mutator);
+  unreached.clear();
+}
+
+void addResourceStreamNatives(NativeTable& natives) {
+  natives.add(kResourceStream, {{"read()I", native<readResourceByte>},
+                                {"read([BII)I", native<readResourceBytes>},
+                                {"available", native<availableInResource>},
+                                {"close", native<closeResource>}});
+}
+
+}  // namespace classload::vm

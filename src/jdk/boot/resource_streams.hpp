@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "heap/heap.hpp"
+#include "interp/thread.hpp"
+#include "jdk/boot/once.hpp"
+#include "jdk/natives.hpp"
+#include "source/file_stream.hpp"
+
+namespace classload::vm {
+
+/// The files behind the InputStreams that Java code has of large resources. Programs often leave such a stream open,
+/// so its file is also closed when it is collected. Thread-safe.
+class ResourceStreams final : public CollectionParticipant {
+ public:
+  /// Up to this size a resource is read at once, which is faster than through a stream of our own.
+  static constexpr std::uint64_t kSmallResource = 64 << 10;
+
+  struct Reader {
+    std::mutex mutex;
+    std::unique_ptr<FileStream> file;
+    std::uint64_t position = 0;
+  };
+
+  explicit ResourceStreams(World& world) { world.heap->addParticipant(*this); }
+
+  /// A java.io.InputStream. Throws what FileStream::readAll() does, for a small file.
+  Ref newInputStream(Thread& thread, std::unique_ptr<FileStream> file);
+  /// Throws IOException if `stream` is closed.
+  std::shared_ptr<Reader> readerOf(Ref stream) const;
+  void close(Thread& thread, Ref stream);
+
+  void dropUnreached(const Tracer& tracer) override;
+  void afterCollection(Mutator& mutator) override;
+
+ private:
+  Once streamClass_;
+  mutable std::mutex mutex_;
+  std::unordered_map<Ref, std::shared_ptr<Reader>> readers_;
+  /// A file may keep the host's memory alive, and host code cannot run during a collection.
+  std::vector<std::shared_ptr<Reader>> unreached_;
+};
+
+void addResourceStreamNatives(NativeTable& natives);
+
+}  // namespace classload::vm

@@ -1,0 +1,53 @@
+// java.util.zip.ZipFile reads through the pool of descriptors that our own jars use. The JDK keeps every jar open that
+// a URL has been read from, so a long class path would otherwise use up the process's descriptors.
+
+#include "interp/fields.hpp"
+#include "interp/throwables.hpp"
+#include "jdk/io/io_natives.hpp"
+#include "jdk/io/open_files.hpp"
+#include "jdk/memory/native_memory.hpp"
+#include "source/pooled_file.hpp"
+
+namespace classload::vm {
+namespace {
+
+std::int32_t descriptorOfZip(Thread& thread, Ref source) {
+  Ref file = requireNonNull(getField(thread, source, "zfile"));
+  return getField<std::int32_t>(thread, requireNonNull(getField(thread, file, "fd")), "fd");
+}
+
+/// Once it has read the directory, a ZipFile uses its RandomAccessFile only in readAt, readFullyAt and close.
+void readZipDirectory(Thread& thread, const NativeCall& call, Ref source) {
+  call.runBytecode(thread);
+  OpenFiles::of(thread).moveToPool(thread, descriptorOfZip(thread, source));
+}
+
+template <bool kFully>
+std::int32_t readZipAt(Thread& thread, const NativeCall& call, Ref source, Ref array, std::int32_t offset,
+                       std::int32_t length, std::int64_t position) {
+  const std::shared_ptr<const PooledFile> file = OpenFiles::of(thread).findPooled(descriptorOfZip(thread, source));
+  if (!file) return call.runBytecode(thread).as<std::int32_t>();
+  if (position < 0) throwJava("java.io.IOException", "Negative seek offset");
+  const ByteWindow window(array, offset, length);
+  std::size_t count = 0;
+  try {
+    const SafeRegion safe(thread);
+    count =
+        file->readAt(static_cast<std::uint64_t>(position), {window.as<std::uint8_t>(), window.bytes().size()}).count;
+  } catch (const SourceError& error) {
+    throwJava("java.io.IOException", error.what());
+  }
+  chargeForBytes(thread, count);
+  if (kFully && count != window.bytes().size()) throwJava("java.io.EOFException", "the zip file is cut short");
+  return count == 0 && length != 0 ? -1 : static_cast<std::int32_t>(count);
+}
+
+}  // namespace
+
+void addZipFileNatives(NativeTable& natives) {
+  natives.add("java/util/zip/ZipFile$Source", {{"initCEN", native<readZipDirectory>},
+                                               {"readAt", native<readZipAt<false>>},
+                                               {"readFullyAt", native<readZipAt<true>>}});
+}
+
+}  // namespace classload::vm
