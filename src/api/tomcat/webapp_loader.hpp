@@ -4,10 +4,12 @@
 
 #include <atomic>
 
+#include "api/host_delegate.hpp"
+
 namespace classload::vm {
 
 /// Delegates as Tomcat's WebappClassLoader does.
-class WebappLoader final : public UrlClassLoader {
+class WebappLoader final : public UrlClassLoader, public ServesPathResources {
  public:
   using UrlClassLoader::UrlClassLoader;
 
