@@ -19,8 +19,7 @@ int main() {
   const cl::ClassPath path = cl::ClassPath{"codec.enc.jar"}
                                  .with(cl::http::urls())
                                  .with(cl::sqlite::urls())
-                                 .with(cl::crypto::decryption(key))
-                                 .with(cl::crypto::signatures());
+                                 .with(cl::crypto::decryption(key));
   auto plugins = cl::UrlClassLoader::create("plugins", runtime.systemLoader(), path);
   std::cout << plugins->loadClass("org.apache.commons.codec.binary.Hex").loader()->name() << '\n';
 

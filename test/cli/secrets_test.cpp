@@ -22,7 +22,9 @@ constexpr const char* kShowsItsOrigin = R"(public class Show {
 struct GuardedServer {
   GuardedServer() {
     const std::optional<Bytes> show = testing::compileJava({{"Show", kShowsItsOrigin}})->read("Show.class");
-    folder.write("app.jar", zipOf({{"META-INF/MANIFEST.MF", "Class-Path: lib.jar gone.jar\n"}}));
+    const Bytes app = testing::ClassBuilder("App").build();
+    folder.write("app.jar", zipOf({{"META-INF/MANIFEST.MF", "Class-Path: lib.jar gone.jar\n"},
+                                   {"App.class", std::string(app.text())}}));
     folder.write("lib.jar", zipOf({{"Show.class", std::string(show->text())}}));
   }
 
