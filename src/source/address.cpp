@@ -22,14 +22,19 @@ Address::Address(const Location& location, LocationRules textRules) : rules(text
   const bool isUrl = mayBeUrl && !schemeOf(rest).empty();
   const bool nests = mayNest && (!isUrl || rest.size() != text.size());
   std::string outermost(rest.substr(0, nests ? rest.find(kWithin) : rest.size()));
-  for (rest.remove_prefix(outermost.size()); rest.size() > kWithin.size();) {
+  const bool isFileUrl = isUrl && equalsIgnoringCase(schemeOf(outermost), "file");
+  rest.remove_prefix(outermost.size());
+  if (const std::size_t query = rest.find('?'); isUrl && !isFileUrl && query != std::string_view::npos) {
+    outermost += rest.substr(query);
+    rest = rest.substr(0, query);
+  }
+  while (rest.size() > kWithin.size()) {
     rest.remove_prefix(kWithin.size());
     const std::string_view entry = rest.substr(0, rest.find(kWithin));
     if (!entry.empty()) entries.push_back(isUrl ? decodeUrlPath(entry) : std::string(entry));
     rest.remove_prefix(entry.size());
   }
 
-  const bool isFileUrl = isUrl && equalsIgnoringCase(schemeOf(outermost), "file");
   if (std::optional<std::string> local = isFileUrl ? pathOfFileUrl(outermost) : std::nullopt) {
     path = std::move(*local);
   } else if (isUrl) {

@@ -18,7 +18,15 @@ std::size_t firstElementLength(std::string_view path) {
   const std::string_view scheme = vm::schemeOf(path);
   const bool isWebUrl = vm::startsIgnoringCase(path, "http://") || vm::startsIgnoringCase(path, "https://");
   if (!isWebUrl || vm::pathExists(std::string(scheme))) return path.find(':');
-  return path.find(':', path.find('/', scheme.size() + std::string_view("://").size()));
+  std::size_t end = path.find(':', path.find('/', scheme.size() + std::string_view("://").size()));
+  // A query may have colons too, as in a time of day. What follows one is its own element only if there is such a file.
+  while (end != std::string_view::npos && path.find('?') < end) {
+    const std::size_t next = path.find(':', end + 1);
+    const std::string piece(path.substr(end + 1, next - end - 1));
+    if (piece.empty() || vm::pathExists(piece) || vm::isWildcard(piece)) break;
+    end = next;
+  }
+  return end;
 }
 
 }  // namespace

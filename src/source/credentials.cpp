@@ -31,7 +31,8 @@ std::size_t userLength(std::string_view rest) {
   const std::size_t length = authority.rfind('@') + 1;
   // People type passwords with a bare '/', '?' or '#'. What then looks like the port is no number.
   const std::string_view port = portOf(authority.substr(length));
-  return std::all_of(port.begin(), port.end(), isAsciiDigit) ? length : rest.rfind('@') + 1;
+  const bool isHost = !authority.ends_with(':') && std::all_of(port.begin(), port.end(), isAsciiDigit);
+  return isHost ? length : rest.rfind('@') + 1;
 }
 
 UrlPieces piecesOf(std::string_view url) {
@@ -42,8 +43,10 @@ UrlPieces piecesOf(std::string_view url) {
   };
   UrlPieces pieces;
   const std::size_t afterColon = url.find(':') + 1;
-  const bool hasHost = url.substr(afterColon).starts_with("//");
-  pieces.scheme = take(afterColon + (hasHost ? 2 : 0));
+  // A web URL that was typed with too few or too many slashes still has its password next.
+  const bool isWeb = startsIgnoringCase(url, "http:") || startsIgnoringCase(url, "https:");
+  const bool hasHost = isWeb || url.substr(afterColon).starts_with("//");
+  pieces.scheme = take(isWeb ? url.find_first_not_of('/', afterColon) : afterColon + (hasHost ? 2 : 0));
   if (hasHost) {
     pieces.user = take(userLength(url));
     pieces.hostAndPort = take(url.find_first_of("/?#"));
@@ -92,14 +95,18 @@ RemoteUrl RemoteUrl::withCredentialsOf(const RemoteUrl& other) const {
 
 std::string withoutCredentials(std::string_view location) {
   constexpr std::string_view kJar = "jar:";
-  std::size_t start = 0;
+  const std::size_t afterBlanks = std::min(location.find_first_not_of(kBlanks), location.size());
+  std::size_t start = afterBlanks;
   while (startsIgnoringCase(location.substr(start), kJar)) start += kJar.size();
-  const std::size_t end = std::min(start == 0 ? location.size() : location.find("!/"), location.size());
+  const std::size_t end = start == afterBlanks ? location.size() : std::min(location.find(kWithin), location.size());
   const std::string_view url = location.substr(start, end - start);
-  // In a `file:` URL, as in a path, a '?' is part of the name.
+  // These two name files, in whose names a '?' is no query.
   const std::string_view scheme = schemeOf(url);
-  if (scheme.empty() || equalsIgnoringCase(scheme, "file")) return std::string(location);
-  return concat(location.substr(0, start), RemoteUrl(std::string(url)).shown(), location.substr(end));
+  if (scheme.empty() || equalsIgnoringCase(scheme, "file") || equalsIgnoringCase(scheme, "sqlite")) {
+    return std::string(location);
+  }
+  const std::string_view entries = location.substr(end, location.find('?', end) - end);
+  return concat(location.substr(0, start), RemoteUrl(std::string(url)).shown(), entries);
 }
 
 std::string withoutCredentialsInText(std::string_view text) {
@@ -107,7 +114,8 @@ std::string withoutCredentialsInText(std::string_view text) {
   for (std::size_t slashes = text.find("://"); slashes != std::string_view::npos; slashes = text.find("://")) {
     std::size_t start = slashes;
     while (start > 0 && (isAsciiLetter(text[start - 1]) || isAsciiDigit(text[start - 1]))) --start;
-    const std::size_t end = std::min({text.find_first_of(kBlanks, slashes), text.find("!/", slashes), text.size()});
+    if (start >= 4 && startsIgnoringCase(text.substr(start - 4), "jar:")) start -= 4;
+    const std::size_t end = std::min(text.find_first_of(kBlanks, slashes), text.size());
     cleaned += concat(text.substr(0, start), withoutCredentials(text.substr(start, end - start)));
     text.remove_prefix(end);
   }

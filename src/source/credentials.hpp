@@ -33,7 +33,7 @@ class RemoteUrl {
   std::string text_;
 };
 
-/// A path as it is, or a URL without its credentials. In a `jar:` URL the query ends at "!/".
+/// A path as it is, or a URL without its credentials. A `jar:` URL may have its query before "!/" or at its end.
 std::string withoutCredentials(std::string_view location);
 
 /// For text that may quote URLs, such as a command line: each word with "://" loses its credentials.

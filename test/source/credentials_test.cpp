@@ -14,6 +14,10 @@ TEST_CASE("A location shows itself without a URL's user information and query") 
       {"http://host?token=hush", "http://host"},
       {"http://host:80/@scope/a.jar", "http://host:80/@scope/a.jar"},
       {"jar:https://me:hush@host/a.war?token=hush!/lib/b.jar!/", "jar:https://host/a.war!/lib/b.jar!/"},
+      {"jar:https://host/a.war!/classes/?token=hush", "jar:https://host/a.war!/classes/"},
+      {"http://me:/hush@host/a.jar", "http://host/a.jar"},
+      {" http:/me:hush@host/a.jar", " http:/host/a.jar"},
+      {"sqlite:what?.db", "sqlite:what?.db"},
       {"vault:plugins?token=hush", "vault:plugins"},
       {"file:/what?.jar", "file:/what?.jar"},
       {"lib/me@home?.jar", "lib/me@home?.jar"},
@@ -39,8 +43,8 @@ TEST_CASE("A hook gets the whole URL, and the path shows none of its credentials
 }
 
 TEST_CASE("A URL on a path of file names is skipped whole, so that no piece shows its password") {
-  const ClassPath path = ClassPath::parse("a.jar:https://me:hush@host:8443/b.jar?token=hush:c.jar");
-  CHECK(path.text() == "a.jar:https://host:8443/b.jar:c.jar");
+  const ClassPath path = ClassPath::parse("a.jar:https://me:hush@host:8443/b.jar?until=10:00&token=hush:/");
+  CHECK(path.text() == "a.jar:https://host:8443/b.jar:/");
   CHECK(vm::SearchPath(path, {}).elements().at(1)->skipReason == "a class path takes file names, not URLs");
 }
 

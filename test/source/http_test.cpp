@@ -110,6 +110,12 @@ TEST_CASE_METHOD(Site, "The jars of a Class-Path get the credentials of the URL 
   }
 }
 
+TEST_CASE_METHOD(Site, "A jar: URL may have its server's token at its end") {
+  folder.write("app.zip", zipOf({{"classes/who", "inner"}}));
+  const ClassPath path{"jar:" + server.url("guarded/app.zip!/classes/?token=hush")};
+  CHECK(copiesOf(vm::SearchPath(path.with(http::urls(direct())), {}), "who") == Texts{"inner"});
+}
+
 TEST_CASE_METHOD(Site, "A URL's user goes with a redirect on its own server, and to no other") {
   const WebServer other(folder.path());
   CHECK(fetched(withUser(server.url("to?" + server.url("guarded/abc.txt")))) == "abc");
@@ -120,6 +126,7 @@ TEST_CASE_METHOD(Site, "A gzip-encoded download is decoded, and its limit counts
   folder.write("a.jar", zipOf({{"who", "a"}}));
   CHECK(textOf(*http::open(server.url("gzip/a.jar"), direct()), "who") == "a");
   CHECK(textOf(*http::open(server.url("gzip/"), direct()), "abc.txt") == "abc");
+  CHECK_THROWS_WITH(fetched(server.url("cut-gzip/abc.txt")), containsText("cut short"));
   folder.write("zeros", std::string(100'000, '\0'));
   CHECK_THROWS_WITH(fetched(server.url("gzip/zeros"), {.maxBytes = 1000, .proxy = ""}), containsText("over the limit"));
 }

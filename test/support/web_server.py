@@ -9,6 +9,7 @@ usage: web_server.py FOLDER [PEM]     with PEM (a key and its certificate), it s
 /unsized/PATH   sends all of it in that way    /gzip/PATH      sends PATH gzip-encoded, asked or not
 /private/PATH   needs "X-Token: secret"        /guarded/PATH   needs the user me:hush, or token=hush in the query
 /login/...      answers 200 with a web page    /busy/N/PATH    answers 503 with "Retry-After: N", every other time
+/cut-gzip/PATH  sends a gzip stream that ends early
 
 Asked as a proxy, it serves the path of the URL.
 """
@@ -44,15 +45,19 @@ class Handler(http.server.BaseHTTPRequestHandler):
         elif manner in ("cut", "unsized", "cut-unsized"):
             body = file.read_bytes()
             self.send_response(200)
+            self.send_header("Content-Type", "application/octet-stream")
             if manner == "cut":
                 self.send_header("Content-Length", str(len(body)))
             self.end_headers()
             self.wfile.write(body if manner == "unsized" else body[: len(body) // 2])
             self.close_connection = True
+        elif manner == "cut-gzip":
+            self.answer(200, gzip.compress(file.read_bytes())[:-9], Content_Encoding="gzip")
         elif manner == "gzip":
-            self.answer(200, gzip.compress(file.read_bytes()), Content_Encoding="gzip")
+            body = file.read_bytes()
+            self.answer(200, gzip.compress(body[:2]) + gzip.compress(body[2:]), Content_Encoding="gzip")
         else:
-            self.answer(200, file.read_bytes())
+            self.answer(200, file.read_bytes(), Content_Type="application/octet-stream")
 
     def has_credentials(self, query: str) -> bool:
         user = "Basic " + base64.b64encode(b"me:hush").decode()
@@ -79,7 +84,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
             while True:
                 self.wfile.write(bytes(4096))
         elif manner == "login":
-            self.answer(200, b"\n<!DOCTYPE html><title>Log in</title>", Content_Type="text/html; charset=utf-8")
+            self.answer(200, b"\n<head><title>Log in</title></head>", Content_Type="text/html; charset=utf-8")
         elif manner == "busy" and next(IS_BUSY):
             self.answer(503, Retry_After=number)
         elif manner == "busy":
@@ -88,7 +93,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
             self.answer(403)
         elif manner == "guarded" and not self.has_credentials(url.query):
             self.answer(401)
-        elif manner in ("private", "guarded", "cut", "unsized", "cut-unsized", "gzip"):
+        elif manner in ("private", "guarded", "cut", "unsized", "cut-unsized", "gzip", "cut-gzip"):
             self.send_file(rest, manner)
         else:
             self.send_file(path)

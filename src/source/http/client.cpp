@@ -129,8 +129,9 @@ Client::Handle Client::takeHandle() const {
   if (!handle) throw std::bad_alloc();
   setOption(handle.get(), CURLOPT_NOSIGNAL, 1L);
   setOption(handle.get(), CURLOPT_USERAGENT, "classload");
-  // A jar gains nothing from an encoding. Saying so also has libcurl decode one that the server applies regardless.
+  // A jar gains nothing from an encoding. One that the server applies regardless is undone in content_coding.cpp.
   setOption(handle.get(), CURLOPT_ACCEPT_ENCODING, "identity");
+  setOption(handle.get(), CURLOPT_HTTP_CONTENT_DECODING, 0L);
   if (options_.proxy) {
     setOption(handle.get(), CURLOPT_PROXY, options_.proxy->c_str());
     setOption(handle.get(), CURLOPT_NOPROXY, "");  // or the variable no_proxy would overrule the host

@@ -48,7 +48,9 @@ std::shared_ptr<const ByteSource> openDownload(Answer answer, const vm::RemoteUr
     if (source->isArchive() && hasEntryAfterEndRecord(content.text())) failToFetch(url, "it is cut short");
     return source;
   } catch (const UnusableLocation& error) {
-    failToFetch(url, startsAsWebPage(content.text()) ? kWebPageInstead : error.reason());
+    const bool isWebPage =
+        vm::startsIgnoringCase(answer.contentType, "text/html") && vm::trimmed(content.text()).starts_with('<');
+    failToFetch(url, isWebPage || startsAsWebPage(content.text()) ? kWebPageInstead : error.reason());
   }
 }
 
@@ -56,11 +58,15 @@ Bytes contentOfFile(Answer answer, const vm::RemoteUrl& url) {
   Bytes content(std::move(answer.body));
   const std::string location = url.shown();
   const bool isHtml = vm::startsIgnoringCase(answer.contentType, "text/html");
+  const bool isLabelledMarkup = isHtml && vm::trimmed(content.text()).starts_with('<');
   if (!location.ends_with(".class")) {
-    if (isHtml && !mayNameWebPage(location) && startsAsWebPage(content.text())) failToFetch(url, kWebPageInstead);
+    // A template may look like a web page too, but then the server calls it something else.
+    const bool isWebPage = (isLabelledMarkup && !content.text().starts_with("<?xml")) ||
+                           ((isHtml || answer.contentType.empty()) && startsAsWebPage(content.text()));
+    if (isWebPage && !mayNameWebPage(location)) failToFetch(url, kWebPageInstead);
   } else if (!kClassMagic.starts_with(content.text().substr(0, kClassMagic.size()))) {
     // Anything but a web page may be a class in a form that the host's own source decodes.
-    if (startsAsWebPage(content.text()) || (isHtml && vm::trimmed(content.text()).starts_with('<'))) {
+    if (startsAsWebPage(content.text()) || isLabelledMarkup) {
       failToFetch(url, kWebPageInstead);
     }
   } else if (!answer.hasLength) {

@@ -5,6 +5,8 @@
 #include <new>
 
 #include "base/scope_exit.hpp"
+#include "source/ascii.hpp"
+#include "source/http/content_coding.hpp"
 
 namespace classload::http {
 namespace {
@@ -30,6 +32,20 @@ struct Receiver {
   std::size_t maxBytes;
   Answer& answer;
   std::size_t discarded = 0;
+  std::string codings{};  ///< all values of Content-Encoding, between commas
+
+  static std::size_t receiveHeader(char* data, std::size_t /*one*/, std::size_t count, void* receiver) noexcept {
+    constexpr std::string_view kName = "Content-Encoding:";
+    auto& self = *static_cast<Receiver*>(receiver);
+    const std::string_view line(data, count);
+    try {
+      if (line.starts_with("HTTP/")) self.codings.clear();  // a proxy's answer, or a 1xx, came first
+      if (vm::startsIgnoringCase(line, kName)) self.codings.append(line.substr(kName.size())).append(",");
+      return count;
+    } catch (const std::bad_alloc&) {
+      return 0;
+    }
+  }
 
   /// A short count makes libcurl stop.
   static std::size_t receive(char* data, std::size_t /*one*/, std::size_t count, void* receiver) noexcept {
@@ -65,6 +81,8 @@ Answer exchange(CURL* handle, const vm::RemoteUrl& url, std::size_t maxBytes) {
   setOption(handle, CURLOPT_ERRORBUFFER, error.data());
   setOption(handle, CURLOPT_WRITEFUNCTION, &Receiver::receive);
   setOption(handle, CURLOPT_WRITEDATA, &receiver);
+  setOption(handle, CURLOPT_HEADERFUNCTION, &Receiver::receiveHeader);
+  setOption(handle, CURLOPT_HEADERDATA, &receiver);
 
   const CURLcode result = curl_easy_perform(handle);
   if (result != CURLE_OK && receiver.discarded <= kLongestErrorPage) {
@@ -78,6 +96,7 @@ Answer exchange(CURL* handle, const vm::RemoteUrl& url, std::size_t maxBytes) {
   answer.hasLength = infoOf<curl_off_t>(handle, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T) >= 0;
   answer.redirect = textInfoOf(handle, CURLINFO_REDIRECT_URL);
   answer.retryAfter = std::chrono::seconds(infoOf<curl_off_t>(handle, CURLINFO_RETRY_AFTER));
+  if (result == CURLE_OK && answer.status == 200) undoContentCodings(receiver.codings, maxBytes, answer);
   return answer;
 }
 
