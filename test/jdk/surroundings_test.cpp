@@ -64,6 +64,9 @@ TEST_CASE("the time zone is the one that a file links to or is a copy of") {
   };
 
   CHECK(zoneOf(linkTo(linkTo(paris, "link"), "link to link")) == "Europe/Paris");
+  CHECK(zoneOf(linkTo(linkTo("Paris", "zoneinfo/Europe/Monaco"), "link to alias")) == "Europe/Monaco");
+  CHECK(zoneOf(linkTo("zoneinfo//Etc/../Europe/Monaco", "untidy link")) == "Europe/Monaco");
+  boost::filesystem::remove(root.path("zoneinfo/Europe/Monaco"));
   CHECK(zoneOf(root.write("copy", "rules of Paris")) == "Europe/Paris");
   CHECK(zoneOf(linkTo("copy", "link to copy")) == "Europe/Paris");
   CHECK(zoneOf(root.write("tokyo", "rules of Tokyo")) == "Asia/Tokyo");

@@ -53,6 +53,9 @@ std::string withoutZonePrefixes(std::string name) {
 
 std::string zoneOfFile(const std::string& file, const std::string& database) {
   boost::system::error_code error;
+  // The link's own text comes first, as an alias such as US/Eastern may itself be a link.
+  const std::string named = zoneInPath(boost::filesystem::read_symlink(file, error).lexically_normal().string());
+  if (!named.empty()) return withoutZonePrefixes(named);
   const boost::filesystem::path target = boost::filesystem::canonical(file, error);
   if (error) return {};
   if (std::string linked = zoneInPath(target.string()); !linked.empty()) return withoutZonePrefixes(std::move(linked));
