@@ -8,7 +8,9 @@
 #include "jdk/boot/bundled_classes.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/java_values.hpp"
+#include "jdk/jdk.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "source/zip_entry_stream.hpp"
 
 namespace classload::vm {
 namespace {
@@ -17,12 +19,21 @@ namespace {
 std::int32_t readFromResource(Thread& thread, Ref stream, std::span<std::uint8_t> buffer) {
   const auto reader = OpenFiles::of(thread).resourceStreams.readerOf(stream);
   if (buffer.empty()) return 0;
+  const std::size_t bytes = reader->bytesToReserve;
+  std::shared_ptr<const void> reservation =
+      bytes != 0 ? Jdk::of(thread).nativeMemory().reserve(thread, bytes) : nullptr;
   std::size_t count = 0;
   try {
     const SafeRegion safe(thread);
     const std::lock_guard lock(reader->mutex);
+    if (!reader->file) return -1;
+    if (reader->bytesToReserve.exchange(0) != 0) reader->reservation = std::move(reservation);
     count = reader->file->read(buffer);
     reader->position += count;
+    if (count < buffer.size() && reader->position >= reader->file->size()) {
+      reader->file = nullptr;
+      reader->reservation = nullptr;
+    }
   } catch (const SourceError& error) {
     throwJava("java.io.IOException", error.what());
   }
@@ -44,25 +55,36 @@ std::int32_t availableInResource(Thread& thread, Ref stream) {
   const auto reader = OpenFiles::of(thread).resourceStreams.readerOf(stream);
   const SafeRegion safe(thread);
   const std::lock_guard lock(reader->mutex);
+  if (!reader->file) return 0;
   const std::uint64_t left = reader->file->size() - std::min(reader->position, reader->file->size());
   return static_cast<std::int32_t>(std::min<std::uint64_t>(left, INT32_MAX));
 }
 
 void closeResource(Thread& thread, Ref stream) { OpenFiles::of(thread).resourceStreams.close(thread, stream); }
 
+/// Closes the file if it can be read. If not, it is left to a stream, which fails only when the program reads it.
+std::optional<Bytes> takeWholeContent(Thread& thread, std::unique_ptr<FileStream>& file) {
+  const SafeRegion safe(thread);
+  try {
+    Bytes content = file->readAll();
+    file = nullptr;
+    return content;
+  } catch (const SourceError&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 Ref ResourceStreams::newInputStream(Thread& thread, std::unique_ptr<FileStream> file) {
-  if (file->size() <= kSmallResource) {
-    const Bytes content = [&] {
-      const SafeRegion safe(thread);
-      return std::exchange(file, nullptr)->readAll();
-    }();
-    return construct(thread, "java/io/ByteArrayInputStream", "([B)V", newByteArray(thread, content.span()));
+  if (const auto content = file->size() <= kSmallResource ? takeWholeContent(thread, file) : std::nullopt) {
+    return construct(thread, "java/io/ByteArrayInputStream", "([B)V", newByteArray(thread, content->span()));
   }
   streamClass_.run(thread, [&] { defineResourceStreamClass(thread); });
   Ref stream = construct(thread, kResourceStream, "()V");
   auto reader = std::make_shared<Reader>();
+  if (const auto* entry = dynamic_cast<const ZipEntryStream*>(file.get()))
+    reader->bytesToReserve = entry->bufferBytes();
   reader->file = std::move(file);
   {
     const std::lock_guard lock(mutex_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <unordered_map>
@@ -22,13 +23,17 @@ class ResourceStreams final : public CollectionParticipant {
 
   struct Reader {
     std::mutex mutex;
+    /// Null once it has been read to its end.
     std::unique_ptr<FileStream> file;
     std::uint64_t position = 0;
+    /// The memory that `file` takes at the first read, which then counts as native memory through `reservation`.
+    std::atomic<std::size_t> bytesToReserve = 0;
+    std::shared_ptr<const void> reservation;
   };
 
   explicit ResourceStreams(World& world) { world.heap->addParticipant(*this); }
 
-  /// A java.io.InputStream. Throws what FileStream::readAll() does, for a small file.
+  /// A java.io.InputStream. If the file is damaged, reading the stream throws IOException.
   Ref newInputStream(Thread& thread, std::unique_ptr<FileStream> file);
   /// Throws IOException if `stream` is closed.
   std::shared_ptr<Reader> readerOf(Ref stream) const;

@@ -71,11 +71,7 @@ void connect(Thread& thread, Ref connection) {
 }
 
 Ref inputStream(Thread& thread, Ref connection) {
-  try {
-    return OpenFiles::of(thread).resourceStreams.newInputStream(thread, fileOfConnection(thread, connection));
-  } catch (const SourceError& error) {
-    throwJava("java.io.IOException", error.what());
-  }
+  return OpenFiles::of(thread).resourceStreams.newInputStream(thread, fileOfConnection(thread, connection));
 }
 
 std::int64_t contentLength(Thread& thread, Ref connection) {
