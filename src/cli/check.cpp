@@ -1,6 +1,7 @@
 #include <classload/check.hpp>
 
 #include <algorithm>
+#include <boost/filesystem/operations.hpp>
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -35,6 +36,15 @@ bool startsAsBaseline(const std::string& path) {
     if (!line.empty() && !line.starts_with('#')) return line.starts_with("classload baseline ");
   }
   return false;
+}
+
+/// Whether writing one would replace the other. A device or a pipe takes both.
+bool areOneFile(const std::string& one, const std::string& other) {
+  namespace fs = boost::filesystem;
+  boost::system::error_code error;
+  if (one.empty() || other.empty() || fs::is_other(fs::status(one, error))) return false;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(one), error);
+  return !error && resolved == fs::weakly_canonical(fs::absolute(other), error);
 }
 
 CheckOptions optionsOf(const CheckRequest& request) {
@@ -113,6 +123,9 @@ void print(const CheckReport& report, const CheckRequest& request) {
 }  // namespace
 
 int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequest& request) {
+  if (areOneFile(treeFlags.traceFile, request.newBaseline)) {
+    throw Error("--trace and --write-baseline name the same file: " + request.newBaseline);
+  }
   CheckOptions options = optionsOf(request);
   if (options.jobs == 0) options.jobs = std::min(flags.hotSpot().vmFlags().processorCount(), kMostJobs);
   std::optional<vm::FileWriter> newBaseline;

@@ -25,7 +25,8 @@ std::string withProcessId(std::string_view command) {
 }
 
 /// The texts and the exit status are HotSpot's, which scripts look for.
-void actOnOutOfMemory(const OutOfMemoryActions& actions, std::string_view message) {
+void actOnOutOfMemory(const OutOfMemoryActions& actions, std::string_view message,
+                      const std::function<void()>& beforeExit) {
   constexpr int kOutOfMemoryStatus = 3;
   const std::string error = vm::concat("java.lang.OutOfMemoryError: ", message, '\n');
   if (!actions.commands.empty()) {
@@ -38,6 +39,7 @@ void actOnOutOfMemory(const OutOfMemoryActions& actions, std::string_view messag
       if (std::system(command.c_str()) < 0) printLog("#   The shell could not be started.\n");
     }
   }
+  if (actions.aborts || actions.exits) beforeExit();
   if (actions.aborts) {
     printLog("Aborting due to " + error);
     std::abort();
@@ -50,16 +52,18 @@ void actOnOutOfMemory(const OutOfMemoryActions& actions, std::string_view messag
 
 }  // namespace
 
-ErrorHandler outOfMemoryHandler(OutOfMemoryActions actions) {
-  return [actions = std::move(actions), once = std::make_shared<std::once_flag>()](std::string_view message) {
-    std::call_once(*once, [&] { actOnOutOfMemory(actions, message); });
+ErrorHandler outOfMemoryHandler(OutOfMemoryActions actions, std::function<void()> beforeExit) {
+  return [actions = std::move(actions), beforeExit = std::move(beforeExit),
+          once = std::make_shared<std::once_flag>()](std::string_view message) {
+    std::call_once(*once, [&] { actOnOutOfMemory(actions, message, beforeExit); });
   };
 }
 
-ErrorHandler unverifiedCodeHandler(std::string flag) {
-  return [flag = std::move(flag)](std::string_view message) {
+ErrorHandler unverifiedCodeHandler(std::string flag, std::function<void()> beforeExit) {
+  return [flag = std::move(flag), beforeExit = std::move(beforeExit)](std::string_view message) {
     printError(vm::concat("Error: ", flag, " is not supported for a class that fails verification\n",
                           indented(message, "  ")));
+    beforeExit();
     exitNow(1);
   };
 }

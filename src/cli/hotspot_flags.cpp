@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <numeric>
 
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
@@ -78,15 +79,41 @@ std::optional<std::uint64_t> parseSize(std::string_view text) {
   return number << shift;
 }
 
+/// How many letters must be added, dropped or replaced to make one the other. Case does not count.
+std::size_t editDistance(std::string_view one, std::string_view other) {
+  std::vector<std::size_t> row(other.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : one) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t at = 1; at < row.size(); ++at) {
+      const std::size_t replaced = diagonal + (vm::lowerAscii(letter) == vm::lowerAscii(other[at - 1]) ? 0 : 1);
+      diagonal = row[at];
+      row[at] = std::min({replaced, row[at] + 1, row[at - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
 /// An unknown flag does nothing, so a slip in the spelling of one that matters must not pass for one.
 void checkSpelling(std::string_view name, bool isSwitch, const std::string& word) {
+  // The only flag of HotSpot's that is this near to a heeded one.
+  if (name == "VMThreadStackSize") return;
+  std::string_view meant;
+  bool isMeantAsSwitch = false;
+  std::size_t least = SIZE_MAX;
   const auto compare = [&](std::string_view known, bool isKnownAsSwitch) {
-    if (!vm::equalsIgnoringCase(name, known) || (name == known && isSwitch == isKnownAsSwitch)) return;
-    throw Error(vm::concat("Unrecognized VM option: ", word, "\nDid you mean -XX:", isKnownAsSwitch ? "+" : "", known,
-                           isKnownAsSwitch ? "?" : "=VALUE?"));
+    const std::size_t distance = editDistance(name, known);
+    const bool isCutShort = vm::startsIgnoringCase(known, name) && 3 * distance <= known.size();
+    if (distance >= least || (distance > (known.size() < 8 ? 1U : 2U) && !isCutShort)) return;
+    meant = known;
+    isMeantAsSwitch = isKnownAsSwitch;
+    least = distance;
   };
   for (const std::string_view known : kHeededSwitches) compare(known, true);
   for (const std::string_view known : kHeededValues) compare(known, false);
+  if (meant.empty() || (name == meant && isSwitch == isMeantAsSwitch)) return;
+  throw Error(vm::concat("Unrecognized VM option: ", word, "\nDid you mean -XX:", isMeantAsSwitch ? "+" : "", meant,
+                         isMeantAsSwitch ? "?" : "=VALUE?"));
 }
 
 }  // namespace
@@ -202,6 +229,12 @@ std::size_t HotSpotFlags::defaultHeapBytes() const {
 
 void HotSpotFlags::applyTo(Runtime::Options& options) const {
   const std::optional<std::uint64_t> heap = sizeOf("MaxHeapSize", "maximum heap size", 1);
+  if (heap && sizeOf("InitialHeapSize", "initial heap size").value_or(0) > *heap) {
+    throw Error("Initial heap size set to a larger value than the maximum heap size");
+  }
+  if (heap && sizeOf("MinHeapSize").value_or(0) > *heap) {
+    throw Error("Incompatible minimum and maximum heap sizes specified");
+  }
   options.limits.heapBytes = heap ? *heap : defaultHeapBytes();
   if (const Setting* stack = find("ThreadStackSize")) {
     // -Xss counts bytes, and -XX:ThreadStackSize counts KiB.
@@ -239,15 +272,16 @@ vm::VmFlags HotSpotFlags::vmFlags() const {
   return flags;
 }
 
-vm::VmFlags HotSpotFlags::vmFlagsForProgram() const {
+vm::VmFlags HotSpotFlags::vmFlagsForProgram(const std::function<void()>& beforeExit) const {
   vm::VmFlags flags = vmFlags();
   const Setting* commands = find("OnOutOfMemoryError");
   flags.onHeapExhausted = outOfMemoryHandler({.commands = commands != nullptr ? commands->value : "",
                                               .aborts = switchOf("CrashOnOutOfMemoryError").value_or(false),
-                                              .exits = switchOf("ExitOnOutOfMemoryError").value_or(false)});
+                                              .exits = switchOf("ExitOnOutOfMemoryError").value_or(false)},
+                                             beforeExit);
   if (const Setting* verification = find("BytecodeVerificationRemote");
       verification != nullptr && verification->value == "-") {
-    flags.onVerifyError = unverifiedCodeHandler(verification->word);
+    flags.onVerifyError = unverifiedCodeHandler(verification->word, beforeExit);
   }
   return flags;
 }

@@ -20,8 +20,8 @@ class HotSpotFlags {
   /// Whether a flag says how large the heap is to be.
   bool sizesHeap() const;
   vm::VmFlags vmFlags() const;
-  /// The same for `run`, with the flags that end the process at an error.
-  vm::VmFlags vmFlagsForProgram() const;
+  /// The same for `run`, with the flags that end the process at an error. They call `beforeExit` first.
+  vm::VmFlags vmFlagsForProgram(const std::function<void()>& beforeExit) const;
 
  private:
   struct Setting {

@@ -6,6 +6,7 @@
 #include <boost/filesystem/operations.hpp>
 #include <chrono>
 #include <cstdio>
+#include <mutex>
 
 #include "api/runtime_with_flags.hpp"
 #include "base/text.hpp"
@@ -54,6 +55,9 @@ void addPackagesListed(const vm::Manifest& manifest, std::string_view attribute,
 std::string applyManifest(const std::string& jar, Runtime::Options& options) {
   const std::shared_ptr<const vm::Manifest> manifest = manifestOf(jar, options.classPath);
   if (!manifest || manifest->mainClass().empty()) throw Error("no main manifest attribute, in " + jar);
+  if (manifest->main().get("Launcher-Agent-Class")) {
+    throw Error(vm::concat("the Launcher-Agent-Class of ", jar, " is not supported: no agent can run"));
+  }
   addPackagesListed(*manifest, "Add-Exports", options.addExports);
   addPackagesListed(*manifest, "Add-Opens", options.addOpens);
   return manifest->mainClass();
@@ -100,7 +104,10 @@ int run(Arguments arguments) {
   }
 
   Runtime::Options options = launch.isJar ? launch.flags.optionsForJar(launch.target) : launch.flags.options();
-  if (options.classPath.empty()) options.classPath.add(".");
+  if (options.classPath.empty()) {
+    launch.flags.checkAgainstUserDir(".");
+    options.classPath.add(".");
+  }
   const std::string mainClass = launch.isJar ? applyManifest(launch.target, options) : launch.target;
   const std::vector<std::string> programArguments = arguments.takeRest();
   std::string commandLine = launch.target;
@@ -110,14 +117,26 @@ int run(Arguments arguments) {
   options.out = programOutput(STDOUT_FILENO);
   options.err = programOutput(STDERR_FILENO);
 
-  Runtime runtime = vm::RuntimeWithFlags::make(std::move(options), launch.flags.hotSpot().vmFlagsForProgram());
+  std::optional<TraceFile> trace;
+  // Any thread may end the process, also while the main thread is ending it.
+  std::once_flag traceWritten;
+  const auto writeTrace = [&] { std::call_once(traceWritten, [&] { trace->write(); }); };
+  const auto beforeExit = [&] {
+    try {
+      if (trace) writeTrace();
+    } catch (const Error& error) {
+      printError(vm::concat("Error: ", error.what(), '\n'));
+    }
+  };
+  Runtime runtime =
+      vm::RuntimeWithFlags::make(std::move(options), launch.flags.hotSpot().vmFlagsForProgram(beforeExit));
   const Subscription log = launch.flags.logsClasses() ? logClasses(runtime) : Subscription();
-  const TraceFile trace(runtime, launch.traceFile, launch.force);
+  trace.emplace(runtime, launch.traceFile, launch.force);
   const int status = runtime.runMain(mainClass, programArguments);
   // A slip in the class's name must not cost the trace of an earlier run.
-  const bool hasStarted = status == 0 || trace.sawDefinitionOf(vm::dotted(mainClass));
+  const bool hasStarted = status == 0 || trace->sawDefinitionOf(vm::dotted(mainClass));
   if (boost::system::error_code absent; hasStarted || !boost::filesystem::is_regular_file(launch.traceFile, absent)) {
-    trace.write();
+    writeTrace();
   }
   exitNow(status);
 }

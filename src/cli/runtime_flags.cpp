@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/filesystem/operations.hpp>
 #include <cstdlib>
 #include <utility>
 
@@ -147,19 +148,34 @@ void RuntimeFlags::setProperty(const std::string& definition) {
     printError(vm::concat("warning: ignoring -D", escaped(name), ", as java does: the name is reserved\n"));
     return;
   }
+  if (name.starts_with("com.sun.management.jmxremote.") && name.ends_with(".port")) {
+    throw Error(vm::concat("-D", name, " is not supported: no management agent can run"));
+  }
   if (name == "java.ext.dirs" && !value.empty()) options_.extensionPath = ClassPath::parse(value);
   options_.properties[name] = value;
 }
 
 bool RuntimeFlags::namesClasses() const { return classPath_ || !locations_.empty() || classPathVariable() != nullptr; }
 
+void RuntimeFlags::checkAgainstUserDir(std::string_view path) const {
+  const auto folder = options_.properties.find("user.dir");
+  if (folder == options_.properties.end() || path.starts_with('/')) return;
+  if (boost::system::error_code absent; boost::filesystem::equivalent(folder->second, ".", absent)) return;
+  throw Error(vm::concat("-Duser.dir is not supported with the relative class path entry \"", path,
+                         "\": give an absolute path, or start in that folder"));
+}
+
 Runtime::Options RuntimeFlags::options() const {
-  if (classPath_) return optionsWith(ClassPath::parse(*classPath_));
-  const char* variable = classPathVariable();
-  return optionsWith(locations_.empty() && variable != nullptr ? ClassPath::parse(variable) : ClassPath());
+  const char* variable = locations_.empty() ? classPathVariable() : nullptr;
+  if (!classPath_ && variable == nullptr) return optionsWith(ClassPath());
+  const std::string path = classPath_ ? *classPath_ : variable;
+  ClassPath parsed = ClassPath::parse(path);
+  for (const std::string_view entry : vm::splitAtAny(path, ":")) checkAgainstUserDir(entry);
+  return optionsWith(std::move(parsed));
 }
 
 Runtime::Options RuntimeFlags::optionsForJar(const std::string& jar) const {
+  checkAgainstUserDir(jar);
   return optionsWith({vm::LocationAccess::make(jar, vm::LocationRules::MainJar)});
 }
 

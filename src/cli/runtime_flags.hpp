@@ -29,6 +29,8 @@ class RuntimeFlags {
   Runtime::Options options() const;
   /// As options(), with `jar` in place of -cp.
   Runtime::Options optionsForJar(const std::string& jar) const;
+  /// Throws Error if `path` is relative and -Duser.dir names another folder, in which java would look for it.
+  void checkAgainstUserDir(std::string_view path) const;
   /// Empty unless --key-file was given.
   const std::string& keyFile() const { return keyFile_; }
   const HotSpotFlags& hotSpot() const { return hotSpot_; }

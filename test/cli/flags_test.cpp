@@ -1,5 +1,6 @@
 #include "probe.hpp"
 #include "support/catch.hpp"
+#include "support/zip_writer.hpp"
 
 namespace classload::test {
 namespace {
@@ -41,6 +42,7 @@ TEST_CASE("run accepts the tuning flags of start scripts") {
       "$CL run -server -Xms16m -Xmn8m -Xshare:off -noverify -XX:+UseG1GC -XX:MaxGCPauseMillis=20 -XX:+AlwaysPreTouch "
       "-XX:+HeapDumpOnOutOfMemoryError -XX:MaxMetaspaceSize=256m -XX:+CMSClassUnloadingEnabled -XX:+ClassUnloading "
       "-XX:-OmitStackTraceInFastThrow -XX:CompileCommand=exclude,A::b '-Xlog:gc*:file=gc.log' -Xloggc:gc.log "
+      "-XX:VMThreadStackSize=512 -XX:MaxNewSize=8m -Dcom.sun.management.jmxremote.ssl=false -Duser.dir=$PWD "
       "--illegal-access=permit -Djava.security.manager=allow -Djava.endorsed.dirs= -Dp=ran Probe p");
   CHECK(result.out + result.err == "ran;");
 }
@@ -54,6 +56,14 @@ TEST_CASE("run refuses a flag that it can neither heed nor ignore") {
       {"-XX:StartFlightRecording:filename=a.jfr", "is not supported"},
       {"-XX:MaxRamPercentage=50", "Did you mean -XX:MaxRAMPercentage"},
       {"-XX:DisableExplicitGC=true", "Did you mean -XX:+DisableExplicitGC"},
+      {"-XX:MaxRAMPercent=10", "Did you mean -XX:MaxRAMPercentage"},
+      {"-XX:MinHeapSzie=1m", "Did you mean -XX:MinHeapSize"},
+      {"-XX:+ExitOnOutOfMemory", "Did you mean -XX:+ExitOnOutOfMemoryError"},
+      {"-Xms200m -Xmx100m", "Initial heap size set to a larger value"},
+      {"-XX:MinHeapSize=200m -Xmx100m", "Incompatible minimum and maximum"},
+      {"-Dcom.sun.management.jmxremote.port=9010", "no management agent"},
+      {"-Duser.dir=/", "relative class path entry"},
+      {"-Duser.dir=/ -cp $PWD:lib", "relative class path entry \"lib\""},
       {"-XX:UseG1GC", "Improperly specified"},
       {"-XX:MaxRAMPercentage=101", "Invalid percentage"},
       {"-XX:ActiveProcessorCount=two", "Invalid value"},
@@ -89,6 +99,27 @@ TEST_CASE("run acts on an OutOfMemoryError before the program can catch it") {
       folder.shell("echo $$ >own; exec $CL run -Xmx16m '-XX:OnOutOfMemoryError=echo %p >>told' Probe hog hog");
   CHECK_THAT(told.out, containsText("OutOfMemoryError;OutOfMemoryError;"));
   CHECK(readFile(folder.path("told")) == readFile(folder.path("own")));
+}
+
+TEST_CASE("a flag that ends the process at an error leaves the trace") {
+  const std::string line = GENERATE("-Xmx16m -XX:+ExitOnOutOfMemoryError Probe hog", "-noverify Probe bad");
+  const ProbeFolder folder;
+  folder.write("Bad.class", running("Bad", "pop").build().span());
+  CHECK(folder.shell("$CL run --trace trace " + line).status != 0);
+  CHECK_THAT(readFile(folder.path("trace")), containsText("Probe"));
+}
+
+TEST_CASE("check refuses at once to write a trace and a baseline to one file") {
+  const CommandResult result = ProbeFolder().shell("$CL check -cp . --trace same --write-baseline ./same");
+  CHECK(result.status == 2);
+  CHECK(result.out.empty());
+  CHECK_THAT(result.err, containsText("name the same file"));
+}
+
+TEST_CASE("run refuses a jar that starts an agent") {
+  const ProbeFolder folder;
+  folder.write("a.jar", zipOf({{"META-INF/MANIFEST.MF", "Main-Class: Probe\nLauncher-Agent-Class: Probe\n"}}));
+  CHECK_THAT(folder.shell("$CL run -jar a.jar").err, containsText("Launcher-Agent-Class of a.jar is not supported"));
 }
 
 TEST_CASE("run reads java's variables in java's order, and says so") {
