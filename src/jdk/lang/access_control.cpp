@@ -1,14 +1,19 @@
+#include <algorithm>
+
 #include "base/scope_exit.hpp"
 #include "interp/calls.hpp"
 #include "interp/fields.hpp"
 #include "interp/mirrors.hpp"
+#include "interp/strings.hpp"
+#include "interp/throwables.hpp"
 #include "jdk/boot/class_context.hpp"
 #include "jdk/java_values.hpp"
+#include "jdk/jdk.hpp"
 #include "jdk/lang/frames.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
 
-// Who is calling. No security manager can be installed, so no access control context restricts anything.
+// Who is calling. No security manager can be installed, so permissions count only where a program asks.
 namespace classload::vm {
 namespace {
 
@@ -61,12 +66,77 @@ Ref stackContext(Thread& thread) {
   return onStack;
 }
 
+// From this version on, the JDK's own code refuses every permission.
+constexpr int kFirstWithoutPermissions = 24;
+
+[[noreturn]] void throwUnknownDomains() {
+  throwJava("java.lang.UnsupportedOperationException",
+            "cannot check a permission against a captured AccessControlContext, which holds no protection domains");
+}
+
+/// The code on the stack, down to the caller of the innermost doPrivileged, without the JDK's own.
+struct CodeOnStack {
+  std::vector<RuntimeClass*> classes;
+  /// Whether that doPrivileged was given a context.
+  bool hasContext = false;
+};
+
+CodeOnStack codeOnStack(Thread& thread) {
+  CodeOnStack code;
+  bool isPrivileged = false;
+  thread.walkFrames([&](const FrameInfo& frame) {
+    const RuntimeMethod& method = *frame.method;
+    RuntimeClass* owner = method.owner;
+    if (owner->isTrusted && owner->name == "java/security/AccessController") {
+      if (method.name().text().starts_with("doPrivileged")) {
+        isPrivileged = true;
+        code.hasContext |= method.descriptor().text().find("AccessControlContext") != std::string_view::npos;
+      }
+      return true;
+    }
+    if (!owner->isTrusted && std::ranges::count(code.classes, owner) == 0) code.classes.push_back(owner);
+    return !isPrivileged || isTransparentToCallers(method);
+  });
+  return code;
+}
+
+/// The domains are gathered only here, as every new thread and loader captures a context, and few are ever checked.
+void checkCallersPermission(Thread& thread, const NativeCall& call, Ref permission) {
+  if (permission == nullptr || Jdk::of(thread).version() >= kFirstWithoutPermissions) {
+    call.runBytecode(thread);
+    return;
+  }
+  if (hasCombiner(thread, contextInForce(thread))) throwUnknownDomains();
+  const CodeOnStack code = codeOnStack(thread);
+  for (RuntimeClass* type : code.classes) {
+    Ref domain = protectionDomainOf(thread, *type);
+    if (domain == nullptr || callVirtual<bool>(thread, domain, "implies", {}, permission)) continue;
+    const std::string message =
+        "access denied " + toUtf8(callVirtual<Ref>(thread, permission, "toString", "()Ljava/lang/String;"));
+    throwObject(thread,
+                construct(thread, "java/security/AccessControlException",
+                          "(Ljava/lang/String;Ljava/security/Permission;)V", newString(thread, message), permission));
+  }
+  if (code.hasContext && !code.classes.empty()) throwUnknownDomains();
+}
+
+/// A context that a program has made of domains can answer. A captured one would allow everything.
+void checkContextPermission(Thread& thread, const NativeCall& call, Ref self, Ref permission) {
+  if (permission != nullptr && Jdk::of(thread).version() < kFirstWithoutPermissions &&
+      getField(thread, self, "context") == nullptr) {
+    throwUnknownDomains();
+  }
+  call.runBytecode(thread);
+}
+
 }  // namespace
 
 void addAccessControlNatives(NativeTable& natives) {
   natives.add("jdk/internal/reflect/Reflection", {{"getCallerClass", native<callerOfCaller>}});
   natives.addIfNative("java/lang/SecurityManager", {{"getClassContext", native<classContext>}});
-  natives.add("java/security/AccessController", {{"getProtectionDomain", native<protectionDomain>},
+  natives.add("java/security/AccessControlContext", {{"checkPermission", native<checkContextPermission>}});
+  natives.add("java/security/AccessController", {{"checkPermission", native<checkCallersPermission>},
+                                                 {"getProtectionDomain", native<protectionDomain>},
                                                  {"executePrivileged", native<executePrivileged>},
                                                  {"getStackAccessControlContext", native<stackContext>},
                                                  {"getInheritedAccessControlContext", native<answerNull>},

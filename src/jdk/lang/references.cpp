@@ -10,11 +10,27 @@ bool refersTo(Thread& /*thread*/, Ref self, Ref object) { return self->peer<Heap
 
 void clear(Thread& /*thread*/, Ref self) { self->setPeer(nullptr); }
 
-/// In place of Reference.<clinit>, which on JDK 17 starts a thread. Its accessor is made when that is first read.
-void initializeReference(Thread& /*thread*/, const NativeCall& call) {
-  if (const RuntimeField* noAssertions = call.self.method->owner->findField("$assertionsDisabled")) {
+void disableAssertions(const RuntimeClass& type) {
+  if (const RuntimeField* noAssertions = type.findField("$assertionsDisabled")) {
     storeValue(noAssertions->staticAddress(), true);
   }
+}
+
+/// In place of Reference.<clinit>, which on JDK 17 starts a thread. Its accessor is made when that is first read.
+void initializeReference(Thread& thread, const NativeCall& call) {
+  const ExemptScope exempt(thread);
+  const RuntimeClass& type = *call.self.method->owner;
+  disableAssertions(type);
+  setStatic(type, "processPendingLock", construct(thread, "java/lang/Object", "()V"));
+}
+
+/// In place of Finalizer.<clinit>, which on JDK 17 starts a thread too.
+void initializeFinalizer(Thread& thread, const NativeCall& call) {
+  const ExemptScope exempt(thread);
+  const RuntimeClass& type = *call.self.method->owner;
+  disableAssertions(type);
+  setStatic(type, "lock", construct(thread, "java/lang/Object", "()V"));
+  setStatic(type, "queue", construct(thread, "java/lang/ref/ReferenceQueue", "()V"));
 }
 
 bool waitForProcessing(Thread& thread) { return StartUp::of(thread).references.awaitIdle(thread); }
@@ -38,7 +54,8 @@ void addReferenceNatives(NativeTable& natives) {
                                           {"clear0", native<clear>},
                                           {"waitForReferenceProcessing", native<waitForProcessing>}});
   natives.add("java/lang/ref/PhantomReference", {{"refersTo0", native<refersTo>}, {"clear0", native<clear>}});
-  natives.add("java/lang/ref/Finalizer", {{"isFinalizationEnabled", native<answerNo>}});
+  natives.add("java/lang/ref/Finalizer",
+              {{"<clinit>", native<initializeFinalizer>}, {"isFinalizationEnabled", native<answerNo>}});
   natives.add("jdk/internal/ref/CleanerImpl", {{"start", native<startCleaner>}});
 }
 
