@@ -66,6 +66,21 @@ TEST_CASE("A copied log is read though it has no index") {
   CHECK(filesOf(DirectorySource(copy.path())) == Texts{"a.db", "a.db-wal"});
 }
 
+TEST_CASE("A reader leaves it to a writer to rebuild the index, which takes the write lock") {
+  const TempFolder folder;
+  const TempFolder copy;
+  const DatabaseWriter writer(folder.path("a.db"));
+  REQUIRE(writer.run(std::string("PRAGMA journal_mode = WAL;") + kOneRow));
+  runTool(folder, {"cp", "a.db", "a.db-wal", "a.db-shm", copy.path()});
+  const auto source = sqlite::open(copy.path("a.db"), kBodyByPath);
+  CHECK(textOf(*source, "a") == "1");
+  CHECK(std::filesystem::file_size(copy.path("a.db-shm")) < std::filesystem::file_size(folder.path("a.db-shm")));
+
+  const DatabaseWriter impatient(copy.path("a.db"));
+  REQUIRE(impatient.run("PRAGMA busy_timeout = 0; UPDATE code SET body = '2'"));
+  CHECK(textOf(*source, "a") == "2");
+}
+
 TEST_CASE("A database that is replaced is read anew") {
   const TempFolder folder;
   REQUIRE(DatabaseWriter(folder.path("a.db")).run(kOneRow));

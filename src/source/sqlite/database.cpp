@@ -51,6 +51,48 @@ void readWithOwnIndex(const std::string& path, Work work) {
   inTransaction(connection, work);
 }
 
+/// The methods of a file whose connection never writes to the log's index. The first connection to open an index would
+/// rebuild it under the write lock, and so fail a writer that does not wait. This one builds its own in memory.
+/// SQLite's readonly_shm option does the same, but makes the index read-only for the writers of this process too.
+struct ReadOnlyIndex : sqlite3_io_methods {
+  explicit ReadOnlyIndex(const sqlite3_io_methods& methods) : sqlite3_io_methods(methods), real(&methods) {
+    xShmMap = [](sqlite3_file* file, int region, int size, int /*extend*/, void volatile** memory) {
+      const int result = realOf(file).xShmMap(file, region, size, 0, memory);
+      if (result != SQLITE_OK && result != SQLITE_READONLY) return result;
+      return region == 0 && *memory == nullptr ? SQLITE_READONLY_CANTINIT : SQLITE_READONLY;
+    };
+    // Lock 0 is the write lock, which such a reader takes only to tell which error it should report.
+    xShmLock = [](sqlite3_file* file, int first, int count, int flags) {
+      return first == 0 ? SQLITE_OK : realOf(file).xShmLock(file, first, count, flags);
+    };
+  }
+
+  static const sqlite3_io_methods& realOf(const sqlite3_file* file) {
+    return *static_cast<const ReadOnlyIndex*>(file->pMethods)->real;
+  }
+
+  const sqlite3_io_methods* real;
+};
+
+/// Reads a log by the index that its writers keep. Returns false if a writer has yet to make that index ready.
+bool readWithSharedIndex(const std::string& path, Work work) {
+  std::optional<ReadOnlyIndex> methods;  // outlives the connection
+  Connection connection(path);
+  sqlite3_file& file = connection.file();
+  file.pMethods = &methods.emplace(*file.pMethods);
+  bool hasBegun = false;
+  try {
+    inTransaction(connection, [&](Connection& reader) {
+      reader.run("PRAGMA schema_version");
+      hasBegun = true;
+      work(reader);
+    });
+  } catch (const Failure& failure) {
+    if (hasBegun || failure.code != SQLITE_READONLY) throw;
+  }
+  return hasBegun;
+}
+
 /// Runs `read`, which is sound only if no writer is at work. A writer first creates `sign`. Returns false if one has.
 bool readUnlessCreated(const std::string& sign, vm::FunctionRef<void()> read) {
   try {
@@ -125,11 +167,10 @@ bool Database::tryToRead(Work work) const {
   }
   // These connections last for one read, as an open one would keep the last writer from removing its files.
   lasting_.reset();
-  if (hasLog && !vm::pathExists(index)) return readUnlessCreated(index, [&] { readWithOwnIndex(path_, work); });
-  Connection connection(path_, !hasLog);
-  if (!hasLog) return readUnlessCreated(log, [&] { inTransaction(connection, work); });
-  inTransaction(connection, work);
-  return true;
+  if (hasLog && vm::pathExists(index)) return readWithSharedIndex(path_, work);
+  if (hasLog) return readUnlessCreated(index, [&] { readWithOwnIndex(path_, work); });
+  Connection connection(path_, true);
+  return readUnlessCreated(log, [&] { inTransaction(connection, work); });
 }
 
 }  // namespace classload::sqlite
