@@ -37,19 +37,40 @@ bool comesFirstInWalk(const std::string& one, const std::string& other) {
   return splitAtAny(one, "/") < splitAtAny(other, "/");
 }
 
+/// "./lib//a/" gives "lib/a".
+std::string withoutEmptySteps(std::string_view path) {
+  std::string plain;
+  for (const std::string_view step : splitAtAny(path, "/")) {
+    if (!step.empty() && step != ".") plain.append(plain.empty() ? "" : "/").append(step);
+  }
+  return plain;
+}
+
+/// Whether `name` is one of the sorted `files`, or a folder of them. In a location, "!/" would mean something else.
+bool liesAmong(const std::vector<std::string>& files, const std::string& name) {
+  if (name.find("!/") != std::string::npos) return false;
+  if (std::binary_search(files.begin(), files.end(), name)) return true;
+  const std::string folder = name + '/';
+  const auto first = std::lower_bound(files.begin(), files.end(), folder);
+  return first != files.end() && first->starts_with(folder);
+}
+
 /// Spring Boot's classpath.idx has a line `- "BOOT-INF/lib/a.jar"` for each jar. Those that it leaves out go first.
-void orderByIndex(const Place& folder, std::string_view indexPath, std::vector<std::string>& jars) {
+/// What is not among the folder's `files` does not count, as a location can be read by Java code.
+void orderByIndex(const Place& folder, std::vector<std::string> files, std::string_view indexPath,
+                  std::vector<std::string>& jars) {
+  std::sort(files.begin(), files.end());
   const Bytes index = folder.source->read(indexPath).value_or(Bytes());
-  std::set<std::string_view> listed;
-  std::vector<std::string_view> ordered;
+  std::set<std::string> listed;
+  std::vector<std::string> ordered;
   for (std::string_view line : splitAtAny(index.text(), "\r\n")) {
     line = trimmed(line);
     if (line.empty()) continue;
     if (line.size() < 4 || !line.starts_with("- \"") || !line.ends_with('"')) {
       throw SourceError(concat(indexPath, " of ", folder.location, " has a malformed line: ", line.substr(0, 200)));
     }
-    const std::string_view jar = line.substr(3, line.size() - 4);
-    if (listed.insert(jar).second) ordered.push_back(jar);
+    const std::string jar = withoutEmptySteps(line.substr(3, line.size() - 4));
+    if (liesAmong(files, jar) && listed.insert(jar).second) ordered.push_back(jar);
   }
   std::erase_if(jars, [&](const std::string& jar) { return listed.contains(jar); });
   jars.insert(jars.end(), ordered.begin(), ordered.end());
@@ -80,7 +101,7 @@ AppLayout bootLayoutOf(const std::string& folder, const Place& application, cons
   if (isUnpacked(application)) {
     std::sort(layout.libraries.begin(), layout.libraries.end(), comesFirstInWalk);
     const auto named = manifest != nullptr ? manifest->main().get("Spring-Boot-Classpath-Index") : std::nullopt;
-    orderByIndex(application, named ? std::string(*named) : folder + "classpath.idx", layout.libraries);
+    orderByIndex(application, files, named ? std::string(*named) : folder + "classpath.idx", layout.libraries);
   }
   return layout;
 }

@@ -27,6 +27,17 @@ TEST_CASE("An unpacked Spring Boot jar has its unlisted libraries first, and the
   CHECK_THROWS_WITH(searchOrderOf(folder.path()), containsText("order.idx") && containsText("malformed line"));
 }
 
+TEST_CASE("The index of an unpacked Spring Boot jar cannot name anything outside its folder") {
+  const TempFolder folder;
+  folder.write("secret/who", "secret");
+  folder.write("x.jar", libraryThatSays("outside"));
+  folder.write("app/BOOT-INF/lib/a.jar", libraryThatSays("a"));
+  folder.write("app/extra/who", "extra");
+  const std::string outside = GENERATE("../secret/", "../x.jar", "BOOT-INF/../../x.jar", "..!/secret/", "../*");
+  folder.write("app/BOOT-INF/classpath.idx", "- \"" + outside + "\"\n- \"extra/\"\n- \"./BOOT-INF/lib/a.jar\"\n");
+  CHECK(searchOrderOf(folder.path("app")) == Texts{"extra", "a"});
+}
+
 TEST_CASE("A Spring Boot jar has every archive below lib, and nothing of lib-provided") {
   const TempFolder folder;
   const std::string jar = zipOf({{"BOOT-INF/lib-provided/p.jar", libraryThatSays("provided"), false},
