@@ -31,6 +31,21 @@ Texts applicationsOf(const TomcatTree& tree) {
   return found;
 }
 
+TEST_CASE("An XML file over the limit is refused by its size, before it is read") {
+  const TomcatSite site;
+  site.write("webapps/packed.war", zipOf({{.name = "META-INF/context.xml", .statedSize = 400'000'000}}));
+  site.write("conf/Catalina/localhost/including.xml",
+             "<!DOCTYPE Context [<!ENTITY more SYSTEM 'more.txt'>]><Context>&more;</Context>");
+  for (const char* file : {"webapps/folder/META-INF/context.xml", "conf/Catalina/localhost/described.xml",
+                           "conf/Catalina/localhost/more.txt"}) {
+    std::filesystem::resize_file(site.write(file, ""), std::uintmax_t{3} << 30);
+  }
+  const TomcatTree tree = site.open();
+  for (const char* name : {"packed", "including", "folder", "described"}) {
+    CHECK_THAT(tree.failedWebapps.at(name), containsText("over the limit of 16 MiB for XML"));
+  }
+}
+
 TEST_CASE("Tomcat's start-up jars come first, and the base may replace tomcat-juli.jar") {
   const TomcatSite site;
   for (const char* jar : {"home/bin/bootstrap.jar", "home/bin/tomcat-juli.jar", "home/lib/a.jar"}) site.jar(jar, jar);

@@ -223,8 +223,10 @@ XmlElement TomcatBase::parse(std::string_view content, const std::string& locati
 
 std::optional<XmlElement> TomcatBase::read(const std::string& path, std::string_view rootName) const {
   const std::string file = resolve(path);
-  const std::optional<Bytes> content = contentOfFile(file);
-  return content ? std::optional(parse(content->text(), file, rootName, true)) : std::nullopt;
+  const std::optional<File> opened = File::open(file);
+  if (!opened) return std::nullopt;
+  checkXmlSize(file, opened->size());
+  return parse(opened->readAll(file).text(), file, rootName, true);
 }
 
 std::vector<std::string> namesIn(const std::string& folder) {

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "source/ascii.hpp"
 #include "source/file.hpp"
+#include "source/file_stream.hpp"
 
 namespace classload::vm {
 namespace {
@@ -29,6 +30,14 @@ std::string nameOfContext(const XmlElement& context) {
   replaceAll(name, '/', '#');
   const std::string version = context.attribute("webappVersion").value_or("");
   return concat(name.empty() ? "ROOT" : name, version.empty() ? "" : "##", version);
+}
+
+/// The XML file at `path` of a folder or a WAR, which is called `location` in messages.
+template <class Source>
+std::optional<Bytes> readXmlOf(const std::string& docBase, const std::string& path, const std::string& location) {
+  const auto source = std::make_shared<const Source>(docBase);
+  if (const std::unique_ptr<FileStream> file = openFileStream(source, path)) checkXmlSize(location, file->size());
+  return source->read(path);
 }
 
 /// Finds the applications of one <Host>, in the order in which Tomcat does. The first to take a name keeps it.
@@ -125,13 +134,14 @@ class HostScan {
 
   Deployment fromAppBase(const std::string& docBase) const {
     const std::string path = "META-INF/context.xml";
+    const std::string location = concat(docBase, isFolder(docBase) ? "/" : "!/", path);
     std::optional<Bytes> content;
     try {
-      content = isFolder(docBase) ? DirectorySource(docBase).read(path) : JarSource(docBase).read(path);
+      content = isFolder(docBase) ? readXmlOf<DirectorySource>(docBase, path, location)
+                                  : readXmlOf<JarSource>(docBase, path, location);
     } catch (const UnusableLocation&) {  // NOLINT(bugprone-empty-catch): its loader says what is wrong
     }
     if (!content) return configure(docBase, {});
-    const std::string location = concat(docBase, isFolder(docBase) ? "/" : "!/", path);
     if (!isSwitchedOn(host_, "deployXML", true))
       throw Error(concat("its host has deployXML=\"false\", which forbids ", location));
     return configure(docBase, base_.parse(content->text(), location, "Context"));

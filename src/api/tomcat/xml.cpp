@@ -52,7 +52,7 @@ class XmlReader {
   template <class MakeParser>
   void parse(std::string_view content, const std::string& location, MakeParser makeParser,
              const char* encoding = nullptr) {
-    if (content.size() > kMostXmlBytes) throw Error(concat(location, " is over the limit of 16 MiB for XML"));
+    checkXmlSize(location, content.size());
     const XmlParser parser(makeParser(encoding), &XML_ParserFree);
     if (!parser) throw std::bad_alloc();
     listenTo(parser.get());
@@ -126,7 +126,7 @@ class XmlReader {
         boost::filesystem::absolute(name, boost::filesystem::path(location).parent_path()).string();
     const std::optional<File> file = File::open(path);
     if (!file) throw Error(concat(location, " takes in ", target, ", which is no file"));
-    checkFileSize(path, path, file->size());
+    checkXmlSize(path, file->size());
     parse(file->readAll(path).text(), path,
           [&](const char* encoding) { return XML_ExternalEntityParserCreate(outer, context, encoding); });
   }
@@ -151,6 +151,10 @@ std::vector<const XmlElement*> XmlElement::childrenNamed(std::string_view childN
     if (child.name == childName) found.push_back(&child);
   }
   return found;
+}
+
+void checkXmlSize(const std::string& location, std::uint64_t size) {
+  if (size > kMostXmlBytes) throw Error(concat(location, " is over the limit of 16 MiB for XML"));
 }
 
 XmlElement parseXml(std::string_view content, const std::string& location, bool mayInclude) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -16,6 +17,9 @@ struct XmlElement {
   std::optional<std::string> attribute(const std::string& key) const;
   std::vector<const XmlElement*> childrenNamed(std::string_view childName) const;
 };
+
+/// Throws Error if a document of `size` bytes is over the limit. Call it before the document is read.
+void checkXmlSize(const std::string& location, std::uint64_t size);
 
 /// The root of a document, in whichever encoding it declares. Throws Error, which names `location` and the line, if it
 /// is malformed. It may take in other files as entities only if `mayInclude` is set, and `location` is then its path.
