@@ -80,6 +80,26 @@ TEST_CASE_METHOD(Shop, "The command checks signatures") {
                                              containsText("digest error for shop/Cart.class"));
 }
 
+TEST_CASE_METHOD(Shop, "A folder of a signed and encrypted jar is an empty resource, as in the plain jar") {
+  const std::string tools = defaultJdk() + "/bin/";
+  folder.write("key", std::string(32, 'k'));
+  folder.write("Main.java", R"(public class Main {
+    public static void main(String[] arguments) throws Exception {
+      System.out.println(Main.class.getResourceAsStream("/shop").read());
+    }
+  })");
+  tool({tools + "javac", "-d", "classes", "Main.java"});
+  tool({"zip", "-q", "shop.jar", "shop"});
+  tool({tools + "keytool", "-genkeypair", "-keystore", "keys", "-storepass", "password", "-alias", "maker", "-keyalg",
+        "EC", "-dname", "CN=Maker"});
+  tool({tools + "jarsigner", "-keystore", "keys", "-storepass", "password", "shop.jar", "maker"});
+  tool({commandPath(), "encrypt", "shop.jar", "secret.jar", "--key-file", "key"});
+  for (const char* path : {"classes:shop.jar", "classes:secret.jar"}) {
+    const Words arguments{commandPath(), "run", "--key-file", "key", "-cp", path, "Main"};
+    CHECK(runCommand({.arguments = arguments, .folder = folder.path()}).out == "-1\n");
+  }
+}
+
 TEST_CASE("The command starts without libcurl") {
   const CommandResult libraries = runCommand({.arguments = {"ldd", commandPath()}});
   CHECK_THAT(libraries.out, containsText("libc.so") && !containsText("libcurl"));

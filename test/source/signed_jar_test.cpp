@@ -186,6 +186,15 @@ TEST_CASE("A signature that the JDK reads leniently still protects its entries")
     files.erase("META-INF/MAKER.SF");
     checkIsProtected(files);
   }
+  SECTION("another signature file of the same name in other case, before it or after it") {
+    const std::string name = GENERATE("META-INF/MAKER.sf", "META-INF/Maker.SF", "meta-inf/maker.sf");
+    const std::string junk = GENERATE("x", "Signature-Version: 1.0\r\n\r\n");
+    JarFiles files = HandSigned{}.files();
+    files[name] = junk;
+    checkIsProtected(files);
+    std::swap(files[name], files["META-INF/MAKER.SF"]);
+    checkIsProtected(files);
+  }
   SECTION("names in lower case, or in a subfolder") {
     const std::string name = GENERATE("meta-inf/maker", "META-INF/more/MAKER");
     JarFiles files = HandSigned{}.files();

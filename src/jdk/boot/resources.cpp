@@ -76,7 +76,9 @@ Ref firstStream(Thread& thread, const NativeCall& call, Ref loader, Ref name) {
   if (request.loader->kind() == LoaderKind::Java) return call.runBytecode(thread).as<Ref>();
   const std::vector<FoundResource> found = search(thread, request, true);
   if (found.empty()) return nullptr;
-  Ref stream = streamOfResource(thread, found[0], true);
+  // A jar's folder is empty. The JDK could not read it if the jar's signature files are encrypted.
+  const bool isInJar = found[0].url.starts_with("jar:") && !found[0].isReadWhole;
+  Ref stream = streamOfResource(thread, found[0], !isInJar);
   // It may be a folder, whose URL gives a listing.
   return stream != nullptr ? stream : call.runBytecode(thread).as<Ref>();
 }

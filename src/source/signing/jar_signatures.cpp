@@ -39,6 +39,23 @@ std::optional<Manifest> parseSignatureFile(const Bytes& content) {
   }
 }
 
+/// Of the files that are called `name` in any case, the one that `block` signs. Otherwise a junk file could hide it.
+/// If `block` signs none, one that is well formed comes first, as it makes the jar count as altered.
+std::optional<Bytes> signatureFileFor(const Bytes& block, const UncheckedJar& jar, std::string_view name) {
+  const auto matches = [&](const std::string& file) { return equalsIgnoringCase(file, name); };
+  if (std::ranges::count_if(jar.files, matches) < 2) return readIgnoringCase(jar, name);
+  std::optional<Bytes> best;
+  for (const std::string& file : jar.files) {
+    std::optional<Bytes> content = matches(file) ? jar.read(file) : std::nullopt;
+    if (!content) continue;
+    const bool isWellFormed = parseSignatureFile(*content).has_value();
+    std::optional<SignatureBlock> trial = SignatureBlock::parse(block);  // verifying uses a block up
+    if (isWellFormed && trial && trial->verify(*content) == SignerInfo::Verdict::Valid) return content;
+    if (isWellFormed || !best) best = std::move(content);
+  }
+  return best;
+}
+
 /// Some old tools left the blank line after a section out of its digest, and the JDK accepts that.
 std::vector<std::string_view> withoutBlankLines(std::vector<std::string_view> sections) {
   for (std::string_view& text : sections) {
@@ -74,10 +91,11 @@ JarSignatures::JarSignatures(const UncheckedJar& jar, const Trust& trust) : loca
 
 void JarSignatures::addBlock(const UncheckedJar& jar, const std::string& path, const Trust& trust) {
   const std::string name = path.substr(0, path.rfind('.'));
-  std::optional<SignatureBlock> block = SignatureBlock::parse(jar.read(path).value_or(Bytes()));
+  const Bytes encoded = jar.read(path).value_or(Bytes());
+  std::optional<SignatureBlock> block = SignatureBlock::parse(encoded);
   if (!block) return object(name, "its block is unreadable");
   std::optional<Bytes> signatureFile = block->signatureFile();
-  if (!signatureFile) signatureFile = readIgnoringCase(jar, name + ".SF");
+  if (!signatureFile) signatureFile = signatureFileFor(encoded, jar, name + ".SF");
   if (!signatureFile) return object(name, "its signature file is missing");
   if (!manifest_) {
     std::optional<Bytes> content = readIgnoringCase(jar, kManifestPath);
