@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <boost/endian/conversion.hpp>
+#include <boost/locale/utf.hpp>
 
 #include "base/input_limits.hpp"
 #include "base/text.hpp"
+#include "source/url.hpp"
 
 namespace classload::vm {
 namespace {
@@ -71,9 +73,10 @@ constexpr std::uint64_t kSeeZip64 = 0xFFFFFFFF;
 
 /// Where a directory lies, as an end record states it.
 struct DirectoryExtent {
-  std::uint64_t end;     ///< the place of the end record in the storage
-  std::uint64_t size;    ///< of the directory
-  std::uint64_t offset;  ///< of the directory, from the start of the zip
+  std::uint64_t end;          ///< the place of the end record in the storage
+  std::uint64_t size;         ///< of the directory
+  std::uint64_t offset;       ///< of the directory, from the start of the zip
+  bool lacksComment = false;  ///< the storage ends before the comment does
 
   bool isPossible() const { return size <= end && offset <= end - size; }
   std::uint64_t start() const { return end - size; }
@@ -113,11 +116,12 @@ std::optional<DirectoryExtent> zip64Extent(const ZipStorage& storage, const Dire
 std::optional<DirectoryExtent> extentAt(const ZipStorage& storage, std::uint64_t offset, const std::uint8_t* record) {
   const DirectoryExtent plain{offset, load_little_u32(record + end_record::kDirectorySize),
                               load_little_u32(record + end_record::kDirectoryOffset)};
-  const DirectoryExtent extent = zip64Extent(storage, plain).value_or(plain);
+  DirectoryExtent extent = zip64Extent(storage, plain).value_or(plain);
   if (!extent.isPossible()) return std::nullopt;
   // Short of the file's end, the signature may be chance, or that of a stored jar within this one.
-  const bool endsFile =
-      offset + end_record::kSize + load_little_u16(record + end_record::kCommentLength) == storage.size();
+  const std::uint64_t commentEnd = offset + end_record::kSize + load_little_u16(record + end_record::kCommentLength);
+  const bool endsFile = commentEnd == storage.size();
+  extent.lacksComment = commentEnd > storage.size();
   const bool isReal = endsFile || extent.end != plain.end ||
                       (hasSignature(storage, extent.start(), directory_header::kSignature) &&
                        hasSignature(storage, extent.prefixLength(), local_header::kSignature));
@@ -140,19 +144,45 @@ std::optional<DirectoryExtent> findDirectory(const ZipStorage& storage) {
   return std::nullopt;
 }
 
-/// The data of the zip64 field among an entry's extra fields; empty if there is none.
-std::span<const std::uint8_t> zip64Field(std::span<const std::uint8_t> extra) {
+/// The data of the zip64 field among an entry's extra fields; empty if there is none. Nullopt if they are malformed.
+std::optional<std::span<const std::uint8_t>> zip64Field(std::span<const std::uint8_t> extra) {
+  std::span<const std::uint8_t> found;
   while (extra.size() >= extra_field::kData) {
     const std::size_t length = load_little_u16(&extra[extra_field::kDataLength]);
-    if (length > extra.size() - extra_field::kData) break;
-    if (load_little_u16(extra.data()) == extra_field::kZip64Tag) return extra.subspan(extra_field::kData, length);
+    if (length > extra.size() - extra_field::kData) return std::nullopt;
+    if (load_little_u16(extra.data()) == extra_field::kZip64Tag) {
+      // It has up to three numbers of 8 bytes, and then a disk's number of 4.
+      if (length != 28 && (length > 24 || length % 8 != 0)) return std::nullopt;
+      if (found.empty()) found = extra.subspan(extra_field::kData, length);
+    }
     extra = extra.subspan(extra_field::kData + length);
   }
-  return {};
+  return found;
+}
+
+bool isUtf8Name(std::string_view name) {
+  namespace utf = boost::locale::utf;
+  if (std::ranges::all_of(name, [](unsigned char letter) { return letter < 0x80; })) return true;
+  for (auto at = name.begin(); at != name.end();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, name.end()))) return false;
+  }
+  return true;
+}
+
+/// The JDK skips a whole jar for one such entry, so that a later copy of each class wins.
+[[noreturn]] void refuseEntry(std::string_view location, const ZipEntryInfo& entry, std::string_view fault) {
+  throw UnusableLocation(location, concat("its entry ", encodeUrlPath(entry.name.substr(0, 200)), " has ", fault));
+}
+
+void checkIsSupported(std::string_view location, const ZipEntryInfo& entry) {
+  if (entry.method != ZipEntryInfo::kStored && entry.method != ZipEntryInfo::kDeflated) {
+    refuseEntry(location, entry, concat("compression method ", entry.method, ", but must be stored or deflated"));
+  }
+  if (!isUtf8Name(entry.name)) refuseEntry(location, entry, "a name that is not UTF-8");
 }
 
 /// Takes the first entry off `rest`. Nullopt if `rest` starts with none.
-std::optional<ZipEntryInfo> takeEntry(std::span<const std::uint8_t>& rest) {
+std::optional<ZipEntryInfo> takeEntry(std::span<const std::uint8_t>& rest, std::string_view location) {
   namespace header = directory_header;
   if (rest.size() < header::kSize || load_little_u32(rest.data()) != header::kSignature) return std::nullopt;
   const std::size_t nameLength = load_little_u16(&rest[header::kNameLength]);
@@ -165,9 +195,11 @@ std::optional<ZipEntryInfo> takeEntry(std::span<const std::uint8_t>& rest) {
                      .compressedSize = load_little_u32(&rest[header::kCompressedSize]),
                      .headerOffset = load_little_u32(&rest[header::kLocalOffset]),
                      .crc = load_little_u32(&rest[header::kCrc]),
-                     .method = load_little_u16(&rest[header::kMethod]),
-                     .hasPassword = (load_little_u16(&rest[header::kFlags]) & header::kPasswordFlag) != 0};
-  std::span<const std::uint8_t> wide = zip64Field(rest.subspan(header::kSize + nameLength, extraLength));
+                     .method = load_little_u16(&rest[header::kMethod])};
+  if ((load_little_u16(&rest[header::kFlags]) & header::kPasswordFlag) != 0) refuseEntry(location, entry, "a password");
+  const auto field = zip64Field(rest.subspan(header::kSize + nameLength, extraLength));
+  if (!field) refuseEntry(location, entry, "a malformed extra field");
+  std::span<const std::uint8_t> wide = *field;
   for (std::uint64_t* value : {&entry.size, &entry.compressedSize, &entry.headerOffset}) {
     if (*value != kSeeZip64 || wide.size() < sizeof *value) continue;
     *value = load_little_u64(wide.data());
@@ -184,6 +216,7 @@ ZipDirectory::ZipDirectory(const ZipStorage& storage, std::string_view location)
   if (storage.size() == 0) throw UnusableLocation(location, "the file is empty");
   const std::optional<DirectoryExtent> extent = findDirectory(storage);
   if (!extent) throw UnusableLocation(location, "not a zip file, or one that is cut short");
+  if (extent->lacksComment) throw UnusableLocation(location, "the zip file's comment is cut short");
   if (extent->size > kMaxEntryBytes) {
     throw UnusableLocation(location, concat("its directory is over the limit of ", kMaxEntryBytes, " bytes"));
   }
@@ -196,11 +229,14 @@ ZipDirectory::ZipDirectory(const ZipStorage& storage, std::string_view location)
   // Like the JDK, we count the entries ourselves: tools write wrong counts.
   std::size_t count = 0;
   for (std::span<const std::uint8_t> rest = content_.span(); !rest.empty(); ++count) {
-    if (!takeEntry(rest)) throw UnusableLocation(location, kDamaged);
+    const std::optional<ZipEntryInfo> entry = takeEntry(rest, location);
+    if (!entry) throw UnusableLocation(location, kDamaged);
+    checkIsSupported(location, *entry);
   }
   entries_.reserve(count);  // the table points into it
   byName_.emplace(count);
-  for (std::span<const std::uint8_t> rest = content_.span(); std::optional<ZipEntryInfo> entry = takeEntry(rest);) {
+  for (std::span<const std::uint8_t> rest = content_.span();
+       std::optional<ZipEntryInfo> entry = takeEntry(rest, location);) {
     entry->headerOffset = std::min(entry->headerOffset, storage.size()) + extent->prefixLength();
     ZipEntryInfo& first = byName_->insert(entries_.emplace_back(*entry));
     if (&first == &entries_.back()) continue;

@@ -22,7 +22,6 @@ struct ZipEntryInfo {
   std::uint64_t headerOffset;  ///< of its local header, from the start of the storage
   std::uint32_t crc;
   std::uint16_t method;
-  bool hasPassword;
 };
 
 /// The central directory of a zip file, found and read as java.util.zip.ZipFile does. Immutable.
@@ -31,7 +30,7 @@ class ZipDirectory {
  public:
   static constexpr std::size_t kLocalHeaderSize = 30;
 
-  /// Throws UnusableLocation, which names `location`, if `storage` holds no zip.
+  /// Throws UnusableLocation, which names `location`, if `storage` holds no zip, or one that the JDK refuses.
   ZipDirectory(const ZipStorage& storage, std::string_view location);
 
   /// Each name once, in the directory's order. Of two entries with one name, the last counts.

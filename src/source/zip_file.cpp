@@ -93,10 +93,6 @@ FileContent ZipFile::read(const ZipEntryInfo& entry) const {
 }
 
 void ZipFile::checkReadable(const ZipEntryInfo& entry) const {
-  if (entry.hasPassword) fail(entry, "it has a password");
-  if (entry.method != ZipEntryInfo::kDeflated && entry.method != ZipEntryInfo::kStored) {
-    fail(entry, concat("a jar's entries are stored or deflated, but this one has method ", entry.method));
-  }
   // A compressed size that is too large does no harm, as the JDK reads no further than it needs.
   const std::uint64_t ratio = entry.method == ZipEntryInfo::kDeflated ? kBestDeflateRatio : 1;
   if (entry.size / ratio > std::min(entry.compressedSize, storage_.size())) {

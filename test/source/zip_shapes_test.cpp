@@ -61,6 +61,27 @@ TEST_CASE("An entry's name may hold any character") {
   CHECK(textOf(*jar, "a") == kAbsent);
 }
 
+TEST_CASE("A jar that the JDK refuses is skipped whole, for a reason that names the cause") {
+  const auto withByte = [](const char* record, std::size_t field, char value) {
+    std::string zip = zipOf({{"a.txt", "text"}, {"other", "text"}});
+    zip[zip.rfind(record) + field] = value;
+    return zip;
+  };
+  const std::map<std::string, std::string> zips{{"comment is cut short", withByte("PK\5\6", 20, 9)},
+                                                {"other has a password", withByte("PK\1\2", 8, 1)},
+                                                {"other has compression method 12", withByte("PK\1\2", 10, 12)},
+                                                {"a name that is not UTF-8", withByte("PK\1\2", 47, '\xE9')},
+                                                {"a malformed extra field", zipWithExtraFields("xy\11\0z"s)},
+                                                {"a.txt has a malformed extra", zipWithExtraFields("\1\0\1\0z"s)}};
+  const TempFolder folder;
+  const std::string later = folder.write("later.jar", zipOf({{"a.txt", "later"}, {"é€😀", "well named"}}));
+  for (const auto& [reason, zip] : zips) {
+    const vm::SearchPath path({folder.write("first.jar", zip), later}, {});
+    CHECK(textOf(path, "a.txt") == "later");
+    CHECK_THAT(path.elements().at(0)->skipReason, containsText(reason));
+  }
+}
+
 TEST_CASE("A zip64 jar is read behind a prefix with only its locator adjusted") {
   const TempFolder folder;
   folder.write("a.txt", "wide");
