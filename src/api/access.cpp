@@ -35,7 +35,6 @@ void requireSameRuntime(const Mutator& mutator, const std::shared_ptr<Gate>& gat
 void Access::refuseEmptyHandle() { throw Error("the handle is empty: it was never set, or has been moved from"); }
 
 void throwWithHints(Thread& thread, const JavaException& error) {
-  constexpr std::string_view kMark = "\n  near miss: ";
   const std::string missing = missingClassOf(error);
   // A loader that is still searching, or Java code, may get over this miss.
   if (missing.empty() || thread.hasFrames() || HostRequest::forClass(thread, missing) != nullptr)
@@ -43,12 +42,9 @@ void throwWithHints(Thread& thread, const JavaException& error) {
   try {
     throwToHost(thread, error);
   } catch (const JavaException& described) {
-    if (described.account().find(kMark) != std::string::npos) throw;
-    JavaException::Parts parts = described.parts();
-    for (const std::string& hint :
-         Machine::of(thread).nearMisses().find(thread, missing, NearMisses::Scope::OpenLocations))
-      parts.account += concat(kMark, hint);
-    JavaException::raise(std::move(parts));
+    if (described.account().find(kNearMissMark) != std::string::npos) throw;
+    raiseWithNearMisses(described,
+                        Machine::of(thread).nearMisses().find(thread, missing, NearMisses::Scope::OpenLocations));
   }
 }
 

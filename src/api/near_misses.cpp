@@ -64,6 +64,13 @@ std::string missingClassOf(const JavaException& error) {
   return dotted(name.starts_with('[') ? classNameOf(std::string_view(name).substr(dimensionsOf(name))) : name);
 }
 
+void raiseWithNearMisses(const JavaException& error, const std::vector<std::string>& hints) {
+  JavaException::Parts parts = error.parts();
+  parts.account.resize(std::min(parts.account.size(), parts.account.find(kNearMissMark)));
+  for (const std::string& hint : hints) parts.account += concat(kNearMissMark, hint);
+  JavaException::raise(std::move(parts));
+}
+
 std::shared_ptr<const NearMisses::Index> NearMisses::indexOf(const SearchPath& path, const PathElementPtr& element) {
   {
     const std::lock_guard guard(mutex_);

@@ -14,6 +14,12 @@ namespace classload::vm {
 /// The binary name of the class that a not-found error is about; empty for any other error.
 std::string missingClassOf(const JavaException& error);
 
+/// Starts each near miss at the end of a not-found error's account.
+inline constexpr std::string_view kNearMissMark = "\n  near miss: ";
+
+/// Throws `error` with `hints` as its near misses, in place of any that it has.
+[[noreturn]] void raiseWithNearMisses(const JavaException& error, const std::vector<std::string>& hints);
+
 /// Looks through the paths of all loaders for what someone may have meant by a class that was not found. Thread-safe.
 class NearMisses {
  public:

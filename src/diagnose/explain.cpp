@@ -43,6 +43,12 @@ Explanation explain(ClassLoader& loader, std::string_view className) {
     }
     if (const std::string missing = result.error ? vm::missingClassOf(*result.error) : ""; !missing.empty()) {
       result.nearMisses = vm::Machine::of(thread).nearMisses().find(thread, missing);
+      // The error has only those of the locations that were open.
+      try {
+        vm::raiseWithNearMisses(*result.error, result.nearMisses);
+      } catch (const JavaException& complete) {
+        result.error = complete;
+      }
     }
     if (!winner) winner = failedCopy(thread, asked, className, result.steps);
     if (!winner) return result;
