@@ -1,7 +1,7 @@
 # Each folder of src/ is compiled once, into an object library named classload_<part>. The libraries, the command and
 # the tests are all put together from these, so that the tests reach internals which a shared build hides.
 
-set(classload_core_parts base classfile source verify model heap loader link interp jdk api diagnose)
+set(classload_core_parts base classfile source verify model heap loader link runtime interp jdk api containers diagnose)
 set(classload_source_components http sqlite crypto)
 set(classload_testing_parts testing_builder testing_sources testing)
 
@@ -38,7 +38,7 @@ classload_add_part(testing_sources testing/sources)
 classload_add_part(testing testing builder sources)
 
 # The paths that every class and every call takes gain from -O3's inlining. Elsewhere it only costs time and size.
-foreach(part base classfile verify model heap loader link interp api)
+foreach(part base classfile verify model heap loader link runtime interp api)
   target_compile_options(classload_${part} PRIVATE $<$<CONFIG:Release>:-O3>)
 endforeach()
 

@@ -1,5 +1,5 @@
 // The reader of the JDK's image. Any input must give its files or a typed error.
-#include "source/jimage.hpp"
+#include "source/jdk/jimage.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>

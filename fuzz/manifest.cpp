@@ -1,5 +1,5 @@
 // The manifest parser. Any input must parse or get a SourceError.
-#include "source/manifest.hpp"
+#include "source/jar/manifest.hpp"
 
 #include "sandpit.hpp"
 

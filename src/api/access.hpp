@@ -3,8 +3,8 @@
 #include <classload/class_loader.hpp>
 
 #include "api/host_sides.hpp"
-#include "interp/threads.hpp"
-#include "interp/throwables.hpp"
+#include "runtime/threads.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload {
 class Runtime;

@@ -5,9 +5,9 @@
 #include "api/access.hpp"
 #include "api/boxes.hpp"
 #include "classfile/descriptor.hpp"
-#include "interp/class_library.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
+#include "runtime/class_library.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {

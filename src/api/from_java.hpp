@@ -2,7 +2,7 @@
 
 #include <classload/detail/values.hpp>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // Java's values as the host's. `letter` is the first of the value's descriptor.
 namespace classload::vm {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "api/host_sides.hpp"
-#include "interp/thread.hpp"
 #include "loader/loader.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

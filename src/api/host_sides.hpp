@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "heap/heap.hpp"
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

@@ -7,9 +7,9 @@
 #include "api/members.hpp"
 #include "api/to_java.hpp"
 #include "classfile/descriptor.hpp"
-#include "interp/calls.hpp"
-#include "interp/class_library.hpp"
 #include "link/initialization.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/class_library.hpp"
 
 namespace classload::vm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <classload/handles.hpp>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // The host's active uses of a class: calls and field accesses.
 namespace classload::vm {

@@ -4,12 +4,12 @@
 
 #include "api/host_sides.hpp"
 #include "api/near_misses.hpp"
-#include "interp/class_library.hpp"
-#include "interp/interpreter_engine.hpp"
-#include "interp/strings.hpp"
-#include "interp/threads.hpp"
 #include "jdk/vm_flags.hpp"
 #include "loader/loaders.hpp"
+#include "runtime/class_library.hpp"
+#include "runtime/interpreter_engine.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/threads.hpp"
 
 namespace classload::vm {
 

@@ -2,7 +2,7 @@
 
 #include <classload/detail/values.hpp>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // Finds the field or the method that the host means by a name in UTF-8.
 namespace classload::vm {

@@ -7,7 +7,7 @@
 #include "api/access.hpp"
 #include "api/loader_state.hpp"
 #include "api/parallel.hpp"
-#include "source/search_path.hpp"
+#include "source/path/search_path.hpp"
 
 namespace classload {
 namespace {

@@ -6,7 +6,7 @@
 #include <condition_variable>
 #include <thread>
 
-#include "interp/threads.hpp"
+#include "runtime/threads.hpp"
 
 namespace classload::vm {
 namespace {

@@ -7,11 +7,11 @@
 #include "api/access.hpp"
 #include "api/boxes.hpp"
 #include "classfile/descriptor.hpp"
-#include "interp/class_library.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
 #include "link/engine.hpp"
 #include "loader/loading.hpp"
+#include "runtime/class_library.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {

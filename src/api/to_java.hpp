@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/numbers.hpp"
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // The host's values as Java's. The interpreter trusts the types of what it is given, so all of them are checked here.
 namespace classload::vm {

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <boost/filesystem/operations.hpp>
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/files.hpp"
 #include "cli/json.hpp"
 #include "cli/text_report.hpp"
-#include "source/ascii.hpp"
 #include "source/file_writer.hpp"
-#include "source/jdk_classes.hpp"
+#include "source/jdk/jdk_classes.hpp"
 
 namespace classload::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include <memory>
 #include <mutex>
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "source/ascii.hpp"
 
 namespace classload::cli {
 namespace {

@@ -4,10 +4,10 @@
 #include <charconv>
 #include <numeric>
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/fatal_errors.hpp"
-#include "source/ascii.hpp"
 
 namespace classload::cli {
 namespace {

@@ -13,7 +13,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/launch.hpp"
-#include "source/manifest.hpp"
+#include "source/jar/manifest.hpp"
 #include "source/url.hpp"
 
 namespace classload::cli {

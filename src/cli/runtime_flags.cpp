@@ -11,10 +11,10 @@
 #include <utility>
 
 #include "api/refused_properties.hpp"
+#include "base/ascii.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "source/ascii.hpp"
-#include "source/location_rules.hpp"
+#include "source/path/location_rules.hpp"
 
 namespace classload::cli {
 namespace {

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "base/function_ref.hpp"
-#include "heap/object.hpp"
 #include "heap/size_classes.hpp"
+#include "model/object.hpp"
 #include "model/world.hpp"
 
 namespace classload::vm {
@@ -23,7 +23,7 @@ using Clock = std::chrono::steady_clock;
 using Deadline = Clock::time_point;
 inline constexpr Deadline kNever = Deadline::max();
 
-/// One thread's access to a World, as the collector and the loaders need it. interp/thread.hpp adds the Java stack.
+/// One thread's access to a World, as the collector and the loaders need it. runtime/thread.hpp adds the Java stack.
 ///
 /// Safepoints. A thread that works on objects or classes is *running*, and a collection waits until it allocates, runs
 /// Java code, waits, or enters a SafeRegion. So any function that takes a Mutator may collect: never call one with a

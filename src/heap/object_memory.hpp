@@ -6,8 +6,8 @@
 #include <unordered_set>
 #include <vector>
 
-#include "heap/object.hpp"
 #include "heap/size_classes.hpp"
+#include "model/object.hpp"
 
 namespace classload::vm {
 

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "heap/object.hpp"
+#include "model/object.hpp"
 
 namespace classload::vm {
 

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "interp/arithmetic.hpp"
-#include "interp/arrays.hpp"
-#include "interp/dispatch.hpp"
-#include "interp/faults.hpp"
 #include "interp/interpreter.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/monitors.hpp"
 #include "interp/quickening.hpp"
 #include "interp/translation.hpp"
+#include "runtime/arithmetic.hpp"
+#include "runtime/arrays.hpp"
+#include "runtime/dispatch.hpp"
+#include "runtime/faults.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/monitors.hpp"
 
 // Every member must be inlined into the loop, so that a Cpu is never in memory and its members stay in registers.
 #define CLASSLOAD_STEP [[gnu::always_inline]]

@@ -5,7 +5,7 @@
 #include <array>
 #include <span>
 
-#include "interp/executable.hpp"
+#include "runtime/executable.hpp"
 
 namespace classload::vm {
 

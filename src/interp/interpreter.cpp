@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/scope_exit.hpp"
-#include "interp/calls.hpp"
-#include "interp/monitors.hpp"
-#include "interp/throwables.hpp"
 #include "interp/translation.hpp"
 #include "link/resolution.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/monitors.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

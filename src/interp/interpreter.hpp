@@ -1,7 +1,7 @@
 #pragma once
 
 #include "interp/instruction.hpp"
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

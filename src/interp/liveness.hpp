@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/function_ref.hpp"
-#include "interp/java_stack.hpp"
+#include "runtime/java_stack.hpp"
 
 namespace classload::vm {
 

@@ -4,16 +4,16 @@
 
 #include "classfile/descriptor.hpp"
 #include "classfile/opcodes.hpp"
-#include "interp/class_library.hpp"
-#include "interp/constants.hpp"
-#include "interp/dispatch.hpp"
-#include "interp/thread.hpp"
 #include "interp/translation.hpp"
 #include "link/engine.hpp"
 #include "link/initialization.hpp"
 #include "link/instruction_linking.hpp"
 #include "link/resolution.hpp"
 #include "loader/loading.hpp"
+#include "runtime/class_library.hpp"
+#include "runtime/constants.hpp"
+#include "runtime/dispatch.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "interp/instruction.hpp"
-#include "interp/java_stack.hpp"
+#include "runtime/java_stack.hpp"
 
 namespace classload::vm {
 

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "interp/class_library.hpp"
+#include "runtime/class_library.hpp"
 
 // What a Runtime runs on where it has no JDK: enough to load, link and initialize classes, and no more.
 namespace classload::vm {

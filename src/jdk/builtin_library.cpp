@@ -1,12 +1,12 @@
 #include "base/errors.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
 #include "jdk/builtin_core.hpp"
 #include "jdk/natives.hpp"
 #include "loader/loading.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {

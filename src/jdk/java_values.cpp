@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "loader/loading.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "interp/thread.hpp"
 #include "jdk/reflect/java_arrays.hpp"
+#include "runtime/thread.hpp"
 
 // Small conversions that natives share.
 namespace classload::vm {

@@ -1,14 +1,14 @@
 #include "jdk/jdk.hpp"
 
 #include "base/errors.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
 #include "jdk/memory/memory_natives.hpp"
 #include "loader/loader.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
 
 // The other members are with their subjects: boot/start_up.cpp, boot/loader_objects.cpp, lang/throwable.cpp and
 // invoke/.

@@ -2,10 +2,10 @@
 
 #include <memory>
 
-#include "interp/class_library.hpp"
-#include "interp/thread.hpp"
 #include "jdk/jdk_settings.hpp"
 #include "jdk/natives.hpp"
+#include "runtime/class_library.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

@@ -1,7 +1,7 @@
 #include "jdk/natives.hpp"
 
 #include "classfile/descriptor.hpp"
-#include "interp/calls.hpp"
+#include "runtime/calls.hpp"
 
 namespace classload::vm {
 namespace {

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "interp/executable.hpp"
-#include "interp/thread.hpp"
+#include "runtime/executable.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

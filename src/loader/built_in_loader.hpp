@@ -1,7 +1,7 @@
 #pragma once
 
 #include "loader/loader.hpp"
-#include "source/search_path.hpp"
+#include "source/path/search_path.hpp"
 
 namespace classload::vm {
 

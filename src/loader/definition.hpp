@@ -4,7 +4,7 @@
 
 #include "loader/loader.hpp"
 #include "source/file_content.hpp"
-#include "source/path_element.hpp"
+#include "source/path/path_element.hpp"
 
 namespace classload::vm {
 

@@ -9,8 +9,8 @@
 
 #include "heap/heap.hpp"
 #include "loader/loader.hpp"
-#include "source/jar_settings.hpp"
-#include "source/jdk_home.hpp"
+#include "source/jar/jar_settings.hpp"
+#include "source/jdk/jdk_home.hpp"
 
 namespace classload::vm {
 

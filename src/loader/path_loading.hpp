@@ -1,7 +1,7 @@
 #pragma once
 
 #include "loader/loader.hpp"
-#include "source/search_path.hpp"
+#include "source/path/search_path.hpp"
 
 // What every loader over a SearchPath does. Sources are read in a SafeRegion.
 namespace classload::vm {

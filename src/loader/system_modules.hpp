@@ -7,7 +7,7 @@
 #include "base/name_table.hpp"
 #include "classfile/module_info.hpp"
 #include "loader/modules.hpp"
-#include "source/jimage.hpp"
+#include "source/jdk/jimage.hpp"
 
 namespace classload::vm {
 

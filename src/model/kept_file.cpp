@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "classfile/constant_pool.hpp"
-#include "source/inflater.hpp"
+#include "source/jar/inflater.hpp"
 
 namespace classload::vm {
 namespace {

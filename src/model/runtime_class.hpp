@@ -111,7 +111,7 @@ struct RuntimeClass : KnownClass {
   std::atomic<LinkState*> linkState{nullptr};
   std::atomic<ConstantCache*> constants{nullptr};
   std::atomic<RuntimeClass*> arrayClass{nullptr};
-  /// Null until interp/mirrors.hpp makes it.
+  /// Null until runtime/mirrors.hpp makes it.
   std::atomic<Ref> mirror{nullptr};
 
   Loader& loader() const { return space->loader(); }

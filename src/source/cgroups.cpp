@@ -6,9 +6,9 @@
 #include <array>
 #include <charconv>
 
+#include "base/ascii.hpp"
 #include "base/scope_exit.hpp"
 #include "base/text.hpp"
-#include "source/ascii.hpp"
 
 // The files are described in cgroups(7), proc(5) and the kernel's admin guide.
 namespace classload::vm {

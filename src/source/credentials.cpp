@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
-#include "source/ascii.hpp"
 #include "source/url.hpp"
 
 namespace classload::vm {

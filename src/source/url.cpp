@@ -4,8 +4,8 @@
 #include <charconv>
 #include <vector>
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
-#include "source/ascii.hpp"
 
 namespace classload::vm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <classload/testing/sources.hpp>
 
-#include "source/jdk_home.hpp"
+#include "source/jdk/jdk_home.hpp"
 #include "support/paths.hpp"
 #include "support/temp_folder.hpp"
 

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "jdk/guest.hpp"
-#include "source/jdk_home.hpp"
+#include "source/jdk/jdk_home.hpp"
 #include "support/catch.hpp"
 #include "support/paths.hpp"
 #include "support/temp_folder.hpp"

@@ -1,5 +1,5 @@
 #include "fixtures.hpp"
-#include "source/location_rules.hpp"
+#include "source/path/location_rules.hpp"
 #include "support/catch.hpp"
 
 namespace classload::test {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "source/search_path.hpp"
+#include "source/path/search_path.hpp"
 #include "support/temp_folder.hpp"
 #include "support/zip_writer.hpp"
 

@@ -3,8 +3,8 @@
 #include <random>
 
 #include "fixtures.hpp"
-#include "source/jdk_home.hpp"
-#include "source/jimage.hpp"
+#include "source/jdk/jdk_home.hpp"
+#include "source/jdk/jimage.hpp"
 #include "support/catch.hpp"
 #include "support/paths.hpp"
 #include "support/variable.hpp"

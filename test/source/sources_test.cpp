@@ -5,7 +5,7 @@
 #include <random>
 
 #include "fixtures.hpp"
-#include "source/manifest.hpp"
+#include "source/jar/manifest.hpp"
 #include "support/catch.hpp"
 
 namespace classload::test {

@@ -4,7 +4,7 @@
 
 #include "fixtures.hpp"
 #include "source/file_stream.hpp"
-#include "source/zip_file.hpp"
+#include "source/jar/zip_file.hpp"
 #include "support/catch.hpp"
 
 namespace classload::test {

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "source/jdk_home.hpp"
+#include "source/jdk/jdk_home.hpp"
 #include "support/paths.hpp"
 
 namespace classload::test {

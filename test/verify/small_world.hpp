@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "source/jimage.hpp"
+#include "source/jdk/jimage.hpp"
 #include "verify/verifier.hpp"
 
 namespace classload::test {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // The few classes of our own that Java code meets. They are assembled when first needed, and belong to the bootstrap
 // loader. All their methods but the constructors are native.

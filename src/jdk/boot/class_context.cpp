@@ -1,14 +1,14 @@
 #include "jdk/boot/class_context.hpp"
 
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/module_objects.hpp"
 #include "jdk/boot/resource_urls.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "loader/definition.hpp"
 #include "loader/loading.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
 
 namespace classload::vm {
 namespace {

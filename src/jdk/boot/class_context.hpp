@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // What surrounds a class as Java code sees it. Each is made when it is first asked for, which may run Java code.
 // For a class's loader, see Jdk::loaderObject().

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // The early classes are those that HotSpot has initialized before `main`. Here each is initialized when it is first
 // used, and Java code must not be able to tell.

@@ -1,8 +1,5 @@
 #include "jdk/boot/launcher.hpp"
 
-#include "interp/calls.hpp"
-#include "interp/threads.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/loader_objects.hpp"
 #include "jdk/boot/main_method.hpp"
 #include "jdk/boot/properties.hpp"
@@ -11,6 +8,9 @@
 #include "link/engine.hpp"
 #include "link/initialization.hpp"
 #include "loader/loaders.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/threads.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 

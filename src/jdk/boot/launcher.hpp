@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

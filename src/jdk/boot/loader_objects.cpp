@@ -1,11 +1,6 @@
 #include "jdk/boot/loader_objects.hpp"
 
 #include "classfile/modified_utf8.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/bundled_classes.hpp"
 #include "jdk/boot/java_loader.hpp"
@@ -16,6 +11,11 @@
 #include "loader/loaders.hpp"
 #include "loader/loading.hpp"
 #include "loader/modules.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 // Loaders written in C++, as Java code sees them.
 namespace classload::vm {

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

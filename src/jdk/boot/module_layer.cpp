@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/module_objects.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/java_values.hpp"
 #include "loader/loaders.hpp"
 #include "loader/system_modules.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
 
 // This stands in for ModuleBootstrap.boot(), which would make new Module objects, repeat what the graph in C++ knows,
 // and obey jdk.module.* properties that a guest may have set by now.

@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/module_layer.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
 #include "loader/loading.hpp"
 #include "loader/system_modules.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

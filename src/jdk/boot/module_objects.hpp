@@ -1,7 +1,7 @@
 #pragma once
 
-#include "interp/thread.hpp"
 #include "loader/modules.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

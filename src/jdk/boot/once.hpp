@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

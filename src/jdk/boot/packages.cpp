@@ -1,8 +1,4 @@
 #include "classfile/modified_utf8.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/java_loader.hpp"
 #include "jdk/boot/module_objects.hpp"
@@ -12,6 +8,10 @@
 #include "loader/definition.hpp"
 #include "loader/loaders.hpp"
 #include "loader/loading.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 // A loader in Java records each package as it defines a class. One in C++ tells its object when it is asked.
 namespace classload::vm {

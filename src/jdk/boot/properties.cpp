@@ -8,14 +8,14 @@
 #include <boost/filesystem/operations.hpp>
 #include <charconv>
 
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/early_classes.hpp"
 #include "jdk/boot/host_locale.hpp"
 #include "jdk/boot/start_up.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // System properties. The JDK's start-up reads the values that the Runtime began with, whatever a guest has set since.
 namespace classload::vm {

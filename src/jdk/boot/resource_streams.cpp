@@ -3,14 +3,12 @@
 #include <algorithm>
 
 #include "heap/tracer.hpp"
-#include "interp/calls.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/bundled_classes.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/native_memory.hpp"
-#include "source/zip_entry_stream.hpp"
+#include "source/jar/zip_entry_stream.hpp"
 
 namespace classload::vm {
 namespace {

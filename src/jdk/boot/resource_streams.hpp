@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "heap/heap.hpp"
-#include "interp/thread.hpp"
 #include "jdk/boot/once.hpp"
 #include "jdk/natives.hpp"
+#include "runtime/thread.hpp"
 #include "source/file_stream.hpp"
 
 namespace classload::vm {

@@ -2,15 +2,15 @@
 
 #include <charconv>
 
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/bundled_classes.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/io/open_files.hpp"
 #include "loader/path_loading.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "interp/thread.hpp"
 #include "loader/loader.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

@@ -1,6 +1,3 @@
-#include "interp/calls.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/bundled_classes.hpp"
 #include "jdk/boot/resource_urls.hpp"
@@ -9,6 +6,9 @@
 #include "loader/loaders.hpp"
 #include "loader/path_loading.hpp"
 #include "loader/system_modules.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 // The resources of loaders written in C++. Java code gets them from the same search as the host does, and a stream
 // needs none of the JDK's classes for URLs, jars and images.

@@ -1,11 +1,11 @@
 #include "jdk/boot/standard_streams.hpp"
 
 #include "base/text.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/strings.hpp"
 #include "jdk/boot/properties.hpp"
 #include "jdk/jdk.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {

@@ -4,11 +4,6 @@
 
 #include <bit>
 
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/class_context.hpp"
 #include "jdk/boot/loader_objects.hpp"
@@ -16,6 +11,11 @@
 #include "jdk/boot/properties.hpp"
 #include "link/initialization.hpp"
 #include "loader/loaders.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

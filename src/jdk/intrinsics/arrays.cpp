@@ -2,8 +2,8 @@
 #include <cstring>
 
 #include "base/errors.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/intrinsics/intrinsics.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

@@ -1,4 +1,4 @@
-#include "interp/strings.hpp"
+#include "runtime/strings.hpp"
 
 #include <algorithm>
 

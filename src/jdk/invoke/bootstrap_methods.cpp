@@ -2,15 +2,15 @@
 
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "interp/calls.hpp"
-#include "interp/constants.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
 #include "jdk/invoke/member_names.hpp"
 #include "jdk/invoke/method_types.hpp"
 #include "jdk/reflect/boxing.hpp"
 #include "jdk/reflect/java_arrays.hpp"
 #include "link/engine.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/constants.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {

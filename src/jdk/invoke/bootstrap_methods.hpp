@@ -1,7 +1,7 @@
 #pragma once
 
-#include "interp/class_library.hpp"
-#include "interp/thread.hpp"
+#include "runtime/class_library.hpp"
+#include "runtime/thread.hpp"
 
 // Linking through java.lang.invoke (JVMS 5.4.3.5 and 5.4.3.6): the way that serves every case. `index` is in the pool
 // of `user`.

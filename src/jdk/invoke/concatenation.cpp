@@ -1,10 +1,10 @@
 // StringConcatFactory.makeConcatWithConstants.
 
 #include "classfile/descriptor.hpp"
-#include "interp/strings.hpp"
 #include "jdk/invoke/known_bootstraps.hpp"
 #include "jdk/invoke/method_types.hpp"
 #include "jdk/invoke/text_builder.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {

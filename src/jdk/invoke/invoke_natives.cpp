@@ -1,6 +1,5 @@
 // Where the interpreter and the JDK meet java.lang.invoke.
 
-#include "interp/fields.hpp"
 #include "jdk/invoke/bootstrap_methods.hpp"
 #include "jdk/invoke/invoke_state.hpp"
 #include "jdk/invoke/known_bootstraps.hpp"
@@ -9,6 +8,7 @@
 #include "jdk/invoke/method_types.hpp"
 #include "jdk/invoke/var_handles.hpp"
 #include "jdk/jdk.hpp"
+#include "runtime/fields.hpp"
 
 namespace classload::vm {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "interp/class_library.hpp"
-#include "interp/thread.hpp"
+#include "runtime/class_library.hpp"
+#include "runtime/thread.hpp"
 
 // The call sites that javac emits are linked in C++, since starting java.lang.invoke takes tens of milliseconds.
 // Each function gives nullopt for a site that is odd or invalid: the JDK then links it, or says what is wrong.

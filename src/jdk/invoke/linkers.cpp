@@ -1,14 +1,14 @@
 #include "jdk/invoke/linkers.hpp"
 
 #include "classfile/descriptor.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
 #include "jdk/invoke/invoke_state.hpp"
 #include "jdk/invoke/member_names.hpp"
 #include "jdk/jdk.hpp"
 #include "link/initialization.hpp"
 #include "loader/loading.hpp"
 #include "model/class_factory.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
 
 namespace classload::vm {
 namespace {

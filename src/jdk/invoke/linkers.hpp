@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // The methods on which the JDK builds all method handles: MethodHandle.invokeBasic, which runs a handle's code, and
 // linkToStatic and its kin, which call the MemberName that is their last argument.

@@ -1,8 +1,5 @@
 #include "jdk/invoke/member_names.hpp"
 
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
 #include "jdk/boot/class_context.hpp"
 #include "jdk/invoke/linkers.hpp"
 #include "jdk/invoke/method_types.hpp"
@@ -14,6 +11,9 @@
 #include "link/engine.hpp"
 #include "link/linking.hpp"
 #include "loader/loading.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {

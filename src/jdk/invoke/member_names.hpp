@@ -1,8 +1,8 @@
 #pragma once
 
-#include "interp/throwables.hpp"
 #include "jdk/natives.hpp"
 #include "link/resolution.hpp"
+#include "runtime/throwables.hpp"
 
 // java.lang.invoke.MemberName. The peer of a resolved one is its RuntimeMethod or RuntimeField, which its field `clazz`
 // keeps alive.

@@ -1,12 +1,12 @@
 #include "jdk/invoke/method_types.hpp"
 
 #include "classfile/descriptor.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
 #include "jdk/reflect/java_arrays.hpp"
 #include "loader/class_access.hpp"
 #include "loader/loading.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
 
 namespace classload::vm {
 

@@ -1,15 +1,15 @@
 // SwitchBootstraps.typeSwitch and enumSwitch: the index of the first label that fits a value, from a given one on.
 
 #include "base/errors.hpp"
-#include "interp/calls.hpp"
-#include "interp/constants.hpp"
-#include "interp/fields.hpp"
-#include "interp/strings.hpp"
 #include "jdk/invoke/known_bootstraps.hpp"
 #include "jdk/invoke/method_types.hpp"
 #include "jdk/reflect/boxing.hpp"
 #include "link/resolution.hpp"
 #include "loader/loading.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/constants.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {

@@ -4,14 +4,14 @@
 #include <cmath>
 
 #include "classfile/descriptor.hpp"
-#include "interp/calls.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/invoke/known_bootstraps.hpp"
 #include "jdk/invoke/method_types.hpp"
 #include "jdk/invoke/text_builder.hpp"
 #include "link/resolution.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/errors.hpp"
-#include "interp/calls.hpp"
-#include "interp/strings.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {

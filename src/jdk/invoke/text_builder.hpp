@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

@@ -4,13 +4,13 @@
 
 #include "base/errors.hpp"
 #include "classfile/descriptor.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
 #include "jdk/invoke/bootstrap_methods.hpp"
 #include "jdk/invoke/known_bootstraps.hpp"
 #include "jdk/invoke/method_types.hpp"
 #include "link/initialization.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
 
 namespace classload::vm {
 namespace {

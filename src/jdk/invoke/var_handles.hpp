@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "interp/class_library.hpp"
-#include "interp/thread.hpp"
+#include "runtime/class_library.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

@@ -5,13 +5,13 @@
 #include <ctime>
 
 #include "base/errors.hpp"
-#include "interp/strings.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/time_zone.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/frames.hpp"
 #include "loader/loading.hpp"
 #include "loader/modules.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {

@@ -9,10 +9,10 @@
 
 #include <climits>
 
-#include "interp/fields.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "runtime/fields.hpp"
 
 namespace classload::vm {
 namespace {

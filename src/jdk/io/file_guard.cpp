@@ -7,7 +7,7 @@
 
 #include "base/errors.hpp"
 #include "loader/loaders.hpp"
-#include "source/search_path.hpp"
+#include "source/path/search_path.hpp"
 
 namespace classload::vm {
 namespace {

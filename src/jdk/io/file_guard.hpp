@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "interp/thread.hpp"
 #include "jdk/jdk_settings.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

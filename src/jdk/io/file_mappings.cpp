@@ -8,13 +8,13 @@
 #include <unistd.h>
 
 #include "base/errors.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/strings.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/strings.hpp"
 #include "source/quiet_write.hpp"
 
 namespace classload::vm {

@@ -10,11 +10,11 @@
 #include <climits>
 #include <cstdio>
 
-#include "interp/fields.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

@@ -1,11 +1,11 @@
 // java.util.zip.ZipFile reads through the pool of descriptors that our own jars use. The JDK keeps every jar open that
 // a URL has been read from, so a long class path would otherwise use up the process's descriptors.
 
-#include "interp/fields.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/throwables.hpp"
 #include "source/pooled_file.hpp"
 
 namespace classload::vm {

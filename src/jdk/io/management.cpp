@@ -5,12 +5,12 @@
 
 #include "base/errors.hpp"
 #include "heap/heap.hpp"
-#include "interp/calls.hpp"
-#include "interp/strings.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/jdk.hpp"
 #include "loader/loaders.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {

@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include "base/errors.hpp"
-#include "interp/calls.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/io/io_natives.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

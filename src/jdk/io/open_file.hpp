@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

@@ -4,9 +4,9 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "interp/fields.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/jdk.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/throwables.hpp"
 #include "source/pooled_file.hpp"
 
 namespace classload::vm {

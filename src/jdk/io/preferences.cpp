@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "interp/strings.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {

@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
-#include "interp/fields.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/unix_calls.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "runtime/fields.hpp"
 
 namespace classload::vm {
 namespace {

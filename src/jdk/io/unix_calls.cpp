@@ -2,9 +2,9 @@
 
 #include <fcntl.h>
 
-#include "interp/calls.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 

@@ -3,11 +3,11 @@
 #include <zlib.h>
 
 #include "base/errors.hpp"
-#include "interp/fields.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "runtime/fields.hpp"
 
 namespace classload::vm {
 

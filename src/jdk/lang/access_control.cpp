@@ -1,17 +1,17 @@
 #include <algorithm>
 
 #include "base/scope_exit.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/class_context.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/frames.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 // Who is calling. No security manager can be installed, so permissions count only where a program asks.
 namespace classload::vm {

@@ -1,11 +1,11 @@
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "loader/loader.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
 
 // Which classes have their assertions enabled: -ea, -da, -esa and -dsa.
 namespace classload::vm {

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "classfile/modified_utf8.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
 #include "jdk/java_values.hpp"
 #include "loader/modules.hpp"
 #include "loader/system_modules.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
 
 // A backtrace is a long[] with a method and an offset for each frame. If some of those methods can be unloaded, it is
 // an Object[] of that array and a mirror from each of their spaces.

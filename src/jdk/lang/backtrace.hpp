@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 namespace classload::vm {
 

@@ -1,9 +1,4 @@
 #include "classfile/modified_utf8.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/class_context.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
@@ -13,6 +8,11 @@
 #include "loader/definition.hpp"
 #include "loader/loaders.hpp"
 #include "loader/loading.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 // The natives through which Java code finds and defines classes.
 namespace classload::vm {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // Which frames Java code gets to see.
 namespace classload::vm {

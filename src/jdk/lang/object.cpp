@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "interp/mirrors.hpp"
-#include "interp/monitors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/lang/lang_natives.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/monitors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

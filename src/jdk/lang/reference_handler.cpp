@@ -2,9 +2,9 @@
 
 #include <classload/errors.hpp>
 
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/threads.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/threads.hpp"
 
 namespace classload::vm {
 namespace {

@@ -1,7 +1,7 @@
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/lang/lang_natives.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
 
 namespace classload::vm {
 namespace {

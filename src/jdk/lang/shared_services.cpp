@@ -1,11 +1,11 @@
 // A limit runs no `finally` block. Here are the parts of the JDK that all guests share, and that would not get over
 // that.
 
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/threads.hpp"
 #include "jdk/boot/launcher.hpp"
 #include "jdk/lang/lang_natives.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/threads.hpp"
 
 namespace classload::vm {
 namespace {

@@ -1,14 +1,14 @@
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/backtrace.hpp"
 #include "jdk/lang/frames.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "loader/loading.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 // The JDK's walker and its protocol with the VM differ in every version, and need java.lang.invoke. So we stand in for
 // StackWalker's public methods, and its frame objects hold a backtrace of one frame in the place of a MemberName.

@@ -1,5 +1,3 @@
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/properties.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/jdk.hpp"
@@ -7,6 +5,8 @@
 #include "jdk/lang/lang_natives.hpp"
 #include "loader/loaders.hpp"
 #include "loader/modules.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 // System, Runtime and Shutdown.
 namespace classload::vm {

@@ -2,11 +2,6 @@
 #include <thread>
 
 #include "heap/heap.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/monitors.hpp"
-#include "interp/threads.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/launcher.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/java_values.hpp"
@@ -15,6 +10,11 @@
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
 #include "loader/loading.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/monitors.hpp"
+#include "runtime/threads.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

@@ -1,13 +1,13 @@
 #include "classfile/modified_utf8.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/backtrace.hpp"
 #include "jdk/lang/frames.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/null_pointer_message.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

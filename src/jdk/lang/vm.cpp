@@ -2,14 +2,14 @@
 
 #include <csignal>
 
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/frames.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "loader/class_access.hpp"
 #include "loader/loaders.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 // What the class library asks of the VM about the VM.
 namespace classload::vm {

@@ -1,9 +1,9 @@
-#include "interp/fields.hpp"
-#include "interp/monitors.hpp"
-#include "interp/threads.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/monitors.hpp"
+#include "runtime/threads.hpp"
+#include "runtime/throwables.hpp"
 
 // The ways for a thread to wait, and to be woken: sleep, Object.wait, parking and interruption.
 namespace classload::vm {

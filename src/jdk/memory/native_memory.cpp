@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "heap/heap.hpp"
-#include "interp/calls.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/jdk.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

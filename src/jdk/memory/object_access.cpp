@@ -1,8 +1,8 @@
 #include "jdk/memory/object_access.hpp"
 
 #include "base/errors.hpp"
-#include "interp/mirrors.hpp"
 #include "jdk/memory/field_offsets.hpp"
+#include "runtime/mirrors.hpp"
 
 namespace classload::vm {
 namespace {

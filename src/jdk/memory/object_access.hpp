@@ -1,6 +1,6 @@
 #pragma once
 
-#include "heap/object.hpp"
+#include "model/object.hpp"
 
 // Where Unsafe may reach inside an object. `base` is not null, and a miss throws InternalError.
 namespace classload::vm {

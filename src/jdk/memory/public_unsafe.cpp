@@ -2,11 +2,11 @@
 // stored references are checked here, so that the JDK's collections and VarHandles, which check their own, do not pay.
 
 #include "base/errors.hpp"
-#include "interp/mirrors.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/memory_natives.hpp"
 #include "jdk/memory/object_access.hpp"
 #include "loader/loading.hpp"
+#include "runtime/mirrors.hpp"
 
 namespace classload::vm {
 namespace {

@@ -2,10 +2,6 @@
 
 #include <cstdlib>
 
-#include "interp/calls.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/early_classes.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/field_offsets.hpp"
@@ -13,6 +9,10 @@
 #include "jdk/reflect/members.hpp"
 #include "link/initialization.hpp"
 #include "link/linking.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

@@ -1,10 +1,10 @@
 #include "jdk/reflect/accessor.hpp"
 
 #include "classfile/class_writer.hpp"
-#include "interp/mirrors.hpp"
 #include "link/initialization.hpp"
 #include "loader/definition.hpp"
 #include "loader/loaders.hpp"
+#include "runtime/mirrors.hpp"
 
 namespace classload::vm {
 namespace {

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <span>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // Field, Method and Constructor do their work through accessor objects. The JDK's own are generated classes or method
 // handles, which take tens of milliseconds to start; ours are instances of three small classes with native methods.

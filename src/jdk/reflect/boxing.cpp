@@ -3,8 +3,8 @@
 #include <array>
 
 #include "classfile/descriptor.hpp"
-#include "interp/calls.hpp"
 #include "loader/loader.hpp"
+#include "runtime/calls.hpp"
 
 namespace classload::vm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // Boxing, unboxing and widening (JLS 5.1). A type is the first letter of its descriptor.
 namespace classload::vm {

@@ -1,10 +1,6 @@
 // Method.invoke and Constructor.newInstance, once the JDK has checked access.
 
 #include "classfile/descriptor.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/invoke/invoke_state.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/reflect/accessor.hpp"
@@ -12,6 +8,10 @@
 #include "jdk/reflect/members.hpp"
 #include "jdk/reflect/reflection_natives.hpp"
 #include "link/initialization.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

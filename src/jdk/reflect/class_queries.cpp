@@ -2,15 +2,15 @@
 
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/reflect/java_arrays.hpp"
 #include "jdk/reflect/members.hpp"
 #include "jdk/reflect/reflection_natives.hpp"
 #include "loader/loading.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

@@ -2,18 +2,18 @@
 // use it too, to find the method that a lambda calls.
 // The object that it passes back to each native is the mirror of the pool's class.
 
-#include "interp/calls.hpp"
-#include "interp/constants.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/reflect/java_arrays.hpp"
 #include "jdk/reflect/members.hpp"
 #include "jdk/reflect/reflection_natives.hpp"
 #include "link/member_lookup.hpp"
 #include "link/resolution.hpp"
 #include "loader/loader.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/constants.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

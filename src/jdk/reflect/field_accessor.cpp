@@ -2,11 +2,6 @@
 
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/boot/class_context.hpp"
 #include "jdk/invoke/invoke_state.hpp"
 #include "jdk/jdk.hpp"
@@ -15,6 +10,11 @@
 #include "jdk/reflect/members.hpp"
 #include "jdk/reflect/reflection_natives.hpp"
 #include "link/initialization.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

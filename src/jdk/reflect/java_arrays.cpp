@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "interp/mirrors.hpp"
 #include "loader/loading.hpp"
+#include "runtime/mirrors.hpp"
 
 namespace classload::vm {
 

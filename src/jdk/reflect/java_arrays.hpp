@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // The arrays that reflection hands to Java code.
 namespace classload::vm {

@@ -1,17 +1,17 @@
 #include "jdk/reflect/members.hpp"
 
 #include "classfile/descriptor.hpp"
-#include "interp/calls.hpp"
-#include "interp/fields.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/reflect/java_arrays.hpp"
 #include "jdk/reflect/reflection_natives.hpp"
 #include "link/initialization.hpp"
 #include "link/linking.hpp"
 #include "link/resolution.hpp"
 #include "loader/loading.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interp/thread.hpp"
+#include "runtime/thread.hpp"
 
 // The objects of java.lang.reflect that stand for fields, methods and constructors, and what they say of them.
 namespace classload::vm {

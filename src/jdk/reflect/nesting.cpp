@@ -1,13 +1,13 @@
 // What java.lang.Class asks about the classes around one: inner and outer ones, its nest and its permitted subclasses.
 
-#include "interp/mirrors.hpp"
-#include "interp/strings.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/reflect/java_arrays.hpp"
 #include "jdk/reflect/reflection_natives.hpp"
 #include "link/engine.hpp"
 #include "link/member_access.hpp"
 #include "link/resolution.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

@@ -1,11 +1,11 @@
 // java.lang.reflect.Array.
 
 #include "classfile/descriptor.hpp"
-#include "interp/mirrors.hpp"
-#include "interp/throwables.hpp"
 #include "jdk/reflect/boxing.hpp"
 #include "jdk/reflect/reflection_natives.hpp"
 #include "loader/loading.hpp"
+#include "runtime/mirrors.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm {
 namespace {

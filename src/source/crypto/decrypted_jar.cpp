@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "source/manifest.hpp"
+#include "source/jar/manifest.hpp"
 
 namespace classload::crypto {
 namespace {

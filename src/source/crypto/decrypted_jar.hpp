@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "source/crypto/encryption_header.hpp"
-#include "source/encrypted_jar.hpp"
+#include "source/jar/encrypted_jar.hpp"
 #include "source/signing/signature_check.hpp"
 
 namespace classload::crypto {

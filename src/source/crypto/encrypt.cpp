@@ -6,7 +6,7 @@
 #include "source/crypto/decrypted_jar.hpp"
 #include "source/crypto/zip_builder.hpp"
 #include "source/file_writer.hpp"
-#include "source/zip_file.hpp"
+#include "source/jar/zip_file.hpp"
 
 namespace classload::crypto {
 namespace {

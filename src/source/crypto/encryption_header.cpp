@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
-#include "source/ascii.hpp"
-#include "source/encrypted_jar.hpp"
-#include "source/zip_file.hpp"
+#include "source/jar/encrypted_jar.hpp"
+#include "source/jar/zip_file.hpp"
 
 namespace classload::crypto {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "source/ascii.hpp"
+#include "base/ascii.hpp"
 #include "source/crypto/trusted_certificates.hpp"
-#include "source/encrypted_jar.hpp"
-#include "source/signed_source.hpp"
+#include "source/jar/encrypted_jar.hpp"
+#include "source/jar/zip_file.hpp"
 #include "source/signing/jar_signatures.hpp"
 #include "source/signing/signed_jar.hpp"
-#include "source/zip_file.hpp"
+#include "source/signing/signed_source.hpp"
 
 namespace classload::crypto {
 namespace {

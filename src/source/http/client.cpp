@@ -6,9 +6,9 @@
 #include <new>
 #include <thread>
 
+#include "base/ascii.hpp"
 #include "base/input_limits.hpp"
 #include "base/text.hpp"
-#include "source/ascii.hpp"
 #include "source/file.hpp"
 #include "source/url.hpp"
 

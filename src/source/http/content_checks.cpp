@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "source/ascii.hpp"
+#include "base/ascii.hpp"
 #include "source/http/client.hpp"
 
 namespace classload::http {

@@ -4,9 +4,9 @@
 
 #include <new>
 
+#include "base/ascii.hpp"
 #include "base/scope_exit.hpp"
 #include "base/text.hpp"
-#include "source/ascii.hpp"
 
 namespace classload::http {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <new>
 
+#include "base/ascii.hpp"
 #include "base/scope_exit.hpp"
-#include "source/ascii.hpp"
 #include "source/http/content_coding.hpp"
 
 namespace classload::http {

@@ -6,8 +6,8 @@
 #include <array>
 #include <boost/algorithm/hex.hpp>
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
-#include "source/ascii.hpp"
 #include "source/http/client.hpp"
 #include "source/http/content_checks.hpp"
 #include "source/url.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 #include <iterator>
 
-#include "source/ascii.hpp"
+#include "base/ascii.hpp"
 #include "source/signing/openssl.hpp"
 
 namespace classload::vm {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "source/manifest.hpp"
+#include "source/jar/manifest.hpp"
 
 namespace classload::vm {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "source/manifest.hpp"
+#include "source/jar/manifest.hpp"
 #include "source/signing/digests.hpp"
 #include "source/signing/signature_block.hpp"
 #include "source/signing/signature_check.hpp"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "source/ascii.hpp"
+#include "base/ascii.hpp"
+#include "source/jar/zip_file.hpp"
 #include "source/signing/jar_signatures.hpp"
-#include "source/zip_file.hpp"
 
 namespace classload::vm {
 

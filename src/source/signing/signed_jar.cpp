@@ -1,7 +1,7 @@
 #include "source/signing/signed_jar.hpp"
 
-#include "source/signed_source.hpp"
 #include "source/signing/signature_check.hpp"
+#include "source/signing/signed_source.hpp"
 
 namespace classload::vm {
 namespace {

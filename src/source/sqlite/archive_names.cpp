@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
-#include "source/ascii.hpp"
 
 namespace classload::sqlite {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
-#include "source/ascii.hpp"
 #include "source/file.hpp"
 #include "source/sqlite/archive_names.hpp"
 #include "source/sqlite/database.hpp"

@@ -16,7 +16,7 @@
 #include <fstream>
 
 #include "base/text.hpp"
-#include "source/jdk_home.hpp"
+#include "source/jdk/jdk_home.hpp"
 
 namespace classload::testing {
 namespace {

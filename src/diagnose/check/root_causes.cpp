@@ -1,0 +1,133 @@
+#include <algorithm>
+#include <map>
+
+#include "api/machine.hpp"
+#include "diagnose/check/finding_notes.hpp"
+#include "diagnose/check/missing_libraries.hpp"
+#include "diagnose/check/problem.hpp"
+#include "diagnose/explain/copies.hpp"
+#include "loader/modules.hpp"
+
+namespace classload::vm {
+namespace {
+
+using Step = Problem::Step;
+
+bool isMissingClass(const Problem& problem) {
+  return problem.step != Step::Initialization && problem.error.javaType() == "java.lang.NoClassDefFoundError" &&
+         !missingClassOf(problem.error).empty();
+}
+
+FindingKind kindOf(const Problem& problem) {
+  const std::string title = titleOf(problem);
+  if (problem.step == Step::Initialization) return FindingKind::FailedInitializer;
+  if (isMissingClass(problem)) return FindingKind::MissingClass;
+  if (title == "NoSuchMethodError" || title == "NoSuchFieldError") return FindingKind::MissingMember;
+  if (title == "IllegalAccessError") return FindingKind::IllegalAccess;
+  if (title == "AbstractMethodError") return FindingKind::UnimplementedMethod;
+  if (title == "IncompatibleClassChangeError" || title == "InstantiationError") return FindingKind::IncompatibleChange;
+  if (title == "UnsupportedClassVersionError") return FindingKind::UnsupportedVersion;
+  return problem.error.message().starts_with("loader constraint") ? FindingKind::ConstraintViolation
+                                                                  : FindingKind::BrokenClass;
+}
+
+/// Whether the fault lies with where the class is, and so with its neighbours too: a package that is sealed or the
+/// JDK's, a signature, or a path that starts at the wrong folder.
+bool isMisplaced(const Problem& problem) {
+  const std::string title = titleOf(problem);
+  return problem.step == Step::Class && (title == "SecurityException" || title == "ClassNotFoundException" ||
+                                         problem.error.message().find("(wrong name: ") != std::string::npos);
+}
+
+std::string classesAround(Mutator& mutator, const Problem& problem) {
+  const std::vector<Copy> copies = copiesOf(mutator, *problem.loader, problem.item);
+  return copies.empty() ? "" : "the classes of " + copies.front().place.location;
+}
+
+/// What several items have in common if one change would mend them all: a library, a jar or a package. Else empty.
+std::string wholeOf(Mutator& mutator, const Problem& problem, MissingLibraries& libraries) {
+  switch (kindOf(problem)) {
+    case FindingKind::MissingClass: return libraries.rootOf(*problem.loader, problem.item) + ".*";
+    case FindingKind::UnsupportedVersion: return classesAround(mutator, problem);
+    case FindingKind::BrokenClass: return isMisplaced(problem) ? classesAround(mutator, problem) : "";
+    case FindingKind::IllegalAccess:
+      if (problem.named == nullptr || problem.error.message().find("does not export") == std::string::npos) return {};
+      return dotted(problem.named->package->name) + ".*";
+    case FindingKind::UnimplementedMethod:
+      return problem.step == Step::Selection ? problem.named->binaryName() + ".*" : "";
+    default: return {};
+  }
+}
+
+Finding findingOf(Mutator& mutator, const std::string& whole, std::vector<const Problem*>& problems) {
+  const auto rank = [](const Problem* it) {
+    return std::tie(it->isHandled, it->use.className, it->use.methodName, it->use.place.location);
+  };
+  std::stable_sort(problems.begin(), problems.end(), [&](auto* one, auto* other) { return rank(one) < rank(other); });
+  const Problem& first = *problems.front();
+  Finding finding{
+      .kind = kindOf(first), .title = titleOf(first), .javaType = first.error.javaType(), .isHandled = first.isHandled};
+  if (!finding.javaType.starts_with("java")) finding.javaType.clear();
+
+  std::set<std::string> items;
+  const Problem* previous = nullptr;
+  for (const Problem* problem : problems) {
+    items.insert(problem->item);
+    if (previous == nullptr || rank(previous) != rank(problem)) finding.uses.push_back(problem->use);
+    previous = problem;
+  }
+  finding.items.assign(items.begin(), items.end());
+  finding.subject = items.size() == 1 ? first.item : whole;
+  finding.notes = notesOn(mutator, finding.kind, first);
+  return finding;
+}
+
+}  // namespace
+
+std::string titleOf(const Problem& problem) {
+  const std::string& type = problem.error.javaType();
+  return type.substr(type.rfind('.') + 1);
+}
+
+void blameRootCauses(std::span<Problem* const> problems) {
+  std::map<std::string, std::vector<Problem*>> byError;
+  for (Problem* problem : problems) {
+    if (isMissingClass(*problem)) {
+      problem->item = missingClassOf(problem->error);
+    } else if (problem->step == Step::Class) {
+      byError[problem->error.what()].push_back(problem);
+    }
+  }
+  // The same error has come to each from one class, and names that class before any other.
+  for (const auto& [text, alike] : byError) {
+    const std::string named = dotted(text);
+    const auto rank = [&](const Problem* it) {
+      return std::tuple(named.find(it->item), SIZE_MAX - it->item.size(), it->item);
+    };
+    const Problem& root =
+        **std::min_element(alike.begin(), alike.end(), [&](auto* one, auto* other) { return rank(one) < rank(other); });
+    if (named.find(root.item) == std::string::npos) continue;
+    for (Problem* problem : alike) problem->item = root.item;
+  }
+}
+
+std::vector<Finding> groupByCause(Mutator& mutator, std::span<Problem* const> problems) {
+  using Cause = std::tuple<FindingKind, std::string, std::string, std::uint64_t>;
+  std::map<Cause, std::vector<const Problem*>> causes;
+  MissingLibraries libraries(mutator);
+  for (const Problem* problem : problems) {
+    const std::string whole = wholeOf(mutator, *problem, libraries);
+    const FindingKind kind = kindOf(*problem);
+    // Each loader may lack a class, or have a version of its own, for a reason of its own.
+    const Loader* scope = kind == FindingKind::MissingClass ? problem->loader : nullptr;
+    if (kind == FindingKind::MissingMember && problem->named != nullptr) scope = &problem->named->loader();
+    causes[{kind, whole.empty() ? problem->item : whole, titleOf(*problem), scope != nullptr ? scope->id() : 0}]
+        .push_back(problem);
+  }
+  std::vector<Finding> findings;
+  findings.reserve(causes.size());
+  for (auto& [cause, members] : causes) findings.push_back(findingOf(mutator, std::get<1>(cause), members));
+  return findings;
+}
+
+}  // namespace classload::vm

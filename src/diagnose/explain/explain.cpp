@@ -1,0 +1,65 @@
+#include <classload/explain.hpp>
+
+#include "api/access.hpp"
+#include "api/machine.hpp"
+#include "diagnose/explain/copies.hpp"
+#include "diagnose/own_events.hpp"
+#include "loader/definition.hpp"
+
+namespace classload {
+namespace {
+
+/// The copy that a search ended at, though it could not be defined: the first of the last loader to give no answer.
+std::optional<vm::Copy> failedCopy(vm::Thread& thread, vm::Loader& asked, std::string_view className,
+                                   const std::vector<Event>& steps) {
+  std::vector<std::uint64_t> searching;
+  for (const Event& step : steps) {
+    if (step.kind == EventKind::Requested) searching.push_back(step.loaderId);
+    if (step.kind == EventKind::NotFound) std::erase(searching, step.loaderId);
+  }
+  for (vm::Loader* loader = &asked; loader != nullptr && !searching.empty(); loader = loader->parent()) {
+    if (loader->id() != searching.back()) continue;
+    const std::vector<vm::Copy> copies = vm::copiesOf(thread, *loader, className);
+    if (!copies.empty() && copies.front().place.loaderName == loader->name()) return copies.front();
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Explanation explain(ClassLoader& loader, std::string_view className) {
+  return vm::enterWith(loader, [&](vm::Thread& thread, vm::Loader& asked) {
+    Explanation result;
+    std::optional<vm::Copy> winner;
+    const vm::OwnEvents events(thread.world().events);
+    try {
+      const vm::RuntimeClass& found = vm::targetOf(thread, loader.loadClass(className));
+      winner = {vm::placeOf(found), found.file != nullptr ? found.file->bytes : Bytes(), found.origin->element};
+    } catch (const JavaException& error) {
+      result.error = error;
+    }
+    for (const Event& event : events.all()) {
+      if (event.className == className || event.kind == EventKind::LocationSkipped) result.steps.push_back(event);
+    }
+    if (const std::string missing = result.error ? vm::missingClassOf(*result.error) : ""; !missing.empty()) {
+      result.nearMisses = vm::Machine::of(thread).nearMisses().find(thread, missing);
+      // The error has only those of the locations that were open.
+      try {
+        vm::raiseWithNearMisses(*result.error, result.nearMisses);
+      } catch (const JavaException& complete) {
+        result.error = complete;
+      }
+    }
+    if (!winner) winner = failedCopy(thread, asked, className, result.steps);
+    if (!winner) return result;
+    result.winner = winner->place;
+    for (const vm::Copy& copy : vm::copiesOf(thread, asked, className)) {
+      if (copy.element == winner->element) continue;
+      result.shadowed.push_back(
+          {copy.place, copy.bytes != winner->bytes, vm::dependsOnOrder(thread, asked, *winner, copy)});
+    }
+    return result;
+  });
+}
+
+}  // namespace classload

@@ -1,0 +1,85 @@
+#include "diagnose/initializers/initializer_run.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "api/access.hpp"
+#include "classfile/modified_utf8.hpp"
+#include "diagnose/explain/copies.hpp"
+#include "diagnose/initializers/watched_initialization.hpp"
+#include "link/engine.hpp"
+#include "link/initialization.hpp"
+
+namespace classload::vm {
+namespace {
+
+constexpr std::string_view kFailedEarlier = "Could not initialize class ";
+
+std::string textOf(const JavaException& error) { return concat(error.javaType(), ' ', error.message()); }
+
+/// What the first user of a class got, when its initializer threw `thrown`.
+JavaException asFirstMet(Mutator& mutator, const JavaException& thrown) {
+  if (mutator.world().engine->isInstance(mutator, thrown, "java/lang/Error")) return thrown;
+  return JavaException(
+      {.javaType = "java.lang.ExceptionInInitializerError", .cause = std::make_shared<JavaException>(thrown)});
+}
+
+/// The class whose initializer `error` left first; empty if its stack trace does not say.
+std::string firstToFail(const JavaException& error) {
+  const bool isWrapped = error.javaType() == "java.lang.ExceptionInInitializerError" && error.cause() != nullptr;
+  const std::vector<StackFrame>& trace = (isWrapped ? *error.cause() : error).stackTrace();
+  const auto frame =
+      std::find_if(trace.begin(), trace.end(), [](const StackFrame& it) { return it.methodName == "<clinit>"; });
+  return frame != trace.end() ? frame->className : "";
+}
+
+const JavaException* failureOfClass(const Loader& loader, const std::string& className) {
+  for (const Loader* owner = &loader; owner != nullptr; owner = owner->parent()) {
+    if (const RuntimeClass* type = owner->findLoaded(internalName(className))) return initializationFailure(*type);
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const Problem* InitializerRun::find(const Problems& problems, const Loader& loader, const std::string& key) {
+  for (const Loader* owner = &loader; owner != nullptr; owner = owner->parent()) {
+    if (const auto found = problems.find({owner, key}); found != problems.end()) return &found->second;
+  }
+  return nullptr;
+}
+
+void InitializerRun::expect(const Problem& problem) {
+  byError_.try_emplace({problem.loader, textOf(problem.error)}, problem);
+}
+
+Problem InitializerRun::rootOf(Mutator& mutator, Problem problem) const {
+  // A class that failed earlier only says so. That first failure is news if Java code caught it.
+  for (std::set<std::string> seen; problem.error.message().starts_with(kFailedEarlier);) {
+    const std::string failed = problem.error.message().substr(kFailedEarlier.size());
+    if (const Problem* known = find(byFailedClass_, *problem.loader, failed)) return *known;
+    const JavaException* first = failureOfClass(*problem.loader, failed);
+    if (first == nullptr || !seen.insert(failed).second) break;
+    problem.error = asFirstMet(mutator, *first);
+    const std::string source = firstToFail(problem.error);
+    problem.item = failureOfClass(*problem.loader, source) != nullptr ? source : failed;
+  }
+  const Problem* known = find(byError_, *problem.loader, textOf(problem.error));
+  return known != nullptr ? *known : problem;
+}
+
+std::optional<Problem> InitializerRun::initialize(Loader& loader, RuntimeClass& type) {
+  const WatchedInitialization watched =
+      initializeAndWatch(enter(gate_, [&](Thread& thread) { return handleOf(thread, type); }));
+  if (!watched.failure) return std::nullopt;
+  const std::string first = watched.failedClasses.empty() ? type.binaryName() : watched.failedClasses.front();
+  Problem problem = enter(gate_, [&](Thread& thread) {
+    return rootOf(thread, {Problem::Step::Initialization, *watched.failure, first, {}, &loader});
+  });
+  problem.isHandled = false;
+  problem.use = {.className = type.binaryName(), .place = placeOf(type)};
+  for (const std::string& failed : watched.failedClasses) byFailedClass_.try_emplace({&loader, failed}, problem);
+  return problem;
+}
+
+}  // namespace classload::vm

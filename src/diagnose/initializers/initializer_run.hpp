@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+
+#include "diagnose/check/problem.hpp"
+
+namespace classload::vm {
+
+class Gate;
+
+/// Initializes classes in turn, and traces each failure to its root cause.
+class InitializerRun {
+ public:
+  explicit InitializerRun(std::shared_ptr<Gate> gate) : gate_(std::move(gate)) {}
+
+  /// An initializer that fails with the error of `problem` will be one more use of it, not a finding of its own.
+  void expect(const Problem& problem);
+  /// `loader` is the one that was asked for `type`.
+  std::optional<Problem> initialize(Loader& loader, RuntimeClass& type);
+
+ private:
+  /// Problems by a loader and a text. A loader meets those of its ancestors too.
+  using Problems = std::map<std::pair<const Loader*, std::string>, Problem>;
+
+  static const Problem* find(const Problems& problems, const Loader& loader, const std::string& key);
+  Problem rootOf(Mutator& mutator, Problem problem) const;
+
+  std::shared_ptr<Gate> gate_;
+  Problems byError_;
+  Problems byFailedClass_;
+};
+
+}  // namespace classload::vm

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+#include <span>
+
+#include "model/layout.hpp"
+#include "model/runtime_class.hpp"
+
+namespace classload::vm {
+
+/// The header of a Java object or array. Nothing here checks a type or a bound, and nothing adds a root.
+class HeapObject {
+ public:
+  RuntimeClass& type() const { return *type_; }
+
+  std::byte* addressAt(std::size_t offset) { return reinterpret_cast<std::byte*>(this) + offset; }
+  template <class T>
+  T load(std::size_t offset) {
+    return loadValue<T>(addressAt(offset));
+  }
+  template <class T>
+  void store(std::size_t offset, T value) {
+    storeValue<T>(addressAt(offset), value);
+  }
+
+  /// See ObjectKind.
+  template <class T>
+  T* peer() {
+    return load<T*>(kPeerOffset);
+  }
+  void setPeer(void* peer) { store(kPeerOffset, peer); }
+
+  /// Of an array.
+  std::int32_t length() const {
+    return *reinterpret_cast<const std::int32_t*>(reinterpret_cast<const std::byte*>(this) + kArrayLengthOffset);
+  }
+  template <class T>
+  std::span<T> elements() {
+    return {reinterpret_cast<T*>(addressAt(kArrayDataOffset)), static_cast<std::size_t>(length())};
+  }
+  template <class T>
+  T element(std::size_t index) {
+    return load<T>(kArrayDataOffset + index * sizeof(T));  // NOLINT(bugprone-sizeof-expression)
+  }
+  template <class T>
+  void setElement(std::size_t index, T value) {
+    store<T>(kArrayDataOffset + index * sizeof(T), value);  // NOLINT(bugprone-sizeof-expression)
+  }
+
+  std::size_t sizeInBytes() const {
+    return type().isArray() ? kArrayDataOffset + std::size_t{type().elementSize} * length() : type().instanceSize;
+  }
+
+  /// runtime/monitors.cpp gives it meaning.
+  std::atomic<std::uint32_t>& lockWord() { return lockWord_; }
+
+ private:
+  friend class Mutator;
+
+  RuntimeClass* type_;
+  std::atomic<std::uint32_t> lockWord_;
+  std::atomic<std::uint32_t> hash_;
+};
+
+static_assert(sizeof(HeapObject) == kHeaderBytes);
+
+}  // namespace classload::vm

@@ -1,0 +1,16 @@
+#include "runtime/fields.hpp"
+
+#include "base/errors.hpp"
+
+namespace classload::vm {
+
+RuntimeField& fieldOf(const RuntimeClass& type, std::string_view name) {
+  for (const bool trusted : {true, false}) {
+    for (const RuntimeClass* owner = &type; owner != nullptr; owner = owner->superclass) {
+      if (RuntimeField* field = owner->isTrusted == trusted ? owner->findField(name) : nullptr) return *field;
+    }
+  }
+  throw NoSuchFieldError(concat(type.binaryName(), '.', name));
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,72 @@
+#include "runtime/interpreter_engine.hpp"
+
+#include "classfile/modified_utf8.hpp"
+#include "loader/loading.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/class_library.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/throwables.hpp"
+
+namespace classload::vm {
+
+void InterpreterEngine::prepareThread(Mutator& mutator) { Thread::of(mutator).prepare(); }
+
+Ref InterpreterEngine::internedString(Mutator& mutator, std::string_view text) {
+  return vm::internedString(mutator, text);
+}
+
+void InterpreterEngine::runInitializer(Mutator& mutator, RuntimeClass& type) {
+  Thread& thread = Thread::of(mutator);
+  const LocalScope scope(thread);
+  std::optional<ExemptScope> exempt;
+  if (type.isTrusted) exempt.emplace(thread);
+  RuntimeMethod* initializer = type.findMethod("<clinit>", "()V");
+  if (initializer != nullptr && initializer->flags().isStatic()) call(thread, *initializer);
+  if (type.isTrusted) thread.world().library->afterInitializer(thread, type);
+}
+
+std::string InterpreterEngine::describeCaller(Mutator& mutator) {
+  std::string text;
+  Thread::of(mutator).walkFrames([&](const FrameInfo& frame) {
+    const RuntimeClass& owner = *frame.method->owner;
+    text = concat(owner.binaryName(), '.', modifiedToUtf8(frame.method->name()));
+    if (frame.offset >= 0 && !owner.file->sourceFile().empty()) {
+      const int line = owner.file->lineAt(*frame.method->info, frame.offset);
+      text += concat(" (", modifiedToUtf8(owner.file->sourceFile()), line >= 0 ? concat(':', line) : "", ')');
+    }
+    return false;
+  });
+  return text;
+}
+
+std::string InterpreterEngine::threadName(Mutator& mutator) {
+  return mutator.world().library->threadName(Thread::of(mutator));
+}
+
+bool InterpreterEngine::isInstance(Mutator& mutator, const JavaException& error, std::string_view className) {
+  const RuntimeClass* type = nullptr;
+  if (Ref original = originalOf(Thread::of(mutator), error)) {
+    type = &original->type();
+  } else {
+    const ExemptScope exempt(Thread::of(mutator));  // the error may be that there is no stack left
+    SearchTrail trail;
+    type =
+        tryLoadClass(mutator, bootClass(mutator, "java/lang/Object").loader(), internalName(error.javaType()), trail);
+  }
+  for (; type != nullptr; type = type->superclass) {
+    if (type->name == className && type->loader().isBootstrap()) return true;
+  }
+  return false;
+}
+
+JavaException::Parts InterpreterEngine::detached(Mutator& mutator, const JavaException& error) {
+  JavaException::Parts parts = error.parts();
+  if (Ref original = originalOf(Thread::of(mutator), error)) {
+    parts.stackTrace = mutator.world().library->stackTraceOf(Thread::of(mutator), original);
+  }
+  parts.original = nullptr;
+  if (parts.cause) parts.cause = std::make_shared<JavaException>(detached(mutator, *parts.cause));
+  return parts;
+}
+
+}  // namespace classload::vm

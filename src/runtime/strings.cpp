@@ -1,0 +1,98 @@
+#include "runtime/strings.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "classfile/modified_utf8.hpp"
+#include "loader/loading.hpp"
+
+namespace classload::vm {
+namespace {
+
+RuntimeClass& checkedStringClass(Mutator& mutator) {
+  RuntimeClass& type = bootClass(mutator, "java/lang/String");
+  const auto isAt = [&](std::string_view name, std::uint32_t offset) {
+    const RuntimeField* field = type.findField(name);
+    return field != nullptr && field->offset == offset;
+  };
+  if (!isAt("value", StringView::kValueOffset) || !isAt("hash", StringView::kHashOffset) ||
+      !isAt("coder", StringView::kCoderOffset)) {
+    throw Error(
+        "this JDK's strings cannot be made: classload loads and links against it, but runs code only on JDK 17 or "
+        "later");
+  }
+  return type;
+}
+
+}  // namespace
+
+Ref StringTable::make(Mutator& mutator, std::string_view bytes, bool isLatin1) {
+  if (stringClass_.load(std::memory_order_acquire) == nullptr) {
+    byteArrayClass_ = &arrayClassOf(mutator, primitiveClass(mutator, 'B'));
+    stringClass_ = &checkedStringClass(mutator);
+  }
+  Ref value =
+      mutator.newArray(*byteArrayClass_, static_cast<std::int32_t>(std::min<std::size_t>(bytes.size(), INT32_MAX)));
+  std::copy(bytes.begin(), bytes.end(), value->elements<char>().begin());
+  Ref string = mutator.newObject(*stringClass_);
+  string->store(StringView::kValueOffset, value);
+  if (!isLatin1) string->store(StringView::kCoderOffset, std::int8_t{1});
+  return string;
+}
+
+Ref StringTable::intern(Mutator& mutator, Ref string) {
+  const std::lock_guard guard(mutex_);
+  return mutator.keep(*interned_.insert(string).first);
+}
+
+void StringTable::dropUnreached(const Tracer& tracer) {
+  const std::lock_guard guard(mutex_);
+  std::erase_if(interned_, [&](Ref string) { return !tracer.isLive(string); });
+}
+
+std::size_t StringTable::Hash::operator()(Ref string) const { return hashText(StringView(string).bytes); }
+
+bool StringTable::Equal::operator()(Ref left, Ref right) const {
+  const StringView first(left);
+  const StringView second(right);
+  return first.isLatin1 == second.isLatin1 && first.bytes == second.bytes;
+}
+
+Ref newString(Mutator& mutator, std::u16string_view text) {
+  StringTable& table = *mutator.world().strings;
+  if (std::all_of(text.begin(), text.end(), [](char16_t unit) { return unit <= UINT8_MAX; })) {
+    return table.make(mutator, std::string(text.begin(), text.end()), true);
+  }
+  return table.make(mutator, {reinterpret_cast<const char*>(text.data()), text.size() * 2}, false);
+}
+
+Ref newString(Mutator& mutator, std::string_view utf8) {
+  return isPlainAscii(utf8) ? mutator.world().strings->make(mutator, utf8, true)
+                            : newString(mutator, utf8ToUtf16(utf8));
+}
+
+Ref internedString(Mutator& mutator, std::string_view modifiedUtf8) {
+  return internString(mutator, isPlainAscii(modifiedUtf8) ? mutator.world().strings->make(mutator, modifiedUtf8, true)
+                                                          : newString(mutator, decodeModifiedUtf8(modifiedUtf8)));
+}
+
+Ref internString(Mutator& mutator, Ref string) { return mutator.world().strings->intern(mutator, string); }
+
+std::u16string toUtf16(Ref string) {
+  const StringView view(string);
+  std::u16string text(view.length(), u'\0');
+  for (std::size_t i = 0; i < text.size(); ++i) text[i] = view[i];
+  return text;
+}
+
+std::string toUtf8(Ref string) {
+  const StringView view(string);
+  return view.isLatin1 && isPlainAscii(view.bytes) ? std::string(view.bytes) : utf16ToUtf8(toUtf16(string));
+}
+
+std::string toModifiedUtf8(Ref string) {
+  const StringView view(string);
+  return view.isLatin1 && isPlainAscii(view.bytes) ? std::string(view.bytes) : encodeModifiedUtf8(toUtf16(string));
+}
+
+}  // namespace classload::vm

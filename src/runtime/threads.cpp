@@ -1,0 +1,160 @@
+#include "runtime/threads.hpp"
+
+#include <boost/thread/thread_only.hpp>
+
+#include <csignal>
+#include <list>
+
+#include "base/errors.hpp"
+#include "runtime/gate.hpp"
+
+namespace classload::vm {
+namespace {
+
+/// Deeper recursion goes on in segments; see NativeStack.
+constexpr std::size_t kNativeStackBytes = std::size_t{1} << 20;
+
+/// The host's signals are for the host's threads. Faults cannot be put off, and stay as they are.
+void blockSignals() {
+  sigset_t signals;
+  sigfillset(&signals);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigdelset(&signals, fault);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+}  // namespace
+
+/// The system threads that were started and have not been joined yet.
+class Threads::Started {
+ public:
+  explicit Started(UncaughtHandler onUncaught) : onUncaught_(std::move(onUncaught)) {}
+
+  /// Takes `attachment` unless it throws.
+  void spawn(std::unique_ptr<Attachment>& attachment, Launch launch) {
+    boost::thread::attributes attributes;
+    attributes.set_stack_size(kNativeStackBytes);
+    const std::lock_guard guard(mutex_);
+    const auto entry = running_.emplace(running_.end());
+    try {
+      *entry = boost::thread(attributes, [this, entry, taken = attachment.get(), launch = std::move(launch)]() mutable {
+        main(std::unique_ptr<Attachment>(taken), std::move(launch), entry);
+      });
+      static_cast<void>(attachment.release());
+    } catch (const boost::thread_resource_error& error) {
+      running_.erase(entry);
+      throwJava("java.lang.OutOfMemoryError", concat("unable to create native thread: ", error.what()));
+    }
+  }
+
+  void joinFinished() {
+    List finished;
+    {
+      const std::lock_guard guard(mutex_);
+      finished.swap(finished_);
+    }
+    const boost::this_thread::disable_interruption uninterrupted;
+    for (boost::thread& each : finished) {
+      if (each.get_id() == boost::this_thread::get_id()) {
+        each.detach();
+      } else {
+        each.join();
+      }
+    }
+  }
+
+ private:
+  using List = std::list<boost::thread>;
+
+  void main(std::unique_ptr<Attachment> owned, Launch launch, List::iterator entry) {
+    blockSignals();
+    Attachment& attachment = *owned;
+    Gate::adopt(std::move(owned));
+    runStep(*attachment.thread, [&](Thread& thread) { launch.body(thread); });
+    runStep(*attachment.thread, [&](Thread& thread) {
+      const ExemptScope exempt(thread);
+      if (launch.epilogue) launch.epilogue(thread);
+    });
+    launch = {};
+    {
+      const std::lock_guard guard(mutex_);
+      finished_.splice(finished_.end(), running_, entry);
+    }
+    // From here on, the Runtime and this object may be gone.
+    attachment.gate->dismiss(attachment);
+    attachment.gate->leave(attachment);
+  }
+
+  void runStep(Thread& thread, FunctionRef<void(Thread&)> step) const {
+    const Threads& threads = *thread.world().threads;
+    if (threads.isClosing()) return;
+    try {
+      const RunningRegion running(thread);
+      const LocalScope scope(thread);
+      thread.restartLimits();
+      step(thread);
+    } catch (...) {
+      try {
+        if (onUncaught_ && !threads.isClosing()) onUncaught_(std::current_exception());
+      } catch (...) {  // NOLINT(bugprone-empty-catch): the last resort itself has failed, and the host must go on
+      }
+    }
+  }
+
+  UncaughtHandler onUncaught_;
+  std::mutex mutex_;
+  List running_;
+  List finished_;
+};
+
+Threads::Threads(World& world, const ThreadLimits& limits, UncaughtHandler onUncaught)
+    : gate_(std::make_shared<Gate>(world, limits)), started_(std::make_unique<Started>(std::move(onUncaught))) {}
+
+Threads::~Threads() { close(); }
+
+void Threads::start(Thread& starter, Launch launch) {
+  {
+    const SafeRegion safe(starter);
+    started_->joinFinished();
+  }
+  std::unique_ptr<Attachment> attachment(new Attachment{.gate = gate_, .depth = 1, .holdsUpExit = !launch.isDaemon});
+  gate_->admit(*attachment, launch.role, launch.stackBytes);
+  attachment->thread->object = launch.object;
+  if (launch.object != nullptr) launch.object->setPeer(attachment->thread.get());
+  try {
+    started_->spawn(attachment, std::move(launch));
+  } catch (...) {
+    gate_->dismiss(*attachment);
+    throw;
+  }
+}
+
+void Threads::withThread(Ref object, FunctionRef<void(Thread&)> action) { gate_->withThread(object, action); }
+void Threads::forEach(FunctionRef<void(Thread&)> action) { gate_->forEach(action); }
+
+void Threads::awaitNonDaemons(Thread& waiter, FunctionRef<bool()> stop) {
+  waiter.waitUntil(this, [&] { return stop() || !gate_->hasNonDaemons(); });
+}
+
+void Threads::cancelAll() {
+  forEach([](Thread& thread) {
+    if (thread.role() != Thread::Role::JdkService) thread.cancel();
+  });
+}
+
+void Threads::close() {
+  gate_->close();
+  started_->joinFinished();
+  Gate::forgetDismissed();
+}
+
+bool Threads::isClosing() const { return gate_->isClosing(); }
+
+bool Threads::closeLaterIfInside(std::shared_ptr<void> owner) {
+  Attachment* own = gate_->ownAttachment();
+  if (own == nullptr || !own->inside) return false;
+  own->dropWhenOutside = std::move(owner);
+  gate_->beginClosing();
+  return true;
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "base/errors.hpp"
+#include "runtime/thread.hpp"
+
+// In C++, a Java throwable is a JavaException. One that C++ code threw (throwJava, or a typed error) is only text until
+// Java code is to see it. One that Java code threw holds its object in `parts().original`.
+namespace classload::vm {
+
+/// Throws an existing throwable.
+[[noreturn]] void throwObject(Thread& thread, Ref throwable);
+/// The same as a value, to be the cause of another. Runs no Java code, and has no stack trace.
+JavaException::Parts partsOf(Thread& thread, Ref throwable);
+/// The object behind `error`, made now if there is none.
+Ref throwableOf(Thread& thread, const JavaException& error);
+/// The object behind `error`, or null.
+Ref originalOf(Thread& thread, const JavaException& error);
+
+/// For the host's eyes: throws `error` again, with the stack trace and getMessage() of it and of each cause.
+/// Unless Java code further up this thread may get it back, it no longer keeps its object.
+[[noreturn]] void throwToHost(Thread& thread, const JavaException& error);
+
+/// Returns `object`, or throws NullPointerException.
+inline Ref requireNonNull(Ref object) {
+  if (object == nullptr) throwJava("java.lang.NullPointerException");
+  return object;
+}
+
+}  // namespace classload::vm

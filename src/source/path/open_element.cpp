@@ -1,0 +1,162 @@
+#include "source/path/open_element.hpp"
+
+#include <classload/errors.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+#include <unordered_set>
+
+#include "base/text.hpp"
+#include "source/file.hpp"
+
+namespace classload::vm {
+namespace {
+
+constexpr std::string_view kMetaInf = "META-INF/";
+constexpr std::string_view kVersions = "META-INF/versions/";
+constexpr int kBaseRelease = 8;
+constexpr int kLastReleaseWithVersionedFolders = 23;
+
+std::vector<std::string> versionFoldersOf(const std::vector<std::string>& files, int release) {
+  std::set<int, std::greater<>> versions;
+  for (const std::string& file : files) {
+    int version = 0;
+    if (file.starts_with(kVersions)) std::from_chars(&file[kVersions.size()], file.data() + file.size(), version);
+    if (version >= kBaseRelease && version <= release) versions.insert(version);
+  }
+  std::vector<std::string> folders;
+  folders.reserve(versions.size());
+  for (const int version : versions) folders.push_back(concat(kVersions, version, '/'));
+  return folders;
+}
+
+std::string withoutClosingSlashes(std::string path) {
+  if (!path.starts_with('/')) path.erase(path.find_last_not_of('/') + 1);
+  return path;
+}
+
+}  // namespace
+
+void OpenElement::index(const std::vector<std::string>& files, int release, const JarSettings& settings) {
+  isMultiRelease = release > kBaseRelease && settings.multiRelease && description->manifest &&
+                   description->manifest->isMultiRelease();
+  if (isMultiRelease && settings.highestVersion > kBaseRelease) {
+    versionFolders = versionFoldersOf(files, std::min(release, settings.highestVersion));
+    hasVersionedFolders = release <= kLastReleaseWithVersionedFolders;
+  }
+  const auto add = [&](std::string_view path) {
+    const std::size_t package = hashText(packageOf(path));
+    if (packages.empty() || packages.back() != package) packages.push_back(package);
+  };
+  for (const std::string& file : files) {
+    add(file);
+    if (const std::string_view plain = plainName(file); !plain.empty()) add(plain);
+  }
+  std::sort(packages.begin(), packages.end());
+  packages.erase(std::unique(packages.begin(), packages.end()), packages.end());
+}
+
+std::string_view OpenElement::plainName(std::string_view entry) const {
+  for (const std::string& folder : versionFolders) {
+    if (entry.starts_with(folder) && !entry.substr(folder.size()).starts_with(kMetaInf)) {
+      return entry.substr(folder.size());
+    }
+  }
+  return {};
+}
+
+std::vector<std::string> OpenElement::entriesFor(std::string_view path) const {
+  std::vector<std::string> entries;
+  if (!path.starts_with(kMetaInf)) {
+    for (const std::string& folder : versionFolders) entries.push_back(concat(folder, path));
+  }
+  entries.emplace_back(path);
+  return entries;
+}
+
+std::optional<FoundFile> OpenElement::read(std::string_view path) const {
+  if (!place.source) return std::nullopt;
+  for (std::string& entry : entriesFor(path)) {
+    if (std::optional<FoundFile> found = readEntry(std::move(entry), path)) return found;
+  }
+  return std::nullopt;
+}
+
+std::optional<FoundFile> OpenElement::readEntry(std::string entry, std::string_view path) const {
+  std::optional<FileContent> content = place.read(entry);
+  if (!content) return std::nullopt;
+  checkFileSize(description->location, entry, content->bytes.size());
+  // The JDK reads the manifest only to define a package, so classes outside any still load.
+  if (!manifestError.empty() && path.ends_with(".class") && !packageOf(path).empty()) throw SourceError(manifestError);
+  FoundFile found{std::move(content->bytes), description, std::move(entry)};
+  found.deflated = std::move(content->deflated);
+  if (place.signersOf) found.signers = place.signersOf(found.entry);
+  return found;
+}
+
+std::optional<FoundFile> OpenElement::locate(std::string_view path) const {
+  if (!place.source) return std::nullopt;
+  for (const std::string& entry : entriesFor(path)) {
+    std::optional<FoundFile> found = locateFile(entry, path);
+    if (!found && (hasVersionedFolders || entry == path)) found = locateFolder(entry);
+    if (found) return found;
+  }
+  return std::nullopt;
+}
+
+std::optional<FoundFile> OpenElement::locateFile(const std::string& entry, std::string_view path) const {
+  if (!place.openStream) {
+    std::optional<FoundFile> found = readEntry(entry, path);
+    // Libraries that scan their own jar need its real URL.
+    if (found) found->javaCanOpen = place.unwrapped && place.unwrapped->read(entry) == found->bytes;
+    return found;
+  }
+  if (description->isArchive) {
+    return !entry.ends_with('/') && place.contains(entry) ? std::optional(unread(entry, entry)) : std::nullopt;
+  }
+  // java.io.File drops a closing slash, even from the name of a regular file.
+  const std::string file = withoutClosingSlashes(entry);
+  return place.contains(file) ? std::optional(unread(entry, file)) : std::nullopt;
+}
+
+// A jar's folder is found with its slash or without. The JDK adds the slash to the URL only in a multi-release jar.
+std::optional<FoundFile> OpenElement::locateFolder(const std::string& entry) const {
+  if (!place.contains || entry.empty()) return std::nullopt;
+  const std::string folder = entry.ends_with('/') ? entry : entry + '/';
+  if (!place.contains(folder)) return std::nullopt;
+  return unread(isMultiRelease ? folder : entry, folder);
+}
+
+FoundFile OpenElement::unread(std::string shownName, const std::string& realName) const {
+  FoundFile found{{}, description, std::move(shownName), place.javaCanOpen || place.unwrapped};
+  if (!place.openStream) return found;
+  found.open = [open = place.openStream, realName] { return open(realName); };
+  if (place.signersOf) {
+    found.isReadWhole = true;
+    found.open = [open = std::move(found.open), checked = place.source, file = withoutClosingSlashes(realName)] {
+      return streamOfWholeFile(open()->size(), [checked, file] { return checked->read(file).value_or(Bytes()); });
+    };
+  }
+  return found;
+}
+
+std::optional<std::vector<std::string>> OpenElement::list() const {
+  std::optional<std::vector<std::string>> files = place.source ? place.source->list() : std::nullopt;
+  if (!files) return std::nullopt;
+  if (!unlistedFolder.empty()) {
+    std::erase_if(*files, [&](const std::string& file) { return file.starts_with(unlistedFolder); });
+  }
+  if (versionFolders.empty()) return files;
+
+  std::unordered_set<std::string_view> known(files->begin(), files->end());
+  std::vector<std::string> onlyVersioned;
+  for (const std::string& file : *files) {
+    const std::string_view plain = plainName(file);
+    if (!plain.empty() && known.insert(plain).second) onlyVersioned.emplace_back(plain);
+  }
+  files->insert(files->end(), onlyVersioned.begin(), onlyVersioned.end());
+  return files;
+}
+
+}  // namespace classload::vm
