@@ -2,7 +2,7 @@
 
 #include "api/host_delegate.hpp"
 #include "api/loader_state.hpp"
-#include "api/machine.hpp"
+#include "api/runtime_parts.hpp"
 
 namespace classload {
 

@@ -2,7 +2,7 @@
 
 #include <classload/class_loader.hpp>
 
-#include "api/host_sides.hpp"
+#include "api/host_references.hpp"
 #include "runtime/threads.hpp"
 #include "runtime/throwables.hpp"
 

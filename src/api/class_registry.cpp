@@ -2,7 +2,7 @@
 
 #include "api/access.hpp"
 #include "api/loader_state.hpp"
-#include "api/machine.hpp"
+#include "api/runtime_parts.hpp"
 #include "classfile/modified_utf8.hpp"
 
 namespace classload {

@@ -8,7 +8,7 @@
 
 #include "api/access.hpp"
 #include "api/loader_state.hpp"
-#include "api/machine.hpp"
+#include "api/runtime_parts.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "loader/loading.hpp"
 #include "loader/path_loading.hpp"

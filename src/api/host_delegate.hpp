@@ -1,7 +1,7 @@
 #pragma once
 
-#include "api/host_sides.hpp"
-#include "loader/loader.hpp"
+#include "api/host_references.hpp"
+#include "loader/loader_delegate.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {

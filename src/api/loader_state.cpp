@@ -2,7 +2,7 @@
 
 #include "api/access.hpp"
 #include "api/host_delegate.hpp"
-#include "api/machine.hpp"
+#include "api/runtime_parts.hpp"
 #include "loader/path_loading.hpp"
 
 namespace classload::vm {

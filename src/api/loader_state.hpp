@@ -6,7 +6,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 
 namespace classload::vm {
 

@@ -2,7 +2,7 @@
 
 #include "api/access.hpp"
 #include "api/invocation.hpp"
-#include "api/machine.hpp"
+#include "api/runtime_parts.hpp"
 #include "api/to_java.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"

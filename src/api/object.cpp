@@ -6,7 +6,7 @@
 #include "api/members.hpp"
 #include "api/to_java.hpp"
 #include "classfile/descriptor.hpp"
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 
 namespace classload {
 namespace {

@@ -1,4 +1,4 @@
-#include "interp/cpu.hpp"
+#include "interp/op_handlers.hpp"
 
 namespace classload::vm {
 

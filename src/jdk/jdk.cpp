@@ -6,7 +6,7 @@
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
 #include "jdk/memory/memory_natives.hpp"
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 
 // Which classes a class may use (JVMS 5.4.4), and HotSpot's words for where a class is.
 namespace classload::vm {

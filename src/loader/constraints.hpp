@@ -7,7 +7,7 @@
 
 #include "base/text.hpp"
 #include "heap/tracer.hpp"
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 
 namespace classload::vm {
 

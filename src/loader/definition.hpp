@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 #include "source/file_content.hpp"
 #include "source/path/path_element.hpp"
 

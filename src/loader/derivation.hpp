@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 
 // What JVMS 5.3.5 demands of a new class and its supertypes, in the order in which HotSpot finds the faults.
 namespace classload::vm {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 
 namespace classload::vm {
 

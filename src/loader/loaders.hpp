@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "heap/heap.hpp"
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 #include "source/jar/jar_settings.hpp"
 #include "source/jdk/jdk_home.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 
 // Loading (JVMS 5.3). Names are internal, and "[..." names an array class. The caller keeps `loader` alive.
 // A SourceError goes to a caller in the host as it is. Under Java code it becomes the cause, as an IOException, of a

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "base/spin_lock.hpp"
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 
 namespace classload::vm {
 

@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 
 // Run-time packages and modules (JVMS 5.3.6). Package names are internal: "java/lang". Everything here is thread-safe,
 // lives as long as its loader, runs no Java code and never reaches a safepoint.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 #include "source/path/search_path.hpp"
 
 // What every loader over a SearchPath does. Sources are read in a SafeRegion.

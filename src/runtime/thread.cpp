@@ -6,7 +6,7 @@
 #include "heap/tracer.hpp"
 #include "interp/liveness.hpp"
 #include "interp/translation.hpp"
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 #include "runtime/class_library.hpp"
 #include "runtime/threads.hpp"
 

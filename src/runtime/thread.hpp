@@ -6,8 +6,8 @@
 
 #include "base/scope_exit.hpp"
 #include "heap/mutator.hpp"
-#include "runtime/accounts.hpp"
 #include "runtime/call_budget.hpp"
+#include "runtime/error_accounts.hpp"
 #include "runtime/executable.hpp"
 #include "runtime/java_stack.hpp"
 #include "runtime/native_stack.hpp"

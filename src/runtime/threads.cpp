@@ -6,7 +6,7 @@
 #include <list>
 
 #include "base/errors.hpp"
-#include "runtime/gate.hpp"
+#include "runtime/thread_registry.hpp"
 
 namespace classload::vm {
 namespace {

@@ -1,5 +1,5 @@
 #include "api/access.hpp"
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 #include "support/catch.hpp"
 #include "support/small_world.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/machine.hpp"
+#include "api/runtime_parts.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/explain/copies.hpp"

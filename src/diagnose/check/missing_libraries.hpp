@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 
 namespace classload::vm {
 

@@ -3,7 +3,7 @@
 #include <classload/check.hpp>
 
 #include "base/text.hpp"
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 
 namespace classload::vm {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <map>
 
-#include "api/machine.hpp"
+#include "api/runtime_parts.hpp"
 #include "diagnose/check/finding_notes.hpp"
 #include "diagnose/check/missing_libraries.hpp"
 #include "diagnose/check/problem.hpp"

@@ -3,7 +3,7 @@
 #include <classload/explain.hpp>
 
 #include "base/text.hpp"
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 #include "source/path/search_path.hpp"
 
 namespace classload::vm {

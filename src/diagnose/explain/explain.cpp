@@ -1,7 +1,7 @@
 #include <classload/explain.hpp>
 
 #include "api/access.hpp"
-#include "api/machine.hpp"
+#include "api/runtime_parts.hpp"
 #include "diagnose/explain/copies.hpp"
 #include "diagnose/own_events.hpp"
 #include "loader/definition.hpp"

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {

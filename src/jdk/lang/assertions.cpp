@@ -1,7 +1,7 @@
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/lang_natives.hpp"
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "classfile/descriptor.hpp"
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 #include "runtime/calls.hpp"
 
 namespace classload::vm {

@@ -7,7 +7,7 @@
 #include "jdk/reflect/reflection_natives.hpp"
 #include "link/member_lookup.hpp"
 #include "link/resolution.hpp"
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/constants.hpp"
 #include "runtime/fields.hpp"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "source/jar/manifest.hpp"
-#include "source/path/place.hpp"
+#include "source/path/open_location.hpp"
 
 namespace classload::vm {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "source/jar/jar_settings.hpp"
+#include "source/path/open_location.hpp"
 #include "source/path/path_element.hpp"
-#include "source/path/place.hpp"
 
 namespace classload::vm {
 

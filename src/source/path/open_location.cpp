@@ -1,4 +1,4 @@
-#include "source/path/place.hpp"
+#include "source/path/open_location.hpp"
 
 #include <classload/sources.hpp>
 

@@ -1,4 +1,4 @@
-#include "runtime/gate.hpp"
+#include "runtime/thread_registry.hpp"
 
 #include <algorithm>
 

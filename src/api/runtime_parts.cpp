@@ -1,4 +1,4 @@
-#include "api/machine.hpp"
+#include "api/runtime_parts.hpp"
 
 #include <cstdlib>
 

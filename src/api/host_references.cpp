@@ -1,4 +1,4 @@
-#include "api/host_sides.hpp"
+#include "api/host_references.hpp"
 
 #include <algorithm>
 

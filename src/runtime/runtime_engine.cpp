@@ -1,4 +1,4 @@
-#include "runtime/interpreter_engine.hpp"
+#include "runtime/runtime_engine.hpp"
 
 #include "classfile/modified_utf8.hpp"
 #include "loader/loading.hpp"

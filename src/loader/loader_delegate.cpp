@@ -1,4 +1,4 @@
-#include "loader/loader.hpp"
+#include "loader/loader_delegate.hpp"
 
 #include "loader/tables.hpp"
 

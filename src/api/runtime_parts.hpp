@@ -2,12 +2,12 @@
 
 #include <classload/runtime.hpp>
 
-#include "api/host_sides.hpp"
+#include "api/host_references.hpp"
 #include "api/near_misses.hpp"
 #include "jdk/vm_flags.hpp"
 #include "loader/loaders.hpp"
 #include "runtime/class_library.hpp"
-#include "runtime/interpreter_engine.hpp"
+#include "runtime/runtime_engine.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/threads.hpp"
 
