@@ -5,7 +5,7 @@
 namespace classload {
 
 namespace vm {
-class Gate;
+class ThreadRegistry;
 }
 
 /// Every class of a Runtime, by its name and its defining loader. Array classes and hidden classes are not listed.
@@ -33,9 +33,9 @@ class CLASSLOAD_API ClassRegistry {
 
  private:
   friend class Runtime;
-  explicit ClassRegistry(std::shared_ptr<vm::Gate> gate) : gate_(std::move(gate)) {}
+  explicit ClassRegistry(std::shared_ptr<vm::ThreadRegistry> gate) : threadRegistry_(std::move(gate)) {}
 
-  std::shared_ptr<vm::Gate> gate_;
+  std::shared_ptr<vm::ThreadRegistry> threadRegistry_;
 };
 
 }  // namespace classload

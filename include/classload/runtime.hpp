@@ -17,7 +17,7 @@
 namespace classload {
 
 namespace vm {
-class Machine;
+class RuntimeParts;
 struct RuntimeWithFlags;
 struct VmFlags;
 }  // namespace vm
@@ -161,7 +161,7 @@ class CLASSLOAD_API Runtime {
   friend struct vm::RuntimeWithFlags;
   Runtime(Options options, const vm::VmFlags& flags);
 
-  std::shared_ptr<vm::Machine> machine_;
+  std::shared_ptr<vm::RuntimeParts> parts_;
   ClassRegistry registry_;
 };
 

@@ -7,10 +7,10 @@
 namespace classload {
 
 std::strong_ordering detail::Handle::compare(const Handle& other) const noexcept {
-  // An address may be used again once its Runtime has gone, but not that of a Gate which a handle holds.
+  // An address may be used again once its Runtime has gone, but not that of a ThreadRegistry which a handle holds.
   const auto identity = [](const Handle& handle) {
     const vm::Anchor* anchor = handle.anchor_.get();
-    return std::pair<const void*, const void*>(anchor != nullptr ? anchor->gate.get() : nullptr,
+    return std::pair<const void*, const void*>(anchor != nullptr ? anchor->threadRegistry.get() : nullptr,
                                                anchor != nullptr ? handle.target_ : nullptr);
   };
   return identity(*this) <=> identity(other);
@@ -21,13 +21,16 @@ namespace {
 
 struct ObjectAnchor : Anchor {
   ObjectAnchor(Mutator& mutator, Ref object)
-      : Anchor{Machine::of(mutator).gate()}, root(mutator, object, "an Object handle held by the host") {}
+      : Anchor{RuntimeParts::of(mutator).threadRegistry()},
+        root(mutator, object, "an Object handle held by the host") {}
 
   GlobalRoot root;
 };
 
-void requireSameRuntime(const Mutator& mutator, const std::shared_ptr<Gate>& gate, const char* what) {
-  if (gate != Machine::of(mutator).gate()) throw Error(concat(what, " of another Runtime cannot be used in this one"));
+void requireSameRuntime(const Mutator& mutator, const std::shared_ptr<ThreadRegistry>& threadRegistry,
+                        const char* what) {
+  if (threadRegistry != RuntimeParts::of(mutator).threadRegistry())
+    throw Error(concat(what, " of another Runtime cannot be used in this one"));
 }
 
 }  // namespace
@@ -49,7 +52,8 @@ void throwWithHints(Thread& thread, const JavaException& error) {
 }
 
 Class handleOf(Mutator& mutator, RuntimeClass& type) {
-  return Access::makeHandle<Class>(Machine::of(mutator).hostSides().of(*type.space).anchorFor(mutator), &type);
+  return Access::makeHandle<Class>(RuntimeParts::of(mutator).hostReferences().of(*type.space).anchorFor(mutator),
+                                   &type);
 }
 
 std::optional<Class> handleOf(Mutator& mutator, RuntimeClass* type) {
@@ -69,34 +73,36 @@ Object handleOf(Mutator& mutator, Ref object) {
 }
 
 std::shared_ptr<ClassLoader> handleOf(Mutator& mutator, Loader& loader) {
-  Machine& machine = Machine::of(mutator);
-  if (auto known = machine.hostSides().loaderOf(loader.space())) return known;
-  auto state = std::make_unique<LoaderState>(machine.gate(), loader);
-  return machine.hostSides().adopt(loader.space(), Access::makeView(std::move(state), loader.isBootstrap()));
+  RuntimeParts& parts = RuntimeParts::of(mutator);
+  if (auto known = parts.hostReferences().loaderOf(loader.space())) return known;
+  auto state = std::make_unique<LoaderState>(parts.threadRegistry(), loader);
+  return parts.hostReferences().adopt(loader.space(), Access::makeView(std::move(state), loader.isBootstrap()));
 }
 
 RuntimeClass& targetOf(Mutator& mutator, const Class& type) {
-  requireSameRuntime(mutator, gateOf(type), "a Class");
+  requireSameRuntime(mutator, threadRegistryOf(type), "a Class");
   auto& target = *static_cast<RuntimeClass*>(Access::targetOf(type));
   mutator.keep(*target.space);
   return target;
 }
 
 Ref targetOf(Mutator& mutator, const Object& object) {
-  requireSameRuntime(mutator, gateOf(object), "an Object");
+  requireSameRuntime(mutator, threadRegistryOf(object), "an Object");
   return mutator.keep(static_cast<Ref>(Access::targetOf(object)));
 }
 
 Loader& targetOf(Mutator& mutator, const ClassLoader& loader) {
   LoaderState& state = Access::stateOf(loader);
-  requireSameRuntime(mutator, state.gate, "a loader");
+  requireSameRuntime(mutator, state.threadRegistry, "a loader");
   Loader* target = state.loader.load(std::memory_order_acquire);
   if (target == nullptr) target = &attach(mutator, loader);
   mutator.keep(target->space());
   return *target;
 }
 
-const std::shared_ptr<Gate>& gateOf(const ClassLoader& loader) { return Access::stateOf(loader).gate; }
+const std::shared_ptr<ThreadRegistry>& threadRegistryOf(const ClassLoader& loader) {
+  return Access::stateOf(loader).threadRegistry;
+}
 
 Loader& contextLoaderFor(const Mutator& mutator, Loader& loader) {
   const bool isJdks = loader.isBootstrap() || loader.kind() == LoaderKind::Platform;

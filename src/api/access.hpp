@@ -13,7 +13,7 @@ class Runtime;
 // The border between the public types and the internals, for this part and the later ones.
 namespace classload::vm {
 
-class Machine;
+class RuntimeParts;
 
 /// The one friend of the public classes.
 struct Access {
@@ -59,8 +59,8 @@ struct Access {
 
 /// Runs `work(thread)` as a call from the host, and makes what Java throws fit for the host's eyes.
 template <class Work>
-auto enter(const std::shared_ptr<Gate>& gate, const Work& work) {
-  const HostCall call(gate);
+auto enter(const std::shared_ptr<ThreadRegistry>& threadRegistry, const Work& work) {
+  const HostCall call(threadRegistry);
   try {
     return work(call.thread());
   } catch (const JavaException& error) {
@@ -90,13 +90,15 @@ Ref targetOf(Mutator& mutator, const Object& object);
 /// A host's loader joins its Runtime here, at its first use.
 Loader& targetOf(Mutator& mutator, const ClassLoader& loader);
 
-inline const std::shared_ptr<Gate>& gateOf(const detail::Handle& handle) { return Access::anchorOf(handle).gate; }
-const std::shared_ptr<Gate>& gateOf(const ClassLoader& loader);
+inline const std::shared_ptr<ThreadRegistry>& threadRegistryOf(const detail::Handle& handle) {
+  return Access::anchorOf(handle).threadRegistry;
+}
+const std::shared_ptr<ThreadRegistry>& threadRegistryOf(const ClassLoader& loader);
 
 /// Runs `work(thread, target)` in the Runtime of a Class, an Object or a ClassLoader.
 template <class Public, class Work>
 auto enterWith(const Public& value, const Work& work) {
-  return enter(gateOf(value), [&](Thread& thread) { return work(thread, targetOf(thread, value)); });
+  return enter(threadRegistryOf(value), [&](Thread& thread) { return work(thread, targetOf(thread, value)); });
 }
 
 /// False for "a/b/C", which names no class in Java either.

@@ -94,7 +94,7 @@ Slot runBound(Thread& thread, const Executable& self, Slot* arguments) {
 void bindNative(RuntimeClass& type, std::string_view name, detail::Native& native) {
   const MethodName wanted(name);
   if (!native.run) throw Error(concat("the function for ", wanted.describeIn(type), " is null"));
-  if (type.isTrusted) throw Error(concat(wanted.describeIn(type), " cannot be bound: its class is the JDK's"));
+  if (type.isJdkCode) throw Error(concat(wanted.describeIn(type), " cannot be bound: its class is the JDK's"));
   std::vector<RuntimeMethod*> natives;
   std::vector<RuntimeMethod*> fitting;
   std::vector<RuntimeMethod*> exact;

@@ -130,7 +130,7 @@ std::optional<Bytes> ClassLoader::getResource(std::string_view path) {
 std::vector<Bytes> ClassLoader::getResources(std::string_view path) { return resourcesOf(*this, path, false); }
 
 std::shared_ptr<ClassLoader> ClassLoader::getParent() const {
-  return vm::enter(state_->gate, [&](Thread& thread) -> std::shared_ptr<ClassLoader> {
+  return vm::enter(state_->threadRegistry, [&](Thread& thread) -> std::shared_ptr<ClassLoader> {
     // A constructor may ask this, when the loader cannot join its Runtime yet.
     if (const std::lock_guard guard(state_->mutex); state_->parent && weak_from_this().expired()) return state_->parent;
     Loader* parent = vm::targetOf(thread, *this).parent();

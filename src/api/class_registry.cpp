@@ -21,36 +21,38 @@ std::vector<std::shared_ptr<ClassLoader>> handlesOfLoaders(Thread& thread, const
 }  // namespace
 
 std::optional<Class> ClassRegistry::find(std::string_view name, const ClassLoader& definingLoader) const {
-  return vm::enter(gate_, [&](Thread& thread) {
+  return vm::enter(threadRegistry_, [&](Thread& thread) {
     const vm::Loader& definer = vm::targetOf(thread, definingLoader);
     return vm::handleOf(thread, vm::isBinaryName(name) ? Loaders::find(definer, vm::internalName(name)) : nullptr);
   });
 }
 
 std::vector<Class> ClassRegistry::findAll(std::string_view name) const {
-  return vm::enter(gate_, [&](Thread& thread) {
+  return vm::enter(threadRegistry_, [&](Thread& thread) {
     if (!vm::isBinaryName(name)) return std::vector<Class>();
     return vm::handlesOf(thread, thread.world().loaders->findAll(thread, vm::internalName(name)));
   });
 }
 
 std::vector<Class> ClassRegistry::classesOf(const ClassLoader& loader) const {
-  return vm::enter(
-      gate_, [&](Thread& thread) { return vm::handlesOf(thread, Loaders::classesOf(vm::targetOf(thread, loader))); });
+  return vm::enter(threadRegistry_, [&](Thread& thread) {
+    return vm::handlesOf(thread, Loaders::classesOf(vm::targetOf(thread, loader)));
+  });
 }
 
 std::vector<std::shared_ptr<ClassLoader>> ClassRegistry::initiatingLoaders(const Class& type) const {
-  return vm::enter(gate_, [&](Thread& thread) {
+  return vm::enter(threadRegistry_, [&](Thread& thread) {
     return handlesOfLoaders(thread, thread.world().loaders->initiatingLoaders(thread, vm::targetOf(thread, type)));
   });
 }
 
 std::vector<std::shared_ptr<ClassLoader>> ClassRegistry::loaders() const {
-  return vm::enter(gate_, [](Thread& thread) { return handlesOfLoaders(thread, thread.world().loaders->all(thread)); });
+  return vm::enter(threadRegistry_,
+                   [](Thread& thread) { return handlesOfLoaders(thread, thread.world().loaders->all(thread)); });
 }
 
 std::size_t ClassRegistry::size() const {
-  return vm::enter(gate_, [](Thread& thread) { return thread.world().loaders->size(); });
+  return vm::enter(threadRegistry_, [](Thread& thread) { return thread.world().loaders->size(); });
 }
 
 }  // namespace classload

@@ -121,7 +121,7 @@ RuntimeClass* HostRequest::delegateTo(Loader& asked, std::string_view internalNa
   RuntimeClass* found = askLoader(thread, &loader, asked, internalName, *trail);
   for (std::size_t index = before; index < trail->searched.size(); ++index) {
     ClassSpace& space = trail->searched[index]->space();
-    if (!space.isPermanent()) anchors.push_back(Machine::of(thread).hostSides().of(space).anchorFor(thread));
+    if (!space.isPermanent()) anchors.push_back(RuntimeParts::of(thread).hostReferences().of(space).anchorFor(thread));
   }
   return found;
 }

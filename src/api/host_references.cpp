@@ -16,59 +16,60 @@ struct PaddedAnchor : Anchor {
 
 }  // namespace
 
-HostSide::HostSide(ClassSpace& home, const std::shared_ptr<Gate>& gate) : space(home) {
-  for (auto& anchor : anchors) anchor = std::make_shared<PaddedAnchor>(PaddedAnchor{{gate}});
+HostReferences::HostReferences(ClassSpace& home, const std::shared_ptr<ThreadRegistry>& threadRegistry) : space(home) {
+  for (auto& anchor : anchors) anchor = std::make_shared<PaddedAnchor>(PaddedAnchor{{threadRegistry}});
 }
 
-bool HostSide::hasHandles() const {
+bool HostReferences::hasHandles() const {
   return std::any_of(anchors.begin(), anchors.end(), [](const auto& anchor) { return anchor.use_count() > 1; });
 }
 
-HostSide& HostSides::add(ClassSpace& space) {
+HostReferences& HostReferenceTable::add(ClassSpace& space) {
   const std::lock_guard guard(mutex_);
-  if (HostSide* side = space.hostSide.load(std::memory_order_relaxed)) return *side;
-  HostSide& side = space.arena().make<HostSide>(space, gate_);
-  sides_.push_back(&side);
-  space.hostSide.store(&side, std::memory_order_release);
-  return side;
+  if (HostReferences* references = space.hostReferences.load(std::memory_order_relaxed)) return *references;
+  HostReferences& references = space.arena().make<HostReferences>(space, threadRegistry_);
+  entries_.push_back(&references);
+  space.hostReferences.store(&references, std::memory_order_release);
+  return references;
 }
 
-std::shared_ptr<ClassLoader> HostSides::loaderOf(ClassSpace& space) {
-  const HostSide& side = of(space);
+std::shared_ptr<ClassLoader> HostReferenceTable::loaderOf(ClassSpace& space) {
+  const HostReferences& references = of(space);
   const std::lock_guard guard(mutex_);
-  return side.loader;
+  return references.loader;
 }
 
-std::shared_ptr<ClassLoader> HostSides::adopt(ClassSpace& space, const std::shared_ptr<ClassLoader>& candidate) {
-  HostSide& side = of(space);
+std::shared_ptr<ClassLoader> HostReferenceTable::adopt(ClassSpace& space,
+                                                       const std::shared_ptr<ClassLoader>& candidate) {
+  HostReferences& references = of(space);
   const std::lock_guard guard(mutex_);
-  if (!side.loader) side.loader = candidate;
-  return side.loader;
+  if (!references.loader) references.loader = candidate;
+  return references.loader;
 }
 
-std::size_t HostSides::size() const {
+std::size_t HostReferenceTable::size() const {
   const std::lock_guard guard(mutex_);
-  return sides_.size();
+  return entries_.size();
 }
 
 // Threads outside the Runtime may copy and drop pointers meanwhile. Only a weak_ptr can bring a count up from one, and
 // dropUnreached() sees to those.
-void HostSides::traceRoots(Tracer& tracer) {
-  for (const HostSide* side : sides_) {
-    if (side->hasHandles()) {
+void HostReferenceTable::traceRoots(Tracer& tracer) {
+  for (const HostReferences* references : entries_) {
+    if (references->hasHandles()) {
       if (tracer.wantsNames()) tracer.nameRoots("a Class or Method handle held by the host");
-      tracer.mark(side->space);
-    } else if (side->loader.use_count() > 1 && !(tracer.wantsNames() && side->askers > 0)) {
-      if (tracer.wantsNames()) tracer.nameRoots(describeHeldLoader(*side->loader));
-      tracer.mark(side->space);
+      tracer.mark(references->space);
+    } else if (references->loader.use_count() > 1 && !(tracer.wantsNames() && references->askers > 0)) {
+      if (tracer.wantsNames()) tracer.nameRoots(describeHeldLoader(*references->loader));
+      tracer.mark(references->space);
     }
   }
 }
 
-void HostSides::dropUnreached(const Tracer& tracer) {
-  dropped_ += std::erase_if(sides_, [&](const HostSide* side) {
-    if (side->space.isPermanent() || tracer.isLive(side->space)) return false;
-    if (side->loader) Access::stateOf(*side->loader).markUnloaded();
+void HostReferenceTable::dropUnreached(const Tracer& tracer) {
+  dropped_ += std::erase_if(entries_, [&](const HostReferences* references) {
+    if (references->space.isPermanent() || tracer.isLive(references->space)) return false;
+    if (references->loader) Access::stateOf(*references->loader).markUnloaded();
     return true;
   });
 }

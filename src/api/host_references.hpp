@@ -10,18 +10,18 @@
 
 namespace classload::vm {
 
-class Gate;
+class ThreadRegistry;
 
 /// What a handle shares with its copies. It may outlive the Runtime.
 struct Anchor {
-  std::shared_ptr<Gate> gate;
+  std::shared_ptr<ThreadRegistry> threadRegistry;
 };
 
 /// What the host holds of one ClassSpace. It lives in that space's arena, so the host's loader ends with the space.
 /// Nothing counts the host's references but the shared pointers themselves: the collector asks how many owners they
 /// have.
-struct HostSide {
-  HostSide(ClassSpace& home, const std::shared_ptr<Gate>& gate);
+struct HostReferences {
+  HostReferences(ClassSpace& home, const std::shared_ptr<ThreadRegistry>& threadRegistry);
 
   /// The anchor for the handles that this thread makes of the space's classes.
   const std::shared_ptr<const Anchor>& anchorFor(const Mutator& mutator) const {
@@ -32,21 +32,22 @@ struct HostSide {
   ClassSpace& space;
   /// Several, so that threads that ask for one class do not fight over one count.
   std::array<std::shared_ptr<const Anchor>, 8> anchors;
-  /// The host's own loader, or its view of another. HostSides guards it.
+  /// The host's own loader, or its view of another. HostReferenceTable guards it.
   std::shared_ptr<ClassLoader> loader{};
   /// How many threads hold `loader` only to ask why it is alive.
   std::atomic<long> askers{0};
 };
 
-/// The HostSides of one Runtime, which are its roots for as long as the host shares them. Thread-safe; all callers must
-/// be running.
-class HostSides final : public CollectionParticipant {
+/// The HostReferenceTable of one Runtime, which are its roots for as long as the host shares them. Thread-safe; all
+/// callers must be running.
+class HostReferenceTable final : public CollectionParticipant {
  public:
-  explicit HostSides(std::shared_ptr<Gate> gate) : gate_(std::move(gate)) {}
+  explicit HostReferenceTable(std::shared_ptr<ThreadRegistry> threadRegistry)
+      : threadRegistry_(std::move(threadRegistry)) {}
 
-  HostSide& of(ClassSpace& space) {
-    HostSide* side = space.hostSide.load(std::memory_order_acquire);
-    return side != nullptr ? *side : add(space);
+  HostReferences& of(ClassSpace& space) {
+    HostReferences* references = space.hostReferences.load(std::memory_order_acquire);
+    return references != nullptr ? *references : add(space);
   }
 
   /// The public face of the loader that `space` belongs to; null if it has none yet.
@@ -62,11 +63,11 @@ class HostSides final : public CollectionParticipant {
   void dropUnreached(const Tracer& tracer) override;
 
  private:
-  HostSide& add(ClassSpace& space);
+  HostReferences& add(ClassSpace& space);
 
-  std::shared_ptr<Gate> gate_;
+  std::shared_ptr<ThreadRegistry> threadRegistry_;
   mutable std::mutex mutex_;
-  std::vector<HostSide*> sides_;
+  std::vector<HostReferences*> entries_;
   std::atomic<std::uint64_t> dropped_{0};
 };
 

@@ -73,7 +73,7 @@ Ref instantiate(Thread& thread, RuntimeClass& type) {
 }
 
 void* addressOf(Thread& thread, RuntimeField& field, Ref object, bool isWrite) {
-  if (field.owner->isTrusted && field.owner->isInitialized()) {
+  if (field.owner->isJdkCode && field.owner->isInitialized()) {
     thread.world().library->beforeFieldAccess(thread, field, isWrite);
   }
   return object != nullptr ? object->addressAt(field.offset) : field.staticAddress();

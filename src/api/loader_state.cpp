@@ -8,9 +8,9 @@
 namespace classload::vm {
 namespace {
 
-std::shared_ptr<Gate> gateOfParent(const std::string& name, const std::shared_ptr<ClassLoader>& parent) {
+std::shared_ptr<ThreadRegistry> gateOfParent(const std::string& name, const std::shared_ptr<ClassLoader>& parent) {
   if (!parent) throw Error(concat("loader \"", name, "\" has a null parent; the root is Runtime::bootstrapLoader()"));
-  return gateOf(*parent);
+  return threadRegistryOf(*parent);
 }
 
 /// Null once `loader` has joined its Runtime.
@@ -38,28 +38,28 @@ Loader& attachedOf(const ClassLoader& loader) {
 
 // It is enlisted last: a thread that met it sooner would give it a view in place of the host's own object.
 void attachBelow(Mutator& mutator, const std::shared_ptr<ClassLoader>& loader, Loader& parent) {
-  Machine& machine = Machine::of(mutator);
+  RuntimeParts& parts = RuntimeParts::of(mutator);
   LoaderState& state = Access::stateOf(*loader);
-  auto made = machine.loaders->create(mutator, LoaderKind::Host, state.name, parent, makeHostDelegate(*loader));
+  auto made = parts.loaders->create(mutator, LoaderKind::Host, state.name, parent, makeHostDelegate(*loader));
 
   const std::lock_guard guard(state.mutex);
   if (!state.parent) return;
   if (state.classPath) {
-    state.searchPath = std::make_unique<SearchPath>(*state.classPath, searchOptionsFor(machine, *made));
+    state.searchPath = std::make_unique<SearchPath>(*state.classPath, searchOptionsFor(parts, *made));
     state.classPath.reset();
   }
-  machine.hostSides().adopt(made->space(), loader);
+  parts.hostReferences().adopt(made->space(), loader);
   state.parent.reset();
-  state.loader.store(&machine.loaders->enlist(mutator, std::move(made)), std::memory_order_release);
+  state.loader.store(&parts.loaders->enlist(mutator, std::move(made)), std::memory_order_release);
 }
 
 }  // namespace
 
 LoaderState::LoaderState(std::string loaderName, std::shared_ptr<ClassLoader> parentLoader)
-    : name(std::move(loaderName)), gate(gateOfParent(name, parentLoader)), parent(std::move(parentLoader)) {}
+    : name(std::move(loaderName)), threadRegistry(gateOfParent(name, parentLoader)), parent(std::move(parentLoader)) {}
 
-LoaderState::LoaderState(std::shared_ptr<Gate> runtimeGate, Loader& viewed)
-    : name(viewed.name()), gate(std::move(runtimeGate)), loader(&viewed) {}
+LoaderState::LoaderState(std::shared_ptr<ThreadRegistry> runtimeThreads, Loader& viewed)
+    : name(viewed.name()), threadRegistry(std::move(runtimeThreads)), loader(&viewed) {}
 
 LoaderState::~LoaderState() = default;
 

@@ -10,7 +10,7 @@
 
 namespace classload::vm {
 
-class Gate;
+class ThreadRegistry;
 class SearchPath;
 
 /// The private part of a ClassLoader.
@@ -22,7 +22,7 @@ struct LoaderState {
   /// For a host's loader.
   LoaderState(std::string loaderName, std::shared_ptr<ClassLoader> parentLoader);
   /// For the view of a built-in loader, or of one written in Java.
-  LoaderState(std::shared_ptr<Gate> runtimeGate, Loader& viewed);
+  LoaderState(std::shared_ptr<ThreadRegistry> runtimeThreads, Loader& viewed);
   LoaderState(const LoaderState&) = delete;
   LoaderState& operator=(const LoaderState&) = delete;
   ~LoaderState();
@@ -34,7 +34,7 @@ struct LoaderState {
   }
 
   const std::string name;
-  const std::shared_ptr<Gate> gate;
+  const std::shared_ptr<ThreadRegistry> threadRegistry;
   /// Null before the first use, and after unloading.
   std::atomic<Loader*> loader{nullptr};
   std::atomic<bool> isUnloaded{false};

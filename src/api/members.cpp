@@ -99,14 +99,14 @@ std::string describeCall(Thread& thread, const RuntimeClass& type, const MethodN
 
 bool isOpenToHost(const RuntimeMethod& method) {
   if (method.name() == "<clinit>") return false;
-  return !method.owner->isTrusted || (method.flags().isPublic() && !isSignaturePolymorphic(method));
+  return !method.owner->isJdkCode || (method.flags().isPublic() && !isSignaturePolymorphic(method));
 }
 
 RuntimeField& findField(const RuntimeClass& type, std::string_view name, Binds binds) {
   const std::string wanted = utf8ToModified(name);
   const auto declaredBy = [&](const RuntimeClass& owner) {
     RuntimeField* field = owner.findField(wanted);
-    return field != nullptr && bindsAs(field->flags(), binds) && (!owner.isTrusted || field->flags().isPublic())
+    return field != nullptr && bindsAs(field->flags(), binds) && (!owner.isJdkCode || field->flags().isPublic())
                ? field
                : nullptr;
   };

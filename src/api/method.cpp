@@ -16,7 +16,7 @@ using vm::Thread;
 /// All that a call can know beforehand.
 struct MethodAnchor : vm::Anchor {
   MethodAnchor(std::shared_ptr<const Anchor> classAnchor, const RuntimeMethod& method)
-      : Anchor{classAnchor->gate},
+      : Anchor{classAnchor->threadRegistry},
         owner(std::move(classAnchor)),
         takesReceiver(!method.flags().isStatic() && !method.isConstructor()),
         parameterClasses(vm::parameterTypes(method.descriptor()).size()) {}
@@ -28,7 +28,7 @@ struct MethodAnchor : vm::Anchor {
 
 template <class Work>
 auto enterMethod(const Method& handle, const Work& work) {
-  return vm::enter(vm::gateOf(handle), [&](Thread& thread) {
+  return vm::enter(vm::threadRegistryOf(handle), [&](Thread& thread) {
     auto& method = *static_cast<RuntimeMethod*>(vm::Access::targetOf(handle));
     thread.keep(*method.owner->space);
     return work(thread, method);
@@ -51,7 +51,7 @@ vm::Ref receiverFor(Thread& thread, const RuntimeMethod& method, const detail::I
 }  // namespace
 
 Method vm::handleOf(Mutator& mutator, RuntimeMethod& method) {
-  const HostSide& side = Machine::of(mutator).hostSides().of(*method.owner->space);
+  const HostReferences& side = RuntimeParts::of(mutator).hostReferences().of(*method.owner->space);
   return Access::makeHandle<Method>(std::make_shared<MethodAnchor>(side.anchorFor(mutator), method), &method);
 }
 

@@ -11,32 +11,33 @@ namespace {
 
 using vm::Thread;
 
-std::shared_ptr<ClassLoader> viewOf(const vm::Machine& machine, vm::Loader& (vm::Loaders::*builtIn)() const) {
-  return vm::enter(machine.gate(), [&](Thread& thread) { return vm::handleOf(thread, (machine.loaders->*builtIn)()); });
+std::shared_ptr<ClassLoader> viewOf(const vm::RuntimeParts& parts, vm::Loader& (vm::Loaders::*builtIn)() const) {
+  return vm::enter(parts.threadRegistry(),
+                   [&](Thread& thread) { return vm::handleOf(thread, (parts.loaders->*builtIn)()); });
 }
 
 /// While it lasts, the host's pointers to a loader are not named as what keeps it alive.
 class Asking {
  public:
-  explicit Asking(vm::HostSide& side) : side_(side) { ++side_.askers; }
+  explicit Asking(vm::HostReferences& references) : side_(references) { ++side_.askers; }
   Asking(const Asking&) = delete;
   Asking& operator=(const Asking&) = delete;
   ~Asking() { --side_.askers; }
 
  private:
-  vm::HostSide& side_;
+  vm::HostReferences& side_;
 };
 
 std::string describeWhatKeeps(Thread& thread, const std::shared_ptr<ClassLoader>& asked) {
   vm::ClassSpace& space = vm::targetOf(thread, *asked).space();
   if (space.isPermanent()) return vm::concat("the Runtime -> loader \"", asked->name(), '"');
-  vm::HostSide& side = vm::Machine::of(thread).hostSides().of(space);
-  const Asking asking(side);
+  vm::HostReferences& references = vm::RuntimeParts::of(thread).hostReferences().of(space);
+  const Asking asking(references);
   std::string path;
   for (const std::string& step : thread.world().heap->pathTo(thread, space)) path += step + " -> ";
   if (!path.empty()) return vm::concat(path, "loader \"", asked->name(), '"');
   // One share is the Runtime's own.
-  return asked.use_count() > 1 + side.askers ? vm::describeHeldLoader(*asked) : std::string();
+  return asked.use_count() > 1 + references.askers ? vm::describeHeldLoader(*asked) : std::string();
 }
 
 }  // namespace
@@ -46,33 +47,33 @@ Runtime::Runtime() : Runtime(Options{}) {}
 Runtime::Runtime(Options options) : Runtime(std::move(options), vm::VmFlags{}) {}
 
 Runtime::Runtime(Options options, const vm::VmFlags& flags)
-    : machine_(std::make_shared<vm::Machine>(std::move(options), flags)), registry_(machine_->gate()) {}
+    : parts_(std::make_shared<vm::RuntimeParts>(std::move(options), flags)), registry_(parts_->threadRegistry()) {}
 
 // Calls under way on other threads may use this object until they have left.
 Runtime::~Runtime() {
-  if (!machine_->threads->closeLaterIfInside(machine_)) machine_->threads->close();
+  if (!parts_->threads->closeLaterIfInside(parts_)) parts_->threads->close();
 }
 
 std::shared_ptr<BootstrapLoader> Runtime::bootstrapLoader() const {
-  return std::static_pointer_cast<BootstrapLoader>(viewOf(*machine_, &vm::Loaders::bootstrap));
+  return std::static_pointer_cast<BootstrapLoader>(viewOf(*parts_, &vm::Loaders::bootstrap));
 }
 
-std::shared_ptr<ClassLoader> Runtime::platformLoader() const { return viewOf(*machine_, &vm::Loaders::platform); }
+std::shared_ptr<ClassLoader> Runtime::platformLoader() const { return viewOf(*parts_, &vm::Loaders::platform); }
 
-std::shared_ptr<ClassLoader> Runtime::systemLoader() const { return viewOf(*machine_, &vm::Loaders::system); }
+std::shared_ptr<ClassLoader> Runtime::systemLoader() const { return viewOf(*parts_, &vm::Loaders::system); }
 
 Subscription Runtime::subscribe(std::function<void(const Event&)> subscriber) {
   if (!subscriber) throw Error("the subscriber is null");
   Subscription subscription;
-  subscription.ticket_ = vm::subscribe(machine_->gate(), std::move(subscriber));
+  subscription.ticket_ = vm::subscribe(parts_->threadRegistry(), std::move(subscriber));
   return subscription;
 }
 
 void Runtime::collect() {
-  vm::enter(machine_->gate(), [](Thread& thread) {
+  vm::enter(parts_->threadRegistry(), [](Thread& thread) {
     // A loader or a bound native that is destroyed may have held the last handle on another, so go on while any is.
     // Other threads may keep making garbage, but no chain is longer than the list is now.
-    const vm::HostSides& sides = vm::Machine::of(thread).hostSides();
+    const vm::HostReferenceTable& sides = vm::RuntimeParts::of(thread).hostReferences();
     for (std::size_t rounds = sides.size() + 1; rounds > 0; --rounds) {
       const std::uint64_t droppedBefore = sides.dropped();
       thread.world().loaders->collect(thread);
@@ -83,26 +84,26 @@ void Runtime::collect() {
 
 std::string Runtime::whyAlive(const std::weak_ptr<ClassLoader>& loader) {
   const std::shared_ptr<ClassLoader> asked = loader.lock();
-  return vm::enter(machine_->gate(), [&](Thread& thread) {
+  return vm::enter(parts_->threadRegistry(), [&](Thread& thread) {
     return !asked || vm::Access::stateOf(*asked).isUnloaded ? std::string() : describeWhatKeeps(thread, asked);
   });
 }
 
 std::size_t Runtime::heapBytesUsed() const {
-  return vm::enter(machine_->gate(), [](Thread& thread) { return thread.world().heap->usedBytes(); });
+  return vm::enter(parts_->threadRegistry(), [](Thread& thread) { return thread.world().heap->usedBytes(); });
 }
 
-void Runtime::cancel() { machine_->threads->cancelAll(); }
+void Runtime::cancel() { parts_->threads->cancelAll(); }
 
 int Runtime::runMain(std::string_view className, const std::vector<std::string>& arguments) {
   if (javaVersion() == 0) throw Error("the built-in core cannot run a program: that takes a JDK");
-  return vm::enter(machine_->gate(), [&](Thread& thread) {
+  return vm::enter(parts_->threadRegistry(), [&](Thread& thread) {
     return vm::runProgram(thread, thread.world().loaders->system(), {std::string(className), arguments});
   });
 }
 
-const std::string& Runtime::javaHome() const noexcept { return machine_->javaHome(); }
+const std::string& Runtime::javaHome() const noexcept { return parts_->javaHome(); }
 
-int Runtime::javaVersion() const noexcept { return machine_->javaVersion(); }
+int Runtime::javaVersion() const noexcept { return parts_->javaVersion(); }
 
 }  // namespace classload

@@ -57,10 +57,10 @@ LoaderSettings loaderSettingsFor(const Runtime::Options& options, const VmFlags&
 
 }  // namespace
 
-Machine::Machine(Runtime::Options options, const VmFlags& flags)
+RuntimeParts::RuntimeParts(Runtime::Options options, const VmFlags& flags)
     : heap_(heapSettingsFor(options.limits, flags)),
       threads_(*this, threadLimitsFor(options.limits), std::move(options.onUncaught)),
-      hostSides_(threads_.gate()) {
+      hostReferences_(threads_.threadRegistry()) {
   refuseUnsupportedProperties(options.properties);
   heap = &heap_;
   engine = &engine_;
@@ -69,15 +69,15 @@ Machine::Machine(Runtime::Options options, const VmFlags& flags)
   loaders_ = std::make_unique<Loaders>(*this, loaderSettingsFor(options, flags));
   loaders = loaders_.get();
   heap_.addParticipant(strings_);
-  heap_.addParticipant(hostSides_);
+  heap_.addParticipant(hostReferences_);
   heap_.addParticipant(*loaders_);
   makeLibrary(options, flags);
   library = library_.get();
 }
 
-Machine::~Machine() { threads_.close(); }
+RuntimeParts::~RuntimeParts() { threads_.close(); }
 
-void Machine::makeLibrary(Runtime::Options& options, const VmFlags& flags) {
+void RuntimeParts::makeLibrary(Runtime::Options& options, const VmFlags& flags) {
   const std::optional<JdkHome>& jdk = loaders_->settings().jdk;
   if (!jdk) {
     library_ = makeBuiltInLibrary();

@@ -14,17 +14,17 @@
 namespace classload::vm {
 
 /// The owner of all parts of one Runtime.
-class Machine final : public World {
+class RuntimeParts final : public World {
  public:
-  Machine(Runtime::Options options, const VmFlags& flags);
-  Machine(const Machine&) = delete;
-  Machine& operator=(const Machine&) = delete;
-  ~Machine();
+  RuntimeParts(Runtime::Options options, const VmFlags& flags);
+  RuntimeParts(const RuntimeParts&) = delete;
+  RuntimeParts& operator=(const RuntimeParts&) = delete;
+  ~RuntimeParts();
 
-  static Machine& of(const Mutator& mutator) { return static_cast<Machine&>(mutator.world()); }
+  static RuntimeParts& of(const Mutator& mutator) { return static_cast<RuntimeParts&>(mutator.world()); }
 
-  const std::shared_ptr<Gate>& gate() const { return threads_.gate(); }
-  HostSides& hostSides() { return hostSides_; }
+  const std::shared_ptr<ThreadRegistry>& threadRegistry() const { return threads_.threadRegistry(); }
+  HostReferenceTable& hostReferences() { return hostReferences_; }
   NearMisses& nearMisses() { return nearMisses_; }
   /// Empty on the built-in core.
   const std::string& javaHome() const { return javaHome_; }
@@ -36,10 +36,10 @@ class Machine final : public World {
 
   // Each part may use those above it until its own end.
   Heap heap_;
-  InterpreterEngine engine_;
+  RuntimeEngine engine_;
   StringTable strings_;
   Threads threads_;
-  HostSides hostSides_;
+  HostReferenceTable hostReferences_;
   std::unique_ptr<Loaders> loaders_;
   std::unique_ptr<ClassLibrary> library_;
 

@@ -59,9 +59,9 @@ class Listener {
 
 class Ticket {
  public:
-  Ticket(std::shared_ptr<Gate> gate, EventBus::Subscriber subscriber)
-      : gate_(std::move(gate)), listener_(std::make_shared<Listener>(std::move(subscriber))) {
-    const HostCall call(gate_);
+  Ticket(std::shared_ptr<ThreadRegistry> threadRegistry, EventBus::Subscriber subscriber)
+      : threadRegistry_(std::move(threadRegistry)), listener_(std::make_shared<Listener>(std::move(subscriber))) {
+    const HostCall call(threadRegistry_);
     number_ =
         call.thread().world().events.add([listener = listener_](const Event& event) { listener->deliver(event); });
   }
@@ -71,7 +71,7 @@ class Ticket {
   ~Ticket() {
     listener_->end();
     try {
-      const HostCall call(gate_);
+      const HostCall call(threadRegistry_);
       const SafeRegion safe(call.thread());
       call.thread().world().events.remove(number_);
     } catch (const RuntimeClosed&) {  // NOLINT(bugprone-empty-catch): the bus has gone with its Runtime
@@ -79,15 +79,16 @@ class Ticket {
   }
 
  private:
-  std::shared_ptr<Gate> gate_;
+  std::shared_ptr<ThreadRegistry> threadRegistry_;
   std::shared_ptr<Listener> listener_;
   std::uint64_t number_ = 0;
 };
 
 }  // namespace
 
-std::shared_ptr<void> subscribe(const std::shared_ptr<Gate>& gate, EventBus::Subscriber subscriber) {
-  return std::make_shared<Ticket>(gate, std::move(subscriber));
+std::shared_ptr<void> subscribe(const std::shared_ptr<ThreadRegistry>& threadRegistry,
+                                EventBus::Subscriber subscriber) {
+  return std::make_shared<Ticket>(threadRegistry, std::move(subscriber));
 }
 
 }  // namespace classload::vm

@@ -6,10 +6,10 @@
 
 namespace classload::vm {
 
-class Gate;
+class ThreadRegistry;
 
 /// Subscribes until the ticket that it returns is dropped. Dropping it waits for the calls of `subscriber` on other
 /// threads, so that the host may then destroy whatever the subscriber uses.
-std::shared_ptr<void> subscribe(const std::shared_ptr<Gate>& gate, EventBus::Subscriber subscriber);
+std::shared_ptr<void> subscribe(const std::shared_ptr<ThreadRegistry>& threadRegistry, EventBus::Subscriber subscriber);
 
 }  // namespace classload::vm

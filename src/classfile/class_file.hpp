@@ -261,7 +261,7 @@ struct ParseOptions {
   std::uint16_t highestMajorVersion = 69;
   bool previewEnabled = false;
   /// For the JDK's own classes: bounds are checked, but the rest is taken on trust, as HotSpot does.
-  bool trusted = false;
+  bool skipsFormatChecks = false;
 };
 
 /// Throws ClassFormatError or UnsupportedClassVersionError, and NoClassDefFoundError for a module-info.

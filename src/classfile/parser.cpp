@@ -33,7 +33,7 @@ std::string versionComplaint(const ClassFile& file, const ParseOptions& options,
                   "the Java Runtime only recognizes preview features for class file version ", highest, ".65535");
   }
   // The JDK marks those of its own classes that take part in a preview.
-  if (options.previewEnabled || options.trusted) return {};
+  if (options.previewEnabled || options.skipsFormatChecks) return {};
   return concat("Preview features are not enabled for ", name, ' ', stated(), ". Try running with '--enable-preview'");
 }
 
@@ -98,7 +98,7 @@ void Parser::parseVersion(Cursor& in) {
   file_.majorVersion = in.u2();
   const std::string complaint = versionComplaint(file_, options_, nameForErrors());
   if (!complaint.empty()) throw UnsupportedClassVersionError(modifiedToUtf8(complaint));
-  if (file_.majorVersion < version::kJava5 && !options_.trusted) nameRules_ = NameRules::JavaIdentifiers;
+  if (file_.majorVersion < version::kJava5 && !options_.skipsFormatChecks) nameRules_ = NameRules::JavaIdentifiers;
 }
 
 void Parser::checkClassFlags(AccessFlags flags, std::size_t offset) const {
@@ -137,7 +137,7 @@ void Parser::parseInterfaces(Cursor& in) {
     faultAt(offset - 2, "The superclass of an interface is not java.lang.Object");
   }
   if (count > 0 && file_.superClass == 0) faultAt(offset, "java.lang.Object implements an interface");
-  if (count < 2 || options_.trusted) return;
+  if (count < 2 || options_.skipsFormatChecks) return;
 
   std::pmr::vector<std::string_view> names(scratch_.memory());
   names.reserve(count);

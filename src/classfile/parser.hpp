@@ -46,7 +46,7 @@ class Parser {
     Symbol symbol;
     std::uint16_t nextOfTag = 0;
     std::uint16_t parameterSlots = 0;  // of a method descriptor; at most 65535
-    std::uint8_t contents = 0;         // of a Utf8, from scanText(); 0 in a trusted class
+    std::uint8_t contents = 0;         // of a Utf8, from scanText(); 0 if format checks are skipped
     std::uint8_t roles = 0;
     Attribute attribute = Attribute::Unknown;
 
@@ -89,8 +89,8 @@ class Parser {
   void checkUseOfNameAndType(std::size_t index) const;
   void checkMethodHandleName(std::size_t index) const;
   void requireVersion(std::size_t index, std::uint16_t since) const;
-  /// Whether what scanText() found settles that a name is valid, as it does for nearly all. A trusted class is not
-  /// scanned, so all its names pass.
+  /// Whether what scanText() found settles that a name is valid, as it does for nearly all. Where format checks are
+  /// skipped nothing is scanned, so all names pass.
   bool isPlainlyValid(std::uint16_t index, unsigned forbidden) const {
     return (notes_[index].contents & forbidden) == 0 && nameRules_ == NameRules::Modern;
   }

@@ -71,7 +71,7 @@ void Parser::nameMembers(std::span<Member> members, std::string_view kind) {
     member.name = notes_[readU2(attributes - 4)].symbol;
     member.descriptor = notes_[readU2(attributes - 2)].symbol;
   }
-  if (!options_.trusted) refuseDuplicates(members, kind, scratch_.memory());
+  if (!options_.skipsFormatChecks) refuseDuplicates(members, kind, scratch_.memory());
 }
 
 [[gnu::flatten]] void Parser::parseFields(Cursor& in) {

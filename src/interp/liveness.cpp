@@ -96,7 +96,7 @@ class Liveness {
 
   /// The first argument is read through `c`.
   void addLaterArguments(const Instruction& call, const Site& site, SlotSet live) const {
-    const ClassFile& file = *method_.owner->file;
+    const ClassFile& file = method_.owner->file.keepWhole();
     const std::uint8_t* at = &file.code(*method_.info).bytecode[site.offset];
     if (Opcode{*at} == Opcode::Multianewarray) return;
     const NameAndType called = file.pool.nameAndType(file.pool.second(readU2(at + 1)));

@@ -11,20 +11,20 @@ void Interpreter::execute(Thread& thread) {  // NOLINT(readability-function-size
 #undef CLASSLOAD_OP
       &&Link, &&Leave};
 
-  Cpu cpu(thread);
-  goto* kLabels[static_cast<std::size_t>(cpu.op())];
+  OpHandlers handlers(thread);
+  goto* kLabels[static_cast<std::size_t>(handlers.op())];
 
 #define CLASSLOAD_OP(Name, ...) \
   Name:                         \
-  cpu.step<Op::Name>();         \
-  goto* kLabels[static_cast<std::size_t>(cpu.op())];
+  handlers.step<Op::Name>();    \
+  goto* kLabels[static_cast<std::size_t>(handlers.op())];
 #include "interp/ops.def"
 #undef CLASSLOAD_OP
 
 Link:
-  goto* kLabels[static_cast<std::size_t>(cpu.link())];
+  goto* kLabels[static_cast<std::size_t>(handlers.link())];
 Leave:
-  cpu.leave();
+  handlers.leave();
 }
 
 }  // namespace classload::vm

@@ -12,14 +12,14 @@
 #include "runtime/mirrors.hpp"
 #include "runtime/monitors.hpp"
 
-// Every member must be inlined into the loop, so that a Cpu is never in memory and its members stay in registers.
+// Every member must be inlined into the loop, so that the object is never in memory and its members stay in registers.
 #define CLASSLOAD_STEP [[gnu::always_inline]]
 
 namespace classload::vm {
 
 /// What each op of ops.def does. A step ends with `at_` on the instruction to run next. Before anything that may throw,
 /// collect or look at the stack, it calls save().
-class Cpu {
+class OpHandlers {
  public:
   using Byte = std::int8_t;
   using Short = std::int16_t;
@@ -27,7 +27,7 @@ class Cpu {
   using Int = std::int32_t;
   using Long = std::int64_t;
 
-  CLASSLOAD_STEP explicit Cpu(Thread& thread) : thread_(thread) { resume(); }
+  CLASSLOAD_STEP explicit OpHandlers(Thread& thread) : thread_(thread) { resume(); }
 
   CLASSLOAD_STEP Op op() const { return at_->currentOp(); }
   CLASSLOAD_STEP Op link() { return quicken(thread_, save()); }

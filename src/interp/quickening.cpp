@@ -59,7 +59,7 @@ Quickened callOf(const Executable& code, Op usual) {
 
 /// The field that `method` returns, if that is all it does and nothing about it could fail.
 RuntimeField* fieldReturnedBy(const RuntimeMethod& method) {
-  const ClassFile& file = *method.owner->file;
+  const ClassFile& file = method.owner->file.keepWhole();
   const ByteSpan code = file.code(*method.info).bytecode;
   if (code.size() != 5 || Opcode{code[0]} != Opcode::Aload0 || Opcode{code[1]} != Opcode::Getfield ||
       Opcode{code[4]} < Opcode::Ireturn || Opcode{code[4]} > Opcode::Areturn || method.flags().isSynchronized()) {
@@ -79,7 +79,7 @@ class Quickener {
         method_(*frame.code->method),
         user_(*method_.owner),
         site_(frame.code->translation->siteOf(frame.at)),
-        bytecode_(&user_.file->code(*method_.info).bytecode[site_.offset]),
+        bytecode_(&user_.file.keepWhole().code(*method_.info).bytecode[site_.offset]),
         opcode_(Opcode{*bytecode_}) {}
 
   Op run() {
@@ -138,7 +138,7 @@ class Quickener {
   }
 
   bool passesGuard(RuntimeField& field, bool isWrite) {
-    return !field.owner->isTrusted || library().beforeFieldAccess(thread_, field, isWrite);
+    return !field.owner->isJdkCode || library().beforeFieldAccess(thread_, field, isWrite);
   }
 
   Quickened fieldAccess() {
@@ -152,7 +152,7 @@ class Quickener {
   Quickened invocation() {
     RuntimeMethod& called = linkInvocation(thread_, method_, opcode_, index());
     if (called.flags().isNative() && isSignaturePolymorphic(called)) {
-      const std::string_view descriptor = user_.file->pool.member(index()).descriptor;
+      const std::string_view descriptor = user_.file.keepWhole().pool.member(index()).descriptor;
       return linkedCall(library().linkPolymorphicCall(thread_, user_, called, descriptor));
     }
     if (opcode_ == Opcode::Invokestatic) {
@@ -164,7 +164,7 @@ class Quickener {
       return isBoundStatically(called) ? directCall(called)
                                        : Quickened{Op::CallVirtual, {.offset = virtualIndexOf(called)}};
     }
-    RuntimeClass& named = resolveClass(thread_, user_, user_.file->pool.member(index()).classIndex);
+    RuntimeClass& named = resolveClass(thread_, user_, user_.file.keepWhole().pool.member(index()).classIndex);
     InterfaceCall& call = user_.space->arena().make<InterfaceCall>();
     call.named = &named;
     call.method = &called;

@@ -22,7 +22,7 @@ class Translator {
   explicit Translator(RuntimeMethod& method)
       : method_(method),
         arena_(method.owner->space->arena()),
-        source_(method.owner->file->code(*method.info)),
+        source_(method.owner->file.keepWhole().code(*method.info)),
         labels_(source_.bytecode.size()),
         // swap is done as dup_x1 and pop, which takes one more position.
         builder_(source_.maxLocals, source_.maxStack + 1, source_.bytecode.size() / 2),
@@ -161,7 +161,7 @@ class Translator {
     if (opcodeInfo(opcode).format == OperandFormat::Branch) {
       emitCondition(opcode, target);
     } else {
-      translatePlain(builder_, method_.owner->file->pool, at);
+      translatePlain(builder_, method_.owner->file.keepWhole().pool, at);
     }
     return true;
   }

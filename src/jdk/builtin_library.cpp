@@ -134,8 +134,9 @@ class BuiltInLibrary final : public ClassLibrary {
       const RuntimeClass& owner = classOf(classes[index]);
       const RuntimeMethod& method = owner.methods[places[2 * index]];
       const std::int32_t offset = places[2 * index + 1];
-      frames.push_back({owner.binaryName(), modifiedToUtf8(method.name()), modifiedToUtf8(owner.file->sourceFile()),
-                        offset < 0 ? kNativeLine : owner.file->lineAt(*method.info, offset)});
+      frames.push_back({owner.binaryName(), modifiedToUtf8(method.name()),
+                        modifiedToUtf8(owner.file.keepWhole().sourceFile()),
+                        offset < 0 ? kNativeLine : owner.file.keepWhole().lineAt(*method.info, offset)});
     }
     return frames;
   }

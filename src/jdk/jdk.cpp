@@ -56,7 +56,7 @@ std::string Jdk::threadName(Thread& thread) { return nameOfThread(thread); }
 
 std::optional<Binding> Jdk::findBinding(Thread& thread, RuntimeMethod& method) {
   // A guest may name its class after one of the JDK's.
-  if (!method.owner->isTrusted) return std::nullopt;
+  if (!method.owner->isJdkCode) return std::nullopt;
   if (std::optional<Binding> refusal = findUnsafeRefusal(thread, method)) return refusal;
   if (std::optional<Binding> listed = natives_.find(method)) return listed;
   if (onlyPreparesJni(method)) return Binding{native<nothingToDo>.function};

@@ -119,7 +119,7 @@ class Initialization {
   /// A guest that runs out of stack or heap must not take a class of the JDK from everyone else.
   bool mayTryAgain(const JavaException& error) const {
     const std::string& thrown = error.javaType();
-    return type_.isTrusted && (thrown == "java.lang.StackOverflowError" || thrown == "java.lang.OutOfMemoryError");
+    return type_.isJdkCode && (thrown == "java.lang.StackOverflowError" || thrown == "java.lang.OutOfMemoryError");
   }
 
   void failWith(const JavaException& error) {
@@ -129,7 +129,7 @@ class Initialization {
 
   /// By a limit, an exit or host code. Only a guest's initializer that has begun may have left its class half made.
   void cutShort(std::string_view reason) {
-    if (type_.isTrusted || !hasBegun_) return finish(LifeStage::Linked);
+    if (type_.isJdkCode || !hasBegun_) return finish(LifeStage::Linked);
     JavaException::Parts parts{.javaType = "java.lang.InternalError", .message = concat("cut short: ", reason)};
     fail(parts, [&] { return parts; });
   }

@@ -26,7 +26,7 @@ void checkWriteToFinal(Mutator& mutator, const RuntimeMethod& user, const Runtim
   const bool isStatic = field.flags().isStatic();
   const std::string_view initializer = isStatic ? "<clinit>" : "<init>";
   const bool isOwn = field.owner == &type;
-  if (isOwn && (type.file->majorVersion < version::kJava9 || user.name() == initializer)) return;
+  if (isOwn && (type.file.keepWhole().majorVersion < version::kJava9 || user.name() == initializer)) return;
   const std::string from =
       isOwn ? concat("method (", modifiedToUtf8(user.name()), ") than the initializer method ", initializer, ' ')
             : concat("class (", type.binaryName(), ") than the field's declaring class");
@@ -115,7 +115,7 @@ RuntimeField& linkFieldAccess(Mutator& mutator, RuntimeMethod& user, Opcode opco
 RuntimeMethod& linkInvocation(Mutator& mutator, RuntimeMethod& user, Opcode opcode, std::uint16_t index) {
   RuntimeClass& type = *user.owner;
   const MemberQuery query = queryAt(mutator, type, index);
-  checkKindOfReference(query, opcode, type.file->pool.tag(index) == Tag::InterfaceMethodref);
+  checkKindOfReference(query, opcode, type.file.keepWhole().pool.tag(index) == Tag::InterfaceMethodref);
   return linkResolved(mutator, query, opcode, resolveMethod(mutator, type, index));
 }
 

@@ -62,7 +62,7 @@ void prepareStringConstants(Mutator& mutator, RuntimeClass& type) {
   std::vector<std::pair<const RuntimeField*, Ref>> constants;
   for (const RuntimeField& field : type.fields) {
     if (field.info->constantValue == 0 || field.type != 'L') continue;
-    const std::string_view text = type.file->pool.string(field.info->constantValue);
+    const std::string_view text = type.file.keepWhole().pool.string(field.info->constantValue);
     constants.emplace_back(&field, mutator.keep(mutator.world().engine->internedString(mutator, text)));
   }
   LinkState& state = linkStateOf(type);

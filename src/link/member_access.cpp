@@ -19,15 +19,15 @@ struct NestClaim {
 };
 
 bool listsAsMember(const RuntimeClass& host, const RuntimeClass& type) {
-  if (host.file == nullptr) return false;
-  const std::vector<std::uint16_t> members = host.file->nestMembers();
+  if (!host.file.exists()) return false;
+  const std::vector<std::uint16_t> members = host.file.keepWhole().nestMembers();
   return std::any_of(members.begin(), members.end(),
-                     [&](std::uint16_t index) { return type.name == host.file->pool.className(index); });
+                     [&](std::uint16_t index) { return type.name == host.file.keepWhole().pool.className(index); });
 }
 
 NestClaim judgeNestClaim(Mutator& mutator, RuntimeClass& type) {
   if (type.isHidden) return {type.origin->nestmate != nullptr ? &nestHostOf(mutator, *type.origin->nestmate) : &type};
-  const std::uint16_t index = type.file->nestHost();
+  const std::uint16_t index = type.file.keepWhole().nestHost();
   if (index == 0) return {&type};
 
   RuntimeClass* host = nullptr;
@@ -36,8 +36,8 @@ NestClaim judgeNestClaim(Mutator& mutator, RuntimeClass& type) {
   } catch (const JavaException& error) {
     if (mutator.world().engine->isInstance(mutator, error, "java/lang/VirtualMachineError")) throw;
     return {&type, concat("Nest host resolution of ", type.binaryName(), " with host ",
-                          modifiedToUtf8(type.file->pool.className(index)), " failed: ", error.javaType(), ": ",
-                          error.message())};
+                          modifiedToUtf8(type.file.keepWhole().pool.className(index)), " failed: ", error.javaType(),
+                          ": ", error.message())};
   }
   const bool sharesPackage = inSameRuntimePackage(*host, type);
   if (sharesPackage && listsAsMember(*host, type)) return {host};
@@ -58,7 +58,7 @@ bool isProtectedAccess(const RuntimeClass& user, const RuntimeClass& named, cons
 }  // namespace
 
 RuntimeClass& nestHostOf(Mutator& mutator, RuntimeClass& type) {
-  if (type.file == nullptr) return type;
+  if (!type.file.exists()) return type;
   LinkState& state = linkStateOf(type);
   if (RuntimeClass* known = state.nestHost.load(std::memory_order_acquire)) return *known;
   const NestClaim claim = judgeNestClaim(mutator, type);

@@ -9,7 +9,7 @@ namespace classload::vm {
 namespace {
 
 bool mayDeclarePolymorphicMethods(const RuntimeClass& type) {
-  return type.isTrusted && (type.name == "java/lang/invoke/MethodHandle" || type.name == "java/lang/invoke/VarHandle");
+  return type.isJdkCode && (type.name == "java/lang/invoke/MethodHandle" || type.name == "java/lang/invoke/VarHandle");
 }
 
 /// Depth first. It descends only where the field is, so that a lattice of interfaces is not walked path by path.

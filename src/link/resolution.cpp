@@ -24,15 +24,15 @@ struct ClassOutcome {
 template <class Resolved, class Resolve>
 Resolved& resolveOnce(RuntimeClass& user, std::uint16_t index, Resolve resolve) {
   std::atomic<void*>* slots = makeOnce(linkStateOf(user).resolved, [&] {
-    return user.space->arena().makeArray<std::atomic<void*>>(user.file->pool.size()).data();
+    return user.space->arena().makeArray<std::atomic<void*>>(user.file.keepWhole().pool.size()).data();
   });
   return *static_cast<Resolved*>(makeOnce(slots[index], [&]() -> void* { return &resolve(); }));
 }
 
 RuntimeClass& loadAccessibleClass(Mutator& mutator, RuntimeClass& user, std::uint16_t index) {
   // No loader knows a hidden class's name.
-  if (index == user.file->thisClass) return user;
-  RuntimeClass& type = loadClass(mutator, user.loader(), user.file->pool.className(index), &user);
+  if (index == user.file.keepWhole().thisClass) return user;
+  RuntimeClass& type = loadClass(mutator, user.loader(), user.file.keepWhole().pool.className(index), &user);
   checkClassAccess(type, user);
   return type;
 }
@@ -92,7 +92,7 @@ RuntimeClass& resolveClass(Mutator& mutator, RuntimeClass& user, std::uint16_t i
 }
 
 MemberQuery queryAt(Mutator& mutator, RuntimeClass& user, std::uint16_t index) {
-  const MemberRef member = user.file->pool.member(index);
+  const MemberRef member = user.file.keepWhole().pool.member(index);
   return {resolveClass(mutator, user, member.classIndex), member.name, member.descriptor, &user};
 }
 
@@ -135,8 +135,9 @@ RuntimeField& resolveField(Mutator& mutator, RuntimeClass& user, std::uint16_t i
 RuntimeMethod& resolveMethod(Mutator& mutator, RuntimeClass& user, std::uint16_t index) {
   return resolveOnce<RuntimeMethod>(user, index, [&]() -> RuntimeMethod& {
     const MemberQuery query = queryAt(mutator, user, index);
-    RuntimeMethod& method = resolveMethod(mutator, query, user.file->pool.tag(index) == Tag::InterfaceMethodref);
-    if (!user.isTrusted && isSignaturePolymorphic(method)) resolveTypesOf(mutator, user, query.descriptor);
+    RuntimeMethod& method =
+        resolveMethod(mutator, query, user.file.keepWhole().pool.tag(index) == Tag::InterfaceMethodref);
+    if (!user.isJdkCode && isSignaturePolymorphic(method)) resolveTypesOf(mutator, user, query.descriptor);
     return method;
   });
 }

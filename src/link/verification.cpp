@@ -80,16 +80,17 @@ void verifyHidden(Mutator& mutator, const RuntimeClass& type) {
   const Loaders& loaders = *mutator.world().loaders;
   const ParseOptions options{.highestMajorVersion = loaders.highestMajorVersion(),
                              .previewEnabled = loaders.settings().previewEnabled,
-                             .trusted = true};
+                             .skipsFormatChecks = true};
   Arena scratch;
-  verifyAs(mutator, type, parseClassFile(renamed(*type.file, type.name), options, scratch, type.space->symbols()));
+  verifyAs(mutator, type,
+           parseClassFile(renamed(type.file.keepWhole(), type.name), options, scratch, type.space->symbols()));
 }
 
 }  // namespace
 
 void verifyIfNeeded(Mutator& mutator, RuntimeClass& type, const ClassFile& file) {
   const bool isForced = type.origin->isClassLibrary && mutator.world().loaders->settings().verifyJdk;
-  if (!isForced && (type.isTrusted || isReflectionAccessor(type))) return;
+  if (!isForced && (!type.needsVerification() || isReflectionAccessor(type))) return;
   try {
     if (type.isHidden) {
       verifyHidden(mutator, type);

@@ -4,7 +4,7 @@
 
 namespace classload::vm {
 
-/// Runs the verifier on `type`, unless it is trusted, and gives it the classes that it asks for.
+/// Runs the verifier on `type`, if it needs verification, and gives it the classes that it asks for.
 void verifyIfNeeded(Mutator& mutator, RuntimeClass& type, const ClassFile& file);
 
 }  // namespace classload::vm

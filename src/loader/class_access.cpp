@@ -87,7 +87,7 @@ bool isReflectionAccessor(const RuntimeClass& type) {
 
 bool haveRelaxedAccess(const RuntimeClass& one, const RuntimeClass& other) {
   const auto isOld = [](const RuntimeClass& type) {
-    return type.file != nullptr && type.file.outline().majorVersion < version::kJava5;
+    return type.file.exists() && type.file.outline().majorVersion < version::kJava5;
   };
   return one.origin == other.origin && one.loader().isBuiltIn() && isOld(one) && isOld(other);
 }

@@ -39,18 +39,18 @@ void refuseJdkPackage(const Loader& loader, std::string_view name, bool isNameGi
 /// checks have passed.
 class Definer {
  public:
-  Definer(Mutator& mutator, Loader& loader, ClassSpace& space, const ClassOrigin& origin, bool trusted)
+  Definer(Mutator& mutator, Loader& loader, ClassSpace& space, const ClassOrigin& origin, bool isJdkCode)
       : mutator_(mutator),
         loaders_(*mutator.world().loaders),
         loader_(loader),
         space_(space),
         origin_(&origin),
-        trusted_(trusted),
+        isJdkCode_(isJdkCode),
         symbols_(SymbolScope::draftFor(space.symbols())) {}
 
   /// For an origin that the space must keep if the class is made.
   Definer(Mutator& mutator, Loader& loader, ClassSpace& space, Definition& definition)
-      : Definer(mutator, loader, space, definition.origin, definition.trusted) {
+      : Definer(mutator, loader, space, definition.origin, definition.isJdkCode) {
     originToKeep_ = &definition.origin;
   }
 
@@ -90,7 +90,7 @@ class Definer {
     const ParseOptions options{.nameForErrors = name.value_or("<Unknown>"),
                                .highestMajorVersion = loaders_.highestMajorVersion(),
                                .previewEnabled = settings.previewEnabled,
-                               .trusted = trusted_ && !(settings.verifyJdk && origin_->isClassLibrary)};
+                               .skipsFormatChecks = isJdkCode_ && !(settings.verifyJdk && origin_->isClassLibrary)};
     try {
       return parseClassFile(std::move(bytes), options, scratch_, symbols_, beforeRefusal);
     } catch (const LinkageError& error) {
@@ -138,7 +138,7 @@ class Definer {
     symbols_.commit();
     if (originToKeep_ != nullptr) origin_ = &space_.arena().make<ClassOrigin>(std::move(*originToKeep_));
     RuntimeClass& made = makeClass(space_, {file, std::move(deflated), name, supertypes.superclass,
-                                            supertypes.interfaces, trusted_, loader_.isBootstrap()});
+                                            supertypes.interfaces, isJdkCode_, loader_.isBootstrap()});
     made.isHidden = isHidden;
     made.origin = origin_;
     made.package = &packageIn(loader_, packageOf(name));
@@ -170,7 +170,7 @@ class Definer {
   ClassSpace& space_;
   const ClassOrigin* origin_;
   ClassOrigin* originToKeep_ = nullptr;
-  bool trusted_;
+  bool isJdkCode_;
   bool hasDefined_ = false;
   SymbolScope symbols_;
   Arena scratch_;
@@ -191,7 +191,7 @@ RuntimeClass& defineClass(Mutator& mutator, Loader& loader, Definition definitio
     return definer.defineHidden(definition.name, std::move(definition.bytes));
   }
   RuntimeClass& named = definer.defineRegistered(definition.name, {std::move(definition.bytes)});
-  if (!definer.hasDefined() && !loader.tables().claims.isContested(named.name, mutator)) refuseDuplicate(loader, named);
+  if (!definer.hasDefined() && !loader.tables().loads.isContested(named.name, mutator)) refuseDuplicate(loader, named);
   return named;
 }
 

@@ -39,8 +39,8 @@ struct Definition {
   Bytes bytes{};
   ClassOrigin origin{};
   Visibility visibility = Visibility::Registered;
-  /// See RuntimeClass::isTrusted.
-  bool trusted = false;
+  /// See RuntimeClass::isJdkCode.
+  bool isJdkCode = false;
 };
 
 /// Derives a class from its bytes (JVMS 5.3.5), loading its supertypes, and records it. It is kept until the LocalScope

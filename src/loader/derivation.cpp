@@ -16,9 +16,10 @@ bool permits(const RuntimeClass& supertype, const RuntimeClass& made) {
   if (!supertype.file.outline().isSealed) return true;
   if (&moduleOf(supertype) != &moduleOf(made)) return false;
   if (!made.flags.isPublic() && !inSameRuntimePackage(supertype, made)) return false;
-  const auto permitted = supertype.file->permittedSubclasses().value_or(std::vector<std::uint16_t>());
-  return std::any_of(permitted.begin(), permitted.end(),
-                     [&](std::uint16_t index) { return made.name == supertype.file->pool.className(index); });
+  const auto permitted = supertype.file.keepWhole().permittedSubclasses().value_or(std::vector<std::uint16_t>());
+  return std::any_of(permitted.begin(), permitted.end(), [&](std::uint16_t index) {
+    return made.name == supertype.file.keepWhole().pool.className(index);
+  });
 }
 
 void checkAccess(const RuntimeClass& supertype, const RuntimeClass& made) {
@@ -39,7 +40,7 @@ void checkReflectionAccessor(const RuntimeClass& made) {
   const Loader& loader = made.loader();
   if (!isReflectionAccessor(made) || loader.isBootstrap()) return;
   const RuntimeClass* maker = loader.object() != nullptr ? &loader.object()->type() : nullptr;
-  if (maker != nullptr && maker->isTrusted && maker->name == "jdk/internal/reflect/DelegatingClassLoader") return;
+  if (maker != nullptr && maker->isJdkCode && maker->name == "jdk/internal/reflect/DelegatingClassLoader") return;
   throw IllegalAccessError(concat("class ", made.binaryName(), " loaded by ", describeLoader(loader),
                                   " cannot access jdk/internal/reflect superclass ", made.superclass->binaryName()));
 }

@@ -8,9 +8,9 @@
 
 namespace classload::vm {
 
-/// What threads are doing with the names of one loader. Each claim lives on its thread's stack, so that neither a
+/// What threads are doing with the names of one loader. Each load lives on its thread's stack, so that neither a
 /// finished load nor a miss leaves anything behind.
-class Claims {
+class LoadsUnderWay {
  public:
   enum class Kind : std::uint8_t {
     Holding,    // has the name's loading lock
@@ -18,47 +18,47 @@ class Claims {
     Deriving,   // loads the class's supertypes
   };
 
-  struct Claim {
+  struct Load {
     std::string_view name;
     const Mutator* thread;
     Kind kind;
     bool isAwaited = false;
     bool isContested = false;
-    Claim* next = nullptr;
+    Load* next = nullptr;
   };
 
-  /// Adds `claim` unless another thread holds its name and this one is not loading it already.
-  bool tryToLock(Claim& claim);
-  /// Adds `claim` beside the holder's.
-  void contest(Claim& claim);
-  /// Adds `claim`, and returns how many classes this thread is now deriving; 0 if this class was among them already.
-  std::size_t tryToDerive(Claim& claim);
+  /// Adds `load` unless another thread holds its name and this one is not loading it already.
+  bool tryToLock(Load& load);
+  /// Adds `load` beside the holder's.
+  void contest(Load& load);
+  /// Adds `load`, and returns how many classes this thread is now deriving; 0 if this class was among them already.
+  std::size_t tryToDerive(Load& load);
   /// Returns whether a thread waits for it.
-  bool remove(Claim& claim);
+  bool remove(Load& load);
 
-  /// The class that the same thread began to derive so many `levels` before that of `claim`. There must be one.
-  std::string_view derivedBefore(const Claim& claim, std::size_t levels) const;
+  /// The class that the same thread began to derive so many `levels` before that of `load`. There must be one.
+  std::string_view derivedBefore(const Load& load, std::size_t levels) const;
   const Mutator* holderOf(std::string_view name) const;
   /// Whether `thread` is one of several that are loading `name` at once, so that a second definition is no error.
   bool isContested(std::string_view name, const Mutator& thread) const;
 
  private:
-  void add(Claim& claim);
+  void add(Load& load);
 
   mutable SpinLock lock_;
-  Claim* first_ = nullptr;
+  Load* first_ = nullptr;
 };
 
 /// Who waits for which loading lock, in all loaders of a World.
 class LockWaits {
  public:
   /// False, with nothing noted, if the wait would close a cycle.
-  bool begin(const Mutator& waiter, const Claims& claims, std::string_view name);
+  bool begin(const Mutator& waiter, const LoadsUnderWay& loads, std::string_view name);
   void end(const Mutator& waiter);
 
  private:
   struct Wait {
-    const Claims* claims;
+    const LoadsUnderWay* loads;
     std::string_view name;
   };
 
@@ -76,8 +76,8 @@ class LoadingLock {
 
  private:
   Mutator& mutator_;
-  Claims& claims_;
-  Claims::Claim claim_;
+  LoadsUnderWay& loads_;
+  LoadsUnderWay::Load load_;
 };
 
 /// Marks a class whose supertypes this thread is loading. Throws ClassCircularityError if it is marked already.
@@ -86,15 +86,15 @@ class DerivationMark {
   DerivationMark(Mutator& mutator, Loader& loader, std::string_view name);
   DerivationMark(const DerivationMark&) = delete;
   DerivationMark& operator=(const DerivationMark&) = delete;
-  ~DerivationMark() { claims_.remove(claim_); }
+  ~DerivationMark() { loads_.remove(load_); }
 
   /// The number of this thread's marks in the loader, with this one.
   std::size_t depth() const { return depth_; }
-  std::string_view nameOutwards(std::size_t levels) const { return claims_.derivedBefore(claim_, levels); }
+  std::string_view nameOutwards(std::size_t levels) const { return loads_.derivedBefore(load_, levels); }
 
  private:
-  Claims& claims_;
-  Claims::Claim claim_;
+  LoadsUnderWay& loads_;
+  LoadsUnderWay::Load load_;
   std::size_t depth_;
 };
 

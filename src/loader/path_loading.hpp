@@ -13,7 +13,7 @@ SearchPath::Options searchOptionsFor(World& world, const Loader& loader);
 /// and SecurityException if the class breaks its package's seal or has other signers.
 RuntimeClass* defineFromPath(Mutator& mutator, Loader& loader, const SearchPath& path, std::string_view name);
 
-/// The same for JDK 8's own jars and the built-in core, whose classes are trusted.
+/// The same for JDK 8's own jars and the built-in core, whose classes count as JDK code.
 RuntimeClass* defineFromClassLibrary(Mutator& mutator, Loader& bootstrap, const SearchPath& path,
                                      std::string_view name);
 

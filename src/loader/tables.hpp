@@ -24,7 +24,7 @@ struct Loader::Tables {
   NameTable<RuntimeClass> classes;
   NameTable<Package> packages;
   NameTable<RefusedName> tooDeep;
-  Claims claims;
+  LoadsUnderWay loads;
   std::atomic<std::size_t> definedCount{0};
 
   Module unnamedModule;

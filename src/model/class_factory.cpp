@@ -70,8 +70,8 @@ RuntimeClass& makeClass(ClassSpace& space, ClassParts parts) {
   const std::uint16_t depth = depthBelow(parts);
   RuntimeClass& made = makeNamed(space, parts.name);
   made.hierarchyDepth = depth;
-  made.isTrusted = parts.isTrusted;
-  made.file.keep(parts.file, std::move(parts.deflated), parts.isTrusted, space.arena());
+  made.isJdkCode = parts.isJdkCode;
+  made.file.keep(parts.file, std::move(parts.deflated), parts.isJdkCode, space.arena());
   const ClassOutline& file = made.file.outline();
   made.flags = file.flags;
   inherit(made, parts.superclass, parts.interfaces);

@@ -12,7 +12,7 @@ struct ClassParts {
   Symbol name;     // one that the space keeps
   RuntimeClass* superclass;
   std::span<RuntimeClass* const> interfaces;
-  bool isTrusted;
+  bool isJdkCode;
   bool definedByBootstrap;
 };
 

@@ -12,7 +12,7 @@
 namespace classload::vm {
 
 class Loader;
-struct HostSide;  // api/: what the host holds of a space
+struct HostReferences;  // api/: what the host holds of a space
 struct RuntimeClass;
 
 /// The unit of unloading: the classes of one loader, or one hidden class, with all their memory. The collector keeps a
@@ -38,7 +38,7 @@ class ClassSpace {
   void dependOn(ClassSpace& other);
 
   /// Null until the host has met this space.
-  std::atomic<HostSide*> hostSide{nullptr};
+  std::atomic<HostReferences*> hostReferences{nullptr};
 
  private:
   friend class Tracer;

@@ -33,10 +33,10 @@ std::shared_ptr<const ClassFile> inflateAgain(const ClassOutline& outline, const
 
 }  // namespace
 
-void KeptFile::keep(const ClassFile& parsed, Bytes deflated, bool isTrusted, Arena& arena) {
+void KeptFile::keep(const ClassFile& parsed, Bytes deflated, bool staysInPlace, Arena& arena) {
   arena_ = &arena;
   static_cast<ClassOutline&>(file_) = parsed.copyInto(arena);
-  if (deflated.empty() || deflated.size() >= parsed.bytes.size()) return settle(parsed, isTrusted);
+  if (deflated.empty() || deflated.size() >= parsed.bytes.size()) return settle(parsed, staysInPlace);
   const std::span<const PoolEntry> entries = parsed.pool.entries();
   inflated_ = std::make_shared<InflatedFile>(file_, parsed.bytes, std::vector(entries.begin(), entries.end()));
   deflated_ = std::move(deflated);

@@ -9,24 +9,23 @@
 
 namespace classload::vm {
 
-/// A class's file, used like a pointer to it; null for arrays and primitive types. Thread-safe.
+/// A class's file, in whichever form takes the least memory for now. Thread-safe.
 ///
 /// A class that is linked ahead may never be used, and its bytes are the bulk of its memory. So a file from a jar
-/// starts in both forms, inflated and deflated. Until something follows this pointer, it can be put away as the
-/// deflated one.
+/// starts in both forms, inflated and deflated. Until keepWhole() is called, the inflated form can be dropped.
 class KeptFile {
  public:
-  /// Copies the tables of `parsed` to `arena`. `deflated` is as in FileContent. Trusted bytes are left where they are,
-  /// which is mostly the JDK's mapped image.
-  void keep(const ClassFile& parsed, Bytes deflated, bool isTrusted, Arena& arena);
+  /// Copies the tables of `parsed` to `arena`. `deflated` is as in FileContent. With `staysInPlace` the bytes are never
+  /// copied, as suits those of the JDK's mapped image.
+  void keep(const ClassFile& parsed, Bytes deflated, bool staysInPlace, Arena& arena);
 
-  /// These leave the file whole for good, so that views of its bytes last as long as the class.
-  const ClassFile& operator*() const {
+  /// False for arrays and primitive types.
+  bool exists() const { return arena_ != nullptr; }
+  /// The inflated file. From now on it stays in memory, so that views of its bytes last as long as the class.
+  const ClassFile& keepWhole() const {
     if (!isWhole_.load(std::memory_order_acquire)) makeWhole();
     return file_;
   }
-  const ClassFile* operator->() const { return &**this; }
-  bool operator==(std::nullptr_t) const { return arena_ == nullptr; }
 
   /// Inflates nothing.
   const ClassOutline& outline() const { return file_; }

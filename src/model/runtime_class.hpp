@@ -85,12 +85,13 @@ struct RuntimeClass : KnownClass {
   /// Where an instance's references are, inherited ones included. A Reference's referent is not among them.
   std::span<const std::uint32_t> referenceOffsets;
 
-  /// Internal: "a/B", "[La/B;" or "int". A hidden class has "a/B+0x...", while `file->name()` has "a/B".
+  /// Internal: "a/B", "[La/B;" or "int". A hidden class has "a/B+0x...", while its file has "a/B".
   Symbol name;
   AccessFlags flags;
   bool isHidden = false;
-  /// Whether it is the JDK's own, or one that we made: it is not verified, and may use the VM's annotations.
-  bool isTrusted = false;
+  /// Whether it is part of the class library, or was generated in the library's stead, as a lambda's class is.
+  /// All other classes are *guest* code.
+  bool isJdkCode = false;
   /// Null for Object and primitive types; Object for interfaces and arrays.
   RuntimeClass* superclass = nullptr;
   std::span<RuntimeClass* const> interfaces;
@@ -118,6 +119,9 @@ struct RuntimeClass : KnownClass {
   bool isInterface() const { return flags.isInterface(); }
   bool isArray() const { return component != nullptr; }
   bool isPrimitive() const { return type != 'L'; }
+  bool needsVerification() const { return !isJdkCode; }
+  /// Whether annotations such as @Hidden and @CallerSensitive count.
+  bool mayUseVmAnnotations() const { return isJdkCode; }
   bool isInitialized() const { return stage.load(std::memory_order_acquire) == LifeStage::Initialized; }
 
   /// As Class.getName() has it, in UTF-8.

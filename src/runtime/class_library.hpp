@@ -30,12 +30,12 @@ class ClassLibrary {
   virtual void releaseThread(Thread& thread) = 0;
   virtual std::string threadName(Thread& thread) = 0;
 
-  /// Asked at the first call of each native method, and of each method of a trusted class.
+  /// Asked at the first call of each native method, and of each method of a JDK class.
   virtual std::optional<Binding> findBinding(Thread& thread, RuntimeMethod& method) = 0;
-  /// Asked when an instruction that uses a field of a trusted class is linked, after its class was initialized: the
+  /// Asked when an instruction that uses a field of a JDK class is linked, after its class was initialized: the
   /// place to run a stage of start-up. False means "ask again at each execution".
   virtual bool beforeFieldAccess(Thread& thread, RuntimeField& field, bool isWrite) = 0;
-  /// A trusted class's `<clinit>`, if it has one, has returned, and no other thread can use the class yet.
+  /// A JDK class's `<clinit>`, if it has one, has returned, and no other thread can use the class yet.
   virtual void afterInitializer(Thread& thread, RuntimeClass& type) = 0;
 
   /// Fills the fields of a new java.lang.Class. Its peer is set, and no other thread sees it yet.

@@ -43,7 +43,7 @@ struct ConstantCache {
 namespace {
 
 Slot makeAndRetain(Thread& thread, RuntimeClass& user, std::uint16_t index) {
-  const ConstantPool& pool = user.file->pool;
+  const ConstantPool& pool = user.file.keepWhole().pool;
   const Tag tag = pool.tag(index);
   if (tag == Tag::String) return Slot::of(user.space->retain(internedString(thread, pool.string(index))));
   Slot value{};
@@ -69,7 +69,7 @@ Slot loadCached(Thread& thread, RuntimeClass& user, std::uint16_t index) {
 }  // namespace
 
 Slot loadConstant(Thread& thread, RuntimeClass& user, std::uint16_t index) {
-  const ConstantPool& pool = user.file->pool;
+  const ConstantPool& pool = user.file.keepWhole().pool;
   switch (pool.tag(index)) {
     case Tag::Integer:
     case Tag::Float: return {pool.bits32(index)};

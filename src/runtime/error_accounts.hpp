@@ -9,7 +9,7 @@ namespace classload::vm {
 
 /// The accounts of a thread's latest errors. A Java throwable has no field for one, and the host should still get it
 /// when the error comes out of Java code again. Nothing here keeps an object alive.
-class Accounts {
+class ErrorAccounts {
  public:
   void add(Mutator& mutator, Ref throwable, std::string account) {
     latest_[next_++ % latest_.size()] = {throwable, mutator.identityHash(throwable), std::move(account)};

@@ -13,7 +13,7 @@ namespace {
 Slot refuseCall(Thread& /*thread*/, const Executable& self, Slot* /*arguments*/) {
   const std::string name = concat('\'', self.method->describe(), '\'');
   if (!self.method->flags().isNative()) throw AbstractMethodError("Missing implementation of resolved method " + name);
-  throw UnsatisfiedLinkError(name, self.method->owner->isTrusted
+  throw UnsatisfiedLinkError(name, self.method->owner->isJdkCode
                                        ? "  classload does not provide this native method of the JDK"
                                        : "  JNI libraries are not loaded; a host can supply it with Class::bindNative");
 }
@@ -38,7 +38,7 @@ void bindMethod(RuntimeMethod& method, const Binding& binding) { method.executab
 
 const Executable& makeExecutable(Thread& thread, RuntimeMethod& method) {
   return publishOnce(method.executable, [&]() -> const Executable& {
-    if (method.owner->isTrusted || method.flags().isNative()) {
+    if (method.owner->isJdkCode || method.flags().isNative()) {
       if (const std::optional<Binding> binding = thread.world().library->findBinding(thread, method)) {
         return bound(method, *binding);
       }

@@ -5,9 +5,9 @@
 namespace classload::vm {
 
 RuntimeField& fieldOf(const RuntimeClass& type, std::string_view name) {
-  for (const bool trusted : {true, false}) {
+  for (const bool isJdkCode : {true, false}) {
     for (const RuntimeClass* owner = &type; owner != nullptr; owner = owner->superclass) {
-      if (RuntimeField* field = owner->isTrusted == trusted ? owner->findField(name) : nullptr) return *field;
+      if (RuntimeField* field = owner->isJdkCode == isJdkCode ? owner->findField(name) : nullptr) return *field;
     }
   }
   throw NoSuchFieldError(concat(type.binaryName(), '.', name));

@@ -6,7 +6,7 @@
 // T must be the field's own type. No class is initialized and no guard is asked.
 namespace classload::vm {
 
-/// A field of `type` or a superclass. Trusted classes are searched first, so that a guest's subclass cannot put a
+/// A field of `type` or a superclass. JDK classes are searched first, so that a guest's subclass cannot put a
 /// field of its own in the place of the JDK's. Throws NoSuchFieldError.
 RuntimeField& fieldOf(const RuntimeClass& type, std::string_view name);
 

@@ -9,41 +9,40 @@
 
 namespace classload::vm {
 
-void InterpreterEngine::prepareThread(Mutator& mutator) { Thread::of(mutator).prepare(); }
+void RuntimeEngine::prepareThread(Mutator& mutator) { Thread::of(mutator).prepare(); }
 
-Ref InterpreterEngine::internedString(Mutator& mutator, std::string_view text) {
-  return vm::internedString(mutator, text);
-}
+Ref RuntimeEngine::internedString(Mutator& mutator, std::string_view text) { return vm::internedString(mutator, text); }
 
-void InterpreterEngine::runInitializer(Mutator& mutator, RuntimeClass& type) {
+void RuntimeEngine::runInitializer(Mutator& mutator, RuntimeClass& type) {
   Thread& thread = Thread::of(mutator);
   const LocalScope scope(thread);
   std::optional<ExemptScope> exempt;
-  if (type.isTrusted) exempt.emplace(thread);
+  if (type.isJdkCode) exempt.emplace(thread);
   RuntimeMethod* initializer = type.findMethod("<clinit>", "()V");
   if (initializer != nullptr && initializer->flags().isStatic()) call(thread, *initializer);
-  if (type.isTrusted) thread.world().library->afterInitializer(thread, type);
+  if (type.isJdkCode) thread.world().library->afterInitializer(thread, type);
 }
 
-std::string InterpreterEngine::describeCaller(Mutator& mutator) {
+std::string RuntimeEngine::describeCaller(Mutator& mutator) {
   std::string text;
   Thread::of(mutator).walkFrames([&](const FrameInfo& frame) {
     const RuntimeClass& owner = *frame.method->owner;
     text = concat(owner.binaryName(), '.', modifiedToUtf8(frame.method->name()));
-    if (frame.offset >= 0 && !owner.file->sourceFile().empty()) {
-      const int line = owner.file->lineAt(*frame.method->info, frame.offset);
-      text += concat(" (", modifiedToUtf8(owner.file->sourceFile()), line >= 0 ? concat(':', line) : "", ')');
+    if (frame.offset >= 0 && !owner.file.keepWhole().sourceFile().empty()) {
+      const int line = owner.file.keepWhole().lineAt(*frame.method->info, frame.offset);
+      text +=
+          concat(" (", modifiedToUtf8(owner.file.keepWhole().sourceFile()), line >= 0 ? concat(':', line) : "", ')');
     }
     return false;
   });
   return text;
 }
 
-std::string InterpreterEngine::threadName(Mutator& mutator) {
+std::string RuntimeEngine::threadName(Mutator& mutator) {
   return mutator.world().library->threadName(Thread::of(mutator));
 }
 
-bool InterpreterEngine::isInstance(Mutator& mutator, const JavaException& error, std::string_view className) {
+bool RuntimeEngine::isInstance(Mutator& mutator, const JavaException& error, std::string_view className) {
   const RuntimeClass* type = nullptr;
   if (Ref original = originalOf(Thread::of(mutator), error)) {
     type = &original->type();
@@ -59,7 +58,7 @@ bool InterpreterEngine::isInstance(Mutator& mutator, const JavaException& error,
   return false;
 }
 
-JavaException::Parts InterpreterEngine::detached(Mutator& mutator, const JavaException& error) {
+JavaException::Parts RuntimeEngine::detached(Mutator& mutator, const JavaException& error) {
   JavaException::Parts parts = error.parts();
   if (Ref original = originalOf(Thread::of(mutator), error)) {
     parts.stackTrace = mutator.world().library->stackTraceOf(Thread::of(mutator), original);

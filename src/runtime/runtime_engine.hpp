@@ -5,7 +5,7 @@
 namespace classload::vm {
 
 /// The interpreter, as the linker sees it.
-class InterpreterEngine final : public Engine {
+class RuntimeEngine final : public Engine {
  public:
   Ref internedString(Mutator& mutator, std::string_view text) override;
   void runInitializer(Mutator& mutator, RuntimeClass& type) override;

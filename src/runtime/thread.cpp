@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t kSmallestStack = std::size_t{64} << 10;
 
-bool isGuest(const RuntimeMethod* method) { return method != nullptr && !method->owner->isTrusted; }
+bool isGuest(const RuntimeMethod* method) { return method != nullptr && !method->owner->isJdkCode; }
 
 }  // namespace
 

@@ -43,7 +43,7 @@ class Thread final : public Mutator {
 
   std::uint32_t id() const { return id_; }
   Role role() const { return role_; }
-  Accounts& accounts() { return accounts_; }
+  ErrorAccounts& errorAccounts() { return errorAccounts_; }
 
   /// Its java.lang.Thread, once the class library has set it. A root.
   Ref object = nullptr;
@@ -82,9 +82,9 @@ class Thread final : public Mutator {
   void traceRoots(Tracer& tracer) override;
 
  private:
-  friend class Cpu;
+  friend class OpHandlers;
   friend class ExemptScope;
-  friend class Gate;
+  friend class ThreadRegistry;
   friend class HostCall;
   friend class Interpreter;
   friend class Monitors;
@@ -120,7 +120,7 @@ class Thread final : public Mutator {
   JavaStack stack_;
   CallBudget budget_;
   NativeStack nativeStack_;
-  Accounts accounts_;
+  ErrorAccounts errorAccounts_;
   std::vector<HeldMonitor> monitors_;
   /// The object in whose wait set this thread is, and since when.
   std::atomic<Ref> waitingOn_{nullptr};

@@ -10,15 +10,15 @@ namespace {
 
 // The library's one piece of state outside a Runtime: a call from the host has to find its Thread by the system
 // thread alone. It is a plain pointer, so that it can still be used while thread-local objects are destroyed.
-thread_local Attachment* ownAttachments = nullptr;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+thread_local AttachedThread* ownAttachments = nullptr;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 }  // namespace
 
-struct Gate::ThreadEnd {
+struct ThreadRegistry::ThreadEnd {
   ~ThreadEnd() {
-    while (Attachment* attachment = ownAttachments) {
+    while (AttachedThread* attachment = ownAttachments) {
       releaseHostThread(*attachment);
-      Attachment** link = &ownAttachments;
+      AttachedThread** link = &ownAttachments;
       while (*link != attachment) link = &(*link)->nextOfThisThread;
       *link = attachment->nextOfThisThread;
       delete attachment;
@@ -26,43 +26,43 @@ struct Gate::ThreadEnd {
   }
 };
 
-void Gate::releaseHostThread(Attachment& attachment) {
-  Gate& gate = *attachment.gate;
+void ThreadRegistry::releaseHostThread(AttachedThread& attachment) {
+  ThreadRegistry& threadRegistry = *attachment.threadRegistry;
   // A thread that is inside already is calling exit() from a callback, and runs no more Java code.
   const bool wasInside = attachment.depth++ != 0;
   attachment.inside = true;
-  if (!wasInside && !gate.isClosing() && attachment.thread != nullptr && attachment.thread->prepared_) {
+  if (!wasInside && !threadRegistry.isClosing() && attachment.thread != nullptr && attachment.thread->prepared_) {
     Thread& thread = *attachment.thread;
     try {
       const RunningRegion running(thread);
       const LocalScope scope(thread);
       thread.budget_.beginCall();
-      gate.world_.library->releaseThread(thread);
+      threadRegistry.world_.library->releaseThread(thread);
     } catch (...) {  // NOLINT(bugprone-empty-catch): the thread has no caller left to tell
     }
   }
-  gate.dismiss(attachment);
+  threadRegistry.dismiss(attachment);
 }
 
-Attachment* Gate::ownAttachment() const {
-  Attachment* attachment = ownAttachments;
-  while (attachment != nullptr && attachment->gate.get() != this) attachment = attachment->nextOfThisThread;
+AttachedThread* ThreadRegistry::ownAttachment() const {
+  AttachedThread* attachment = ownAttachments;
+  while (attachment != nullptr && attachment->threadRegistry.get() != this) attachment = attachment->nextOfThisThread;
   return attachment;
 }
 
-void Gate::adopt(std::unique_ptr<Attachment> attachment) {
+void ThreadRegistry::adopt(std::unique_ptr<AttachedThread> attachment) {
   thread_local const ThreadEnd atThreadEnd;
   forgetDismissed();
   attachment->nextOfThisThread = ownAttachments;
   ownAttachments = attachment.release();
 }
 
-void Gate::forgetDismissed() {
-  const auto isDismissed = [](const Attachment& attachment) {
-    const std::lock_guard guard(attachment.gate->mutex_);
+void ThreadRegistry::forgetDismissed() {
+  const auto isDismissed = [](const AttachedThread& attachment) {
+    const std::lock_guard guard(attachment.threadRegistry->mutex_);
     return attachment.depth == 0 && attachment.thread == nullptr;
   };
-  for (Attachment** link = &ownAttachments; *link != nullptr;) {
+  for (AttachedThread** link = &ownAttachments; *link != nullptr;) {
     if (isDismissed(**link)) {
       delete std::exchange(*link, (*link)->nextOfThisThread);
     } else {
@@ -71,7 +71,7 @@ void Gate::forgetDismissed() {
   }
 }
 
-void Gate::admit(Attachment& attachment, Thread::Role role, std::size_t leastStackBytes) {
+void ThreadRegistry::admit(AttachedThread& attachment, Thread::Role role, std::size_t leastStackBytes) {
   std::unique_lock guard(mutex_);
   if (isClosing()) throw RuntimeClosed();
   if (role == Thread::Role::Guest && limits_.threads != 0 && countedThreads_ >= limits_.threads) {
@@ -83,7 +83,7 @@ void Gate::admit(Attachment& attachment, Thread::Role role, std::size_t leastSta
   attachments_.push_back(&attachment);
   lastId_ = lastId_ % INT32_MAX + 1;
   const std::uint32_t id = lastId_;
-  guard.unlock();  // joining the heap may wait for a collection, which may ask this gate for its threads
+  guard.unlock();  // joining the heap may wait for a collection, which may ask this registry for its threads
   try {
     ThreadLimits limits = limits_;
     limits.stackBytes = std::max(limits.stackBytes, leastStackBytes);
@@ -96,7 +96,7 @@ void Gate::admit(Attachment& attachment, Thread::Role role, std::size_t leastSta
   }
 }
 
-void Gate::dismiss(Attachment& attachment) {
+void ThreadRegistry::dismiss(AttachedThread& attachment) {
   std::unique_lock guard(mutex_);
   std::unique_ptr<Thread> thread = std::move(attachment.thread);
   if (thread != nullptr && thread->object != nullptr) thread->object->setPeer(nullptr);
@@ -106,14 +106,14 @@ void Gate::dismiss(Attachment& attachment) {
   std::erase(attachments_, &attachment);
   countedThreads_ -= std::exchange(attachment.countsAsThread, false) ? 1 : 0;
   if (attachment.holdsUpExit) {
-    for (const Attachment* other : attachments_) {
+    for (const AttachedThread* other : attachments_) {
       if (other->thread != nullptr && other->thread->role() == Thread::Role::Host) other->thread->wake();
     }
   }
   someoneLeft_.notify_all();
 }
 
-void Gate::leave(Attachment& attachment) {
+void ThreadRegistry::leave(AttachedThread& attachment) {
   attachment.inside.store(false, std::memory_order_release);
   if (!isClosing()) return;
   const std::shared_ptr<void> runtime = std::move(attachment.dropWhenOutside);
@@ -121,52 +121,53 @@ void Gate::leave(Attachment& attachment) {
   someoneLeft_.notify_all();
 }
 
-void Gate::beginClosing() {
+void ThreadRegistry::beginClosing() {
   closing_ = true;
   forEach([](Thread& thread) { thread.wake(); });
 }
 
-void Gate::close() {
+void ThreadRegistry::close() {
   beginClosing();
   std::unique_lock guard(mutex_);
   // Leaving takes no fence, so a thread may leave without having seen that it should say so.
   while (std::any_of(attachments_.begin(), attachments_.end(),
-                     [](const Attachment* each) { return each->inside.load(); })) {
+                     [](const AttachedThread* each) { return each->inside.load(); })) {
     someoneLeft_.wait_for(guard, std::chrono::milliseconds(1));
   }
-  for (Attachment* attachment : attachments_) attachment->thread.reset();
+  for (AttachedThread* attachment : attachments_) attachment->thread.reset();
   attachments_.clear();
 }
 
-void Gate::withThread(Ref object, FunctionRef<void(Thread&)> action) {
+void ThreadRegistry::withThread(Ref object, FunctionRef<void(Thread&)> action) {
   const std::lock_guard guard(mutex_);
   if (auto* thread = object->peer<Thread>()) action(*thread);
 }
 
-void Gate::forEach(FunctionRef<void(Thread&)> action) {
+void ThreadRegistry::forEach(FunctionRef<void(Thread&)> action) {
   const std::lock_guard guard(mutex_);
-  for (const Attachment* attachment : attachments_) {
+  for (const AttachedThread* attachment : attachments_) {
     if (attachment->thread != nullptr) action(*attachment->thread);
   }
 }
 
-bool Gate::hasNonDaemons() {
+bool ThreadRegistry::hasNonDaemons() {
   const std::lock_guard guard(mutex_);
   return std::any_of(attachments_.begin(), attachments_.end(),
-                     [](const Attachment* each) { return each->holdsUpExit; });
+                     [](const AttachedThread* each) { return each->holdsUpExit; });
 }
 
-HostCall::Stay::Stay(const std::shared_ptr<Gate>& gate) : attachment(gate->ownAttachment()) {
+HostCall::Entry::Entry(const std::shared_ptr<ThreadRegistry>& threadRegistry)
+    : attachment(threadRegistry->ownAttachment()) {
   if (attachment == nullptr) {
-    std::unique_ptr<Attachment> made(new Attachment{gate});
-    gate->admit(*made, Thread::Role::Host);
+    std::unique_ptr<AttachedThread> made(new AttachedThread{threadRegistry});
+    threadRegistry->admit(*made, Thread::Role::Host);
     attachment = made.get();
-    Gate::adopt(std::move(made));
+    ThreadRegistry::adopt(std::move(made));
   }
   const bool isOutermost = attachment->depth == 0;
   if (isOutermost) attachment->inside = true;
-  if (gate->isClosing()) {
-    if (isOutermost) gate->leave(*attachment);
+  if (threadRegistry->isClosing()) {
+    if (isOutermost) threadRegistry->leave(*attachment);
     throw RuntimeClosed();
   }
   ++attachment->depth;
@@ -174,8 +175,8 @@ HostCall::Stay::Stay(const std::shared_ptr<Gate>& gate) : attachment(gate->ownAt
   if (isOutermost) thread->budget_.beginCall();
 }
 
-HostCall::Stay::~Stay() {
-  if (--attachment->depth == 0) attachment->gate->leave(*attachment);
+HostCall::Entry::~Entry() {
+  if (--attachment->depth == 0) attachment->threadRegistry->leave(*attachment);
 }
 
 }  // namespace classload::vm

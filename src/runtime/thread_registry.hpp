@@ -8,9 +8,9 @@
 
 namespace classload::vm {
 
-/// Ties one system thread to one Runtime. The system thread owns it; the Gate may end its Thread.
-struct Attachment {
-  std::shared_ptr<Gate> gate;
+/// Ties one system thread to one Runtime. The system thread owns it; the ThreadRegistry may end its Thread.
+struct AttachedThread {
+  std::shared_ptr<ThreadRegistry> threadRegistry;
   std::unique_ptr<Thread> thread{};
   /// While this is set, the Runtime will not be freed.
   std::atomic<bool> inside{true};
@@ -19,26 +19,26 @@ struct Attachment {
   bool countsAsThread = false;
   /// The Runtime itself, if it was destroyed from inside.
   std::shared_ptr<void> dropWhenOutside{};
-  Attachment* nextOfThisThread = nullptr;
+  AttachedThread* nextOfThisThread = nullptr;
 };
 
 /// Knows which threads are attached to a Runtime and which are inside it, so that closing can wait for them.
 /// A thread announces that it is inside and then looks for a closing, and close() does the reverse.
-class Gate {
+class ThreadRegistry {
  public:
-  Gate(World& world, const ThreadLimits& limits) : world_(world), limits_(limits) {}
+  ThreadRegistry(World& world, const ThreadLimits& limits) : world_(world), limits_(limits) {}
 
   /// This system thread's attachment, or null.
-  Attachment* ownAttachment() const;
+  AttachedThread* ownAttachment() const;
   /// Lists a new attachment, as inside, and gives it a Thread. Throws RuntimeClosed, or past the limit on threads
   /// OutOfMemoryError.
-  void admit(Attachment& attachment, Thread::Role role, std::size_t leastStackBytes = 0);
+  void admit(AttachedThread& attachment, Thread::Role role, std::size_t leastStackBytes = 0);
   /// Makes an admitted attachment this system thread's own. It is dismissed when that thread ends.
-  static void adopt(std::unique_ptr<Attachment> attachment);
+  static void adopt(std::unique_ptr<AttachedThread> attachment);
   /// Ends the Thread of an attachment that is inside, and takes it off the list.
-  void dismiss(Attachment& attachment);
+  void dismiss(AttachedThread& attachment);
   /// Ends a stay, however it was begun.
-  void leave(Attachment& attachment);
+  void leave(AttachedThread& attachment);
   /// Frees this system thread's attachments that have no Thread any more.
   static void forgetDismissed();
 
@@ -52,14 +52,14 @@ class Gate {
 
  private:
   struct ThreadEnd;
-  static void releaseHostThread(Attachment& attachment);
+  static void releaseHostThread(AttachedThread& attachment);
 
   World& world_;
   ThreadLimits limits_;
   std::atomic<bool> closing_{false};
   std::mutex mutex_;
   std::condition_variable someoneLeft_;
-  std::vector<Attachment*> attachments_;
+  std::vector<AttachedThread*> attachments_;
   std::size_t countedThreads_ = 0;
   std::uint32_t lastId_ = 0;
 };

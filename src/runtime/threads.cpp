@@ -30,14 +30,14 @@ class Threads::Started {
   explicit Started(UncaughtHandler onUncaught) : onUncaught_(std::move(onUncaught)) {}
 
   /// Takes `attachment` unless it throws.
-  void spawn(std::unique_ptr<Attachment>& attachment, Launch launch) {
+  void spawn(std::unique_ptr<AttachedThread>& attachment, Launch launch) {
     boost::thread::attributes attributes;
     attributes.set_stack_size(kNativeStackBytes);
     const std::lock_guard guard(mutex_);
     const auto entry = running_.emplace(running_.end());
     try {
       *entry = boost::thread(attributes, [this, entry, taken = attachment.get(), launch = std::move(launch)]() mutable {
-        main(std::unique_ptr<Attachment>(taken), std::move(launch), entry);
+        main(std::unique_ptr<AttachedThread>(taken), std::move(launch), entry);
       });
       static_cast<void>(attachment.release());
     } catch (const boost::thread_resource_error& error) {
@@ -65,10 +65,10 @@ class Threads::Started {
  private:
   using List = std::list<boost::thread>;
 
-  void main(std::unique_ptr<Attachment> owned, Launch launch, List::iterator entry) {
+  void main(std::unique_ptr<AttachedThread> owned, Launch launch, List::iterator entry) {
     blockSignals();
-    Attachment& attachment = *owned;
-    Gate::adopt(std::move(owned));
+    AttachedThread& attachment = *owned;
+    ThreadRegistry::adopt(std::move(owned));
     runStep(*attachment.thread, [&](Thread& thread) { launch.body(thread); });
     runStep(*attachment.thread, [&](Thread& thread) {
       const ExemptScope exempt(thread);
@@ -80,8 +80,8 @@ class Threads::Started {
       finished_.splice(finished_.end(), running_, entry);
     }
     // From here on, the Runtime and this object may be gone.
-    attachment.gate->dismiss(attachment);
-    attachment.gate->leave(attachment);
+    attachment.threadRegistry->dismiss(attachment);
+    attachment.threadRegistry->leave(attachment);
   }
 
   void runStep(Thread& thread, FunctionRef<void(Thread&)> step) const {
@@ -107,7 +107,8 @@ class Threads::Started {
 };
 
 Threads::Threads(World& world, const ThreadLimits& limits, UncaughtHandler onUncaught)
-    : gate_(std::make_shared<Gate>(world, limits)), started_(std::make_unique<Started>(std::move(onUncaught))) {}
+    : threadRegistry_(std::make_shared<ThreadRegistry>(world, limits)),
+      started_(std::make_unique<Started>(std::move(onUncaught))) {}
 
 Threads::~Threads() { close(); }
 
@@ -116,23 +117,24 @@ void Threads::start(Thread& starter, Launch launch) {
     const SafeRegion safe(starter);
     started_->joinFinished();
   }
-  std::unique_ptr<Attachment> attachment(new Attachment{.gate = gate_, .depth = 1, .holdsUpExit = !launch.isDaemon});
-  gate_->admit(*attachment, launch.role, launch.stackBytes);
+  std::unique_ptr<AttachedThread> attachment(
+      new AttachedThread{.threadRegistry = threadRegistry_, .depth = 1, .holdsUpExit = !launch.isDaemon});
+  threadRegistry_->admit(*attachment, launch.role, launch.stackBytes);
   attachment->thread->object = launch.object;
   if (launch.object != nullptr) launch.object->setPeer(attachment->thread.get());
   try {
     started_->spawn(attachment, std::move(launch));
   } catch (...) {
-    gate_->dismiss(*attachment);
+    threadRegistry_->dismiss(*attachment);
     throw;
   }
 }
 
-void Threads::withThread(Ref object, FunctionRef<void(Thread&)> action) { gate_->withThread(object, action); }
-void Threads::forEach(FunctionRef<void(Thread&)> action) { gate_->forEach(action); }
+void Threads::withThread(Ref object, FunctionRef<void(Thread&)> action) { threadRegistry_->withThread(object, action); }
+void Threads::forEach(FunctionRef<void(Thread&)> action) { threadRegistry_->forEach(action); }
 
 void Threads::awaitNonDaemons(Thread& waiter, FunctionRef<bool()> stop) {
-  waiter.waitUntil(this, [&] { return stop() || !gate_->hasNonDaemons(); });
+  waiter.waitUntil(this, [&] { return stop() || !threadRegistry_->hasNonDaemons(); });
 }
 
 void Threads::cancelAll() {
@@ -142,18 +144,18 @@ void Threads::cancelAll() {
 }
 
 void Threads::close() {
-  gate_->close();
+  threadRegistry_->close();
   started_->joinFinished();
-  Gate::forgetDismissed();
+  ThreadRegistry::forgetDismissed();
 }
 
-bool Threads::isClosing() const { return gate_->isClosing(); }
+bool Threads::isClosing() const { return threadRegistry_->isClosing(); }
 
 bool Threads::closeLaterIfInside(std::shared_ptr<void> owner) {
-  Attachment* own = gate_->ownAttachment();
+  AttachedThread* own = threadRegistry_->ownAttachment();
   if (own == nullptr || !own->inside) return false;
   own->dropWhenOutside = std::move(owner);
-  gate_->beginClosing();
+  threadRegistry_->beginClosing();
   return true;
 }
 

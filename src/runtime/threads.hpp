@@ -9,8 +9,8 @@
 namespace classload::vm {
 
 /// The way into a Runtime. Handles share it, so it outlives the Runtime, and then refuses them.
-class Gate;
-struct Attachment;
+class ThreadRegistry;
+struct AttachedThread;
 
 /// All threads of one Runtime. Thread-safe.
 class Threads {
@@ -22,7 +22,7 @@ class Threads {
   /// Closes, if that has not been done.
   ~Threads();
 
-  const std::shared_ptr<Gate>& gate() const { return gate_; }
+  const std::shared_ptr<ThreadRegistry>& threadRegistry() const { return threadRegistry_; }
 
   struct Launch {
     /// The java.lang.Thread, or null. It becomes Thread::object, and its peer is set before start() returns.
@@ -61,7 +61,7 @@ class Threads {
  private:
   class Started;
 
-  std::shared_ptr<Gate> gate_;
+  std::shared_ptr<ThreadRegistry> threadRegistry_;
   std::unique_ptr<Started> started_;
 };
 
@@ -69,22 +69,23 @@ class Threads {
 /// the count for the limits on instructions and time. Throws RuntimeClosed.
 class HostCall {
  public:
-  explicit HostCall(const std::shared_ptr<Gate>& gate) : stay_(gate), running_(thread()), scope_(thread()) {}
+  explicit HostCall(const std::shared_ptr<ThreadRegistry>& threadRegistry)
+      : entry_(threadRegistry), running_(thread()), scope_(thread()) {}
 
-  Thread& thread() const { return *stay_.thread; }
+  Thread& thread() const { return *entry_.thread; }
 
  private:
-  struct Stay {
-    explicit Stay(const std::shared_ptr<Gate>& gate);
-    Stay(const Stay&) = delete;
-    Stay& operator=(const Stay&) = delete;
-    ~Stay();
+  struct Entry {
+    explicit Entry(const std::shared_ptr<ThreadRegistry>& threadRegistry);
+    Entry(const Entry&) = delete;
+    Entry& operator=(const Entry&) = delete;
+    ~Entry();
 
-    Attachment* attachment;
+    AttachedThread* attachment;
     Thread* thread;
   };
 
-  Stay stay_;
+  Entry entry_;
   RunningRegion running_;
   LocalScope scope_;
 };

@@ -33,7 +33,7 @@ Ref fieldOfThrowable(Thread& thread, Ref throwable, std::string_view name) {
 
 [[noreturn]] void raiseAsClassOf(Ref throwable, Parts parts) {
   for (const RuntimeClass* type = &throwable->type(); type != nullptr; type = type->superclass) {
-    if (type->isTrusted) raiseIfKnown(type->binaryName(), parts);
+    if (type->isJdkCode) raiseIfKnown(type->binaryName(), parts);
   }
   throw JavaException(std::move(parts));
 }
@@ -66,7 +66,7 @@ Parts describe(Thread& thread, Ref throwable, Detail detail, std::vector<Ref> ou
     outer.push_back(throwable);
     parts.cause = std::make_shared<JavaException>(describe(thread, cause, detail, std::move(outer)));
   }
-  parts.account = thread.accounts().find(thread, throwable);
+  parts.account = thread.errorAccounts().find(thread, throwable);
   if (full) parts.stackTrace = thread.world().library->stackTraceOf(thread, throwable);
   return parts;
 }
@@ -115,7 +115,7 @@ Ref makeThrowable(Thread& thread, const JavaException& error) {
   const bool hasMessage = !message.empty() || type->name == "java/lang/ClassNotFoundException";
   Ref made =
       thread.world().library->newThrowable(thread, *type, hasMessage ? newString(thread, message) : nullptr, cause);
-  if (!error.account().empty()) thread.accounts().add(thread, made, error.account());
+  if (!error.account().empty()) thread.errorAccounts().add(thread, made, error.account());
   return made;
 }
 

@@ -18,7 +18,7 @@ std::string declaredName(const Bytes& content, const std::string& location) {
   const vm::ParseOptions options{.nameForErrors = location,
                                  .highestMajorVersion = std::numeric_limits<std::uint16_t>::max(),
                                  .previewEnabled = true,
-                                 .trusted = true};
+                                 .skipsFormatChecks = true};
   try {
     return vm::modifiedToUtf8(vm::parseClassFile(content, options, arena, symbols).name());
   } catch (const LinkageError& error) {

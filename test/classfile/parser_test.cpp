@@ -434,8 +434,8 @@ TEST_CASE("a circular or contradictory InnerClasses attribute is ignored") {
   CHECK(Parsed(classWith(withInnerClasses("A", "C", 0)))->innerClasses().empty());
 }
 
-TEST_CASE("the names in a trusted class are not checked") {
-  CHECK(verdictOn(classWith(withField(0, "a.b")), {.trusted = true}) == "ok");
+TEST_CASE("names are not checked where format checks are skipped") {
+  CHECK(verdictOn(classWith(withField(0, "a.b")), {.skipsFormatChecks = true}) == "ok");
 }
 
 TEST_CASE("a module descriptor is decoded") {

@@ -28,8 +28,8 @@ std::shared_ptr<UrlClassLoader> makeTomcatLoader(std::string name, std::shared_p
 TomcatTree TomcatTree::open(const std::shared_ptr<ClassLoader>& parent, const std::string& base,
                             const TomcatOptions& options) {
   if (!parent) throw Error("the Tomcat tree has a null parent");
-  const std::string javaHome =
-      vm::enter(vm::gateOf(*parent), [](vm::Thread& thread) { return vm::Machine::of(thread).javaHome(); });
+  const std::string javaHome = vm::enter(vm::threadRegistryOf(*parent),
+                                         [](vm::Thread& thread) { return vm::RuntimeParts::of(thread).javaHome(); });
   TomcatTree tree;
   const vm::TomcatBase folder(base, options, javaHome, tree.warnings);
   const auto loaderBelow = [&](const std::shared_ptr<ClassLoader>& above,

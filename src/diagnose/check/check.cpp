@@ -21,7 +21,7 @@ using PublicLoaders = std::vector<std::shared_ptr<ClassLoader>>;
 class Check {
  public:
   Check(const PublicLoaders& loaders, const CheckOptions& options)
-      : loaders_(loaders), options_(options), gate_(gateOf(*loaders.front())) {}
+      : loaders_(loaders), options_(options), threadRegistry_(threadRegistryOf(*loaders.front())) {}
 
   CheckReport run() && {
     if (!options_.entryClasses.empty()) findReachable();
@@ -29,7 +29,7 @@ class Check {
     ClassScan scan(options_.stage, reachable_ ? &*reachable_ : nullptr);
     forEachInParallel(subjects_.size(), options_.jobs, options_.onProgress, [&](std::size_t index) {
       Subject& subject = subjects_[index];
-      subject.result = enter(gate_, [&](Thread& thread) {
+      subject.result = enter(threadRegistry_, [&](Thread& thread) {
         const ContextLoaderScope context(thread, *subject.loader);
         return scan.scan(thread, *subject.loader, subject.name);
       });
@@ -66,7 +66,7 @@ class Check {
       }
       if (unloadableEntries_.size() + entries.size() == before) throw Error("no loader has the entry class " + name);
     }
-    enter(gate_, [&](Thread& thread) {
+    enter(threadRegistry_, [&](Thread& thread) {
       std::vector<RuntimeClass*> roots;
       roots.reserve(entries.size());
       for (const Class& entry : entries) roots.push_back(&targetOf(thread, entry));
@@ -83,7 +83,7 @@ class Check {
   void listSubjects() {
     for (std::size_t index = 0; index < loaders_.size(); ++index) {
       std::vector<std::string> names = listClasses(*loaders_[index]);
-      enter(gate_, [&](Thread& thread) {
+      enter(threadRegistry_, [&](Thread& thread) {
         Loader& loader = targetOf(thread, *loaders_[index]);
         subjects_.reserve(subjects_.size() + names.size());
         for (std::string& name : names) {
@@ -94,7 +94,7 @@ class Check {
   }
 
   void runInitializers() {
-    InitializerRun run(gate_);
+    InitializerRun run(threadRegistry_);
     for (const Subject& subject : subjects_) {
       for (const Problem& problem : subject.result.problems) run.expect(problem);
     }
@@ -130,7 +130,7 @@ class Check {
       }
     }
     if (options_.verdictsOnly) return;
-    report_.findings = enter(gate_, [&](Thread& thread) { return groupByCause(thread, problems); });
+    report_.findings = enter(threadRegistry_, [&](Thread& thread) { return groupByCause(thread, problems); });
   }
 
   void reportWarnings() {
@@ -142,7 +142,7 @@ class Check {
         if (subject.result.type != nullptr) roots.push_back(subject.result.type);
       }
       const std::vector<Finding> cycles =
-          enter(gate_, [&](Thread& thread) { return findInitializerCycles(thread, roots); });
+          enter(threadRegistry_, [&](Thread& thread) { return findInitializerCycles(thread, roots); });
       warnings.insert(warnings.begin(), cycles.begin(), cycles.end());
     }
     for (Finding& warning : warnings) {
@@ -156,7 +156,7 @@ class Check {
 
   const PublicLoaders& loaders_;
   const CheckOptions& options_;
-  std::shared_ptr<Gate> gate_;
+  std::shared_ptr<ThreadRegistry> threadRegistry_;
   std::optional<Reachability> reachable_;
   std::vector<std::string> unloadableEntries_;
   std::vector<Subject> subjects_;

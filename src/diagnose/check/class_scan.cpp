@@ -56,8 +56,8 @@ std::uint16_t bitOf(const Reference& reference) {
 
 Use useOf(const RuntimeMethod& method, std::size_t offset) {
   const RuntimeClass& owner = *method.owner;
-  return {owner.binaryName(), modifiedToUtf8(method.name()), modifiedToUtf8(owner.file->sourceFile()),
-          owner.file->lineAt(*method.info, offset), placeOf(owner)};
+  return {owner.binaryName(), modifiedToUtf8(method.name()), modifiedToUtf8(owner.file.keepWhole().sourceFile()),
+          owner.file.keepWhole().lineAt(*method.info, offset), placeOf(owner)};
 }
 
 std::optional<JavaException> ClassScan::failureToLink(Mutator& mutator, RuntimeClass& type) {
@@ -95,7 +95,7 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
 
   Result result{type, {}};
   if (stage_ < CheckStage::Resolve || type->origin->isClassLibrary) return result;
-  std::vector<std::uint16_t> sound(type->file->pool.size());
+  std::vector<std::uint16_t> sound(type->file.keepWhole().pool.size());
   for (RuntimeMethod& method : type->methods) {
     if (reachable_ == nullptr || reachable_->has(method)) scanCode(mutator, method, sound, result.problems);
   }
@@ -106,7 +106,7 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
 
 void ClassScan::scanCode(Mutator& mutator, RuntimeMethod& method, std::vector<std::uint16_t>& sound,
                          std::vector<Problem>& problems) {
-  const ConstantPool& pool = method.owner->file->pool;
+  const ConstantPool& pool = method.owner->file.keepWhole().pool;
   // The constructor call that belongs to a failed `new` is never reached.
   std::vector<std::string_view> neverMade;
   forEachReference(method, [&](const Reference& reference) {
@@ -132,7 +132,7 @@ std::optional<Problem> ClassScan::problemOf(Mutator& mutator, RuntimeMethod& met
       failureOf(mutator, [&] { target = resolveReference(mutator, method, reference); });
   if (!failure) {
     RuntimeClass* linked = target.initialized != nullptr ? target.initialized : target.named;
-    if (linked->isTrusted || (target.initialized == nullptr && target.method == nullptr)) return std::nullopt;
+    if (linked->isJdkCode || (target.initialized == nullptr && target.method == nullptr)) return std::nullopt;
     failure = failureToLink(mutator, *linked);
     if (!failure) return std::nullopt;
     return Problem{Step::Class, *failure, linked->binaryName(), useOf(method, reference.offset), &user.loader()};
@@ -155,7 +155,7 @@ std::optional<Problem> ClassScan::problemOf(Mutator& mutator, RuntimeMethod& met
                   named};
   if (named != nullptr && (reference.isField() || reference.isCall()) &&
       accessTo(*named, user) == ClassAccess::Allowed) {
-    problem.member = user.file->pool.nameAndType(user.file->pool.second(reference.index));
+    problem.member = user.file.keepWhole().pool.nameAndType(user.file.keepWhole().pool.second(reference.index));
     problem.item = nameOfMember(*named, problem.member);
   }
   return problem;

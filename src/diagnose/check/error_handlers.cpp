@@ -43,7 +43,7 @@ bool alwaysRethrows(ByteSpan code, std::size_t start) {
 }  // namespace
 
 bool isUnderHandlerFor(Mutator& mutator, const RuntimeMethod& method, std::size_t offset, const JavaException& error) {
-  const ClassFile& file = *method.owner->file;
+  const ClassFile& file = method.owner->file.keepWhole();
   const Code code = file.code(*method.info);
   for (std::size_t i = 0; i < code.handlerCount(); ++i) {
     const ExceptionHandler handler = code.handler(i);

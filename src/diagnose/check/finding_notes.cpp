@@ -35,7 +35,7 @@ Notes onMissingMember(Mutator& mutator, const Problem& problem) {
   std::set<std::string> told;
   for (const auto& group : {named.lineage, named.allInterfaces}) {
     for (const RuntimeClass* owner : group) {
-      for (const Copy& copy : owner->isTrusted&& owner != &named
+      for (const Copy& copy : owner->isJdkCode&& owner != &named
                                   ? std::vector<Copy>()
                                   : copiesOf(mutator, *problem.loader, owner->binaryName())) {
         if (copy.element == owner->origin->element || !declares(mutator, copy.bytes, problem.member)) continue;
@@ -66,7 +66,7 @@ Notes onMissingClass(Mutator& mutator, const Problem& problem) {
     loaders += concat(loaders.empty() ? "" : ", ", loader->name());
   }
   Notes notes{{"not found by", "the loaders " + loaders}};
-  for (std::string& hint : Machine::of(mutator).nearMisses().find(mutator, problem.item)) {
+  for (std::string& hint : RuntimeParts::of(mutator).nearMisses().find(mutator, problem.item)) {
     notes.push_back({"near miss", concat(problem.item, ": ", hint)});
   }
   return notes;

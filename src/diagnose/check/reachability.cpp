@@ -29,7 +29,7 @@ Reachability::Reachability(Mutator& mutator, const std::vector<RuntimeClass*>& e
 }
 
 bool Reachability::mayBeCalled(const RuntimeMethod& method) const {
-  return method.owner->isTrusted || called_.contains({method.name(), method.descriptor()});
+  return method.owner->isJdkCode || called_.contains({method.name(), method.descriptor()});
 }
 
 void Reachability::reachClass(RuntimeClass& type) {
@@ -51,14 +51,14 @@ void Reachability::initialize(RuntimeClass& type) {
 }
 
 void Reachability::instantiate(RuntimeClass& type) {
-  if (type.isTrusted || !instantiated_.insert(&type).second) return;
+  if (type.isJdkCode || !instantiated_.insert(&type).second) return;
   forEachSupertype(type, [&](RuntimeClass& owner) {
-    if (owner.isTrusted) return;
+    if (owner.isJdkCode) return;
     for (RuntimeMethod& method : owner.methods) {
       if (method.flags().has(acc::kStatic | acc::kPrivate) || method.isConstructor()) continue;
       bool isCallback = false;
       forEachSupertype(type, [&](const RuntimeClass& other) {
-        isCallback |= other.isTrusted && other.findMethod(method.name(), method.descriptor()) != nullptr;
+        isCallback |= other.isJdkCode && other.findMethod(method.name(), method.descriptor()) != nullptr;
       });
       if (isCallback) {
         reach(method);

@@ -79,8 +79,8 @@ class Walk {
 
 void forEachReference(const RuntimeMethod& method, FunctionRef<void(const Reference&)> visit) {
   if (method.info->codeAt == 0) return;
-  const Code code = method.owner->file->code(*method.info);
-  Walk walk(*method.owner->file, visit);
+  const Code code = method.owner->file.keepWhole().code(*method.info);
+  Walk walk(method.owner->file.keepWhole(), visit);
   for (std::size_t offset = 0; offset < code.bytecode.size(); offset += instructionLength(code.bytecode, offset)) {
     const std::uint8_t* at = &code.bytecode[offset];
     switch (opcodeInfo(Opcode{*at}).format) {
@@ -111,7 +111,7 @@ Target resolveReference(Mutator& mutator, RuntimeMethod& user, const Reference& 
   }
   if (!reference.isField() && !reference.isCall()) return {&resolveClass(mutator, owner, reference.index)};
 
-  RuntimeClass& named = resolveClass(mutator, owner, owner.file->pool.first(reference.index));
+  RuntimeClass& named = resolveClass(mutator, owner, owner.file.keepWhole().pool.first(reference.index));
   if (reference.isField()) {
     const RuntimeField& field = linkFieldAccess(mutator, user, opcode, reference.index);
     return {&named, nullptr, field.flags().isStatic() ? field.owner : nullptr};
@@ -132,7 +132,7 @@ Target tryResolveReference(Mutator& mutator, RuntimeMethod& user, const Referenc
 }
 
 bool isLinkableGuest(Mutator& mutator, RuntimeClass& type) {
-  if (type.isTrusted || type.file == nullptr) return false;
+  if (type.isJdkCode || !type.file.exists()) return false;
   try {
     linkClass(mutator, type);
     return true;

@@ -34,7 +34,8 @@ Explanation explain(ClassLoader& loader, std::string_view className) {
     const vm::OwnEvents events(thread.world().events);
     try {
       const vm::RuntimeClass& found = vm::targetOf(thread, loader.loadClass(className));
-      winner = {vm::placeOf(found), found.file != nullptr ? found.file->bytes : Bytes(), found.origin->element};
+      winner = {vm::placeOf(found), found.file.exists() ? found.file.keepWhole().bytes : Bytes(),
+                found.origin->element};
     } catch (const JavaException& error) {
       result.error = error;
     }

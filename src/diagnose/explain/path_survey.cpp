@@ -78,7 +78,7 @@ class ConflictSearch {
     const RuntimeClass* loaded = winnerOf(name);
     // Of a class that does not load, the first copy is the one that was tried.
     const Copy winner =
-        loaded != nullptr ? Copy{placeOf(*loaded), loaded->file->bytes, loaded->origin->element} : copies[0];
+        loaded != nullptr ? Copy{placeOf(*loaded), loaded->file.keepWhole().bytes, loaded->origin->element} : copies[0];
     for (const Copy& copy : copies) {
       if (copy.element == winner.element || copy.bytes == winner.bytes) continue;
       Conflict& conflict = conflicts[{winner.place.text(), copy.place.text()}];

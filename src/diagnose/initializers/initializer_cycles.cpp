@@ -17,8 +17,8 @@ constexpr std::size_t kNone = SIZE_MAX;
 
 /// Whether code outside could be the first to use it. The bodies of enum constants and holder classes are not.
 bool canBeUsedFirst(const RuntimeClass& type) {
-  for (const InnerClass& inner : type.file->innerClasses()) {
-    if (inner.inner == type.file->thisClass && (inner.outer == 0 || inner.flags.isPrivate())) return false;
+  for (const InnerClass& inner : type.file.keepWhole().innerClasses()) {
+    if (inner.inner == type.file.keepWhole().thisClass && (inner.outer == 0 || inner.flags.isPrivate())) return false;
   }
   const auto isOpen = [](AccessFlags flags) { return !flags.has(acc::kPrivate | acc::kSynthetic); };
   return std::any_of(type.fields.begin(), type.fields.end(),
@@ -78,7 +78,7 @@ class NeedGraph {
 
   void addEdges(Mutator& mutator, std::size_t node) {
     const auto need = [&](RuntimeClass* type, RuntimeMethod* method, std::uint16_t offset) {
-      if (type == nullptr || type->isTrusted) return;
+      if (type == nullptr || type->isJdkCode) return;
       const std::size_t target = nodeOf(type, method);
       nodes_[node].edges.push_back({target, offset});
     };

@@ -70,10 +70,10 @@ Problem InitializerRun::rootOf(Mutator& mutator, Problem problem) const {
 
 std::optional<Problem> InitializerRun::initialize(Loader& loader, RuntimeClass& type) {
   const WatchedInitialization watched =
-      initializeAndWatch(enter(gate_, [&](Thread& thread) { return handleOf(thread, type); }));
+      initializeAndWatch(enter(threadRegistry_, [&](Thread& thread) { return handleOf(thread, type); }));
   if (!watched.failure) return std::nullopt;
   const std::string first = watched.failedClasses.empty() ? type.binaryName() : watched.failedClasses.front();
-  Problem problem = enter(gate_, [&](Thread& thread) {
+  Problem problem = enter(threadRegistry_, [&](Thread& thread) {
     return rootOf(thread, {Problem::Step::Initialization, *watched.failure, first, {}, &loader});
   });
   problem.isHandled = false;

@@ -6,12 +6,13 @@
 
 namespace classload::vm {
 
-class Gate;
+class ThreadRegistry;
 
 /// Initializes classes in turn, and traces each failure to its root cause.
 class InitializerRun {
  public:
-  explicit InitializerRun(std::shared_ptr<Gate> gate) : gate_(std::move(gate)) {}
+  explicit InitializerRun(std::shared_ptr<ThreadRegistry> threadRegistry)
+      : threadRegistry_(std::move(threadRegistry)) {}
 
   /// An initializer that fails with the error of `problem` will be one more use of it, not a finding of its own.
   void expect(const Problem& problem);
@@ -25,7 +26,7 @@ class InitializerRun {
   static const Problem* find(const Problems& problems, const Loader& loader, const std::string& key);
   Problem rootOf(Mutator& mutator, Problem problem) const;
 
-  std::shared_ptr<Gate> gate_;
+  std::shared_ptr<ThreadRegistry> threadRegistry_;
   Problems byError_;
   Problems byFailedClass_;
 };

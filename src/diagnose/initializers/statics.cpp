@@ -99,7 +99,7 @@ classload::StaticsReport classload::watchInitialization(const Class& type) {
   StaticsReport report;
   vm::enterWith(type, [&](vm::Thread& thread, vm::RuntimeClass& target) {
     vm::linkClass(thread, target);
-    if (target.file != nullptr) vm::prepareStringConstants(thread, target);
+    if (target.file.exists()) vm::prepareStringConstants(thread, target);
     vm::readValues(target, report.fields, &StaticValue::prepared);
   });
   vm::WatchedInitialization watched = vm::initializeAndWatch(type);

@@ -23,7 +23,7 @@ std::optional<JavaException> tryToInitialize(const Class& type) {
 }  // namespace
 
 WatchedInitialization initializeAndWatch(const Class& type) {
-  return enter(gateOf(type), [&](Thread& thread) {
+  return enter(threadRegistryOf(type), [&](Thread& thread) {
     const OwnEvents events(thread.world().events);
     WatchedInitialization result{.failure = tryToInitialize(type)};
     std::vector<std::size_t> open;

@@ -31,7 +31,7 @@ void define(Thread& thread, const BundledClass& bundled, std::initializer_list<N
       .returnValue('V');
   for (const NativeMethod& method : methods)
     out.addMethod(method.access | acc::kNative, method.name, method.descriptor);
-  defineClass(thread, bootstrap, {.name = bundled.name, .bytes = out.finish(), .trusted = true});
+  defineClass(thread, bootstrap, {.name = bundled.name, .bytes = out.finish(), .isJdkCode = true});
 }
 
 }  // namespace

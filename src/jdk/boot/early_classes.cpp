@@ -75,7 +75,7 @@ bool hasJarOnClassPath(const Thread& thread) {
 }
 
 bool isEarly(const Thread& thread, const RuntimeClass& type) {
-  if (!type.isTrusted) return false;
+  if (!type.isJdkCode) return false;
   // It went with the security manager, and a program on a later JDK can still set java.security.debug.
   if (type.name == "sun/security/util/Debug") return Jdk::of(thread).version() < 24;
   const std::string_view name = type.name;
@@ -92,7 +92,7 @@ void initializeIfEarly(Thread& thread, RuntimeClass& type) {
 bool isInEarlyInitializer(const Thread& thread) {
   bool isFound = false;
   thread.walkFrames([&](const FrameInfo& frame) {
-    if (frame.method->name() != "<clinit>") return frame.method->owner->isTrusted;
+    if (frame.method->name() != "<clinit>") return frame.method->owner->isJdkCode;
     isFound = isEarly(thread, *frame.method->owner);
     return false;
   });

@@ -31,7 +31,7 @@ FoundResource read(Thread& thread, Ref url) {
 
   const std::span<const std::uint8_t> content = array->elements<std::uint8_t>();
   std::string location = toUtf8(requireNonNull(callVirtual<Ref>(thread, url, "toString", {})));
-  const bool hasJdkHandler = getField(thread, url, "handler")->type().isTrusted;
+  const bool hasJdkHandler = getField(thread, url, "handler")->type().isJdkCode;
   return {std::vector(content.begin(), content.end()), location, hasJdkHandler ? location : ""};
 }
 

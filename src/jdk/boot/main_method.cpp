@@ -40,8 +40,8 @@ void loadSignature(Thread& thread, const RuntimeMethod& method) {
   RuntimeClass& owner = *method.owner;
   for (const std::string_view type : parameterTypes(method.descriptor())) loadType(thread, owner, type);
   loadType(thread, owner, returnType(method.descriptor()));
-  for (const std::uint16_t thrown : owner.file->declaredExceptions(*method.info)) {
-    loadClass(thread, owner.loader(), owner.file->pool.className(thrown), &owner);
+  for (const std::uint16_t thrown : owner.file.keepWhole().declaredExceptions(*method.info)) {
+    loadClass(thread, owner.loader(), owner.file.keepWhole().pool.className(thrown), &owner);
   }
 }
 
@@ -49,7 +49,7 @@ RuntimeMethod* findDeclared(Thread& thread, const RuntimeClass& type, std::strin
   RuntimeMethod* found = nullptr;
   for (RuntimeMethod& method : type.methods) {
     if (method.name().text().starts_with('<') || (publicOnly && !method.flags().isPublic())) continue;
-    if (!type.isTrusted) loadSignature(thread, method);
+    if (!type.isJdkCode) loadSignature(thread, method);
     if (method.name() == "main" && method.descriptor().text().starts_with(parameters)) found = &method;
   }
   return found;

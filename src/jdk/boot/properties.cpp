@@ -49,7 +49,7 @@ void addVm(Properties& properties, const JdkSettings& settings) {
                      {"java.vm.name", "classload"},
                      {"java.vm.vendor", "classload"},
                      {"java.vm.info", "interpreted mode"},
-                     {"java.vm.specification.name", "Java Virtual Machine Specification"},
+                     {"java.vm.specification.name", "Java Virtual RuntimeParts Specification"},
                      {"java.vm.specification.vendor", "Oracle Corporation"},
                      {"java.vm.specification.version", concat(settings.version)},
                      {"jdk.debug", "release"}});

@@ -98,7 +98,7 @@ bool isAskedByGuest(const Thread& thread) {
     asker = frame.method->owner;
     return asker->name == "java/lang/ClassLoader";
   });
-  return asker != nullptr && !asker->isTrusted;
+  return asker != nullptr && !asker->isJdkCode;
 }
 
 bool makeSystemLoader(Thread& thread, RuntimeField& /*field*/) {
@@ -147,7 +147,7 @@ constexpr Guard kGuards[] = {
 };
 
 const Guard* guardOf(const RuntimeField& field) {
-  if (field.type != 'L' || !field.flags().isStatic() || !field.owner->isTrusted) return nullptr;
+  if (field.type != 'L' || !field.flags().isStatic() || !field.owner->isJdkCode) return nullptr;
   for (const Guard& guard : kGuards) {
     if (field.name() == guard.field && field.owner->name == guard.className) return &guard;
   }

@@ -33,7 +33,8 @@ Ref staticArguments(Thread& thread, RuntimeClass& user, const std::vector<std::u
   std::vector<Ref> arguments;
   arguments.reserve(indexes.size());
   for (const std::uint16_t index : indexes) {
-    arguments.push_back(box(thread, typeOfConstant(user.file->pool, index), loadConstant(thread, user, index)));
+    arguments.push_back(
+        box(thread, typeOfConstant(user.file.keepWhole().pool, index), loadConstant(thread, user, index)));
   }
   return newArrayOf(thread, kObject, arguments);
 }
@@ -41,8 +42,8 @@ Ref staticArguments(Thread& thread, RuntimeClass& user, const std::vector<std::u
 // Resolves the parts of a dynamic entry in the order of JVMS 5.4.3.6, and has the JDK call its bootstrap method.
 // `appendixBox` is null for a constant.
 Ref callBootstrapMethod(Thread& thread, RuntimeClass& user, std::uint16_t index, Ref appendixBox) {
-  const DynamicRef entry = user.file->pool.dynamic(index);
-  const BootstrapMethod bootstrap = user.file->bootstrapMethod(entry.bootstrapIndex);
+  const DynamicRef entry = user.file.keepWhole().pool.dynamic(index);
+  const BootstrapMethod bootstrap = user.file.keepWhole().bootstrapMethod(entry.bootstrapIndex);
   const bool isCallSite = appendixBox != nullptr;
   std::vector<Slot> arguments{Slot::of(mirrorOf(thread, user)), loadConstant(thread, user, bootstrap.methodHandle),
                               Slot::of(internedString(thread, entry.name))};
@@ -74,7 +75,7 @@ CallTarget targetOf(Thread& thread, Ref memberName, Ref appendixBox) {
 }
 
 void checkTagFits(const RuntimeClass& user, std::uint16_t index, std::uint16_t memberIndex, const RuntimeClass& named) {
-  const ConstantPool& pool = user.file->pool;
+  const ConstantPool& pool = user.file.keepWhole().pool;
   if ((pool.tag(memberIndex) == Tag::InterfaceMethodref) == named.isInterface()) return;
   const MemberRef member = pool.member(memberIndex);
   throw IncompatibleClassChangeError(
@@ -102,8 +103,8 @@ CallTarget linkPolymorphicCallInJava(Thread& thread, RuntimeClass& user, const R
 }
 
 Ref makeMethodHandleConstant(Thread& thread, RuntimeClass& user, std::uint16_t index) {
-  const auto [kind, memberIndex] = user.file->pool.methodHandle(index);
-  const MemberRef member = user.file->pool.member(memberIndex);
+  const auto [kind, memberIndex] = user.file.keepWhole().pool.methodHandle(index);
+  const MemberRef member = user.file.keepWhole().pool.member(memberIndex);
   RuntimeClass& named = resolveClass(thread, user, member.classIndex);
 
   // The JDK resolves the member again, but it is this time that gives the errors of an instruction.
@@ -123,7 +124,7 @@ Ref makeMethodHandleConstant(Thread& thread, RuntimeClass& user, std::uint16_t i
 
 Slot makeDynamicConstant(Thread& thread, RuntimeClass& user, std::uint16_t index) {
   Ref result = bootstrap(thread, user, index, nullptr);
-  const char type = typeOfConstant(user.file->pool, index);
+  const char type = typeOfConstant(user.file.keepWhole().pool, index);
   if (isReference(type)) return Slot::of(result);
   const std::optional<Slot> value = unbox(result, type);
   if (!value) throwJava("java.lang.InternalError", "a dynamic constant of a primitive type is not properly boxed");

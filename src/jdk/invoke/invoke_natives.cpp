@@ -41,7 +41,7 @@ CallTarget Jdk::linkPolymorphicCall(Thread& thread, RuntimeClass& caller, Runtim
 }
 
 Slot Jdk::makeConstant(Thread& thread, RuntimeClass& user, std::uint16_t index) {
-  const ConstantPool& pool = user.file->pool;
+  const ConstantPool& pool = user.file.keepWhole().pool;
   switch (pool.tag(index)) {
     case Tag::MethodType: return Slot::of(methodTypeFor(thread, resolveShape(thread, user, pool.methodType(index))));
     case Tag::MethodHandle: return Slot::of(makeMethodHandleConstant(thread, user, index));

@@ -55,14 +55,14 @@ const KnownBootstrap* recognize(const ConstantPool& pool, MethodHandleRef handle
 }  // namespace
 
 std::optional<CallTarget> linkKnownBootstrap(Thread& thread, RuntimeClass& caller, std::uint16_t index) {
-  const ConstantPool& pool = caller.file->pool;
+  const ConstantPool& pool = caller.file.keepWhole().pool;
   const DynamicRef entry = pool.dynamic(index);
-  BootstrapMethod bootstrap = caller.file->bootstrapMethod(entry.bootstrapIndex);
+  BootstrapMethod bootstrap = caller.file.keepWhole().bootstrapMethod(entry.bootstrapIndex);
   const MethodHandleRef handle = pool.methodHandle(bootstrap.methodHandle);
   const KnownBootstrap* known = recognize(pool, handle, Jdk::of(thread).version());
   if (known == nullptr) return std::nullopt;
   // A loader may refuse its classes the bootstrap method's.
-  if (!caller.isTrusted) resolveClass(thread, caller, pool.member(handle.memberIndex).classIndex);
+  if (!caller.isJdkCode) resolveClass(thread, caller, pool.member(handle.memberIndex).classIndex);
   return known->link(thread, {caller, entry.name, entry.descriptor, std::move(bootstrap.arguments)});
 }
 

@@ -18,7 +18,7 @@ struct DynamicSite {
   /// The static arguments, as pool indexes.
   std::vector<std::uint16_t> arguments;
 
-  const ConstantPool& pool() const { return caller.file->pool; }
+  const ConstantPool& pool() const { return caller.file.keepWhole().pool; }
   bool hasArgument(std::size_t at, Tag tag) const { return at < arguments.size() && pool().tag(arguments[at]) == tag; }
 };
 

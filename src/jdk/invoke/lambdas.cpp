@@ -157,7 +157,7 @@ bool settleInterfaces(Thread& thread, LambdaPlan& plan) {
   const RuntimeClass& serializable = bootClass(thread, "java/io/Serializable");
   bool inheritsSerializable = false;
   for (const RuntimeClass* interface : plan.interfaces) {
-    if (!interface->isInterface() || interface->file->permittedSubclasses()) return false;
+    if (!interface->isInterface() || interface->file.keepWhole().permittedSubclasses()) return false;
     inheritsSerializable = inheritsSerializable || interface->isSubtypeOf(serializable);
   }
   if (plan.isSerializable && !inheritsSerializable) addInterface(plan, serializable);
@@ -171,7 +171,7 @@ RuntimeClass& defineLambdaClass(Thread& thread, RuntimeClass& caller, const Lamb
   Definition definition{.name = name, .bytes = writeLambdaClass(name, plan), .origin = *caller.origin};
   definition.origin.nestmate = &caller;
   definition.visibility = Visibility::HiddenStrong;
-  definition.trusted = true;
+  definition.isJdkCode = true;
   RuntimeClass& type = defineClass(thread, caller.loader(), std::move(definition));
   initializeClass(thread, type, "a lambda");
   return type;

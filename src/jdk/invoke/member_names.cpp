@@ -127,7 +127,7 @@ void resolveMember(Thread& thread, Ref self, RuntimeClass* user, bool addsConstr
 Ref resolve(Thread& thread, Ref self, Ref caller, std::int32_t lookupMode, bool isSpeculative) {
   if (requireNonNull(self)->peer<void>() != nullptr) return self;
   try {
-    RuntimeClass* user = caller != nullptr && classOf(caller).file != nullptr ? &classOf(caller) : nullptr;
+    RuntimeClass* user = caller != nullptr && classOf(caller).file.exists() ? &classOf(caller) : nullptr;
     resolveMember(thread, self, user, (lookupMode & kUnconditionalMode) == 0);
     return self;
   } catch (const LinkageError&) {

@@ -64,7 +64,7 @@ Slot selectLabel(Thread& thread, const Executable& self, Slot* arguments) {
 // `enumType` is null in a switch on types.
 std::optional<SwitchLabel> labelAt(Thread& thread, RuntimeClass& user, std::uint16_t index,
                                    const RuntimeClass* enumType) {
-  const Tag tag = user.file->pool.tag(index);
+  const Tag tag = user.file.keepWhole().pool.tag(index);
   if (tag == Tag::Class) {
     const RuntimeClass& type = resolveClass(thread, user, index);
     if (enumType == nullptr || &type == enumType) return SwitchLabel{SwitchLabel::Kind::Type, &type};

@@ -96,7 +96,7 @@ Slot toString(Thread& thread, const Executable& self, Slot* arguments) {
 }
 
 NativeFunction functionFor(const DynamicSite& site) {
-  const std::string receiver = descriptorOf(site.caller.file->name());
+  const std::string receiver = descriptorOf(site.caller.file.keepWhole().name());
   if (site.name == "equals" && site.descriptor == concat('(', receiver, "Ljava/lang/Object;)Z")) return equals;
   if (site.name == "hashCode" && site.descriptor == concat('(', receiver, ")I")) return hashCode;
   if (site.name == "toString" && site.descriptor == concat('(', receiver, ")Ljava/lang/String;")) return toString;

@@ -23,7 +23,7 @@ int lineOf(const FrameInfo& frame) {
   const RuntimeMethod& method = *frame.method;
   if (method.flags().isNative()) return kInNativeMethod;
   if (method.info->codeAt == 0) return -1;
-  return method.owner->file->lineAt(*method.info, static_cast<std::size_t>(std::max(frame.offset, 0)));
+  return method.owner->file.keepWhole().lineAt(*method.info, static_cast<std::size_t>(std::max(frame.offset, 0)));
 }
 
 /// Null if it has none.
@@ -80,7 +80,7 @@ std::vector<FrameInfo> framesIn(Ref backtrace) {
 
 StackFrame describeFrame(const FrameInfo& frame) {
   const RuntimeClass& owner = *frame.method->owner;
-  return {owner.binaryName(), modifiedToUtf8(frame.method->name()), modifiedToUtf8(owner.file->sourceFile()),
+  return {owner.binaryName(), modifiedToUtf8(frame.method->name()), modifiedToUtf8(owner.file.keepWhole().sourceFile()),
           lineOf(frame)};
 }
 
@@ -88,7 +88,7 @@ Ref newStackTraceElement(Thread& thread, const FrameInfo& frame) {
   Ref element = thread.newObject(initializedBootClass(thread, kElement));
   const LocalScope scope(thread);
   const RuntimeClass& owner = *frame.method->owner;
-  const std::string_view file = owner.file->sourceFile();
+  const std::string_view file = owner.file.keepWhole().sourceFile();
   setField(element, "declaringClass", internString(thread, newString(thread, owner.binaryName())));
   setField(element, "methodName", internedString(thread, frame.method->name()));
   setField(element, "fileName", file.empty() ? nullptr : internedString(thread, file));

@@ -75,7 +75,7 @@ Ref defineFromArray(Thread& thread, Ref loader, Ref name, Ref array, std::int32_
   // Only the JDK can define a class in the bootstrap loader.
   return mirrorOf(thread,
                   define(thread, loader, name,
-                         {.bytes = copyOf(array, offset, length), .origin = origin, .trusted = loader == nullptr}));
+                         {.bytes = copyOf(array, offset, length), .origin = origin, .isJdkCode = loader == nullptr}));
 }
 
 Ref defineFromBuffer(Thread& thread, Ref loader, Ref name, Ref buffer, std::int32_t offset, std::int32_t length,
@@ -108,7 +108,7 @@ Ref defineForLookup(Thread& thread, Ref loader, Ref lookup, Ref name, Ref array,
                               {.bytes = copyOf(array, offset, length),
                                .origin = origin,
                                .visibility = flags.visibility(),
-                               .trusted = flags.mayUseVmAnnotations() || (loader == nullptr && host.isTrusted)});
+                               .isJdkCode = flags.mayUseVmAnnotations() || (loader == nullptr && host.isJdkCode)});
   Ref mirror = mirrorOf(thread, type);
   setField(mirror, "classData", classData);
   if (initialize) {

@@ -10,11 +10,11 @@ namespace {
 bool isAnnotated(const RuntimeMethod& method, std::string_view annotation) {
   const RuntimeClass& owner = *method.owner;
   const std::uint32_t table = method.info->attributesAt;
-  return owner.isTrusted && table != 0 && owner.file->hasAnnotation(table, annotation);
+  return owner.mayUseVmAnnotations() && table != 0 && owner.file.keepWhole().hasAnnotation(table, annotation);
 }
 
 bool isReflectionAccessorClass(const RuntimeClass* type) {
-  return type->isTrusted && (type->name == "jdk/internal/reflect/MethodAccessorImpl" ||
+  return type->isJdkCode && (type->name == "jdk/internal/reflect/MethodAccessorImpl" ||
                              type->name == "jdk/internal/reflect/ConstructorAccessorImpl");
 }
 

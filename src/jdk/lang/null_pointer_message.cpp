@@ -30,7 +30,7 @@ std::string shortened(std::string name) {
 class Describer {
  public:
   explicit Describer(const RuntimeMethod& method)
-      : method_(method), file_(*method.owner->file), code_(file_.code(*method.info)) {}
+      : method_(method), file_(method.owner->file.keepWhole()), code_(file_.code(*method.info)) {}
 
   std::string describe(std::size_t offset) {
     std::string action = failedAction(offset);

@@ -76,7 +76,7 @@ void ReferenceHandler::handle(Thread& thread, Ref reference) const {
   const LocalScope scope(thread);
   const RuntimeClass& type = reference->type();
   const bool isCleaner =
-      type.isTrusted && (type.name == "jdk/internal/ref/Cleaner" || queueOf(reference) == commonCleanerQueue_.load());
+      type.isJdkCode && (type.name == "jdk/internal/ref/Cleaner" || queueOf(reference) == commonCleanerQueue_.load());
   try {
     if (isCleaner) {
       callVirtual(thread, reference, "clean", "()V");

@@ -89,7 +89,7 @@ void wake(Thread& thread, Ref threadObject) {
 
 void unpark(Thread& thread, Ref /*unsafe*/, Ref threadObject) {
   const auto isThread = [](const RuntimeClass& type) {
-    return type.lineage.size() > 1 && type.lineage[1]->isTrusted && type.lineage[1]->name == "java/lang/Thread";
+    return type.lineage.size() > 1 && type.lineage[1]->isJdkCode && type.lineage[1]->name == "java/lang/Thread";
   };
   if (threadObject != nullptr && isThread(threadObject->type())) wake(thread, threadObject);
 }

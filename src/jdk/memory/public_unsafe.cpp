@@ -13,7 +13,7 @@ namespace {
 
 /// ReflectionFactory runs any private constructor, which is as good as Unsafe.
 bool isRefused(Thread& thread, const RuntimeClass& type) {
-  return (type.name == "sun/misc/Unsafe" || type.name == "sun/reflect/ReflectionFactory") && type.isTrusted &&
+  return (type.name == "sun/misc/Unsafe" || type.name == "sun/reflect/ReflectionFactory") && type.isJdkCode &&
          !Jdk::of(thread).settings().permissions.unsafe;
 }
 

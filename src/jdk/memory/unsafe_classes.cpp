@@ -29,7 +29,7 @@ std::int64_t fieldOffset(Thread& thread, Ref /*unsafe*/, Ref reflected) {
   if (kIsStatic) initializeIfEarly(thread, *field.owner);
   // HotSpot gives a constant its value before the class is initialized.
   if (kIsStatic && field.owner->stage == LifeStage::Linked) prepareStringConstants(thread, *field.owner);
-  if (field.owner->isTrusted && field.owner->isInitialized()) Jdk::of(thread).beforeFieldAccess(thread, field, false);
+  if (field.owner->isJdkCode && field.owner->isInitialized()) Jdk::of(thread).beforeFieldAccess(thread, field, false);
   return unsafeOffsetOf(field);
 }
 

@@ -25,9 +25,9 @@ RuntimeClass& defineAccessorClass(Thread& thread, const AccessorClass& shape) {
   for (const AccessorMethod& method : methods)
     out.addMethod(acc::kPublic | acc::kNative, method.name, method.descriptor);
 
-  RuntimeClass& type =
-      defineClass(thread, thread.world().loaders->bootstrap(),
-                  {.name = shape.name, .bytes = out.finish(), .visibility = Visibility::HiddenStrong, .trusted = true});
+  RuntimeClass& type = defineClass(
+      thread, thread.world().loaders->bootstrap(),
+      {.name = shape.name, .bytes = out.finish(), .visibility = Visibility::HiddenStrong, .isJdkCode = true});
   for (std::size_t index = 0; index < methods.size(); ++index)
     bindMethod(type.methods[index], {methods[index].function});
   initializeClass(thread, type, "reflection");

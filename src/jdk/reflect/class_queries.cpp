@@ -32,14 +32,14 @@ std::int32_t getModifiers(Thread& /*thread*/, Ref mirror) { return modifiersOf(c
 
 std::int32_t getAccessFlags(Thread& /*thread*/, Ref mirror) {
   const RuntimeClass& type = classOf(requireNonNull(mirror));
-  return type.file != nullptr ? type.flags.bits : modifiersOf(type);
+  return type.file.exists() ? type.flags.bits : modifiersOf(type);
 }
 
 std::int32_t getClassFileVersion(Thread& thread, Ref mirror) {
   constexpr int kVersionOfJava0 = 44;
   const KeptFile& file = classOf(mirror).file;
-  if (file == nullptr) return kVersionOfJava0 + Jdk::of(thread).version();
-  return static_cast<std::int32_t>(std::uint32_t{file->minorVersion} << 16 | file->majorVersion);
+  if (!file.exists()) return kVersionOfJava0 + Jdk::of(thread).version();
+  return static_cast<std::int32_t>(std::uint32_t{file.outline().minorVersion} << 16 | file.outline().majorVersion);
 }
 
 Ref initClassName(Thread& thread, Ref mirror) {
@@ -65,12 +65,12 @@ Ref getPrimitiveClass(Thread& thread, Ref name) {
 
 Ref getGenericSignature(Thread& thread, Ref mirror) {
   const KeptFile& file = classOf(mirror).file;
-  const std::string_view signature = file != nullptr ? file->signature(file->attributesAt) : "";
+  const std::string_view signature = file.exists() ? file.keepWhole().signature(file.keepWhole().attributesAt) : "";
   return signature.empty() ? nullptr : internedString(thread, signature);
 }
 
 Ref classAttribute(Thread& thread, const RuntimeClass& type, std::string_view name) {
-  return type.file != nullptr ? attributeBytes(thread, type, type.file->attributesAt, name) : nullptr;
+  return type.file.exists() ? attributeBytes(thread, type, type.file.keepWhole().attributesAt, name) : nullptr;
 }
 
 Ref getRawAnnotations(Thread& thread, Ref mirror) {

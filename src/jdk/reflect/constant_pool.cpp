@@ -21,13 +21,13 @@ namespace {
 constexpr std::string_view kConstantPool = "jdk/internal/reflect/ConstantPool";
 
 Ref getConstantPool(Thread& thread, Ref mirror) {
-  if (classOf(mirror).file == nullptr) return nullptr;
+  if (!classOf(mirror).file.exists()) return nullptr;
   Ref pool = thread.newObject(initializedBootClass(thread, kConstantPool));
   setField(pool, "constantPoolOop", mirror);
   return pool;
 }
 
-const ConstantPool& poolOf(Ref mirror) { return classOf(requireNonNull(mirror)).file->pool; }
+const ConstantPool& poolOf(Ref mirror) { return classOf(requireNonNull(mirror)).file.keepWhole().pool; }
 
 // Annotations are not checked when their class is loaded, so an index may be anything.
 std::uint16_t indexInBounds(Ref mirror, std::int32_t index) {
@@ -71,7 +71,8 @@ enum class Loading : std::uint8_t { Load, OnlyIfLoaded };
 RuntimeClass* classAt(Thread& thread, Ref mirror, std::uint16_t index, Loading loading) {
   RuntimeClass& user = classOf(mirror);
   const std::string_view name = poolOf(mirror).className(index);
-  if (loading == Loading::OnlyIfLoaded && name != user.file->name() && user.loader().findLoaded(name) == nullptr) {
+  if (loading == Loading::OnlyIfLoaded && name != user.file.keepWhole().name() &&
+      user.loader().findLoaded(name) == nullptr) {
     return nullptr;
   }
   return &resolveClass(thread, user, index);

@@ -24,7 +24,7 @@ Ref newMirrorArray(Thread& thread, std::span<RuntimeClass* const> types) {
 }
 
 Ref attributeBytes(Thread& thread, const RuntimeClass& type, std::uint32_t tableAt, std::string_view name) {
-  const std::optional<ByteSpan> body = type.file->attribute(tableAt, name);
+  const std::optional<ByteSpan> body = type.file.keepWhole().attribute(tableAt, name);
   if (!body) return nullptr;
   Ref array =
       thread.newArray(arrayClassOf(thread, primitiveClass(thread, 'B')), static_cast<std::int32_t>(body->size()));

@@ -31,7 +31,7 @@ constexpr unsigned kMethodModifiers =
     kMemberModifiers | acc::kSynchronized | acc::kBridge | acc::kVarargs | acc::kNative | acc::kAbstract | acc::kStrict;
 
 Ref signatureAt(Thread& thread, const RuntimeClass& type, std::uint32_t tableAt) {
-  const std::string_view signature = type.file->signature(tableAt);
+  const std::string_view signature = type.file.keepWhole().signature(tableAt);
   return signature.empty() ? nullptr : internedString(thread, signature);
 }
 
@@ -49,7 +49,7 @@ Ref parameterMirrors(Thread& thread, const RuntimeMethod& method) {
 
 Ref exceptionMirrors(Thread& thread, const RuntimeMethod& method) {
   std::vector<RuntimeClass*> types;
-  for (const std::uint16_t index : method.owner->file->declaredExceptions(*method.info)) {
+  for (const std::uint16_t index : method.owner->file.keepWhole().declaredExceptions(*method.info)) {
     types.push_back(&resolveClass(thread, *method.owner, index));
   }
   return newMirrorArray(thread, types);
@@ -67,7 +67,7 @@ Member& memberBehind(Thread& thread, Ref object, std::span<Member> RuntimeClass:
 
 Ref getDeclaredFields(Thread& thread, Ref mirror, bool publicOnly) {
   RuntimeClass& type = classOf(mirror);
-  if (type.file != nullptr) linkClass(thread, type);
+  if (type.file.exists()) linkClass(thread, type);
   std::vector<Ref> objects;
   for (RuntimeField& field : type.fields) {
     if (!publicOnly || field.flags().isPublic()) objects.push_back(newFieldObject(thread, field));
@@ -76,7 +76,7 @@ Ref getDeclaredFields(Thread& thread, Ref mirror, bool publicOnly) {
 }
 
 Ref declaredExecutables(Thread& thread, RuntimeClass& type, bool publicOnly, bool constructors) {
-  if (type.file != nullptr) linkClass(thread, type);
+  if (type.file.exists()) linkClass(thread, type);
   std::vector<Ref> objects;
   for (RuntimeMethod& method : type.methods) {
     if (method.isConstructor() != constructors || method.name() == "<clinit>") continue;
@@ -109,7 +109,7 @@ Ref newRecordComponent(Thread& thread, RuntimeClass& record, const RecordCompone
 
 Ref getRecordComponents(Thread& thread, Ref mirror) {
   RuntimeClass& type = classOf(mirror);
-  const auto components = type.file != nullptr ? type.file->recordComponents() : std::nullopt;
+  const auto components = type.file.exists() ? type.file.keepWhole().recordComponents() : std::nullopt;
   if (!components) return nullptr;
   std::vector<Ref> objects;
   for (const RecordComponent& component : *components) objects.push_back(newRecordComponent(thread, type, component));
@@ -127,7 +127,7 @@ Ref parameterName(Thread& thread, const ConstantPool& pool, std::uint16_t index)
 
 Ref getParameters(Thread& thread, Ref executable) {
   const RuntimeMethod& method = reflectedMethod(thread, executable);
-  const ClassFile& file = *method.owner->file;
+  const ClassFile& file = method.owner->file.keepWhole();
   const std::optional<ByteSpan> table = file.attribute(method.info->attributesAt, "MethodParameters");
   if (!table) return nullptr;
   std::vector<Ref> objects;
@@ -203,8 +203,8 @@ std::int32_t modifiersOf(const RuntimeClass& type) {
   if (type.isArray())
     return static_cast<std::int32_t>(modifiersOf(*type.component) & kVisibility) | acc::kAbstract | acc::kFinal;
   AccessFlags flags = type.flags;
-  for (const InnerClass& entry : type.file->innerClasses()) {
-    if (entry.inner != 0 && type.file->pool.className(entry.inner) == type.file->name()) {
+  for (const InnerClass& entry : type.file.keepWhole().innerClasses()) {
+    if (entry.inner != 0 && type.file.keepWhole().pool.className(entry.inner) == type.file.keepWhole().name()) {
       flags = entry.flags;
       break;
     }
@@ -222,7 +222,7 @@ std::int32_t modifiersOf(const RuntimeMethod& method) {
 
 bool isRecord(const RuntimeClass& type) {
   return type.flags.isFinal() && type.superclass != nullptr && type.superclass->name == "java/lang/Record" &&
-         type.file->recordComponents().has_value();
+         type.file.keepWhole().recordComponents().has_value();
 }
 
 bool isTrustedFinal(const RuntimeField& field) {
@@ -232,7 +232,8 @@ bool isTrustedFinal(const RuntimeField& field) {
 bool isCallerSensitive(const RuntimeMethod& method) {
   const LoaderKind kind = method.owner->loader().kind();
   return (kind == LoaderKind::Bootstrap || kind == LoaderKind::Platform) && method.info->attributesAt != 0 &&
-         method.owner->file->hasAnnotation(method.info->attributesAt, "Ljdk/internal/reflect/CallerSensitive;");
+         method.owner->file.keepWhole().hasAnnotation(method.info->attributesAt,
+                                                      "Ljdk/internal/reflect/CallerSensitive;");
 }
 
 void addMemberNatives(NativeTable& natives) {

@@ -13,12 +13,12 @@ namespace classload::vm {
 namespace {
 
 std::vector<InnerClass> innerClassesOf(const RuntimeClass& type) {
-  return type.file != nullptr ? type.file->innerClasses() : std::vector<InnerClass>();
+  return type.file.exists() ? type.file.keepWhole().innerClasses() : std::vector<InnerClass>();
 }
 
 // Names are compared first, so that no other class is loaded.
 bool refersTo(Thread& thread, RuntimeClass& user, std::uint16_t index, const RuntimeClass& wanted) {
-  return index != 0 && user.file->pool.className(index) == wanted.file->name() &&
+  return index != 0 && user.file.keepWhole().pool.className(index) == wanted.file.keepWhole().name() &&
          &resolveClass(thread, user, index) == &wanted;
 }
 
@@ -33,7 +33,7 @@ std::optional<InnerClass> ownEntry(Thread& thread, RuntimeClass& type) {
 void checkOuterClass(Thread& thread, RuntimeClass& outer, const RuntimeClass& inner, bool isMember) {
   for (const InnerClass& entry : innerClassesOf(outer)) {
     const bool fits = isMember ? refersTo(thread, outer, entry.outer, outer) : entry.outer == 0;
-    if (fits && inner.file != nullptr && refersTo(thread, outer, entry.inner, inner)) return;
+    if (fits && inner.file.exists() && refersTo(thread, outer, entry.inner, inner)) return;
   }
   throw IncompatibleClassChangeError(
       concat(outer.binaryName(), " and ", inner.binaryName(), " disagree on InnerClasses attribute"));
@@ -46,8 +46,9 @@ struct EnclosingMethod {
 
 // JVMS 4.7.7.
 EnclosingMethod enclosingMethodOf(const RuntimeClass& type) {
-  const auto body =
-      type.file != nullptr ? type.file->attribute(type.file->attributesAt, "EnclosingMethod") : std::nullopt;
+  const auto body = type.file.exists()
+                        ? type.file.keepWhole().attribute(type.file.keepWhole().attributesAt, "EnclosingMethod")
+                        : std::nullopt;
   if (!body || body->size() < 4) return {};
   return {readU2(body->data()), readU2(body->data() + 2)};
 }
@@ -78,7 +79,7 @@ Ref getDeclaredClasses(Thread& thread, Ref mirror) {
 Ref getSimpleBinaryName(Thread& thread, Ref mirror) {
   RuntimeClass& type = classOf(mirror);
   const std::optional<InnerClass> entry = ownEntry(thread, type);
-  return entry && entry->name != 0 ? internedString(thread, type.file->pool.utf8(entry->name)) : nullptr;
+  return entry && entry->name != 0 ? internedString(thread, type.file.keepWhole().pool.utf8(entry->name)) : nullptr;
 }
 
 Ref getEnclosingMethod(Thread& thread, Ref mirror) {
@@ -87,7 +88,7 @@ Ref getEnclosingMethod(Thread& thread, Ref mirror) {
   if (enclosing.classIndex == 0) return nullptr;
   std::array<Ref, 3> parts{mirrorOf(thread, resolveClass(thread, type, enclosing.classIndex))};
   if (enclosing.methodIndex != 0) {
-    const NameAndType method = type.file->pool.nameAndType(enclosing.methodIndex);
+    const NameAndType method = type.file.keepWhole().pool.nameAndType(enclosing.methodIndex);
     parts[1] = internedString(thread, method.name);
     parts[2] = internedString(thread, method.descriptor);
   }
@@ -110,7 +111,7 @@ std::vector<RuntimeClass*> resolvable(Thread& thread, RuntimeClass& user, const 
 
 RuntimeClass& hostOf(Thread& thread, Ref mirror) {
   RuntimeClass& type = classOf(requireNonNull(mirror));
-  return type.file != nullptr ? nestHostOf(thread, type) : type;
+  return type.file.exists() ? nestHostOf(thread, type) : type;
 }
 
 Ref getNestHost(Thread& thread, Ref mirror) { return mirrorOf(thread, hostOf(thread, mirror)); }
@@ -120,8 +121,8 @@ bool haveOneHost(Thread& thread, Ref one, Ref other) { return &hostOf(thread, on
 Ref getNestMembers(Thread& thread, Ref mirror) {
   RuntimeClass& host = hostOf(thread, mirror);
   std::vector<RuntimeClass*> nest{&host};
-  if (host.file != nullptr && !host.isHidden) {
-    for (RuntimeClass* member : resolvable(thread, host, host.file->nestMembers())) {
+  if (host.file.exists() && !host.isHidden) {
+    for (RuntimeClass* member : resolvable(thread, host, host.file.keepWhole().nestMembers())) {
       if (&nestHostOf(thread, *member) == &host) nest.push_back(member);
     }
   }
@@ -130,7 +131,7 @@ Ref getNestMembers(Thread& thread, Ref mirror) {
 
 Ref getPermittedSubclasses(Thread& thread, Ref mirror) {
   RuntimeClass& type = classOf(mirror);
-  const auto permitted = type.file != nullptr ? type.file->permittedSubclasses() : std::nullopt;
+  const auto permitted = type.file.exists() ? type.file.keepWhole().permittedSubclasses() : std::nullopt;
   return permitted ? newMirrorArray(thread, resolvable(thread, type, *permitted)) : nullptr;
 }
 

@@ -33,7 +33,7 @@ class VerifiedJar final : public vm::SignedSource {
     std::optional<Bytes> content = readUnchecked(*jar_, path);
     if (!content) return std::nullopt;
     check_.check(path, *content);
-    if (trust_ && !isTrusted(path, *content)) {
+    if (trust_ && !isJdkCode(path, *content)) {
       throw SecurityException(std::string(path) + " in " + location() + " is not signed by a trusted signer",
                               check_.signatures()->objections());
     }
@@ -46,7 +46,7 @@ class VerifiedJar final : public vm::SignedSource {
   bool isArchive() const override { return jar_->isArchive(); }
 
  private:
-  bool isTrusted(std::string_view path, const Bytes& content) const {
+  bool isJdkCode(std::string_view path, const Bytes& content) const {
     if (!vm::equalsIgnoringCase(path, vm::kManifestPath)) {
       return vm::belongsToSignature(path) || !signersOf(path).empty();
     }

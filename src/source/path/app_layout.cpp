@@ -11,7 +11,7 @@
 namespace classload::vm {
 namespace {
 
-bool hasExtension(const Place& archive, std::string_view extension) {
+bool hasExtension(const OpenLocation& archive, std::string_view extension) {
   std::string_view url = archive.url;
   url = url.substr(0, url.find_first_of("?#"));
   url = url.substr(0, url.find_last_not_of("!/") + 1);
@@ -30,7 +30,7 @@ void addJarsOf(std::string_view folder, const std::vector<std::string>& files, s
   }
 }
 
-bool isUnpacked(const Place& application) { return !application.source->isArchive(); }
+bool isUnpacked(const OpenLocation& application) { return !application.source->isArchive(); }
 
 /// The order of a walk through folders that sorts each one: "lib/z.jar" comes before "lib-provided/a.jar".
 bool comesFirstInWalk(const std::string& one, const std::string& other) {
@@ -89,8 +89,8 @@ AppLayout servletLayoutOf(const std::vector<std::string>& files) {
 
 /// Boot's launcher takes every file below its library folders, whatever its name. Only the launcher of a WAR knows
 /// lib-provided. Neither reads Spring-Boot-Classes or Spring-Boot-Lib from the manifest.
-AppLayout bootLayoutOf(const std::string& folder, const Place& application, const std::vector<std::string>& files,
-                       const Manifest* manifest) {
+AppLayout bootLayoutOf(const std::string& folder, const OpenLocation& application,
+                       const std::vector<std::string>& files, const Manifest* manifest) {
   AppLayout layout{true, folder + "classes/", {}, folder};
   const std::string libraries = folder + "lib/";
   for (const std::string& file : files) {
@@ -108,7 +108,7 @@ AppLayout bootLayoutOf(const std::string& folder, const Place& application, cons
 
 }  // namespace
 
-std::optional<AppLayout> AppLayout::ofFolder(const Place& folder, LocationRules rules) {
+std::optional<AppLayout> AppLayout::ofFolder(const OpenLocation& folder, LocationRules rules) {
   if (!allowsLayout(rules) || !folder.contains || folder.depth != 0 || !folder.url.ends_with('/')) return std::nullopt;
   if (rules == LocationRules::Java && !hasExtension(folder, ".war")) return std::nullopt;
   if (!folder.contains("WEB-INF") && !folder.contains("BOOT-INF")) return std::nullopt;
@@ -120,7 +120,7 @@ std::optional<AppLayout> AppLayout::ofFolder(const Place& folder, LocationRules 
   return of(folder, folder.source->list().value_or(std::vector<std::string>{}), manifest ? &*manifest : nullptr, rules);
 }
 
-std::optional<AppLayout> AppLayout::of(const Place& archive, const std::vector<std::string>& files,
+std::optional<AppLayout> AppLayout::of(const OpenLocation& archive, const std::vector<std::string>& files,
                                        const Manifest* manifest, LocationRules rules) {
   if (!allowsLayout(rules)) return std::nullopt;
   if (rules == LocationRules::WebApplication) return servletLayoutOf(files);

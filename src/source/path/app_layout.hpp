@@ -18,11 +18,11 @@ struct AppLayout {
   std::string folder;                  ///< the one above both: "WEB-INF/"
 
   /// The layout of `archive`, whose entries are `files`; nullopt for a plain jar. `manifest` may be null.
-  static std::optional<AppLayout> of(const Place& archive, const std::vector<std::string>& files,
+  static std::optional<AppLayout> of(const OpenLocation& archive, const std::vector<std::string>& files,
                                      const Manifest* manifest, LocationRules rules);
   /// The layout of an unpacked one; nullopt for a plain folder. On `java`'s own path, it takes a WAR's name to make
   /// one.
-  static std::optional<AppLayout> ofFolder(const Place& folder, LocationRules rules);
+  static std::optional<AppLayout> ofFolder(const OpenLocation& folder, LocationRules rules);
 };
 
 }  // namespace classload::vm

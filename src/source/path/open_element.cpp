@@ -76,7 +76,7 @@ std::vector<std::string> OpenElement::entriesFor(std::string_view path) const {
 }
 
 std::optional<FoundFile> OpenElement::read(std::string_view path) const {
-  if (!place.source) return std::nullopt;
+  if (!opened.source) return std::nullopt;
   for (std::string& entry : entriesFor(path)) {
     if (std::optional<FoundFile> found = readEntry(std::move(entry), path)) return found;
   }
@@ -84,19 +84,19 @@ std::optional<FoundFile> OpenElement::read(std::string_view path) const {
 }
 
 std::optional<FoundFile> OpenElement::readEntry(std::string entry, std::string_view path) const {
-  std::optional<FileContent> content = place.read(entry);
+  std::optional<FileContent> content = opened.read(entry);
   if (!content) return std::nullopt;
   checkFileSize(description->location, entry, content->bytes.size());
   // The JDK reads the manifest only to define a package, so classes outside any still load.
   if (!manifestError.empty() && path.ends_with(".class") && !packageOf(path).empty()) throw SourceError(manifestError);
   FoundFile found{std::move(content->bytes), description, std::move(entry)};
   found.deflated = std::move(content->deflated);
-  if (place.signersOf) found.signers = place.signersOf(found.entry);
+  if (opened.signersOf) found.signers = opened.signersOf(found.entry);
   return found;
 }
 
 std::optional<FoundFile> OpenElement::locate(std::string_view path) const {
-  if (!place.source) return std::nullopt;
+  if (!opened.source) return std::nullopt;
   for (const std::string& entry : entriesFor(path)) {
     std::optional<FoundFile> found = locateFile(entry, path);
     if (!found && (hasVersionedFolders || entry == path)) found = locateFolder(entry);
@@ -106,35 +106,35 @@ std::optional<FoundFile> OpenElement::locate(std::string_view path) const {
 }
 
 std::optional<FoundFile> OpenElement::locateFile(const std::string& entry, std::string_view path) const {
-  if (!place.openStream) {
+  if (!opened.openStream) {
     std::optional<FoundFile> found = readEntry(entry, path);
     // Libraries that scan their own jar need its real URL.
-    if (found) found->javaCanOpen = place.unwrapped && place.unwrapped->read(entry) == found->bytes;
+    if (found) found->javaCanOpen = opened.unwrapped && opened.unwrapped->read(entry) == found->bytes;
     return found;
   }
   if (description->isArchive) {
-    return !entry.ends_with('/') && place.contains(entry) ? std::optional(unread(entry, entry)) : std::nullopt;
+    return !entry.ends_with('/') && opened.contains(entry) ? std::optional(unread(entry, entry)) : std::nullopt;
   }
   // java.io.File drops a closing slash, even from the name of a regular file.
   const std::string file = withoutClosingSlashes(entry);
-  return place.contains(file) ? std::optional(unread(entry, file)) : std::nullopt;
+  return opened.contains(file) ? std::optional(unread(entry, file)) : std::nullopt;
 }
 
 // A jar's folder is found with its slash or without. The JDK adds the slash to the URL only in a multi-release jar.
 std::optional<FoundFile> OpenElement::locateFolder(const std::string& entry) const {
-  if (!place.contains || entry.empty()) return std::nullopt;
+  if (!opened.contains || entry.empty()) return std::nullopt;
   const std::string folder = entry.ends_with('/') ? entry : entry + '/';
-  if (!place.contains(folder)) return std::nullopt;
+  if (!opened.contains(folder)) return std::nullopt;
   return unread(isMultiRelease ? folder : entry, folder);
 }
 
 FoundFile OpenElement::unread(std::string shownName, const std::string& realName) const {
-  FoundFile found{{}, description, std::move(shownName), place.javaCanOpen || place.unwrapped};
-  if (!place.openStream) return found;
-  found.open = [open = place.openStream, realName] { return open(realName); };
-  if (place.signersOf) {
+  FoundFile found{{}, description, std::move(shownName), opened.javaCanOpen || opened.unwrapped};
+  if (!opened.openStream) return found;
+  found.open = [open = opened.openStream, realName] { return open(realName); };
+  if (opened.signersOf) {
     found.isReadWhole = true;
-    found.open = [open = std::move(found.open), checked = place.source, file = withoutClosingSlashes(realName)] {
+    found.open = [open = std::move(found.open), checked = opened.source, file = withoutClosingSlashes(realName)] {
       return streamOfWholeFile(open()->size(), [checked, file] { return checked->read(file).value_or(Bytes()); });
     };
   }
@@ -142,7 +142,7 @@ FoundFile OpenElement::unread(std::string shownName, const std::string& realName
 }
 
 std::optional<std::vector<std::string>> OpenElement::list() const {
-  std::optional<std::vector<std::string>> files = place.source ? place.source->list() : std::nullopt;
+  std::optional<std::vector<std::string>> files = opened.source ? opened.source->list() : std::nullopt;
   if (!files) return std::nullopt;
   if (!unlistedFolder.empty()) {
     std::erase_if(*files, [&](const std::string& file) { return file.starts_with(unlistedFolder); });

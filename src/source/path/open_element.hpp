@@ -13,7 +13,7 @@ namespace classload::vm {
 /// An element of a search path with what it takes to search it. Immutable once it is on the path.
 struct OpenElement {
   PathElementPtr description;
-  Place place;  ///< has no source if the element was skipped
+  OpenLocation opened;  ///< has no source if the element was skipped
   /// For an archive: the hashText() of each folder that has files, sorted.
   std::vector<std::size_t> packages;
   /// The folders such as "META-INF/versions/11/" that apply, the highest first.

@@ -49,42 +49,42 @@ std::string urlWithin(const std::string& url, std::string_view entry) {
 }
 
 /// Fills in what is known of the library's own sources.
-Place describe(std::shared_ptr<const ByteSource> source) {
-  Place place;
-  place.location = withoutCredentials(source->location());
+OpenLocation describe(std::shared_ptr<const ByteSource> source) {
+  OpenLocation opened;
+  opened.location = withoutCredentials(source->location());
   if (const auto jar = std::dynamic_pointer_cast<const JarSource>(source)) {
-    place.file = jar->file();
-    if (!place.file.empty()) place.url = fileUrl(place.file);
-    place.contains = [jar](std::string_view path) { return jar->contains(path); };
-    place.readFromJar = [jar](std::string_view path) { return ZipFile::of(*jar).read(path); };
-    place.openStream = [jar](std::string_view path) { return openFileStream(jar, path); };
+    opened.file = jar->file();
+    if (!opened.file.empty()) opened.url = fileUrl(opened.file);
+    opened.contains = [jar](std::string_view path) { return jar->contains(path); };
+    opened.readFromJar = [jar](std::string_view path) { return ZipFile::of(*jar).read(path); };
+    opened.openStream = [jar](std::string_view path) { return openFileStream(jar, path); };
   } else if (const auto folder = std::dynamic_pointer_cast<const DirectorySource>(source)) {
-    place.file = folder->file();
-    place.url = fileUrl(place.file) + (place.file.ends_with('/') ? "" : "/");
-    place.contains = [folder](std::string_view path) { return folder->contains(path); };
-    place.openStream = [folder](std::string_view path) { return openFileStream(folder, path); };
+    opened.file = folder->file();
+    opened.url = fileUrl(opened.file) + (opened.file.ends_with('/') ? "" : "/");
+    opened.contains = [folder](std::string_view path) { return folder->contains(path); };
+    opened.openStream = [folder](std::string_view path) { return openFileStream(folder, path); };
   }
-  place.javaCanOpen = !place.url.empty();
-  place.source = std::move(source);
-  return place;
+  opened.javaCanOpen = !opened.url.empty();
+  opened.source = std::move(source);
+  return opened;
 }
 
-/// What Java would read from the source of `place`, for a comparison only. So no signature is checked.
-std::shared_ptr<const ByteSource> storedFilesOf(const Place& place) {
-  if (!place.readFromJar) return place.source;
-  return std::make_shared<GeneratingSource>([read = place.readFromJar](std::string_view path) {
+/// What Java would read from the source of `opened`, for a comparison only. So no signature is checked.
+std::shared_ptr<const ByteSource> storedFilesOf(const OpenLocation& opened) {
+  if (!opened.readFromJar) return opened.source;
+  return std::make_shared<GeneratingSource>([read = opened.readFromJar](std::string_view path) {
     std::optional<FileContent> content = read(path);
     return content ? std::optional(std::move(content->bytes)) : std::nullopt;
   });
 }
 
 /// Takes over what `source` can tell about signers and folders.
-void noteSignersAndFolders(Place& place, const std::shared_ptr<const ByteSource>& source) {
+void noteSignersAndFolders(OpenLocation& opened, const std::shared_ptr<const ByteSource>& source) {
   if (const auto plain = std::dynamic_pointer_cast<const DecryptedSource>(source)) {
-    place.contains = [plain](std::string_view path) { return plain->contains(path); };
+    opened.contains = [plain](std::string_view path) { return plain->contains(path); };
   }
   if (const auto checked = std::dynamic_pointer_cast<const SignedSource>(source)) {
-    place.signersOf = [checked](std::string_view path) { return checked->signersOf(path); };
+    opened.signersOf = [checked](std::string_view path) { return checked->signersOf(path); };
   }
 }
 
@@ -104,48 +104,48 @@ std::shared_ptr<const ByteSource> openClassFile(const std::string& path) {
 
 }  // namespace
 
-std::optional<FileContent> Place::read(std::string_view path) const {
+std::optional<FileContent> OpenLocation::read(std::string_view path) const {
   if (readFromJar) return readFromJar(path);
   std::optional<Bytes> bytes = source->read(path);
   return bytes ? std::optional(FileContent{std::move(*bytes)}) : std::nullopt;
 }
 
-Place PlaceOpener::open(const Address& address, const std::string& location) const {
-  Place place = address.url ? openRemote(*address.url) : openLocal(address);
-  for (const std::string& entry : address.entries) place = openWithin(place, entry);
-  place.location = location;
-  return place;
+OpenLocation LocationOpener::open(const Address& address, const std::string& location) const {
+  OpenLocation opened = address.url ? openRemote(*address.url) : openLocal(address);
+  for (const std::string& entry : address.entries) opened = openWithin(opened, entry);
+  opened.location = location;
+  return opened;
 }
 
-Place PlaceOpener::adopt(std::shared_ptr<const ByteSource> source) const {
-  Place place = describe(std::move(source));
-  const std::shared_ptr<const ByteSource> given = place.source;
+OpenLocation LocationOpener::adopt(std::shared_ptr<const ByteSource> source) const {
+  OpenLocation opened = describe(std::move(source));
+  const std::shared_ptr<const ByteSource> given = opened.source;
   const std::shared_ptr<const ByteSource> checked = checksSignatures_ ? withSignaturesChecked(given) : given;
-  noteSignersAndFolders(place, checked);
+  noteSignersAndFolders(opened, checked);
   // A hook gets the JarSource itself, which checks what is read from it.
   for (const SourceHook& hook : hooks_) {
     if (!hook.wrap) continue;
-    std::shared_ptr<const ByteSource> wrapped = hook.wrap(place.source);
-    if (!wrapped) throw Error(concat("a SourceHook gave no source in place of ", place.location));
-    if (wrapped == place.source) continue;
-    if (std::exchange(place.javaCanOpen, false)) place.unwrapped = storedFilesOf(place);
-    place.readFromJar = nullptr;
-    place.openStream = nullptr;
-    place.source = std::move(wrapped);
-    noteSignersAndFolders(place, place.source);
+    std::shared_ptr<const ByteSource> wrapped = hook.wrap(opened.source);
+    if (!wrapped) throw Error(concat("a SourceHook gave no source in opened of ", opened.location));
+    if (wrapped == opened.source) continue;
+    if (std::exchange(opened.javaCanOpen, false)) opened.unwrapped = storedFilesOf(opened);
+    opened.readFromJar = nullptr;
+    opened.openStream = nullptr;
+    opened.source = std::move(wrapped);
+    noteSignersAndFolders(opened, opened.source);
   }
-  if (checked != given) place.readFromJar = nullptr;
-  return place;
+  if (checked != given) opened.readFromJar = nullptr;
+  return opened;
 }
 
-Place PlaceOpener::openLocal(const Address& address) const {
+OpenLocation LocationOpener::openLocal(const Address& address) const {
   const std::string& path = address.path;
   if (address.rules == LocationRules::Manifest) {
     if (path.ends_with('/')) return adopt(std::make_shared<DirectorySource>(path));
     if (isFolder(path)) throw UnusableLocation(path, "in a Class-Path, a folder's name must end in '/'");
-    Place place = adopt(std::make_shared<JarSource>(path));
-    place.url = fileUrl(path);  // the JDK resolves no links here, and the jar's own Class-Path starts from this
-    return place;
+    OpenLocation opened = adopt(std::make_shared<JarSource>(path));
+    opened.url = fileUrl(path);  // the JDK resolves no links here, and the jar's own Class-Path starts from this
+    return opened;
   }
   if (address.rules == LocationRules::MainJar) return adopt(std::make_shared<JarSource>(path));
   if (address.rules == LocationRules::Java && !schemeOf(path).empty() && !pathExists(path)) {
@@ -156,19 +156,19 @@ Place PlaceOpener::openLocal(const Address& address) const {
   if (address.rules == LocationRules::Java) {
     throw UnusableLocation(path, "a class path takes the folder above a class's package, not the class file");
   }
-  Place place = adopt(openClassFile(path));
-  place.file = canonicalPath(path).value_or(path);
-  place.url = fileUrl(place.file);
-  return place;
+  OpenLocation opened = adopt(openClassFile(path));
+  opened.file = canonicalPath(path).value_or(path);
+  opened.url = fileUrl(opened.file);
+  return opened;
 }
 
-Place PlaceOpener::openRemote(const RemoteUrl& url) const {
+OpenLocation LocationOpener::openRemote(const RemoteUrl& url) const {
   const std::string shown = url.shown();
   for (const SourceHook& hook : hooks_) {
     if (std::shared_ptr<const ByteSource> source = hook.open ? hook.open(url.withCredentials()) : nullptr) {
-      Place place = adopt(std::move(source));
-      if (place.url.empty()) place.url = schemeOf(place.location).empty() ? shown : place.location;
-      return place;
+      OpenLocation opened = adopt(std::move(source));
+      if (opened.url.empty()) opened.url = schemeOf(opened.location).empty() ? shown : opened.location;
+      return opened;
     }
   }
   const std::string_view scheme = schemeOf(shown);
@@ -176,38 +176,39 @@ Place PlaceOpener::openRemote(const RemoteUrl& url) const {
   throw UnusableLocation(shown, concat("no such file, and no SourceHook of this path opens \"", scheme, ":\" URLs"));
 }
 
-Place PlaceOpener::openWithin(const Place& archive, const std::string& entry) const {
+OpenLocation LocationOpener::openWithin(const OpenLocation& archive, const std::string& entry) const {
   const std::string location = concat(archive.location, archive.location.ends_with('/') ? "" : kWithin, entry);
   if (archive.depth >= kMaxJarNesting) {
     throw UnusableLocation(location, concat("over the limit of ", kMaxJarNesting, " for jars within jars"));
   }
   std::optional<Bytes> content = archive.source->read(entry);
   if (!content) {
-    Place folder = folderWithin(archive, entry.ends_with('/') ? entry : entry + '/');
+    OpenLocation folder = folderWithin(archive, entry.ends_with('/') ? entry : entry + '/');
     const std::optional<std::vector<std::string>> files = folder.source->list();
     if (files && files->empty()) throw UnusableLocation(location, "no such entry");
     return folder;
   }
-  Place place = adopt(openBytes(std::move(*content), location));
-  place.url = urlWithin(archive.url, entry);
-  if (!place.url.empty() && place.source->isArchive()) place.url += kWithin;
-  place.file = archive.file;
-  place.depth = archive.depth + 1;
-  return place;
+  OpenLocation opened = adopt(openBytes(std::move(*content), location));
+  opened.url = urlWithin(archive.url, entry);
+  if (!opened.url.empty() && opened.source->isArchive()) opened.url += kWithin;
+  opened.file = archive.file;
+  opened.depth = archive.depth + 1;
+  return opened;
 }
 
-Place PlaceOpener::folderWithin(const Place& archive, const std::string& folder) {
-  Place place = archive;
-  place.location = concat(archive.location, archive.location.ends_with('/') ? "" : kWithin, folder);
-  place.url = urlWithin(archive.url, folder);
-  place.source = std::make_shared<FolderOfArchive>(archive.source, folder, place.location);
-  if (archive.unwrapped) place.unwrapped = std::make_shared<FolderOfArchive>(archive.unwrapped, folder, place.location);
-  place.contains = below(folder, archive.contains);
-  place.readFromJar = below(folder, archive.readFromJar);
-  place.openStream = below(folder, archive.openStream);
-  place.signersOf = below(folder, archive.signersOf);
-  ++place.depth;
-  return place;
+OpenLocation LocationOpener::folderWithin(const OpenLocation& archive, const std::string& folder) {
+  OpenLocation opened = archive;
+  opened.location = concat(archive.location, archive.location.ends_with('/') ? "" : kWithin, folder);
+  opened.url = urlWithin(archive.url, folder);
+  opened.source = std::make_shared<FolderOfArchive>(archive.source, folder, opened.location);
+  if (archive.unwrapped)
+    opened.unwrapped = std::make_shared<FolderOfArchive>(archive.unwrapped, folder, opened.location);
+  opened.contains = below(folder, archive.contains);
+  opened.readFromJar = below(folder, archive.readFromJar);
+  opened.openStream = below(folder, archive.openStream);
+  opened.signersOf = below(folder, archive.signersOf);
+  ++opened.depth;
+  return opened;
 }
 
 }  // namespace classload::vm

@@ -14,7 +14,7 @@
 namespace classload::vm {
 
 /// A location that has been opened and passed through the hooks. The fields are as in PathElement.
-struct Place {
+struct OpenLocation {
   std::string location;
   std::string url;
   std::string file;
@@ -36,22 +36,22 @@ struct Place {
 };
 
 /// Opens locations. Each method throws UnusableLocation for what a class path skips, and lets all else pass.
-class PlaceOpener {
+class LocationOpener {
  public:
-  PlaceOpener(const std::vector<SourceHook>& hooks, bool checksSignatures)
+  LocationOpener(const std::vector<SourceHook>& hooks, bool checksSignatures)
       : hooks_(hooks), checksSignatures_(checksSignatures) {}
 
-  Place open(const Address& address, const std::string& location) const;
+  OpenLocation open(const Address& address, const std::string& location) const;
   /// A source of the host's own.
-  Place adopt(std::shared_ptr<const ByteSource> source) const;
+  OpenLocation adopt(std::shared_ptr<const ByteSource> source) const;
   /// The jar, class file or folder at `entry` of `archive`.
-  Place openWithin(const Place& archive, const std::string& entry) const;
+  OpenLocation openWithin(const OpenLocation& archive, const std::string& entry) const;
   /// The files below `folder` of `archive`, which ends in '/'.
-  static Place folderWithin(const Place& archive, const std::string& folder);
+  static OpenLocation folderWithin(const OpenLocation& archive, const std::string& folder);
 
  private:
-  Place openLocal(const Address& address) const;
-  Place openRemote(const RemoteUrl& url) const;
+  OpenLocation openLocal(const Address& address) const;
+  OpenLocation openRemote(const RemoteUrl& url) const;
 
   const std::vector<SourceHook>& hooks_;
   bool checksSignatures_;

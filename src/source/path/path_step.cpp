@@ -58,7 +58,7 @@ class StepTaker {
   StepTaker(const PathStep& step, const SearchPath::Options& options, std::size_t ordinal)
       : step_(step), options_(options), firstOrdinal_(ordinal) {}
 
-  PathStep::Outcome take(const PlaceOpener& opener) && {
+  PathStep::Outcome take(const LocationOpener& opener) && {
     try {
       if (step_.container) {
         add(opener.openWithin(*step_.container, step_.location.textWithCredentials()));
@@ -78,7 +78,7 @@ class StepTaker {
  private:
   OpenElement& skip(std::string_view reason) {
     outcome_ = {};
-    Place missing;
+    OpenLocation missing;
     missing.location = locationOf(step_);
     PathElement skipped = describe(missing);
     skipped.skipReason = reason;
@@ -92,10 +92,10 @@ class StepTaker {
     if (outcome_.next.empty()) throw UnusableLocation(step_.location.text(), "no jar matches this wildcard");
   }
 
-  void add(const Place& place) {
-    const std::optional<Files> files = place.source->isArchive() ? place.source->list() : std::nullopt;
+  void add(const OpenLocation& opened) {
+    const std::optional<Files> files = opened.source->isArchive() ? opened.source->list() : std::nullopt;
     if (!files) {
-      addFolder(place);
+      addFolder(opened);
       return;
     }
     if (has(*files, kEncryptionHeaderPath)) {
@@ -103,18 +103,19 @@ class StepTaker {
       std::sort(withheld.begin(), withheld.end());
       return;
     }
-    readManifest(place, *files);
+    readManifest(opened, *files);
     const LocationRules rules = rulesOf(step_);
-    if (const std::optional<AppLayout> layout = AppLayout::of(place, *files, manifest_.get(), rules)) {
-      addApplication(place, *files, *layout);
+    if (const std::optional<AppLayout> layout = AppLayout::of(opened, *files, manifest_.get(), rules)) {
+      addApplication(opened, *files, *layout);
     } else {
-      addArchive(describe(place), place, *files);
+      addArchive(describe(opened), opened, *files);
     }
-    const bool standsAlone = place.depth == 0 && rules != LocationRules::Part && rules != LocationRules::WebApplication;
-    if (options_.followManifests && standsAlone && !place.url.empty()) addClassPath(place, *files);
+    const bool standsAlone =
+        opened.depth == 0 && rules != LocationRules::Part && rules != LocationRules::WebApplication;
+    if (options_.followManifests && standsAlone && !opened.url.empty()) addClassPath(opened, *files);
   }
 
-  void addFolder(const Place& folder) {
+  void addFolder(const OpenLocation& folder) {
     const std::optional<AppLayout> layout = AppLayout::ofFolder(folder, rulesOf(step_));
     if (!layout) {
       append(describe(folder), folder);
@@ -128,44 +129,44 @@ class StepTaker {
     for (const std::string& library : layout->libraries) addPart(library);
   }
 
-  void readManifest(const Place& place, const Files& files) {
-    const std::optional<Bytes> content = Manifest::contentIn(*place.source, files);
+  void readManifest(const OpenLocation& opened, const Files& files) {
+    const std::optional<Bytes> content = Manifest::contentIn(*opened.source, files);
     if (!content) return;
-    refuseEncryptedFile(*content, place.location);
+    refuseEncryptedFile(*content, opened.location);
     try {
-      manifest_ = std::make_shared<Manifest>(*content, place.location);
+      manifest_ = std::make_shared<Manifest>(*content, opened.location);
     } catch (const SourceError& error) {
       // The JDK needs such a manifest to open the jar; any other, only to define a package.
-      if (mentionsClassPath(content->text())) throw UnusableLocation(place.location, error.what());
+      if (mentionsClassPath(content->text())) throw UnusableLocation(opened.location, error.what());
       manifestError_ = error.what();
     }
   }
 
-  void addApplication(const Place& archive, const Files& files, const AppLayout& layout) {
+  void addApplication(const OpenLocation& archive, const Files& files, const AppLayout& layout) {
     if (layout.searchesRoot) addArchive(describe(archive), archive, files).unlistedFolder = layout.folder;
 
-    const Place classes = PlaceOpener::folderWithin(archive, layout.classesFolder);
+    const OpenLocation classes = LocationOpener::folderWithin(archive, layout.classesFolder);
     PathElement description = describe(classes);
     description.origin = Origin::Nested;
     description.addedBy = archive.location;
     addArchive(std::move(description), classes, classes.source->list().value_or(Files{}));
 
-    const auto container = std::make_shared<const Place>(archive);
+    const auto container = std::make_shared<const OpenLocation>(archive);
     for (const std::string& library : layout.libraries) {
       outcome_.next.push_back({library, step_.givenIndex, Origin::Nested, archive.location, container});
     }
   }
 
-  OpenElement& addArchive(PathElement description, const Place& place, const Files& files) {
+  OpenElement& addArchive(PathElement description, const OpenLocation& opened, const Files& files) {
     description.isArchive = true;
     description.manifest = manifest_;
-    OpenElement& element = append(std::move(description), place);
+    OpenElement& element = append(std::move(description), opened);
     element.manifestError = manifestError_;
     element.index(files, options_.release, options_.jars);
     return element;
   }
 
-  void addClassPath(const Place& jar, const Files& files) {
+  void addClassPath(const OpenLocation& jar, const Files& files) {
     const std::optional<RemoteUrl> given = step_.givenUrl || !isText(step_) ? step_.givenUrl : addressOf(step_).url;
     for (const std::string& reference : referencesOf(jar, files)) {
       std::optional<std::string> url = resolveClassPathUrl(jar.url, reference, options_.jars.anyClassPathUrl);
@@ -176,7 +177,7 @@ class StepTaker {
   }
 
   /// Up to JDK 17, the jars that `jar -i` listed take the place of the Class-Path.
-  Files referencesOf(const Place& jar, const Files& files) const {
+  Files referencesOf(const OpenLocation& jar, const Files& files) const {
     if (options_.release > kLastReleaseWithJarIndex || !has(files, kJarIndex)) {
       return manifest_ ? manifest_->classPath() : Files{};
     }
@@ -190,24 +191,24 @@ class StepTaker {
     return jars;
   }
 
-  PathElement describe(const Place& place) const {
+  PathElement describe(const OpenLocation& opened) const {
     PathElement description;
-    description.location = place.location;
-    description.url = place.url;
-    description.file = place.file;
+    description.location = opened.location;
+    description.url = opened.url;
+    description.file = opened.file;
     description.ordinal = firstOrdinal_ + outcome_.elements.size();
     description.givenIndex = step_.givenIndex;
     description.origin = step_.origin;
     description.addedBy = step_.addedBy;
-    description.javaCanOpen = place.javaCanOpen;
-    description.source = place.source;
+    description.javaCanOpen = opened.javaCanOpen;
+    description.source = opened.source;
     return description;
   }
 
-  OpenElement& append(PathElement description, Place place) {
+  OpenElement& append(PathElement description, OpenLocation opened) {
     OpenElement& element = outcome_.elements.emplace_back();
     element.description = std::make_shared<const PathElement>(std::move(description));
-    element.place = std::move(place);
+    element.opened = std::move(opened);
     return element;
   }
 
@@ -227,7 +228,7 @@ PathStep::Outcome PathStep::take(const std::vector<SourceHook>& hooks, const Sea
                                  std::size_t ordinal) const {
   // The JVM reads the boot class path without manifests, and so without signatures.
   const bool checksSignatures = options.followManifests;
-  return StepTaker(*this, options, ordinal).take(PlaceOpener(hooks, checksSignatures));
+  return StepTaker(*this, options, ordinal).take(LocationOpener(hooks, checksSignatures));
 }
 
 }  // namespace classload::vm

@@ -16,7 +16,7 @@ struct PathStep {
   PathElement::Origin origin = PathElement::Origin::Given;
   std::string addedBy{};
   /// The archive that holds it, if `location` is the name of an entry.
-  std::shared_ptr<const Place> container{};
+  std::shared_ptr<const OpenLocation> container{};
   /// If manifests led here from a URL that was given, that URL. Jars on its server get its credentials.
   std::optional<RemoteUrl> givenUrl{};
 
