@@ -106,7 +106,7 @@ const std::shared_ptr<ThreadRegistry>& threadRegistryOf(const ClassLoader& loade
 
 Loader& contextLoaderFor(const Mutator& mutator, Loader& loader) {
   const bool isJdks = loader.isBootstrap() || loader.kind() == LoaderKind::Platform;
-  return isJdks ? mutator.world().loaders->system() : loader;
+  return isJdks ? mutator.world().get<Loaders>().system() : loader;
 }
 
 }  // namespace vm

@@ -70,7 +70,7 @@ std::vector<Bytes> resourcesOf(ClassLoader& asked, std::string_view path, bool f
   return vm::enterWith(asked, [&](Thread& thread, Loader& loader) {
     const vm::ContextLoaderScope context(thread, vm::contextLoaderFor(thread, loader));
     std::vector<Bytes> contents;
-    for (const vm::FoundResource& found : loader.delegate().findResources(thread, loader, path, firstOnly, false)) {
+    for (const vm::FoundResource& found : delegateOf(loader).findResources(thread, loader, path, firstOnly, false)) {
       contents.push_back(vm::readResource(thread, found));
     }
     return contents;
@@ -80,7 +80,7 @@ std::vector<Bytes> resourcesOf(ClassLoader& asked, std::string_view path, bool f
 std::vector<std::string> builtInLocations(const ClassLoader& view) {
   return vm::enterWith(view, [](Thread& thread, Loader& loader) {
     if (loader.kind() == vm::LoaderKind::Java) return std::vector<std::string>();
-    return thread.world().loaders->locationsOf(loader);
+    return thread.world().get<Loaders>().locationsOf(loader);
   });
 }
 

@@ -30,7 +30,7 @@ std::optional<Class> ClassRegistry::find(std::string_view name, const ClassLoade
 std::vector<Class> ClassRegistry::findAll(std::string_view name) const {
   return vm::enter(threadRegistry_, [&](Thread& thread) {
     if (!vm::isBinaryName(name)) return std::vector<Class>();
-    return vm::handlesOf(thread, thread.world().loaders->findAll(thread, vm::internalName(name)));
+    return vm::handlesOf(thread, thread.world().get<Loaders>().findAll(thread, vm::internalName(name)));
   });
 }
 
@@ -42,17 +42,18 @@ std::vector<Class> ClassRegistry::classesOf(const ClassLoader& loader) const {
 
 std::vector<std::shared_ptr<ClassLoader>> ClassRegistry::initiatingLoaders(const Class& type) const {
   return vm::enter(threadRegistry_, [&](Thread& thread) {
-    return handlesOfLoaders(thread, thread.world().loaders->initiatingLoaders(thread, vm::targetOf(thread, type)));
+    return handlesOfLoaders(thread,
+                            thread.world().get<Loaders>().initiatingLoaders(thread, vm::targetOf(thread, type)));
   });
 }
 
 std::vector<std::shared_ptr<ClassLoader>> ClassRegistry::loaders() const {
   return vm::enter(threadRegistry_,
-                   [](Thread& thread) { return handlesOfLoaders(thread, thread.world().loaders->all(thread)); });
+                   [](Thread& thread) { return handlesOfLoaders(thread, thread.world().get<Loaders>().all(thread)); });
 }
 
 std::size_t ClassRegistry::size() const {
-  return vm::enter(threadRegistry_, [](Thread& thread) { return thread.world().loaders->size(); });
+  return vm::enter(threadRegistry_, [](Thread& thread) { return thread.world().get<Loaders>().size(); });
 }
 
 }  // namespace classload

@@ -62,7 +62,7 @@ bool storeObject(Thread& thread, Ref object, Output output) {
     case Kind::Class: return type.kind == ObjectKind::Mirror && assign(output, handleOf(thread, classOf(object)));
     case Kind::Loader:
       return type.kind == ObjectKind::LoaderObject &&
-             assign(output, handleOf(thread, thread.world().library->loaderOf(thread, object)));
+             assign(output, handleOf(thread, thread.world().get<ClassLibrary>().loaderOf(thread, object)));
     case Kind::Array: return storeElements(thread, object, output);
     default: break;
   }

@@ -88,7 +88,7 @@ class HostDelegate final : public LoaderDelegate {
       if (firstOnly && !found.empty()) break;
       mutator.recurse([&] {
         auto more = own ? ownResources(Thread::of(mutator), self, host_, path, firstOnly)
-                        : upstream.delegate().findResources(mutator, upstream, path, firstOnly, false);
+                        : delegateOf(upstream).findResources(mutator, upstream, path, firstOnly, false);
         std::move(more.begin(), more.end(), std::back_inserter(found));
       });
     }
@@ -135,7 +135,8 @@ std::unique_ptr<LoaderDelegate> makeHostDelegate(ClassLoader& host) { return std
 
 Loader& upstreamOf(const Mutator& mutator, const Loader& loader, Delegation delegation) {
   Loader& parent = *loader.parent();
-  return delegation == Delegation::Isolated && !parent.isBootstrap() ? mutator.world().loaders->platform() : parent;
+  return delegation == Delegation::Isolated && !parent.isBootstrap() ? mutator.world().get<Loaders>().platform()
+                                                                     : parent;
 }
 
 }  // namespace classload::vm

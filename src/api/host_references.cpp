@@ -26,10 +26,10 @@ bool HostReferences::hasHandles() const {
 
 HostReferences& HostReferenceTable::add(ClassSpace& space) {
   const std::lock_guard guard(mutex_);
-  if (HostReferences* references = space.hostReferences.load(std::memory_order_relaxed)) return *references;
+  if (auto* references = space.hostReferences.get<HostReferences>()) return *references;
   HostReferences& references = space.arena().make<HostReferences>(space, threadRegistry_);
   entries_.push_back(&references);
-  space.hostReferences.store(&references, std::memory_order_release);
+  space.hostReferences.set(&references);
   return references;
 }
 

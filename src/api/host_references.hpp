@@ -46,7 +46,7 @@ class HostReferenceTable final : public CollectionParticipant {
       : threadRegistry_(std::move(threadRegistry)) {}
 
   HostReferences& of(ClassSpace& space) {
-    HostReferences* references = space.hostReferences.load(std::memory_order_acquire);
+    auto* references = space.hostReferences.get<HostReferences>();
     return references != nullptr ? *references : add(space);
   }
 

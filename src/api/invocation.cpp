@@ -74,7 +74,7 @@ Ref instantiate(Thread& thread, RuntimeClass& type) {
 
 void* addressOf(Thread& thread, RuntimeField& field, Ref object, bool isWrite) {
   if (field.owner->isJdkCode && field.owner->isInitialized()) {
-    thread.world().library->beforeFieldAccess(thread, field, isWrite);
+    thread.world().get<ClassLibrary>().beforeFieldAccess(thread, field, isWrite);
   }
   return object != nullptr ? object->addressAt(field.offset) : field.staticAddress();
 }

@@ -40,17 +40,17 @@ Loader& attachedOf(const ClassLoader& loader) {
 void attachBelow(Mutator& mutator, const std::shared_ptr<ClassLoader>& loader, Loader& parent) {
   RuntimeParts& parts = RuntimeParts::of(mutator);
   LoaderState& state = Access::stateOf(*loader);
-  auto made = parts.loaders->create(mutator, LoaderKind::Host, state.name, parent, makeHostDelegate(*loader));
+  auto made = parts.loaders().create(mutator, LoaderKind::Host, state.name, parent, makeHostDelegate(*loader));
 
   const std::lock_guard guard(state.mutex);
   if (!state.parent) return;
   if (state.classPath) {
-    state.searchPath = std::make_unique<SearchPath>(*state.classPath, searchOptionsFor(parts, *made));
+    state.searchPath = std::make_unique<SearchPath>(*state.classPath, searchOptionsFor(parts.world(), *made));
     state.classPath.reset();
   }
   parts.hostReferences().adopt(made->space(), loader);
   state.parent.reset();
-  state.loader.store(&parts.loaders->enlist(mutator, std::move(made)), std::memory_order_release);
+  state.loader.store(&parts.loaders().enlist(mutator, std::move(made)), std::memory_order_release);
 }
 
 }  // namespace
@@ -75,7 +75,7 @@ Loader& attach(Mutator& mutator, const ClassLoader& loader) {
 
 SearchPath* searchPathOf(Mutator& mutator, Loader& loader) {
   if (loader.kind() == LoaderKind::Java) return nullptr;
-  if (loader.kind() != LoaderKind::Host) return &mutator.world().loaders->searchPathOf(loader);
+  if (loader.kind() != LoaderKind::Host) return &mutator.world().get<Loaders>().searchPathOf(loader);
   return Access::stateOf(*handleOf(mutator, loader)).searchPath.get();
 }
 

@@ -104,7 +104,7 @@ std::vector<std::string> NearMisses::find(Mutator& mutator, std::string_view cla
   };
 
   const LocalScope locals(mutator);
-  for (Loader* loader : mutator.world().loaders->all(mutator)) {
+  for (Loader* loader : mutator.world().get<Loaders>().all(mutator)) {
     const SearchPath* path = searchPathOf(mutator, *loader);
     if (path == nullptr) continue;
     const SafeRegion safe(mutator);

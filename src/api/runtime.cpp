@@ -13,7 +13,7 @@ using vm::Thread;
 
 std::shared_ptr<ClassLoader> viewOf(const vm::RuntimeParts& parts, vm::Loader& (vm::Loaders::*builtIn)() const) {
   return vm::enter(parts.threadRegistry(),
-                   [&](Thread& thread) { return vm::handleOf(thread, (parts.loaders->*builtIn)()); });
+                   [&](Thread& thread) { return vm::handleOf(thread, (parts.loaders().*builtIn)()); });
 }
 
 /// While it lasts, the host's pointers to a loader are not named as what keeps it alive.
@@ -34,7 +34,7 @@ std::string describeWhatKeeps(Thread& thread, const std::shared_ptr<ClassLoader>
   vm::HostReferences& references = vm::RuntimeParts::of(thread).hostReferences().of(space);
   const Asking asking(references);
   std::string path;
-  for (const std::string& step : thread.world().heap->pathTo(thread, space)) path += step + " -> ";
+  for (const std::string& step : thread.world().get<Heap>().pathTo(thread, space)) path += step + " -> ";
   if (!path.empty()) return vm::concat(path, "loader \"", asked->name(), '"');
   // One share is the Runtime's own.
   return asked.use_count() > 1 + references.askers ? vm::describeHeldLoader(*asked) : std::string();
@@ -76,7 +76,7 @@ void Runtime::collect() {
     const vm::HostReferenceTable& sides = vm::RuntimeParts::of(thread).hostReferences();
     for (std::size_t rounds = sides.size() + 1; rounds > 0; --rounds) {
       const std::uint64_t droppedBefore = sides.dropped();
-      thread.world().loaders->collect(thread);
+      thread.world().get<Loaders>().collect(thread);
       if (sides.dropped() == droppedBefore) break;
     }
   });
@@ -90,7 +90,7 @@ std::string Runtime::whyAlive(const std::weak_ptr<ClassLoader>& loader) {
 }
 
 std::size_t Runtime::heapBytesUsed() const {
-  return vm::enter(parts_->threadRegistry(), [](Thread& thread) { return thread.world().heap->usedBytes(); });
+  return vm::enter(parts_->threadRegistry(), [](Thread& thread) { return thread.world().get<Heap>().usedBytes(); });
 }
 
 void Runtime::cancel() { parts_->threads->cancelAll(); }
@@ -98,7 +98,7 @@ void Runtime::cancel() { parts_->threads->cancelAll(); }
 int Runtime::runMain(std::string_view className, const std::vector<std::string>& arguments) {
   if (javaVersion() == 0) throw Error("the built-in core cannot run a program: that takes a JDK");
   return vm::enter(parts_->threadRegistry(), [&](Thread& thread) {
-    return vm::runProgram(thread, thread.world().loaders->system(), {std::string(className), arguments});
+    return vm::runProgram(thread, thread.world().get<Loaders>().system(), {std::string(className), arguments});
   });
 }
 

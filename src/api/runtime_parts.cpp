@@ -59,20 +59,20 @@ LoaderSettings loaderSettingsFor(const Runtime::Options& options, const VmFlags&
 
 RuntimeParts::RuntimeParts(Runtime::Options options, const VmFlags& flags)
     : heap_(heapSettingsFor(options.limits, flags)),
-      threads_(*this, threadLimitsFor(options.limits), std::move(options.onUncaught)),
+      threads_(world_, threadLimitsFor(options.limits), std::move(options.onUncaught)),
       hostReferences_(threads_.threadRegistry()) {
   refuseUnsupportedProperties(options.properties);
-  heap = &heap_;
-  engine = &engine_;
-  strings = &strings_;
-  threads = &threads_;
-  loaders_ = std::make_unique<Loaders>(*this, loaderSettingsFor(options, flags));
-  loaders = loaders_.get();
+  world_.install(*this);
+  world_.install(heap_);
+  world_.install<Engine>(engine_);
+  world_.install(strings_);
+  world_.install(threads_);
+  loaders_ = std::make_unique<Loaders>(world_, loaderSettingsFor(options, flags));
   heap_.addParticipant(strings_);
   heap_.addParticipant(hostReferences_);
   heap_.addParticipant(*loaders_);
   makeLibrary(options, flags);
-  library = library_.get();
+  world_.install(*library_);
 }
 
 RuntimeParts::~RuntimeParts() { threads_.close(); }
@@ -86,15 +86,15 @@ void RuntimeParts::makeLibrary(Runtime::Options& options, const VmFlags& flags) 
   javaHome_ = jdk->home;
   javaVersion_ = jdk->feature;
   options.properties.try_emplace("java.class.path", options.classPath.text());
-  library_ = std::make_unique<Jdk>(*this, JdkSettings{.javaHome = javaHome_,
-                                                      .version = javaVersion_,
-                                                      .properties = std::move(options.properties),
-                                                      .permissions = std::move(options.permissions),
-                                                      .out = std::move(options.out),
-                                                      .err = std::move(options.err),
-                                                      .assertionFlags = std::move(options.assertions),
-                                                      .limitsStacks = options.limits.stackBytes != 0,
-                                                      .flags = flags});
+  library_ = std::make_unique<Jdk>(world_, JdkSettings{.javaHome = javaHome_,
+                                                       .version = javaVersion_,
+                                                       .properties = std::move(options.properties),
+                                                       .permissions = std::move(options.permissions),
+                                                       .out = std::move(options.out),
+                                                       .err = std::move(options.err),
+                                                       .assertionFlags = std::move(options.assertions),
+                                                       .limitsStacks = options.limits.stackBytes != 0,
+                                                       .flags = flags});
 }
 
 }  // namespace classload::vm

@@ -14,17 +14,21 @@
 namespace classload::vm {
 
 /// The owner of all parts of one Runtime.
-class RuntimeParts final : public World {
+class RuntimeParts {
  public:
+  static constexpr PartId kPart = PartId::Owner;
+
   RuntimeParts(Runtime::Options options, const VmFlags& flags);
   RuntimeParts(const RuntimeParts&) = delete;
   RuntimeParts& operator=(const RuntimeParts&) = delete;
   ~RuntimeParts();
 
-  static RuntimeParts& of(const Mutator& mutator) { return static_cast<RuntimeParts&>(mutator.world()); }
+  static RuntimeParts& of(const Mutator& mutator) { return mutator.world().get<RuntimeParts>(); }
 
   const std::shared_ptr<ThreadRegistry>& threadRegistry() const { return threads_.threadRegistry(); }
   HostReferenceTable& hostReferences() { return hostReferences_; }
+  World& world() { return world_; }
+  Loaders& loaders() const { return *loaders_; }
   NearMisses& nearMisses() { return nearMisses_; }
   /// Empty on the built-in core.
   const std::string& javaHome() const { return javaHome_; }
@@ -35,6 +39,7 @@ class RuntimeParts final : public World {
   void makeLibrary(Runtime::Options& options, const VmFlags& flags);
 
   // Each part may use those above it until its own end.
+  World world_;
   Heap heap_;
   RuntimeEngine engine_;
   StringTable strings_;

@@ -65,10 +65,11 @@ std::string naturalDescriptor(const InputType& type) {
 /// The object that a handle or a loader stands for; null for the bootstrap loader.
 Ref existingObject(Thread& thread, const Input& value) {
   if (value.type->kind == Kind::Object) return targetOf(thread, *static_cast<const Object*>(value.data));
-  thread.world().engine->prepareThread(thread);
+  thread.world().get<Engine>().prepareThread(thread);
   if (value.type->kind == Kind::Class)
     return mirrorOf(thread, targetOf(thread, *static_cast<const Class*>(value.data)));
-  return thread.world().library->loaderObject(thread, targetOf(thread, *static_cast<const ClassLoader*>(value.data)));
+  return thread.world().get<ClassLibrary>().loaderObject(
+      thread, targetOf(thread, *static_cast<const ClassLoader*>(value.data)));
 }
 
 bool isAboveArrays(std::string_view descriptor) {

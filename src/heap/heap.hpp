@@ -62,6 +62,8 @@ struct HeapSettings {
 /// A stop-the-world mark and sweep collector that moves nothing. It also finds the class spaces to unload.
 class Heap {
  public:
+  static constexpr PartId kPart = PartId::Heap;
+
   explicit Heap(const HeapSettings& settings);
   ~Heap();
 

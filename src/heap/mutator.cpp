@@ -9,10 +9,10 @@
 namespace classload::vm {
 
 Mutator::Mutator(World& world, std::uint32_t id)
-    : world_(world), stopRequested_(&world.heap->safepoints_->request()), hashState_(id * 0x9E3779B9U | 1U) {}
+    : world_(world), stopRequested_(&world.get<Heap>().safepoints_->request()), hashState_(id * 0x9E3779B9U | 1U) {}
 
-void Mutator::joinHeap() { world_.heap->safepoints_->add(*this); }
-void Mutator::leaveHeap() { world_.heap->safepoints_->remove(*this); }
+void Mutator::joinHeap() { world_.get<Heap>().safepoints_->add(*this); }
+void Mutator::leaveHeap() { world_.get<Heap>().safepoints_->remove(*this); }
 
 void Mutator::traceRoots(Tracer& tracer) {
   if (!tracer.wantsLocalsOf(*this)) return;
@@ -20,11 +20,11 @@ void Mutator::traceRoots(Tracer& tracer) {
   for (ClassSpace* space : localSpaces_) tracer.mark(*space);
 }
 
-std::byte* Mutator::allocateSlowly(std::size_t bytes) { return world_.heap->allocate(*this, bytes); }
+std::byte* Mutator::allocateSlowly(std::size_t bytes) { return world_.get<Heap>().allocate(*this, bytes); }
 
 Ref Mutator::allocateArray(RuntimeClass& arrayType, std::int32_t length) {
   if (length < 0) throwJava("java.lang.NegativeArraySizeException", concat(length));
-  if (length > INT32_MAX - 2) world_.heap->throwOutOfMemory("Requested array size exceeds VM limit");
+  if (length > INT32_MAX - 2) world_.get<Heap>().throwOutOfMemory("Requested array size exceeds VM limit");
   Ref array = allocate(arrayType, kArrayDataOffset + std::size_t{arrayType.elementSize} * length);
   array->store(kArrayLengthOffset, length);
   return array;
@@ -44,12 +44,12 @@ Ref Mutator::shallowCopy(Ref original) {
 }
 
 std::int32_t Mutator::identityHash(Ref object) {
-  std::uint32_t hash = object->hash_.load(std::memory_order_relaxed);
+  std::uint32_t hash = object->hashWord().load(std::memory_order_relaxed);
   while (hash == 0) {
     hashState_ ^= hashState_ << 13U;  // xorshift
     hashState_ ^= hashState_ >> 17U;
     hashState_ ^= hashState_ << 5U;
-    if (object->hash_.compare_exchange_strong(hash, hashState_ >> 1U)) hash = hashState_ >> 1U;
+    if (object->hashWord().compare_exchange_strong(hash, hashState_ >> 1U)) hash = hashState_ >> 1U;
   }
   return static_cast<std::int32_t>(hash);
 }
@@ -57,17 +57,17 @@ std::int32_t Mutator::identityHash(Ref object) {
 void Mutator::yieldToStop() {
   for (; stopRequested_->load(); running_ = true) {
     becomeSafe();
-    world_.heap->safepoints_->awaitEndOfStop();
+    world_.get<Heap>().safepoints_->awaitEndOfStop();
   }
 }
 
-void Mutator::reportSafe() { world_.heap->safepoints_->reportSafe(); }
+void Mutator::reportSafe() { world_.get<Heap>().safepoints_->reportSafe(); }
 
 void Mutator::safepoint() { yieldToStop(); }
 
 bool Mutator::waitUntil(const void* key, FunctionRef<bool()> ready, Deadline deadline) {
   if (ready()) return true;
-  WaitingRoom& room = *world_.heap->waitingRoom_;
+  WaitingRoom& room = *world_.get<Heap>().waitingRoom_;
   room.add(key, *this);
   const ScopeExit leave([&] { room.remove(key, *this); });
   while (!ready()) {
@@ -90,7 +90,7 @@ void Mutator::sleepUntil(Deadline deadline) {
   woken_ = false;
 }
 
-void Mutator::wakeAll(const void* key) { world_.heap->waitingRoom_->wakeAll(key); }
+void Mutator::wakeAll(const void* key) { world_.get<Heap>().waitingRoom_->wakeAll(key); }
 
 void Mutator::wake() {
   const std::lock_guard guard(sleepMutex_);

@@ -60,7 +60,7 @@ class Mutator {
   Ref allocate(RuntimeClass& type, std::size_t bytes) {
     std::byte* cell = bytes <= kLargestCell ? runs_[sizeClassOf(bytes)].take() : nullptr;
     auto* object = reinterpret_cast<Ref>(cell != nullptr ? cell : allocateSlowly(bytes));
-    object->type_ = &type;
+    object->becomeInstanceOf(type);
     return object;
   }
   Ref allocateArray(RuntimeClass& arrayType, std::int32_t length);

@@ -3,7 +3,7 @@
 namespace classload::vm {
 
 GlobalRoot::GlobalRoot(Mutator& mutator, Ref object, const char* name)
-    : list_(mutator.world().heap->globalRoots_), object_(object), name_(name) {
+    : list_(mutator.world().get<Heap>().globalRoots_), object_(object), name_(name) {
   list_->add(*this);
 }
 

@@ -32,7 +32,7 @@ void Tracer::mark(Ref object) {
 
 void Tracer::mark(ClassSpace& space) {
   if (isLive(space)) return;
-  space.reachedInTrace_ = id_;
+  space.reachedInTrace = id_;
   if (wantsNames()) edges_.emplace(&space, via_);
   pendingSpaces_.push_back(&space);
 }
@@ -81,17 +81,18 @@ void Tracer::scanPeer(Ref object) {
 }
 
 void Tracer::scan(ClassSpace& space) {
-  for (const RuntimeClass* type : space.classes_) {
+  for (const RuntimeClass* type : space.contents().classes) {
     for (std::uint32_t offset = 0; offset < type->staticReferenceCount * sizeof(Ref); offset += sizeof(Ref)) {
       if (wantsNames()) noteStatic(*type, offset);
       mark(loadValue<Ref>(&type->statics[offset]));
     }
   }
   if (wantsNames()) {
-    via_ = {&space, space.classes_.empty() ? "a loader" : "the loader of " + nameOf(*space.classes_.front())};
+    via_ = {&space, space.contents().classes.empty() ? "a loader"
+                                                     : "the loader of " + nameOf(*space.contents().classes.front())};
   }
-  for (ClassSpace* dependency : space.dependencies_) mark(*dependency);
-  for (Ref object : space.retained_) mark(object);
+  for (ClassSpace* dependency : space.contents().dependencies) mark(*dependency);
+  for (Ref object : space.contents().retained) mark(object);
 }
 
 void Tracer::noteField(Ref object, std::uint32_t offset) {

@@ -30,7 +30,7 @@ class Tracer {
   bool wantsLocalsOf(const Mutator& mutator) const { return &mutator != asker_; }
 
   bool isLive(Ref object) const;
-  bool isLive(const ClassSpace& space) const { return space.reachedInTrace_ == id_; }
+  bool isLive(const ClassSpace& space) const { return space.reachedInTrace == id_; }
 
  private:
   friend class Heap;

@@ -54,7 +54,7 @@ void Interpreter::callBound(Thread& thread, const Executable& code, Slot* argume
   Frame& caller = *thread.stack_.top();
   const Executable* callee = &code;
   while (callee->translation == nullptr) {
-    const Executable& bound = *callee->method->executable.load(std::memory_order_acquire);  // it may have been rebound
+    const Executable& bound = *knownExecutableOf(*callee->method);  // it may have been rebound
     const Binding& binding = bound.binding;
     if (binding.shortcut != nullptr && binding.shortcut(thread, arguments, caller.slots[caller.at->a])) {
       ++caller.at;

@@ -282,7 +282,7 @@ class OpHandlers {
   }
   CLASSLOAD_STEP void callVirtual() {
     Ref receiver = nonNull(c<Ref>());
-    DispatchTable* table = receiver->type().dispatch.load(std::memory_order_acquire);
+    DispatchTable* table = knownDispatchTableOf(receiver->type());
     const Executable* callee =
         table != nullptr ? table->virtualEntry(operand().offset).load(std::memory_order_acquire) : nullptr;
     if (callee == nullptr) [[unlikely]] {

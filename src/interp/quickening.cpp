@@ -93,7 +93,7 @@ class Quickener {
 
  private:
   std::uint16_t index() const { return opcode_ == Opcode::Ldc ? bytecode_[1] : readU2(bytecode_ + 1); }
-  ClassLibrary& library() const { return *thread_.world().library; }
+  ClassLibrary& library() const { return thread_.world().get<ClassLibrary>(); }
 
   /// The first thread to get here decides (JVMS 5.4.3.6), and its operand never changes.
   Op commit(const Quickened& quickened) {
@@ -184,7 +184,7 @@ class Quickener {
       return linkedCall(library().linkCallSite(thread_, user_, index()));
     } catch (const LinkageError& error) {
       const auto& remembered =
-          user_.space->arena().make<JavaException::Parts>(thread_.world().engine->detached(thread_, error));
+          user_.space->arena().make<JavaException::Parts>(thread_.world().get<Engine>().detached(thread_, error));
       const Quickened failure{Op::Fail, {.failure = &remembered}};
       if (commit(failure) == Op::Fail && frame_.at->operand.failure == &remembered) throw;
       return failure;

@@ -31,6 +31,7 @@ Jdk::Jdk(World& world, JdkSettings settings)
       invokeState_(makeInvokeState(world)),
       nativeMemory_(makeNativeMemory(world)),
       openFiles_(makeOpenFiles(world, settings_)) {
+  world.install(*this);
   for (const auto add : {addIntrinsics, addBootNatives, addLangNatives, addReflectionNatives, addInvokeNatives,
                          addMemoryNatives, addIoNatives}) {
     add(natives_);

@@ -18,12 +18,14 @@ class OpenFiles;     // jdk/io
 /// An installed JDK's class library.
 class Jdk final : public ClassLibrary {
  public:
+  static constexpr PartId kPart = PartId::Jdk;
+
   /// Loads no class. Every part of `world` but `library` exists.
   Jdk(World& world, JdkSettings settings);
   ~Jdk() override;
 
   /// For natives, which run on no other library.
-  static Jdk& of(const Mutator& mutator) { return static_cast<Jdk&>(*mutator.world().library); }
+  static Jdk& of(const Mutator& mutator) { return mutator.world().get<Jdk>(); }
 
   const JdkSettings& settings() const { return settings_; }
   int version() const { return settings_.version; }

@@ -12,6 +12,8 @@ namespace classload::vm {
 /// it, `parts().original` is a global root for that object: drop it (detached()) from an error that is remembered.
 class Engine {
  public:
+  static constexpr PartId kPart = PartId::Engine;
+
   /// Starts the class library for this thread, if need be. Call it before taking a class's initialization lock.
   virtual void prepareThread(Mutator& mutator) = 0;
   /// The interned String for a constant in modified UTF-8.

@@ -51,7 +51,7 @@ std::string summarize(const JavaException::Parts& parts) {
 class Initialization {
  public:
   Initialization(Mutator& mutator, RuntimeClass& type)
-      : mutator_(mutator), engine_(*mutator.world().engine), type_(type), state_(linkStateOf(type)) {}
+      : mutator_(mutator), engine_(mutator.world().get<Engine>()), type_(type), state_(linkStateOf(type)) {}
 
   /// Steps 1 to 6. False if the class is initialized, or this thread is at it already.
   bool claim() {
@@ -179,7 +179,7 @@ void initializeSlowly(Mutator& mutator, RuntimeClass& type, std::string_view tri
   if (linkStateOf(type).initializer.load() == &mutator) return;
   mutator.recurse([&] {
     linkClass(mutator, type);
-    mutator.world().engine->prepareThread(mutator);
+    mutator.world().get<Engine>().prepareThread(mutator);
     Initialization attempt(mutator, type);
     if (attempt.claim()) attempt.run(trigger);
   });
@@ -192,7 +192,7 @@ bool isInitializedWithSubclasses(const RuntimeClass& superinterface) {
 }
 
 const JavaException* initializationFailure(const RuntimeClass& type) {
-  return type.stage.load() == LifeStage::Failed ? type.linkState.load()->initializationFailure : nullptr;
+  return type.stage.load() == LifeStage::Failed ? knownLinkStateOf(type)->initializationFailure : nullptr;
 }
 
 }  // namespace classload::vm

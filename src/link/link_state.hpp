@@ -25,17 +25,11 @@ struct LinkState {
   std::atomic<const std::span<RuntimeMethod*>*> constrainedMethods{nullptr};
 };
 
-/// What `slot` holds; if that is null, what `make` gives, unless another thread is first.
-template <class T, class Make>
-T* makeOnce(std::atomic<T*>& slot, Make make) {
-  T* present = slot.load(std::memory_order_acquire);
-  if (present != nullptr) return present;
-  T* made = make();
-  return slot.compare_exchange_strong(present, made) ? made : present;
-}
+/// Null until something has been remembered.
+inline LinkState* knownLinkStateOf(const RuntimeClass& type) { return type.linkState.get<LinkState>(); }
 
 inline LinkState& linkStateOf(RuntimeClass& type) {
-  return *makeOnce(type.linkState, [&] { return &type.space->arena().make<LinkState>(); });
+  return type.linkState.getOrMake<LinkState>([&]() -> LinkState& { return type.space->arena().make<LinkState>(); });
 }
 
 }  // namespace classload::vm

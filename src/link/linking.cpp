@@ -63,7 +63,7 @@ void prepareStringConstants(Mutator& mutator, RuntimeClass& type) {
   for (const RuntimeField& field : type.fields) {
     if (field.info->constantValue == 0 || field.type != 'L') continue;
     const std::string_view text = type.file.keepWhole().pool.string(field.info->constantValue);
-    constants.emplace_back(&field, mutator.keep(mutator.world().engine->internedString(mutator, text)));
+    constants.emplace_back(&field, mutator.keep(mutator.world().get<Engine>().internedString(mutator, text)));
   }
   LinkState& state = linkStateOf(type);
   const std::lock_guard guard(state.lock);

@@ -34,7 +34,7 @@ NestClaim judgeNestClaim(Mutator& mutator, RuntimeClass& type) {
   try {
     host = &resolveClass(mutator, type, index);
   } catch (const JavaException& error) {
-    if (mutator.world().engine->isInstance(mutator, error, "java/lang/VirtualMachineError")) throw;
+    if (mutator.world().get<Engine>().isInstance(mutator, error, "java/lang/VirtualMachineError")) throw;
     return {&type, concat("Nest host resolution of ", type.binaryName(), " with host ",
                           modifiedToUtf8(type.file.keepWhole().pool.className(index)), " failed: ", error.javaType(),
                           ": ", error.message())};
@@ -77,7 +77,7 @@ bool areNestmates(Mutator& mutator, RuntimeClass& one, RuntimeClass& other) {
 }
 
 std::string_view nestHostError(const RuntimeClass& type) {
-  const LinkState* state = type.linkState.load();
+  const LinkState* state = knownLinkStateOf(type);
   return state != nullptr && state->nestHost.load() != nullptr ? state->nestHostError : std::string_view();
 }
 

@@ -31,7 +31,7 @@ std::string_view mentionOf(const RuntimeClass& type, std::string_view descriptor
 
 void constrain(Mutator& mutator, const RuntimeClass& first, const RuntimeClass& second, std::string_view descriptor,
                FunctionRef<std::string()> describeMember, Occasion occasion, Spelling spell = binaryName) {
-  LoaderConstraints& constraints = mutator.world().loaders->constraints();
+  LoaderConstraints& constraints = mutator.world().get<Loaders>().constraints();
   const auto conflict = constraints.tie(first.loader(), second.loader(), descriptor, describeMember);
   if (!conflict) return;
   const std::string type = spell(mentionOf(conflict->first, descriptor));
@@ -45,7 +45,7 @@ void constrain(Mutator& mutator, const RuntimeClass& first, const RuntimeClass& 
 std::string loaderOf(const RuntimeClass& type) { return "the class loader " + describeLoader(type.loader()); }
 
 std::span<RuntimeMethod*> constrainedMethodsOf(RuntimeClass& type) {
-  return *makeOnce(linkStateOf(type).constrainedMethods, [&] {
+  return *publishOnce(linkStateOf(type).constrainedMethods, [&] {
     std::vector<RuntimeMethod*> methods;
     for (RuntimeMethod& method : type.methods) {
       if (method.flags().has(acc::kPrivate | acc::kStatic) || method.isConstructor()) continue;

@@ -23,10 +23,10 @@ struct ClassOutcome {
 
 template <class Resolved, class Resolve>
 Resolved& resolveOnce(RuntimeClass& user, std::uint16_t index, Resolve resolve) {
-  std::atomic<void*>* slots = makeOnce(linkStateOf(user).resolved, [&] {
+  std::atomic<void*>* slots = publishOnce(linkStateOf(user).resolved, [&] {
     return user.space->arena().makeArray<std::atomic<void*>>(user.file.keepWhole().pool.size()).data();
   });
-  return *static_cast<Resolved*>(makeOnce(slots[index], [&]() -> void* { return &resolve(); }));
+  return *static_cast<Resolved*>(publishOnce(slots[index], [&]() -> void* { return &resolve(); }));
 }
 
 RuntimeClass& loadAccessibleClass(Mutator& mutator, RuntimeClass& user, std::uint16_t index) {
@@ -77,7 +77,7 @@ RuntimeClass& resolveClass(Mutator& mutator, RuntimeClass& user, std::uint16_t i
     try {
       return arena.make<ClassOutcome>(ClassOutcome{&loadAccessibleClass(mutator, user, index), nullptr});
     } catch (const LinkageError& error) {
-      JavaException::Parts parts = mutator.world().engine->detached(mutator, error);
+      JavaException::Parts parts = mutator.world().get<Engine>().detached(mutator, error);
       parts.stackTrace.clear();
       ClassOutcome& failed =
           arena.make<ClassOutcome>(ClassOutcome{nullptr, &arena.make<JavaException>(std::move(parts))});

@@ -77,7 +77,7 @@ Bytes renamed(const ClassFile& file, std::string_view name) {
 /// Under the name in its file, a hidden class could pass for the ordinary class of that name.
 void verifyHidden(Mutator& mutator, const RuntimeClass& type) {
   if (type.methods.empty()) return;
-  const Loaders& loaders = *mutator.world().loaders;
+  const Loaders& loaders = mutator.world().get<Loaders>();
   const ParseOptions options{.highestMajorVersion = loaders.highestMajorVersion(),
                              .previewEnabled = loaders.settings().previewEnabled,
                              .skipsFormatChecks = true};
@@ -89,7 +89,7 @@ void verifyHidden(Mutator& mutator, const RuntimeClass& type) {
 }  // namespace
 
 void verifyIfNeeded(Mutator& mutator, RuntimeClass& type, const ClassFile& file) {
-  const bool isForced = type.origin->isClassLibrary && mutator.world().loaders->settings().verifyJdk;
+  const bool isForced = type.origin->isClassLibrary && mutator.world().get<Loaders>().settings().verifyJdk;
   if (!isForced && (!type.needsVerification() || isReflectionAccessor(type))) return;
   try {
     if (type.isHidden) {
@@ -98,7 +98,7 @@ void verifyIfNeeded(Mutator& mutator, RuntimeClass& type, const ClassFile& file)
       verifyAs(mutator, type, file);
     }
   } catch (const VerifyError& error) {
-    if (const auto& notify = mutator.world().loaders->settings().onVerifyError) notify(error.what());
+    if (const auto& notify = mutator.world().get<Loaders>().settings().onVerifyError) notify(error.what());
     throw;
   }
 }

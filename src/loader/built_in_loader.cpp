@@ -97,7 +97,7 @@ std::vector<FoundResource> BuiltInLoader::findResources(Mutator& mutator, Loader
   };
 
   if (Loader* parent = self.parent(); parent != nullptr && !ownOnly) {
-    found = parent->delegate().findResources(mutator, *parent, path, firstOnly, false);
+    found = delegateOf(*parent).findResources(mutator, *parent, path, firstOnly, false);
   }
   if (wantsMore()) append(findModuleResources(path));
   if (wantsMore() && classLibraryPath() != nullptr) {

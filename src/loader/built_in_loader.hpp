@@ -14,7 +14,7 @@ class BuiltInLoader final : public LoaderDelegate {
  public:
   explicit BuiltInLoader(Loaders& loaders) : loaders_(loaders) {}
 
-  static BuiltInLoader& of(const Loader& builtIn) { return static_cast<BuiltInLoader&>(builtIn.delegate()); }
+  static BuiltInLoader& of(const Loader& builtIn) { return static_cast<BuiltInLoader&>(delegateOf(builtIn)); }
 
   /// Call it once, before any other method.
   void attach(World& world, Loader& self, const ClassPath& path);

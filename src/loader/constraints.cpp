@@ -118,7 +118,7 @@ RuntimeClass& LoaderConstraints::record(Loader& loader, RuntimeClass& type) {
     group->type = &type;
   }
   loader.space().dependOn(*type.space);
-  return loader.tables().classes.insert(type);
+  return loader.record(type);
 }
 
 void LoaderConstraints::dropUnreached(const Tracer& tracer) {

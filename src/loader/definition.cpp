@@ -41,7 +41,7 @@ class Definer {
  public:
   Definer(Mutator& mutator, Loader& loader, ClassSpace& space, const ClassOrigin& origin, bool isJdkCode)
       : mutator_(mutator),
-        loaders_(*mutator.world().loaders),
+        loaders_(mutator.world().get<Loaders>()),
         loader_(loader),
         space_(space),
         origin_(&origin),
@@ -85,7 +85,7 @@ class Definer {
  private:
   ClassFile parse(Bytes bytes, std::optional<std::string_view> name,
                   FunctionRef<void(const ClassFile&)> beforeRefusal) {
-    if (!space_.isPermanent()) mutator_.world().heap->addPressure(mutator_, bytes.size() * kMemoryPerFileByte);
+    if (!space_.isPermanent()) mutator_.world().get<Heap>().addPressure(mutator_, bytes.size() * kMemoryPerFileByte);
     const LoaderSettings& settings = loaders_.settings();
     const ParseOptions options{.nameForErrors = name.value_or("<Unknown>"),
                                .highestMajorVersion = loaders_.highestMajorVersion(),
@@ -122,9 +122,9 @@ class Definer {
     // The checks read only the top of the lineage, which is the superclass's.
     if (supertypes.superclass != nullptr) candidate.lineage = supertypes.superclass->lineage;
     candidate.interfaces = supertypes.interfaces;
-    candidate.package = loader_.tables().packages.find(newPackage.name);
+    candidate.package = tablesOf(loader_).packages.find(newPackage.name);
     if (candidate.package == nullptr) {
-      newPackage.module = &moduleForNewPackage(loader_, newPackage.name);
+      newPackage.module.set(&moduleForNewPackage(loader_, newPackage.name));
       candidate.package = &newPackage;
     }
     checkSupertypes(candidate, file);
@@ -148,7 +148,7 @@ class Definer {
   RuntimeClass& record(RuntimeClass& made) {
     RuntimeClass& recorded = loaders_.constraints().record(loader_, made);
     if (&recorded == &made) {
-      ++loader_.tables().definedCount;
+      ++tablesOf(loader_).definedCount;
       admit(made);
     }
     return recorded;
@@ -181,7 +181,7 @@ class Definer {
 RuntimeClass& defineClass(Mutator& mutator, Loader& loader, Definition definition) {
   mutator.keep(loader.space());
   mutator.keep(definition.origin.protectionDomain);
-  Loaders& loaders = *mutator.world().loaders;
+  Loaders& loaders = mutator.world().get<Loaders>();
   ClassSpace& space =
       definition.visibility == Visibility::Hidden ? loaders.createHiddenSpace(mutator, loader) : loader.space();
   if (const RuntimeClass* nestmate = definition.origin.nestmate) space.dependOn(*nestmate->space);
@@ -191,7 +191,7 @@ RuntimeClass& defineClass(Mutator& mutator, Loader& loader, Definition definitio
     return definer.defineHidden(definition.name, std::move(definition.bytes));
   }
   RuntimeClass& named = definer.defineRegistered(definition.name, {std::move(definition.bytes)});
-  if (!definer.hasDefined() && !loader.tables().loads.isContested(named.name, mutator)) refuseDuplicate(loader, named);
+  if (!definer.hasDefined() && !tablesOf(loader).loads.isContested(named.name, mutator)) refuseDuplicate(loader, named);
   return named;
 }
 

@@ -3,28 +3,10 @@
 #include <optional>
 
 #include "loader/loader_delegate.hpp"
+#include "model/class_origin.hpp"
 #include "source/file_content.hpp"
-#include "source/path/path_element.hpp"
 
 namespace classload::vm {
-
-/// Where a class's bytes came from. Every class has one; an array class has that of its elements.
-struct ClassOrigin {
-  /// For people: "lib/a.jar" or "jrt:/java.base". May be empty.
-  std::string location{};
-  /// The code source; empty if there is none.
-  std::string url{};
-  /// Null unless the class was found on a SearchPath.
-  PathElementPtr element{};
-  /// The java.security.ProtectionDomain that Java code gave, or null. The class keeps it alive.
-  Ref protectionDomain = nullptr;
-  /// Of a hidden class: a class of the same run-time package whose nest it joins. Else null.
-  RuntimeClass* nestmate = nullptr;
-  /// Whether this is the class library itself: the JDK's image, JDK 8's own jars or the built-in core.
-  bool isClassLibrary = false;
-  /// As FoundFile::signers.
-  std::string signers{};
-};
 
 enum class Visibility : std::uint8_t {
   Registered,

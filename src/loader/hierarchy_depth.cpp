@@ -16,11 +16,11 @@ namespace {
 
 void rememberTooDeep(Loader& loader, std::string_view name) {
   Arena& arena = loader.space().arena();
-  loader.tables().tooDeep.insert(arena.make<RefusedName>(RefusedName{arena.copyText(name)}));
+  tablesOf(loader).tooDeep.insert(arena.make<RefusedName>(RefusedName{arena.copyText(name)}));
 }
 
 bool isKnownTooDeep(const Loader& loader, std::string_view name) {
-  return loader.tables().tooDeep.find(name) != nullptr;
+  return tablesOf(loader).tooDeep.find(name) != nullptr;
 }
 
 bool namesTooDeepSupertype(const Loader& loader, const ClassFile& file) {

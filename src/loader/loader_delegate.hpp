@@ -9,12 +9,11 @@
 #include <vector>
 
 #include "heap/mutator.hpp"
-#include "model/runtime_class.hpp"
+#include "model/loader.hpp"
 #include "source/file_stream.hpp"
 
 namespace classload::vm {
 
-class Loader;
 class SearchPath;
 
 /// What one request for a class has met so far. It becomes the account of a not-found error.
@@ -54,46 +53,6 @@ class LoaderDelegate {
   virtual const SearchPath* ownPath() const { return nullptr; }
 };
 
-enum class LoaderKind : std::uint8_t { Bootstrap, Platform, System, Host, Java };
-
-/// One class loader, whoever wrote it. It lives as long as its space. Thread-safe.
-class Loader {
- public:
-  struct Tables;  // the classes that it has recorded, its packages and its loading locks
-
-  Loader(World& world, std::uint64_t id, LoaderKind kind, std::string name, Loader* parent,
-         std::unique_ptr<LoaderDelegate> delegate);
-  ~Loader();
-
-  std::uint64_t id() const { return id_; }
-  LoaderKind kind() const { return kind_; }
-  bool isBootstrap() const { return kind_ == LoaderKind::Bootstrap; }
-  bool isBuiltIn() const { return kind_ <= LoaderKind::System; }
-  /// In UTF-8: "bootstrap", "platform", "app", or what its maker called it.
-  const std::string& name() const { return name_; }
-  /// Null only for the bootstrap loader.
-  Loader* parent() const { return parent_; }
-  ClassSpace& space() { return space_; }
-  LoaderDelegate& delegate() const { return *delegate_; }
-  Tables& tables() const { return *tables_; }
-
-  /// The class that this loader has defined or initiated under an internal name, or null. Takes no lock.
-  RuntimeClass* findLoaded(std::string_view name) const;
-
-  /// Its java.lang.ClassLoader, or null if none has been made; ClassLibrary::loaderObject() makes it.
-  Ref object() const { return object_.load(std::memory_order_acquire); }
-  /// Ties `candidate` and this loader together, unless another thread was first. Returns the one that counts.
-  Ref adoptObject(Ref candidate);
-
- private:
-  std::uint64_t id_;
-  LoaderKind kind_;
-  std::string name_;
-  Loader* parent_;
-  ClassSpace space_;
-  std::unique_ptr<LoaderDelegate> delegate_;
-  std::unique_ptr<Tables> tables_;
-  std::atomic<Ref> object_{nullptr};
-};
+LoaderDelegate& delegateOf(const Loader& loader);
 
 }  // namespace classload::vm

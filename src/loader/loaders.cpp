@@ -34,14 +34,23 @@ ClassPath extensionPathOf(const LoaderSettings& settings) {
   return expanded;
 }
 
+std::unique_ptr<Loader> makeLoader(World& world, std::uint64_t id, LoaderKind kind, std::string name, Loader* parent,
+                                   std::unique_ptr<LoaderDelegate> delegate) {
+  auto loader = std::make_unique<Loader>(world.symbols, id, kind, std::move(name), parent);
+  loader->setTables(std::make_shared<LoaderTables>(world, *loader, std::move(delegate)));
+  return loader;
+}
+
 }  // namespace
+
+LoaderDelegate& delegateOf(const Loader& loader) { return *tablesOf(loader).delegate; }
 
 Loaders::Loaders(World& world, LoaderSettings settings)
     : world_(world),
       settings_(std::move(settings)),
       constraints_(std::make_unique<LoaderConstraints>()),
       lockWaits_(std::make_unique<LockWaits>()) {
-  world.loaders = this;
+  world.install(*this);
   addBuiltInLoaders();
 
   const std::optional<JdkHome>& jdk = settings_.jdk;
@@ -64,7 +73,7 @@ Loaders::~Loaders() {
 void Loaders::addBuiltInLoaders() {
   const auto addOne = [&](LoaderKind kind, const char* name, Loader* parent, const ClassPath& path) {
     Loader& loader = *living_.loaders.emplace_back(
-        std::make_unique<Loader>(world_, nextId_++, kind, name, parent, std::make_unique<BuiltInLoader>(*this)));
+        makeLoader(world_, nextId_++, kind, name, parent, std::make_unique<BuiltInLoader>(*this)));
     BuiltInLoader::of(loader).attach(world_, loader, path);
     return &loader;
   };
@@ -93,8 +102,8 @@ RuntimeClass* Loaders::findOwnClass(Mutator& mutator, Loader& builtIn, std::stri
 std::unique_ptr<Loader> Loaders::create(Mutator& mutator, LoaderKind kind, std::string name, Loader& parent,
                                         std::unique_ptr<LoaderDelegate> delegate) {
   mutator.keep(parent.space());
-  world_.heap->addPressure(mutator, kPressurePerLoader);
-  return std::make_unique<Loader>(world_, nextId_++, kind, std::move(name), &parent, std::move(delegate));
+  world_.get<Heap>().addPressure(mutator, kPressurePerLoader);
+  return makeLoader(world_, nextId_++, kind, std::move(name), &parent, std::move(delegate));
 }
 
 Loader& Loaders::enlist(Mutator& mutator, std::unique_ptr<Loader> loader) {
@@ -104,7 +113,7 @@ Loader& Loaders::enlist(Mutator& mutator, std::unique_ptr<Loader> loader) {
 }
 
 ClassSpace& Loaders::createHiddenSpace(Mutator& mutator, Loader& loader) {
-  world_.heap->addPressure(mutator, kPressurePerHiddenSpace);
+  world_.get<Heap>().addPressure(mutator, kPressurePerHiddenSpace);
   const std::lock_guard guard(mutex_);
   ClassSpace& space = *living_.hiddenSpaces.emplace_back(std::make_unique<ClassSpace>(world_.symbols, loader, false));
   space.dependOn(loader.space());
@@ -151,7 +160,7 @@ std::vector<Loader*> Loaders::initiatingLoaders(Mutator& mutator, const RuntimeC
 std::size_t Loaders::size() const {
   const std::lock_guard guard(mutex_);
   std::size_t count = 0;
-  for (const std::unique_ptr<Loader>& loader : living_.loaders) count += loader->tables().definedCount;
+  for (const std::unique_ptr<Loader>& loader : living_.loaders) count += tablesOf(*loader).definedCount;
   return count;
 }
 

@@ -46,8 +46,10 @@ struct LoaderSettings {
 /// Whatever a function that takes a Mutator returns is kept until the LocalScope ends.
 class Loaders final : public CollectionParticipant {
  public:
+  static constexpr PartId kPart = PartId::Loaders;
+
   /// Loads no class and opens no jar. Throws SourceError for a broken JDK image, and Error for a malformed flag.
-  /// It sets `world.loaders`; the caller adds it to the heap's participants.
+  /// It installs itself in `world`; the caller adds it to the heap's participants.
   Loaders(World& world, LoaderSettings settings);
   /// Destroys all loaders, the latest first. It publishes no event.
   ~Loaders();

@@ -25,10 +25,10 @@ void announceStep(Mutator& mutator, EventKind kind, const Loader& loader, std::s
 
 RuntimeClass* callDelegate(Mutator& mutator, Loader& loader, std::string_view name, SearchTrail& trail) {
   // A built-in loader locks only its own search. Java code has locks of its own, and one more could deadlock with them.
-  if (loader.kind() != LoaderKind::Host) return loader.delegate().load(mutator, loader, name, trail);
+  if (loader.kind() != LoaderKind::Host) return delegateOf(loader).load(mutator, loader, name, trail);
   const LoadingLock lock(mutator, loader, name);
   RuntimeClass* known = loader.findLoaded(name);
-  return known != nullptr ? known : loader.delegate().load(mutator, loader, name, trail);
+  return known != nullptr ? known : delegateOf(loader).load(mutator, loader, name, trail);
 }
 
 RuntimeClass* request(Mutator& mutator, Loader& asked, std::string_view name, SearchTrail& trail) {
@@ -80,7 +80,7 @@ std::string describeTrail(Mutator& mutator, std::string_view name, const SearchT
     const Loader& loader = **at;
     if (std::find(trail.searched.begin(), at, &loader) != at) continue;
     const std::string padding(width + 2 - loader.name().size(), ' ');
-    text += concat("\n  ", loader.name(), padding, loader.delegate().describeMiss(mutator, name));
+    text += concat("\n  ", loader.name(), padding, delegateOf(loader).describeMiss(mutator, name));
   }
   return text;
 }
@@ -106,12 +106,6 @@ JavaException::Parts notFoundParts(std::string_view name, const std::shared_ptr<
   throw NoClassDefFoundError(std::move(parts));
 }
 
-/// Publishes `made`, unless another thread was first.
-RuntimeClass& publishOnce(std::atomic<RuntimeClass*>& slot, RuntimeClass& made) {
-  RuntimeClass* first = nullptr;
-  return slot.compare_exchange_strong(first, &made) ? made : *first;
-}
-
 }  // namespace
 
 RuntimeClass* askLoader(Mutator& mutator, Loader* asker, Loader& asked, std::string_view name, SearchTrail& trail) {
@@ -129,7 +123,7 @@ RuntimeClass* tryLoadClass(Mutator& mutator, Loader& loader, std::string_view na
   if (found == nullptr || found->name != name || found->isHidden || found->isPrimitive()) return nullptr;
   if (&found->loader() == &loader) return found;
   // JVMS 5.3.4: record the initiating loader too, so that asking it again yields this same class.
-  return &mutator.world().loaders->constraints().record(loader, *found);
+  return &mutator.world().get<Loaders>().constraints().record(loader, *found);
 }
 
 RuntimeClass& loadNeededClass(Mutator& mutator, Loader& loader, std::string_view name,
@@ -160,7 +154,7 @@ void throwClassNotFound(Mutator& mutator, Loader& loader, std::string_view name,
 }
 
 RuntimeClass& bootClass(Mutator& mutator, std::string_view name) {
-  return loadClass(mutator, mutator.world().loaders->bootstrap(), name, nullptr);
+  return loadClass(mutator, mutator.world().get<Loaders>().bootstrap(), name, nullptr);
 }
 
 RuntimeClass& loadType(Mutator& mutator, const RuntimeClass& user, std::string_view descriptor) {
@@ -169,24 +163,26 @@ RuntimeClass& loadType(Mutator& mutator, const RuntimeClass& user, std::string_v
 }
 
 RuntimeClass& arrayClassOf(Mutator& mutator, RuntimeClass& component) {
-  if (RuntimeClass* known = component.arrayClass.load(std::memory_order_acquire)) return *known;
-  RuntimeClass& object = bootClass(mutator, "java/lang/Object");
-  const std::array interfaces{&bootClass(mutator, "java/lang/Cloneable"), &bootClass(mutator, "java/io/Serializable")};
-  RuntimeClass& made = makeArrayClass(component, object, interfaces);
-  made.package = component.package;
-  made.origin = component.origin;
-  return publishOnce(component.arrayClass, made);
+  return *publishOnce(component.arrayClass, [&] {
+    RuntimeClass& object = bootClass(mutator, "java/lang/Object");
+    const std::array interfaces{&bootClass(mutator, "java/lang/Cloneable"),
+                                &bootClass(mutator, "java/io/Serializable")};
+    RuntimeClass& made = makeArrayClass(component, object, interfaces);
+    made.package = component.package;
+    made.origin = component.origin;
+    return &made;
+  });
 }
 
 RuntimeClass& primitiveClass(Mutator& mutator, char type) {
-  Loaders& loaders = *mutator.world().loaders;
-  std::atomic<RuntimeClass*>& slot = loaders.primitiveSlot(type);
-  if (RuntimeClass* known = slot.load(std::memory_order_acquire)) return *known;
-  ClassSpace& space = loaders.bootstrap().space();
-  RuntimeClass& made = makePrimitiveClass(space, type);
-  made.package = &packageIn(loaders.bootstrap(), "java/lang");
-  made.origin = &space.arena().make<ClassOrigin>();
-  return publishOnce(slot, made);
+  Loaders& loaders = mutator.world().get<Loaders>();
+  return *publishOnce(loaders.primitiveSlot(type), [&] {
+    ClassSpace& space = loaders.bootstrap().space();
+    RuntimeClass& made = makePrimitiveClass(space, type);
+    made.package = &packageIn(loaders.bootstrap(), "java/lang");
+    made.origin = &space.arena().make<ClassOrigin>();
+    return &made;
+  });
 }
 
 }  // namespace classload::vm

@@ -104,9 +104,9 @@ void LockWaits::end(const Mutator& waiter) {
 }
 
 LoadingLock::LoadingLock(Mutator& mutator, Loader& loader, std::string_view name)
-    : mutator_(mutator), loads_(loader.tables().loads), load_{name, &mutator, LoadsUnderWay::Kind::Holding} {
+    : mutator_(mutator), loads_(tablesOf(loader).loads), load_{name, &mutator, LoadsUnderWay::Kind::Holding} {
   if (loads_.tryToLock(load_)) return;
-  LockWaits& waits = mutator.world().loaders->lockWaits();
+  LockWaits& waits = mutator.world().get<Loaders>().lockWaits();
   if (!waits.begin(mutator, loads_, name)) {
     loads_.contest(load_);
     return;
@@ -120,7 +120,7 @@ LoadingLock::~LoadingLock() {
 }
 
 DerivationMark::DerivationMark(Mutator& mutator, Loader& loader, std::string_view name)
-    : loads_(loader.tables().loads),
+    : loads_(tablesOf(loader).loads),
       load_{name, &mutator, LoadsUnderWay::Kind::Deriving},
       depth_(loads_.tryToDerive(load_)) {
   if (depth_ == 0) {

@@ -30,7 +30,7 @@ Package& addPackage(Loader& loader, std::string_view name, Module& module) {
   Package& package = arena.make<Package>();
   package.name = arena.copyText(name);
   package.module = &module;
-  return loader.tables().packages.insert(package);
+  return tablesOf(loader).packages.insert(package);
 }
 
 void checkPackageIsFree(const Loader& loader, std::string_view package, std::string_view module) {
@@ -39,8 +39,8 @@ void checkPackageIsFree(const Loader& loader, std::string_view package, std::str
               concat("Class loader ", describeLoader(loader),
                      " tried to define prohibited package name: ", binaryName(package)));
   }
-  if (const Package* taken = loader.tables().packages.find(package)) {
-    const Module& owner = *taken->module;
+  if (const Package* taken = tablesOf(loader).packages.find(package)) {
+    const Module& owner = moduleOf(*taken);
     throwJava("java.lang.IllegalStateException",
               concat("Package ", binaryName(package), " for module ", module, " is already in ",
                      owner.isNamed() ? concat("another module, ", owner.name(), ',') : "the unnamed module",
@@ -55,7 +55,7 @@ Module::Module(Loader& loader, std::string name, bool isOpen, SystemModules* sys
       name_(std::move(name)),
       isOpen_(isOpen),
       system_(system),
-      id_(loader.id() << kBitsPerLoader | (isNamed() ? ++loader.tables().modulesMade : 0)) {
+      id_(loader.id() << kBitsPerLoader | (isNamed() ? ++tablesOf(loader).modulesMade : 0)) {
   if (system == nullptr) return;
   const std::string url = "jrt:/" + name_;
   origin_ = &loader.space().arena().make<ClassOrigin>(ClassOrigin{.location = url, .url = url, .isClassLibrary = true});
@@ -89,8 +89,8 @@ bool Module::shares(Right right, std::string_view package, Audience to) const {
 }
 
 bool Module::contains(std::string_view package) const {
-  const Package* known = loader_.tables().packages.find(package);
-  return (known != nullptr ? known->module : &moduleForNewPackage(loader_, package)) == this;
+  const Package* known = tablesOf(loader_).packages.find(package);
+  return (known != nullptr ? &moduleOf(*known) : &moduleForNewPackage(loader_, package)) == this;
 }
 
 void Module::addReads(Audience other) { grant(Right::Reads, {}, other); }
@@ -129,35 +129,35 @@ Ref Module::adoptObject(Ref candidate) {
   return loader_.space().retain(candidate);
 }
 
-Module& unnamedModuleOf(const Loader& loader) { return loader.tables().unnamedModule; }
+Module& unnamedModuleOf(const Loader& loader) { return tablesOf(loader).unnamedModule; }
 
 Module& moduleForNewPackage(const Loader& loader, std::string_view package) {
   if (!loader.isBuiltIn()) return unnamedModuleOf(loader);
-  SystemModules& system = loader.tables().world.loaders->modules();
+  SystemModules& system = tablesOf(loader).world.get<Loaders>().modules();
   Module* owner = system.image() != nullptr ? system.ownerOf(package) : &system.javaBase();
   return owner != nullptr && &owner->loader() == &loader ? *owner : unnamedModuleOf(loader);
 }
 
 Package& packageIn(Loader& loader, std::string_view name) {
-  if (Package* known = loader.tables().packages.find(name)) return *known;
+  if (Package* known = tablesOf(loader).packages.find(name)) return *known;
   Module& module = moduleForNewPackage(loader, name);
-  const std::lock_guard guard(loader.tables().mutex);
+  const std::lock_guard guard(tablesOf(loader).mutex);
   return addPackage(loader, name, module);
 }
 
 Package* findDefinedPackage(const Loader& loader, std::string_view name) {
-  Package* package = loader.tables().packages.find(name);
+  Package* package = tablesOf(loader).packages.find(name);
   return package != nullptr && package->firstOrigin.load() != nullptr ? package : nullptr;
 }
 
 std::vector<Package*> definedPackagesOf(const Loader& loader) {
-  std::vector<Package*> packages = loader.tables().packages.all();
+  std::vector<Package*> packages = tablesOf(loader).packages.all();
   std::erase_if(packages, [](const Package* package) { return package->firstOrigin.load() == nullptr; });
   return packages;
 }
 
 Module& defineModule(Loader& loader, std::string name, bool isOpen, const std::vector<std::string>& packages) {
-  Loader::Tables& tables = loader.tables();
+  LoaderTables& tables = tablesOf(loader);
   const std::lock_guard guard(tables.mutex);
   for (const std::unique_ptr<Module>& other : tables.namedModules) {
     if (other->name() == name)

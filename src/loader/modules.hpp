@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "loader/loader_delegate.hpp"
+#include "model/package.hpp"
 
 // Run-time packages and modules (JVMS 5.3.6). Package names are internal: "java/lang". Everything here is thread-safe,
 // lives as long as its loader, runs no Java code and never reaches a safepoint.
@@ -18,14 +19,7 @@ class Module;
 struct ModuleDeclaration;
 class SystemModules;
 
-struct Package {
-  std::string_view name;
-  Module* module;
-  /// The origin of the first class that was defined in it, whose manifest gives its seal and versions; else null.
-  std::atomic<const ClassOrigin*> firstOrigin{nullptr};
-  /// Remembers that the module was found to export it to all.
-  std::atomic<bool> knownPublic{false};
-};
+inline Module& moduleOf(const Package& package) { return *package.module.get<Module>(); }
 
 /// Whom a module reads, or exports or opens a package to.
 class Audience {
@@ -117,6 +111,6 @@ std::vector<Package*> definedPackagesOf(const Loader& loader);
 Module& defineModule(Loader& loader, std::string name, bool isOpen, const std::vector<std::string>& packages);
 
 /// An array class is in the module of its elements, and a primitive type in java.base.
-inline Module& moduleOf(const RuntimeClass& type) { return *type.package->module; }
+inline Module& moduleOf(const RuntimeClass& type) { return moduleOf(*type.package); }
 
 }  // namespace classload::vm

@@ -10,7 +10,7 @@ namespace classload::vm {
 namespace {
 
 const ClassOrigin& originFor(Loader& loader, const FoundFile& found, bool isClassLibrary) {
-  Loader::Tables& tables = loader.tables();
+  LoaderTables& tables = tablesOf(loader);
   const std::lock_guard guard(tables.mutex);
   const ClassOrigin*& origin = tables.origins[{found.element.get(), found.signers}];
   if (origin == nullptr) {
@@ -84,11 +84,11 @@ RuntimeClass* findAndDefine(Mutator& mutator, Loader& loader, const SearchPath& 
 }  // namespace
 
 SearchPath::Options searchOptionsFor(World& world, const Loader& loader) {
-  const std::optional<JdkHome>& jdk = world.loaders->settings().jdk;
+  const std::optional<JdkHome>& jdk = world.get<Loaders>().settings().jdk;
   SearchPath::Options options;
   if (jdk) options.release = jdk->feature;
   options.followManifests = !loader.isBootstrap();
-  options.jars = world.loaders->settings().jars;
+  options.jars = world.get<Loaders>().settings().jars;
   options.onSkipped = [&events = world.events, name = loader.name(), id = loader.id()](const PathElement& element) {
     events.publish({EventKind::LocationSkipped, {}, name, id, element.location, element.skipReason});
   };

@@ -16,12 +16,13 @@ struct RefusedName {
   std::string_view name;
 };
 
-struct Loader::Tables {
-  Tables(World& world, Loader& loader) : world(world), unnamedModule(loader, {}, false, nullptr) {}
+/// What loading keeps for each Loader.
+struct LoaderTables {
+  LoaderTables(World& world, Loader& loader, std::unique_ptr<LoaderDelegate> behaviour)
+      : world(world), delegate(std::move(behaviour)), unnamedModule(loader, {}, false, nullptr) {}
 
   World& world;
-  /// Those that it has defined or initiated. LoaderConstraints::record() adds them.
-  NameTable<RuntimeClass> classes;
+  std::unique_ptr<LoaderDelegate> delegate;
   NameTable<Package> packages;
   NameTable<RefusedName> tooDeep;
   LoadsUnderWay loads;
@@ -34,5 +35,7 @@ struct Loader::Tables {
   std::vector<std::unique_ptr<Module>> namedModules;
   std::map<std::pair<const PathElement*, std::string>, const ClassOrigin*> origins;
 };
+
+inline LoaderTables& tablesOf(const Loader& loader) { return loader.tables<LoaderTables>(); }
 
 }  // namespace classload::vm

@@ -55,7 +55,7 @@ void Loaders::dropUnreached(const Tracer& tracer) {
   const std::size_t loadersBefore = living_.loaders.size();
   moveDead(living_.loaders, doomed_.loaders, [&](Loader& loader) {
     if (tracer.isLive(loader.space())) return true;
-    unloadedCount_ += loader.tables().definedCount;
+    unloadedCount_ += tablesOf(loader).definedCount;
     return false;
   });
   moveDead(living_.hiddenSpaces, doomed_.hiddenSpaces, [&](const ClassSpace& space) { return tracer.isLive(space); });
@@ -98,7 +98,7 @@ void Loaders::afterCollection(Mutator& mutator) {
 }
 
 void Loaders::collect(Mutator& mutator, bool clearSoftReferences) {
-  world_.heap->collect(mutator, clearSoftReferences);
+  world_.get<Heap>().collect(mutator, clearSoftReferences);
   std::uint64_t latest = 0;
   {
     const std::lock_guard guard(mutex_);

@@ -12,28 +12,28 @@ constexpr std::size_t kRecentClasses = 1024;
 
 void ClassSpace::add(RuntimeClass& defined) {
   std::unique_lock lock(mutex_);
-  classes_.push_back(&defined);
-  if (classes_.size() <= kRecentClasses) return;
-  RuntimeClass& older = *classes_[classes_.size() - kRecentClasses - 1];
+  contents_.classes.push_back(&defined);
+  if (contents_.classes.size() <= kRecentClasses) return;
+  RuntimeClass& older = *contents_.classes[contents_.classes.size() - kRecentClasses - 1];
   lock.unlock();
   older.file.dropDeflated();
 }
 
 std::vector<RuntimeClass*> ClassSpace::classes() const {
   const std::lock_guard guard(mutex_);
-  return classes_;
+  return contents_.classes;
 }
 
 Ref ClassSpace::retain(Ref object) {
   const std::lock_guard guard(mutex_);
-  if (object != nullptr) retained_.push_back(object);
+  if (object != nullptr) contents_.retained.push_back(object);
   return object;
 }
 
 void ClassSpace::dependOn(ClassSpace& other) {
   if (other.isPermanent() || &other == this) return;
   const std::lock_guard guard(mutex_);
-  dependencies_.insert(&other);
+  contents_.dependencies.insert(&other);
 }
 
 }  // namespace classload::vm

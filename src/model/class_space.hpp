@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "base/arena.hpp"
+#include "base/opaque_pointer.hpp"
 #include "base/symbol.hpp"
 #include "model/value.hpp"
 
 namespace classload::vm {
 
 class Loader;
-struct HostReferences;  // api/: what the host holds of a space
 struct RuntimeClass;
 
 /// The unit of unloading: the classes of one loader, or one hidden class, with all their memory. The collector keeps a
@@ -37,22 +37,28 @@ class ClassSpace {
   /// Keeps `other` for as long as this space lives: a parent, or the home of a class that this one refers to.
   void dependOn(ClassSpace& other);
 
-  /// Null until the host has met this space.
-  std::atomic<HostReferences*> hostReferences{nullptr};
+  /// What the host holds of this space; see api/host_references.hpp. Null until the host has met it.
+  OpaquePointer hostReferences;
+
+  /// All that a space keeps alive.
+  struct Contents {
+    std::vector<RuntimeClass*> classes;
+    std::vector<Ref> retained;
+    std::unordered_set<ClassSpace*> dependencies;
+  };
+  // For the collector, while the world is stopped.
+  const Contents& contents() const { return contents_; }
+  /// The number of the last trace that reached this space.
+  std::uint64_t reachedInTrace = 0;
 
  private:
-  friend class Tracer;
-
   SymbolScope symbols_;
   Arena arena_;
   Loader& loader_;
   bool permanent_;
-  std::uint64_t reachedInTrace_ = 0;
 
   mutable std::mutex mutex_;
-  std::vector<RuntimeClass*> classes_;
-  std::vector<Ref> retained_;
-  std::unordered_set<ClassSpace*> dependencies_;
+  Contents contents_;
 };
 
 }  // namespace classload::vm

@@ -53,10 +53,12 @@ class HeapObject {
 
   /// runtime/monitors.cpp gives it meaning.
   std::atomic<std::uint32_t>& lockWord() { return lockWord_; }
+  /// The identity hash, or 0 before it is first asked for.
+  std::atomic<std::uint32_t>& hashWord() { return hash_; }
+  /// Makes zeroed memory an object.
+  void becomeInstanceOf(RuntimeClass& type) { type_ = &type; }
 
  private:
-  friend class Mutator;
-
   RuntimeClass* type_;
   std::atomic<std::uint32_t> lockWord_;
   std::atomic<std::uint32_t> hash_;

@@ -13,12 +13,8 @@
 
 namespace classload::vm {
 
-struct ClassOrigin;    // loader/: where a class's bytes came from
-struct Package;        // loader/: a run-time package and its module
-struct LinkState;      // link/: resolved constants, remembered failures, the nest host, the initializing thread
-struct Executable;     // interp/: how a method runs
-struct ConstantCache;  // interp/: the values of loadable constants
-struct DispatchTable;  // interp/: the methods selected so far for one receiver class
+struct ClassOrigin;
+struct Package;
 
 enum class LifeStage : std::uint8_t { Loaded, Linked, Initializing, Initialized, Failed };
 
@@ -53,7 +49,8 @@ struct RuntimeField {
 struct RuntimeMethod {
   RuntimeClass* owner;
   const MethodInfo* info;
-  std::atomic<const Executable*> executable;
+  /// How it runs; see runtime/executable.hpp.
+  OpaquePointer executable;
 
   Symbol name() const { return info->name; }
   Symbol descriptor() const { return info->descriptor; }
@@ -75,7 +72,8 @@ struct RuntimeClass : KnownClass {
   /// Of an array class: the bytes that one element takes.
   std::uint8_t elementSize = 0;
   std::uint32_t instanceSize = 0;
-  std::atomic<DispatchTable*> dispatch{nullptr};
+  /// The methods selected so far for this receiver class; see runtime/dispatch.hpp.
+  OpaquePointer dispatch;
   /// The superclasses from Object down to this class itself. An interface or an array has Object and itself.
   std::span<RuntimeClass* const> lineage;
   /// Every superinterface, direct or not, those of superclasses too, each once.
@@ -109,8 +107,10 @@ struct RuntimeClass : KnownClass {
   Package* package = nullptr;
   const ClassOrigin* origin = nullptr;
   KeptFile file;
-  std::atomic<LinkState*> linkState{nullptr};
-  std::atomic<ConstantCache*> constants{nullptr};
+  /// Resolved constants, remembered failures and the nest host; see link/link_state.hpp.
+  OpaquePointer linkState;
+  /// The values of loadable constants; see runtime/constants.cpp.
+  OpaquePointer constants;
   std::atomic<RuntimeClass*> arrayClass{nullptr};
   /// Null until runtime/mirrors.hpp makes it.
   std::atomic<Ref> mirror{nullptr};

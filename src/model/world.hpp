@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cassert>
 #include <cstdint>
 
 #include "base/event_bus.hpp"
@@ -7,24 +9,34 @@
 
 namespace classload::vm {
 
-class ClassLibrary;
-class Engine;
-class Heap;
-class Loaders;
-class StringTable;
-class Threads;
+/// The places in a World. Each belongs to the one class that declares it as its `kPart`.
+enum class PartId : std::uint8_t { Heap, Loaders, Engine, Strings, Threads, Executor, Library, Jdk, Owner, Count };
 
-/// What the parts of one Runtime share. The Runtime owns the parts and fills these pointers as it makes them.
-struct World {
+/// What the parts of one Runtime share, and how they find each other: `world.get<Heap>()`.
+class World {
+ public:
   SymbolTable symbols;
   EventBus events;
 
-  Heap* heap = nullptr;
-  Loaders* loaders = nullptr;
-  Engine* engine = nullptr;
-  StringTable* strings = nullptr;
-  Threads* threads = nullptr;
-  ClassLibrary* library = nullptr;
+  /// The Runtime owns the parts, and installs each before any other uses it.
+  template <class Part>
+  void install(Part& part) {
+    assert(parts_[indexOf<Part>()] == nullptr);
+    parts_[indexOf<Part>()] = &part;
+  }
+  template <class Part>
+  Part& get() const {
+    assert(parts_[indexOf<Part>()] != nullptr);
+    return *static_cast<Part*>(parts_[indexOf<Part>()]);
+  }
+
+ private:
+  template <class Part>
+  static constexpr std::size_t indexOf() {
+    return static_cast<std::size_t>(Part::kPart);
+  }
+
+  std::array<void*, static_cast<std::size_t>(PartId::Count)> parts_{};
 };
 
 }  // namespace classload::vm

@@ -5,11 +5,11 @@
 #include <optional>
 #include <vector>
 
+#include "model/loader.hpp"
+#include "model/world.hpp"
 #include "runtime/executable.hpp"
 
 namespace classload::vm {
-
-class Loader;
 
 /// What a linked call site calls: a static method that takes the site's arguments (with the receiver, if it has one)
 /// and then the appendix, if that is not null. The interpreter initializes its class, and keeps both alive.
@@ -21,6 +21,8 @@ struct CallTarget {
 /// All that the interpreter needs to know of the class library it runs on: a JDK's, or the built-in core.
 class ClassLibrary {
  public:
+  static constexpr PartId kPart = PartId::Library;
+
   virtual ~ClassLibrary() = default;
 
   /// Before the first Java code or class initialization of each thread; it may run both itself. If it throws (on a

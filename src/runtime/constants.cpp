@@ -47,19 +47,20 @@ Slot makeAndRetain(Thread& thread, RuntimeClass& user, std::uint16_t index) {
   const Tag tag = pool.tag(index);
   if (tag == Tag::String) return Slot::of(user.space->retain(internedString(thread, pool.string(index))));
   Slot value{};
-  thread.recurse([&] { value = thread.world().library->makeConstant(thread, user, index); });
+  thread.recurse([&] { value = thread.world().get<ClassLibrary>().makeConstant(thread, user, index); });
   if (tag != Tag::Dynamic || isReference(pool.dynamic(index).descriptor[0])) user.space->retain(value.as<Ref>());
   return value;
 }
 
 Slot loadCached(Thread& thread, RuntimeClass& user, std::uint16_t index) {
-  ConstantCache& cache =
-      publishOnce(user.constants, [&]() -> ConstantCache& { return user.space->arena().make<ConstantCache>(); });
+  ConstantCache& cache = user.constants.getOrMake<ConstantCache>(
+      [&]() -> ConstantCache& { return user.space->arena().make<ConstantCache>(); });
   if (const ConstantCache::Outcome* known = cache.find(index)) return known->get();
   try {
     return cache.add(index, {makeAndRetain(thread, user, index)}).first.get();
   } catch (const LinkageError& error) {
-    const auto failure = std::make_shared<const JavaException::Parts>(thread.world().engine->detached(thread, error));
+    const auto failure =
+        std::make_shared<const JavaException::Parts>(thread.world().get<Engine>().detached(thread, error));
     const auto [outcome, isFirst] = cache.add(index, {.failure = failure});
     if (isFirst) throw;
     return outcome.get();

@@ -26,7 +26,7 @@ std::size_t inheritedMethods(const RuntimeClass& type) {
 }
 
 DispatchTable& tableOf(RuntimeClass& receiver) {
-  return publishOnce(receiver.dispatch, [&]() -> DispatchTable& {
+  return receiver.dispatch.getOrMake<DispatchTable>([&]() -> DispatchTable& {
     Arena& arena = receiver.space->arena();
     const std::size_t entries = inheritedMethods(receiver) + receiver.methods.size();
     auto* table = new (arena.allocate(sizeof(DispatchTable) + entries * sizeof(Entry)))
@@ -43,16 +43,15 @@ Entry& entryOf(RuntimeClass& receiver, const RuntimeMethod& resolved) {
   const auto all = receiver.allInterfaces;
   const auto found = std::find(all.begin(), all.end(), &owner);
   if (found == all.end()) throwNotImplemented(receiver, owner);
-  Entry& first = publishOnce(table.interfaces[found - all.begin()], [&]() -> Entry& {
-    return receiver.space->arena().makeArray<Entry>(owner.methods.size()).front();
-  });
-  return (&first)[&resolved - owner.methods.data()];
+  Entry* entries = publishOnce(table.interfaces[found - all.begin()],
+                               [&] { return receiver.space->arena().makeArray<Entry>(owner.methods.size()).data(); });
+  return entries[&resolved - owner.methods.data()];
 }
 
 const Executable& select(Thread& thread, RuntimeClass& receiver, RuntimeMethod& resolved) {
   if (isBoundStatically(resolved)) return executableOf(thread, resolved);
-  return publishOnce(entryOf(receiver, resolved),
-                     [&]() -> const Executable& { return executableOf(thread, selectMethod(receiver, resolved)); });
+  return *publishOnce(entryOf(receiver, resolved),
+                      [&] { return &executableOf(thread, selectMethod(receiver, resolved)); });
 }
 
 /// An entry may have been filled by an invokevirtual, which does not ask for a public method.
@@ -88,7 +87,7 @@ RuntimeMethod& dispatch(RuntimeClass& receiver, RuntimeMethod& resolved) {
   if (resolved.owner->isInterface() && !isKnownPublic(known)) checkImplementation(receiver, resolved);
   if (known != nullptr) return *known->method;
   RuntimeMethod& selected = selectMethod(receiver, resolved);
-  if (const Executable* code = selected.executable.load(std::memory_order_acquire)) entry = code;
+  if (const Executable* code = knownExecutableOf(selected)) entry = code;
   return selected;
 }
 

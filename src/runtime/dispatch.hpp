@@ -16,6 +16,11 @@ struct DispatchTable {
   Entry& virtualEntry(std::size_t index) { return reinterpret_cast<Entry*>(this + 1)[index]; }
 };
 
+/// Null before the first virtual call on an instance of `receiver`.
+inline DispatchTable* knownDispatchTableOf(const RuntimeClass& receiver) {
+  return receiver.dispatch.get<DispatchTable>();
+}
+
 /// The number of the entry for a method of a class.
 std::size_t virtualIndexOf(const RuntimeMethod& method);
 

@@ -34,12 +34,12 @@ const Executable& ownCode(Thread& thread, RuntimeMethod& method) {
 
 }  // namespace
 
-void bindMethod(RuntimeMethod& method, const Binding& binding) { method.executable = &bound(method, binding); }
+void bindMethod(RuntimeMethod& method, const Binding& binding) { method.executable.set(&bound(method, binding)); }
 
 const Executable& makeExecutable(Thread& thread, RuntimeMethod& method) {
-  return publishOnce(method.executable, [&]() -> const Executable& {
+  return method.executable.getOrMake<const Executable>([&]() -> const Executable& {
     if (method.owner->isJdkCode || method.flags().isNative()) {
-      if (const std::optional<Binding> binding = thread.world().library->findBinding(thread, method)) {
+      if (const std::optional<Binding> binding = thread.world().get<ClassLibrary>().findBinding(thread, method)) {
         return bound(method, *binding);
       }
     }
@@ -51,7 +51,7 @@ const Executable& bytecodeOf(Thread& thread, RuntimeMethod& method) {
   const Executable& usual = executableOf(thread, method);
   if (usual.translation != nullptr) return usual;
   if (method.info->codeAt == 0) refuseCall(thread, usual, nullptr);
-  return publishOnce(usual.bytecode, [&]() -> const Executable& { return ownCode(thread, method); });
+  return *publishOnce(usual.bytecode, [&] { return &ownCode(thread, method); });
 }
 
 }  // namespace classload::vm

@@ -47,10 +47,12 @@ struct Executable {
 /// From now on, `method` runs through `binding`.
 void bindMethod(RuntimeMethod& method, const Binding& binding);
 
+/// Null before the first call of `method`, unless it has been bound.
+inline const Executable* knownExecutableOf(const RuntimeMethod& method) { return method.executable.get<Executable>(); }
 const Executable& makeExecutable(Thread& thread, RuntimeMethod& method);
 /// How `method` runs; worked out at its first call.
 inline const Executable& executableOf(Thread& thread, RuntimeMethod& method) {
-  const Executable* known = method.executable.load(std::memory_order_acquire);
+  const Executable* known = knownExecutableOf(method);
   return known != nullptr ? *known : makeExecutable(thread, method);
 }
 /// Its own bytecode, whatever it is bound to.

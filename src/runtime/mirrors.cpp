@@ -7,12 +7,12 @@
 namespace classload::vm {
 
 Ref mirrorOf(Thread& thread, RuntimeClass& type) {
-  return &publishOnce(type.mirror, [&]() -> HeapObject& {
+  return publishOnce(type.mirror, [&] {
     const LocalScope scope(thread);
     Ref mirror = thread.newObject(bootClass(thread, "java/lang/Class"));
     mirror->setPeer(&type);
-    thread.world().library->fillMirror(thread, type, mirror);
-    return *type.space->retain(mirror);
+    thread.world().get<ClassLibrary>().fillMirror(thread, type, mirror);
+    return type.space->retain(mirror);
   });
 }
 

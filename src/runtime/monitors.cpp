@@ -101,7 +101,7 @@ bool Monitors::wait(Thread& thread, Ref object, Deadline deadline, FunctionRef<b
 
 void Monitors::notify(Thread& thread, Ref object, bool all) {
   requireOwner(thread, object);
-  Threads& threads = *thread.world().threads;
+  Threads& threads = thread.world().get<Threads>();
   // A waiter may leave by itself at any time. Then the notification goes to the next.
   for (bool notified = false; !notified;) {
     Clock::time_point longest = kNever;

@@ -20,7 +20,7 @@ void RuntimeEngine::runInitializer(Mutator& mutator, RuntimeClass& type) {
   if (type.isJdkCode) exempt.emplace(thread);
   RuntimeMethod* initializer = type.findMethod("<clinit>", "()V");
   if (initializer != nullptr && initializer->flags().isStatic()) call(thread, *initializer);
-  if (type.isJdkCode) thread.world().library->afterInitializer(thread, type);
+  if (type.isJdkCode) thread.world().get<ClassLibrary>().afterInitializer(thread, type);
 }
 
 std::string RuntimeEngine::describeCaller(Mutator& mutator) {
@@ -39,7 +39,7 @@ std::string RuntimeEngine::describeCaller(Mutator& mutator) {
 }
 
 std::string RuntimeEngine::threadName(Mutator& mutator) {
-  return mutator.world().library->threadName(Thread::of(mutator));
+  return mutator.world().get<ClassLibrary>().threadName(Thread::of(mutator));
 }
 
 bool RuntimeEngine::isInstance(Mutator& mutator, const JavaException& error, std::string_view className) {
@@ -61,7 +61,7 @@ bool RuntimeEngine::isInstance(Mutator& mutator, const JavaException& error, std
 JavaException::Parts RuntimeEngine::detached(Mutator& mutator, const JavaException& error) {
   JavaException::Parts parts = error.parts();
   if (Ref original = originalOf(Thread::of(mutator), error)) {
-    parts.stackTrace = mutator.world().library->stackTraceOf(Thread::of(mutator), original);
+    parts.stackTrace = mutator.world().get<ClassLibrary>().stackTraceOf(Thread::of(mutator), original);
   }
   parts.original = nullptr;
   if (parts.cause) parts.cause = std::make_shared<JavaException>(detached(mutator, *parts.cause));

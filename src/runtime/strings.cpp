@@ -59,7 +59,7 @@ bool StringTable::Equal::operator()(Ref left, Ref right) const {
 }
 
 Ref newString(Mutator& mutator, std::u16string_view text) {
-  StringTable& table = *mutator.world().strings;
+  StringTable& table = mutator.world().get<StringTable>();
   if (std::all_of(text.begin(), text.end(), [](char16_t unit) { return unit <= UINT8_MAX; })) {
     return table.make(mutator, std::string(text.begin(), text.end()), true);
   }
@@ -67,16 +67,17 @@ Ref newString(Mutator& mutator, std::u16string_view text) {
 }
 
 Ref newString(Mutator& mutator, std::string_view utf8) {
-  return isPlainAscii(utf8) ? mutator.world().strings->make(mutator, utf8, true)
+  return isPlainAscii(utf8) ? mutator.world().get<StringTable>().make(mutator, utf8, true)
                             : newString(mutator, utf8ToUtf16(utf8));
 }
 
 Ref internedString(Mutator& mutator, std::string_view modifiedUtf8) {
-  return internString(mutator, isPlainAscii(modifiedUtf8) ? mutator.world().strings->make(mutator, modifiedUtf8, true)
-                                                          : newString(mutator, decodeModifiedUtf8(modifiedUtf8)));
+  return internString(mutator, isPlainAscii(modifiedUtf8)
+                                   ? mutator.world().get<StringTable>().make(mutator, modifiedUtf8, true)
+                                   : newString(mutator, decodeModifiedUtf8(modifiedUtf8)));
 }
 
-Ref internString(Mutator& mutator, Ref string) { return mutator.world().strings->intern(mutator, string); }
+Ref internString(Mutator& mutator, Ref string) { return mutator.world().get<StringTable>().intern(mutator, string); }
 
 std::u16string toUtf16(Ref string) {
   const StringView view(string);

@@ -46,6 +46,8 @@ struct StringView {
 /// The interned strings of one Runtime, held weakly. Thread-safe.
 class StringTable final : public CollectionParticipant {
  public:
+  static constexpr PartId kPart = PartId::Strings;
+
   /// A String of `bytes`, as StringView has them; they are Latin-1 whenever that can hold them.
   Ref make(Mutator& mutator, std::string_view bytes, bool isLatin1);
   Ref intern(Mutator& mutator, Ref string);

@@ -31,7 +31,7 @@ void Thread::prepareSlowly() {
   try {
     const LocalScope scope(*this);
     const ExemptScope exempt(*this);
-    world().library->prepareThread(*this);
+    world().get<ClassLibrary>().prepareThread(*this);
   } catch (...) {
     prepared_ = false;
     throw;
@@ -52,8 +52,8 @@ void Thread::walkFrames(FunctionRef<bool(const FrameInfo&)> visit) const {
 
 void Thread::traceRoots(Tracer& tracer) {
   if (tracer.wantsNames()) {
-    tracer.nameRoots(
-        concat("thread ", prepared_ || object != nullptr ? world().library->threadName(*this) : "of the host"));
+    tracer.nameRoots(concat(
+        "thread ", prepared_ || object != nullptr ? world().get<ClassLibrary>().threadName(*this) : "of the host"));
   }
   Mutator::traceRoots(tracer);
   tracer.mark(object);
@@ -95,7 +95,7 @@ void Thread::cancel() {
 }
 
 void Thread::checkLimits() {
-  if (world().threads->isClosing()) throw RuntimeClosed();
+  if (world().get<Threads>().isClosing()) throw RuntimeClosed();
   if (const std::optional<LimitExceeded> breach = budget_.breach(); breach && !isExemptFromLimits()) {
     throw LimitExceeded(*breach);
   }

@@ -37,7 +37,7 @@ void ThreadRegistry::releaseHostThread(AttachedThread& attachment) {
       const RunningRegion running(thread);
       const LocalScope scope(thread);
       thread.budget_.beginCall();
-      threadRegistry.world_.library->releaseThread(thread);
+      threadRegistry.world_.get<ClassLibrary>().releaseThread(thread);
     } catch (...) {  // NOLINT(bugprone-empty-catch): the thread has no caller left to tell
     }
   }

@@ -85,7 +85,7 @@ class Threads::Started {
   }
 
   void runStep(Thread& thread, FunctionRef<void(Thread&)> step) const {
-    const Threads& threads = *thread.world().threads;
+    const Threads& threads = thread.world().get<Threads>();
     if (threads.isClosing()) return;
     try {
       const RunningRegion running(thread);

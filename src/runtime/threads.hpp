@@ -15,6 +15,8 @@ struct AttachedThread;
 /// All threads of one Runtime. Thread-safe.
 class Threads {
  public:
+  static constexpr PartId kPart = PartId::Threads;
+
   /// Gets what ends a started thread, other than the Runtime's closing. It runs as host code.
   using UncaughtHandler = std::function<void(std::exception_ptr)>;
 

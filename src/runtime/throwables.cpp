@@ -67,7 +67,7 @@ Parts describe(Thread& thread, Ref throwable, Detail detail, std::vector<Ref> ou
     parts.cause = std::make_shared<JavaException>(describe(thread, cause, detail, std::move(outer)));
   }
   parts.account = thread.errorAccounts().find(thread, throwable);
-  if (full) parts.stackTrace = thread.world().library->stackTraceOf(thread, throwable);
+  if (full) parts.stackTrace = thread.world().get<ClassLibrary>().stackTraceOf(thread, throwable);
   return parts;
 }
 
@@ -113,8 +113,8 @@ Ref makeThrowable(Thread& thread, const JavaException& error) {
   initializeClass(thread, *type, "a throw");
   // That message is the name asked for, even an empty one.
   const bool hasMessage = !message.empty() || type->name == "java/lang/ClassNotFoundException";
-  Ref made =
-      thread.world().library->newThrowable(thread, *type, hasMessage ? newString(thread, message) : nullptr, cause);
+  Ref made = thread.world().get<ClassLibrary>().newThrowable(thread, *type,
+                                                             hasMessage ? newString(thread, message) : nullptr, cause);
   if (!error.account().empty()) thread.errorAccounts().add(thread, made, error.account());
   return made;
 }
@@ -123,7 +123,7 @@ Ref makeThrowable(Thread& thread, const JavaException& error) {
 
 Ref originalOf(Thread& thread, const JavaException& error) {
   const auto* original = static_cast<const Original*>(error.parts().original.get());
-  const bool isOurs = original != nullptr && original->root.belongsTo(*thread.world().heap);
+  const bool isOurs = original != nullptr && original->root.belongsTo(thread.world().get<Heap>());
   return isOurs ? thread.keep(original->root.get()) : nullptr;
 }
 

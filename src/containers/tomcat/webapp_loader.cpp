@@ -34,8 +34,9 @@ bool isBeforeTomcat10(ClassLoader& container) {
 
 // Tomcat first looks whether the JDK has the class, so that no application can replace one.
 std::optional<Class> WebappLoader::lookupClass(std::string_view name) {
-  const auto platform = enterWith(
-      *this, [](Thread& thread, Loader& /*self*/) { return handleOf(thread, thread.world().loaders->platform()); });
+  const auto platform = enterWith(*this, [](Thread& thread, Loader& /*self*/) {
+    return handleOf(thread, thread.world().get<Loaders>().platform());
+  });
   std::optional<Class> found = platform->tryLoadClass(name);
   return found ? found : UrlClassLoader::lookupClass(name);
 }

@@ -24,7 +24,7 @@ std::optional<JavaException> failureOf(Mutator& mutator, FunctionRef<void()> wor
     work();
     return std::nullopt;
   } catch (const JavaException& error) {
-    return JavaException(mutator.world().engine->detached(mutator, error));
+    return JavaException(mutator.world().get<Engine>().detached(mutator, error));
   } catch (const SourceError& error) {
     return JavaException("java.io.IOException", error.what());
   }

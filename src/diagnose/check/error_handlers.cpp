@@ -48,7 +48,7 @@ bool isUnderHandlerFor(Mutator& mutator, const RuntimeMethod& method, std::size_
   for (std::size_t i = 0; i < code.handlerCount(); ++i) {
     const ExceptionHandler handler = code.handler(i);
     if (offset < handler.start || offset >= handler.end || handler.catchType == 0) continue;
-    if (mutator.world().engine->isInstance(mutator, error, file.pool.className(handler.catchType)) &&
+    if (mutator.world().get<Engine>().isInstance(mutator, error, file.pool.className(handler.catchType)) &&
         !alwaysRethrows(code.bytecode, handler.handler)) {
       return true;
     }

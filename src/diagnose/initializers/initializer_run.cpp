@@ -19,7 +19,7 @@ std::string textOf(const JavaException& error) { return concat(error.javaType(),
 
 /// What the first user of a class got, when its initializer threw `thrown`.
 JavaException asFirstMet(Mutator& mutator, const JavaException& thrown) {
-  if (mutator.world().engine->isInstance(mutator, thrown, "java/lang/Error")) return thrown;
+  if (mutator.world().get<Engine>().isInstance(mutator, thrown, "java/lang/Error")) return thrown;
   return JavaException(
       {.javaType = "java.lang.ExceptionInInitializerError", .cause = std::make_shared<JavaException>(thrown)});
 }

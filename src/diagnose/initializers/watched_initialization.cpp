@@ -28,7 +28,7 @@ WatchedInitialization initializeAndWatch(const Class& type) {
     WatchedInitialization result{.failure = tryToInitialize(type)};
     std::vector<std::size_t> open;
     for (const Event& event : events.all()) {
-      if (event.loaderId <= thread.world().loaders->platform().id()) continue;
+      if (event.loaderId <= thread.world().get<Loaders>().platform().id()) continue;
       const bool endsStep = !open.empty() && result.order[open.back()].className == event.className;
       if (event.kind == EventKind::Initializing) {
         result.order.push_back({event.className, open.size(), event.detail, {}});

@@ -21,7 +21,7 @@ struct BundledClass {
 };
 
 void define(Thread& thread, const BundledClass& bundled, std::initializer_list<NativeMethod> methods) {
-  Loader& bootstrap = thread.world().loaders->bootstrap();
+  Loader& bootstrap = thread.world().get<Loaders>().bootstrap();
   if (bootstrap.findLoaded(bundled.name) != nullptr) return;
   ClassWriter out(bundled.name, bundled.superclass, acc::kPublic | acc::kFinal | acc::kSuper);
   out.addMethod(acc::kPrivate, "<init>", bundled.constructor)

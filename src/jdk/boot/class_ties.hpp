@@ -13,7 +13,7 @@ class Loader;
 /// What we know of classes and loaders that has no field to live in. It keeps none of them alive. Thread-safe.
 class ClassTies final : public CollectionParticipant {
  public:
-  explicit ClassTies(World& world) { world.heap->addParticipant(*this); }
+  explicit ClassTies(World& world) { world.get<Heap>().addParticipant(*this); }
 
   /// Null if it has none.
   Ref signersOf(const RuntimeClass& type) const;

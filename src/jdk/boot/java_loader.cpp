@@ -87,7 +87,7 @@ Loader& adoptJavaLoader(Thread& thread, Ref object) {
   Loader* parent = nullptr;
   thread.recurse([&] { parent = &Jdk::of(thread).loaderOf(thread, getField(thread, object, "parent")); });
   Ref name = getField(thread, object, "name");
-  Loaders& loaders = *thread.world().loaders;
+  Loaders& loaders = thread.world().get<Loaders>();
   Loader& made = loaders.enlist(
       thread,
       loaders.create(thread, LoaderKind::Java, name != nullptr ? toUtf8(name) : object->type().binaryName(), *parent,

@@ -63,9 +63,9 @@ int runMainThread(Thread& thread, Loader& loader, const Program& program) {
 
 void shutDown(Thread& thread, const ProgramRun& run) {
   if (thread.object != nullptr) endThreadObject(thread);
-  thread.world().threads->awaitNonDaemons(thread, [&] { return run.isHalted.load(); });
+  thread.world().get<Threads>().awaitNonDaemons(thread, [&] { return run.isHalted.load(); });
   // Whoever adds a hook loads this class.
-  if (run.isHalted || thread.world().loaders->bootstrap().findLoaded("java/lang/Shutdown") == nullptr) return;
+  if (run.isHalted || thread.world().get<Loaders>().bootstrap().findLoaded("java/lang/Shutdown") == nullptr) return;
   attachThreadObject(thread, "DestroyJavaVM");
   callStatic(thread, "java/lang/Shutdown", "shutdown", "()V");
 }
@@ -76,7 +76,7 @@ int runProgram(Thread& thread, Loader& loader, const Program& program) {
   const auto run = std::make_shared<ProgramRun>();
   run->program = program;
   StartUp::of(thread).program = run;
-  thread.world().engine->prepareThread(thread);
+  thread.world().get<Engine>().prepareThread(thread);
   int status = 0;
   try {
     status = runMainThread(thread, loader, program);
@@ -99,7 +99,7 @@ void haltProgram(Thread& thread, int status) {
   if (run != nullptr && !run->isHalted) {
     run->haltStatus = status;
     run->isHalted = true;
-    thread.world().threads->cancelAll();
+    thread.world().get<Threads>().cancelAll();
   }
   throw ExitRequested(status);
 }

@@ -25,7 +25,7 @@ constexpr std::string_view kClassLoaders = "jdk/internal/loader/ClassLoaders";
 
 /// In place of ClassLoaders.<clinit>. The loaders get no URLClassPath, as all their searches come to us.
 void makeBuiltInLoaders(Thread& thread) {
-  const Loaders& loaders = *thread.world().loaders;
+  const Loaders& loaders = thread.world().get<Loaders>();
   const RuntimeClass& holder = bootClass(thread, kClassLoaders);
   setStatic(holder, "JLA", callStatic<Ref>(thread, "jdk/internal/access/SharedSecrets", "getJavaLangAccess", {}));
 
@@ -53,7 +53,7 @@ Ref newHostLoaderObject(Thread& thread, const Loader& loader) {
 }
 
 Ref newCustomSystemLoader(Thread& thread, const std::string& className, Ref parent) {
-  RuntimeClass& type = loadClass(thread, thread.world().loaders->system(), internalName(className), nullptr);
+  RuntimeClass& type = loadClass(thread, thread.world().get<Loaders>().system(), internalName(className), nullptr);
   RuntimeMethod* constructor = type.findMethod("<init>", "(Ljava/lang/ClassLoader;)V");
   if (constructor == nullptr || type.kind != ObjectKind::LoaderObject || type.flags.isAbstract()) {
     throwJava("java.lang.Error", className + " is not a ClassLoader with a constructor that takes its parent");
@@ -108,13 +108,13 @@ Ref Jdk::loaderObject(Thread& thread, Loader& loader) {
 }
 
 Loader& Jdk::loaderOf(Thread& thread, Ref object) {
-  if (object == nullptr) return thread.world().loaders->bootstrap();
+  if (object == nullptr) return thread.world().get<Loaders>().bootstrap();
   const ClassSpace* space = object->peer<ClassSpace>();
   return space != nullptr ? space->loader() : adoptJavaLoader(thread, object);
 }
 
 bool installSystemLoader(Thread& thread) {
-  Ref builtIn = Jdk::of(thread).loaderObject(thread, thread.world().loaders->system());
+  Ref builtIn = Jdk::of(thread).loaderObject(thread, thread.world().get<Loaders>().system());
   const RuntimeClass& holder = initializedBootClass(thread, "java/lang/ClassLoader");
   return StartUp::of(thread).systemLoader.run(thread, [&] {
     setStatic(holder, "scl", builtIn);

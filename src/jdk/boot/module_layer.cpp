@@ -25,7 +25,7 @@ Ref callGetter(Thread& thread, Ref object, std::string_view name) { return callV
 
 Ref resolveFromImage(Thread& thread) {
   std::vector<std::string> names;
-  for (const Module* module : thread.world().loaders->modules().all()) names.push_back(module->name());
+  for (const Module* module : thread.world().get<Loaders>().modules().all()) names.push_back(module->name());
   Ref roots = callStatic<Ref>(thread, "java/util/Arrays", "asList", {}, newStringArray(thread, names));
   return callStatic<Ref>(thread, "jdk/internal/module/Modules", "newBootLayerConfiguration", {},
                          callStatic<Ref>(thread, kFinders, "ofSystem", {}), roots, nullptr);
@@ -33,7 +33,7 @@ Ref resolveFromImage(Thread& thread) {
 
 /// jlink has usually resolved the default modules already, and left the result as code.
 Ref bootConfiguration(Thread& thread) {
-  if (!thread.world().loaders->settings().addModules.empty()) return resolveFromImage(thread);
+  if (!thread.world().get<Loaders>().settings().addModules.empty()) return resolveFromImage(thread);
   Ref linked = callStatic<Ref>(thread, kFinders, "systemModules", {}, nullptr);
   if (linked == nullptr) return resolveFromImage(thread);
   return construct(thread, "java/lang/module/Configuration", "(Ljava/lang/module/ModuleFinder;Ljava/util/Map;)V",
@@ -54,7 +54,7 @@ void addToLayer(Thread& thread, Ref layer, Ref resolvedModule) {
   const LocalScope scope(thread);
   Ref descriptor = callGetter(thread, callGetter(thread, resolvedModule, "reference"), "descriptor");
   Ref name = callGetter(thread, descriptor, "name");
-  Module* module = thread.world().loaders->modules().find(toUtf8(name));
+  Module* module = thread.world().get<Loaders>().modules().find(toUtf8(name));
   if (module == nullptr) return;
   Ref shell = objectOfModule(thread, *module);
   setField(shell, "descriptor", descriptor);
@@ -77,13 +77,13 @@ void buildLayer(Thread& thread) {
     addToLayer(thread, layer, each);
   }
   callVirtual(thread, layer, "bindToLoader", {},
-              Jdk::of(thread).loaderObject(thread, thread.world().loaders->system()));
+              Jdk::of(thread).loaderObject(thread, thread.world().get<Loaders>().system()));
   setStatic(initializedBootClass(thread, "java/lang/System"), "bootLayer", layer);
 }
 
 bool isProvidedByJdk(const Thread& thread, const RuntimeClass& service) {
   if (!moduleOf(service).isSystem()) return false;
-  const std::vector<Module*> modules = thread.world().loaders->modules().all();
+  const std::vector<Module*> modules = thread.world().get<Loaders>().modules().all();
   return std::any_of(modules.begin(), modules.end(), [&](const Module* module) {
     const std::vector<ModuleProvides> provided = module->declaration()->info.provides();
     return std::any_of(provided.begin(), provided.end(), [&](const auto& it) { return service.name == it.service; });

@@ -29,11 +29,10 @@ bool Once::run(Thread& thread, FunctionRef<void()> stage) {
 }
 
 Ref LazyObject::get(Thread& thread, FunctionRef<Ref()> make) {
-  Ref first = object_.load(std::memory_order_acquire);
-  if (first != nullptr) return first;
-  const ExemptScope exempt(thread);
-  Ref made = thread.world().loaders->bootstrap().space().retain(make());
-  return object_.compare_exchange_strong(first, made) ? made : first;
+  return publishOnce(object_, [&] {
+    const ExemptScope exempt(thread);
+    return thread.world().get<Loaders>().bootstrap().space().retain(make());
+  });
 }
 
 }  // namespace classload::vm

@@ -74,14 +74,14 @@ Slot withAllPackages(Thread& thread, const NativeCall& call, Ref self) {
 
 Ref systemPackageNames(Thread& thread) {
   std::vector<std::string> names;
-  for (const Package* package : definedPackagesOf(thread.world().loaders->bootstrap())) {
+  for (const Package* package : definedPackagesOf(thread.world().get<Loaders>().bootstrap())) {
     names.push_back(modifiedToUtf8(package->name));
   }
   return newStringArray(thread, names);
 }
 
 Ref systemPackageLocation(Thread& thread, Ref name) {
-  const Package* package = findDefinedPackage(thread.world().loaders->bootstrap(), internalNameOf(name));
+  const Package* package = findDefinedPackage(thread.world().get<Loaders>().bootstrap(), internalNameOf(name));
   const ClassOrigin* origin = package != nullptr ? package->firstOrigin.load() : nullptr;
   return origin != nullptr ? newString(thread, origin->location) : nullptr;
 }

@@ -208,7 +208,7 @@ std::int64_t directMemoryLimit(const Mutator& mutator) {
 }
 
 std::int64_t heapLimit(const Mutator& mutator) {
-  return static_cast<std::int64_t>(std::min<std::uint64_t>(mutator.world().heap->limitBytes(), INT64_MAX));
+  return static_cast<std::int64_t>(std::min<std::uint64_t>(mutator.world().get<Heap>().limitBytes(), INT64_MAX));
 }
 
 void addPropertyNatives(NativeTable& natives) {

@@ -31,7 +31,7 @@ class ResourceStreams final : public CollectionParticipant {
     std::shared_ptr<const void> reservation;
   };
 
-  explicit ResourceStreams(World& world) { world.heap->addParticipant(*this); }
+  explicit ResourceStreams(World& world) { world.get<Heap>().addParticipant(*this); }
 
   /// A java.io.InputStream. If the file is damaged, reading the stream throws IOException.
   Ref newInputStream(Thread& thread, std::unique_ptr<FileStream> file);

@@ -49,7 +49,7 @@ std::unique_ptr<FileStream> findFile(Thread& thread, Ref url) {
   std::size_t index = 0;
   std::from_chars(copy.data(), copy.data() + copy.size(), index);
   const std::vector<FoundResource> found =
-      loader->delegate().findResources(thread, *loader, path.substr(1), index == 0, copy.ends_with(kOwnCopy));
+      delegateOf(*loader).findResources(thread, *loader, path.substr(1), index == 0, copy.ends_with(kOwnCopy));
   return index < found.size() ? openResource(thread, found[index]) : nullptr;
 }
 

@@ -25,7 +25,7 @@ ResourceRequest requestOf(Thread& thread, Ref loader, Ref name, bool ownOnly) {
 /// A source that cannot be read is no miss. Of the methods that search, only those for all copies declare IOException.
 std::vector<FoundResource> search(Thread& thread, const ResourceRequest& request, bool firstOnly) {
   try {
-    return request.loader->delegate().findResources(thread, *request.loader, request.path, firstOnly, request.ownOnly);
+    return delegateOf(*request.loader).findResources(thread, *request.loader, request.path, firstOnly, request.ownOnly);
   } catch (const SourceError& error) {
     throwJava(firstOnly ? "java.lang.IllegalStateException" : "java.io.IOException", error.what());
   }
@@ -91,7 +91,7 @@ std::optional<FoundResource> findInModule(Thread& thread, const ResourceRequest&
     }
     return std::nullopt;
   }
-  SystemModules& modules = thread.world().loaders->modules();
+  SystemModules& modules = thread.world().get<Loaders>().modules();
   const std::string name = toUtf8(module);
   const Module* known = modules.find(name);
   if (known == nullptr || &known->loader() != request.loader) return std::nullopt;
@@ -111,7 +111,7 @@ Ref streamInModule(Thread& thread, Ref loader, Ref module, Ref name) {
   return found ? streamOfResource(thread, *found, false) : nullptr;
 }
 
-bool hasBootClassPath(Thread& thread) { return !thread.world().loaders->settings().bootAppend.empty(); }
+bool hasBootClassPath(Thread& thread) { return !thread.world().get<Loaders>().settings().bootAppend.empty(); }
 
 }  // namespace
 

@@ -170,7 +170,7 @@ void describeVm(Thread& thread, const RuntimeClass& vm) {
   constexpr std::int32_t kBooted = 4;
   setStatic(vm, "initLevel", kBooted);
   setStatic(vm, "directMemory", directMemoryLimit(thread));
-  setStaticIfPresent<std::int32_t>(vm, "classFileMajorVersion", thread.world().loaders->highestMajorVersion());
+  setStaticIfPresent<std::int32_t>(vm, "classFileMajorVersion", thread.world().get<Loaders>().highestMajorVersion());
 }
 
 void describeMachine(const RuntimeClass& constants) {

@@ -64,7 +64,7 @@ Ref bootstrap(Thread& thread, RuntimeClass& user, std::uint16_t index, Ref appen
   try {
     return callBootstrapMethod(thread, user, index, appendixBox);
   } catch (const JavaException& error) {
-    if (thread.world().engine->isInstance(thread, error, "java/lang/Error")) throw;
+    if (thread.world().get<Engine>().isInstance(thread, error, "java/lang/Error")) throw;
     cause = thread.keep(throwableOf(thread, error));
   }
   throwObject(thread, construct(thread, "java/lang/BootstrapMethodError", "(Ljava/lang/Throwable;)V", cause));

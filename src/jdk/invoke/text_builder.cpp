@@ -22,7 +22,7 @@ std::string_view bytesOf(const char16_t& character) {
 void TextBuilder::checkRoomFor(std::size_t characters) const {
   const std::size_t bytes = bytes_.size() + (isLatin1_ ? characters : 2 * characters);
   if (bytes > INT32_MAX) throwJava("java.lang.OutOfMemoryError", "Overflow: String length out of range");
-  if (bytes > thread_.world().heap->limitBytes()) thread_.world().heap->throwOutOfMemory();
+  if (bytes > thread_.world().get<Heap>().limitBytes()) thread_.world().get<Heap>().throwOutOfMemory();
 }
 
 void TextBuilder::appendLatin1(std::string_view text) {
@@ -83,6 +83,6 @@ void TextBuilder::appendValue(char type, Slot value) {
   }
 }
 
-Ref TextBuilder::finish() { return thread_.world().strings->make(thread_, bytes_, isLatin1_); }
+Ref TextBuilder::finish() { return thread_.world().get<StringTable>().make(thread_, bytes_, isLatin1_); }
 
 }  // namespace classload::vm

@@ -91,8 +91,8 @@ std::vector<std::string> classPathOf(const JdkSettings& settings) {
 std::vector<std::string> loaderLocations(Thread& thread) {
   const LocalScope scope(thread);
   std::vector<std::string> files;
-  for (const Loader* loader : thread.world().loaders->all(thread)) {
-    const SearchPath* path = loader->delegate().ownPath();
+  for (const Loader* loader : thread.world().get<Loaders>().all(thread)) {
+    const SearchPath* path = delegateOf(*loader).ownPath();
     if (path == nullptr) continue;
     const SafeRegion safe(thread);
     for (const PathElementPtr& element : path->reachedElements()) files.push_back(element->file);

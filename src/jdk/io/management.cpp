@@ -58,11 +58,11 @@ Ref threads(Thread& thread) {
 std::int32_t threadCount(Thread& thread) { return threads(thread)->length(); }
 
 std::int64_t unloadedClassCount(Thread& thread) {
-  return static_cast<std::int64_t>(thread.world().loaders->unloadedCount());
+  return static_cast<std::int64_t>(thread.world().get<Loaders>().unloadedCount());
 }
 
 std::int64_t totalClassCount(Thread& thread) {
-  return static_cast<std::int64_t>(thread.world().loaders->size()) + unloadedClassCount(thread);
+  return static_cast<std::int64_t>(thread.world().get<Loaders>().size()) + unloadedClassCount(thread);
 }
 
 Ref memoryPools(Thread& thread) { return newArrayOf(thread, "java/lang/management/MemoryPoolMXBean", std::size_t{0}); }
@@ -74,7 +74,7 @@ Ref memoryManagers(Thread& thread) {
 /// Memory outside the heap is in no pool, so its sum is zero.
 Ref memoryUsage(Thread& thread, Ref /*bean*/, bool ofHeap) {
   constexpr std::int64_t kUndefined = -1;
-  const Heap& heap = *thread.world().heap;
+  const Heap& heap = thread.world().get<Heap>();
   const auto used = static_cast<std::int64_t>(ofHeap ? heap.usedBytes() : 0);
   const std::int64_t most = ofHeap ? std::max(used, static_cast<std::int64_t>(heap.limitBytes())) : kUndefined;
   return construct(thread, "java/lang/management/MemoryUsage", "(JJJJ)V", kUndefined, used, used, most);

@@ -49,7 +49,8 @@ Ref findLoaded(Thread& thread, Ref self, Ref name) {
 Ref findBootstrap(Thread& thread, Ref name) {
   if (name == nullptr) return nullptr;
   SearchTrail trail;
-  return mirrorOrNull(thread, tryLoadClass(thread, thread.world().loaders->bootstrap(), internalNameOf(name), trail));
+  return mirrorOrNull(thread,
+                      tryLoadClass(thread, thread.world().get<Loaders>().bootstrap(), internalNameOf(name), trail));
 }
 
 Bytes copyOf(Ref array, std::int32_t offset, std::int32_t length) {

@@ -38,7 +38,7 @@ void ReferenceHandler::traceRoots(Tracer& tracer) {
 
 void ReferenceHandler::afterCollection(Mutator& mutator) {
   const LocalScope scope(mutator);
-  while (Ref reference = mutator.world().heap->takePendingReference(mutator)) {
+  while (Ref reference = mutator.world().get<Heap>().takePendingReference(mutator)) {
     if (!hasQueue(reference)) continue;
     const std::lock_guard guard(mutex_);
     work_.push_back(reference);
@@ -50,7 +50,7 @@ void ReferenceHandler::afterCollection(Mutator& mutator) {
 
 void ReferenceHandler::startDaemon(Thread& starter) {
   try {
-    starter.world().threads->start(
+    starter.world().get<Threads>().start(
         starter,
         {.isDaemon = true, .role = Thread::Role::JdkService, .body = [this](Thread& thread) { serve(thread); }});
   } catch (const Error&) {

@@ -12,7 +12,7 @@ namespace classload::vm {
 /// HotSpot's Reference Handler and Common-Cleaner, on one daemon that starts when it first has work. Thread-safe.
 class ReferenceHandler final : public CollectionParticipant {
  public:
-  explicit ReferenceHandler(World& world) { world.heap->addParticipant(*this); }
+  explicit ReferenceHandler(World& world) { world.get<Heap>().addParticipant(*this); }
 
   /// What would go into `queue` is cleaned at once instead. The caller keeps it alive.
   void setCommonCleanerQueue(Ref queue) { commonCleanerQueue_ = queue; }

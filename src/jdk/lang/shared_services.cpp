@@ -63,7 +63,7 @@ Slot repairing(Thread& thread, const NativeCall& call, Ref self) {
   } catch (const JavaException&) {
     throw;
   } catch (...) {
-    if (!thread.world().threads->isClosing()) kRepair(thread, call, self);
+    if (!thread.world().get<Threads>().isClosing()) kRepair(thread, call, self);
     throw;
   }
 }

@@ -44,12 +44,13 @@ std::int32_t availableProcessors(Thread& thread) {
 std::int64_t maxMemory(Thread& thread) { return heapLimit(thread); }
 
 std::int64_t freeMemory(Thread& thread) {
-  return std::max<std::int64_t>(0, heapLimit(thread) - static_cast<std::int64_t>(thread.world().heap->usedBytes()));
+  return std::max<std::int64_t>(0,
+                                heapLimit(thread) - static_cast<std::int64_t>(thread.world().get<Heap>().usedBytes()));
 }
 
 void collect(Thread& thread) {
   if (!Jdk::of(thread).settings().flags.allowsExplicitGc) return;
-  thread.world().loaders->collect(thread);
+  thread.world().get<Loaders>().collect(thread);
   StartUp::of(thread).references.awaitIdle(thread);
 }
 

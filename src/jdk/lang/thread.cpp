@@ -44,11 +44,11 @@ void start(Thread& thread, Ref self) {
   const bool isDaemon = getField<bool>(thread, settingsOf(thread, self), "daemon");
   markAlive(thread, self);
   try {
-    thread.world().threads->start(thread, {.object = self,
-                                           .isDaemon = isDaemon,
-                                           .stackBytes = stackGrantedTo(thread, self),
-                                           .body = runThread,
-                                           .epilogue = endThreadObject});
+    thread.world().get<Threads>().start(thread, {.object = self,
+                                                 .isDaemon = isDaemon,
+                                                 .stackBytes = stackGrantedTo(thread, self),
+                                                 .body = runThread,
+                                                 .epilogue = endThreadObject});
   } catch (...) {
     markNotStarted(thread, self);
     throw;
@@ -65,7 +65,7 @@ bool holdsLock(Thread& thread, Ref object) { return Monitors::holds(thread, requ
 /// The field says how a thread waits; only its monitors know that it is blocked.
 Ref state(Thread& thread, const NativeCall& call, Ref self) {
   bool isBlocked = false;
-  thread.world().threads->withThread(self, [&](Thread& other) { isBlocked = Monitors::isBlocked(other); });
+  thread.world().get<Threads>().withThread(self, [&](Thread& other) { isBlocked = Monitors::isBlocked(other); });
   if (!isBlocked) return call.runBytecode(thread).as<Ref>();
   return getStatic(thread, initializedBootClass(thread, "java/lang/Thread$State"), "BLOCKED");
 }
@@ -78,7 +78,7 @@ void setPriority(Thread& thread, Ref self, std::int32_t priority) {
 Ref allThreads(Thread& thread) {
   currentThreadObject(thread);
   std::vector<Ref> objects;
-  thread.world().threads->forEach([&](Thread& each) {
+  thread.world().get<Threads>().forEach([&](Thread& each) {
     if (Ref object = loadValue<Ref>(&each.object)) objects.push_back(object);
   });
   for (Ref object : objects) thread.keep(object);
@@ -90,8 +90,9 @@ Ref allThreads(Thread& thread) {
 /// Null if the thread is not alive.
 Ref stackTrace(Thread& thread, Ref self) {
   std::optional<std::vector<FrameInfo>> frames;
-  thread.world().heap->stopTheWorld(thread, [&] {
-    thread.world().threads->withThread(self, [&](const Thread& other) { frames = visibleFrames(other, nullptr); });
+  thread.world().get<Heap>().stopTheWorld(thread, [&] {
+    thread.world().get<Threads>().withThread(self,
+                                             [&](const Thread& other) { frames = visibleFrames(other, nullptr); });
   });
   if (!frames) return nullptr;
   for (const FrameInfo& frame : *frames) thread.keep(*frame.method->owner->space);

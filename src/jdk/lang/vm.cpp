@@ -59,7 +59,7 @@ std::int64_t refuseSignalHandler(Thread& /*thread*/) { return -1; }
 
 std::int64_t noDumpingSeed(Thread& /*thread*/) { return 0; }
 
-bool isPreviewEnabled(Thread& thread) { return thread.world().loaders->settings().previewEnabled; }
+bool isPreviewEnabled(Thread& thread) { return thread.world().get<Loaders>().settings().previewEnabled; }
 
 bool hasLongCompareAndSet(Thread& /*thread*/) { return std::atomic<std::int64_t>::is_always_lock_free; }
 

@@ -81,7 +81,7 @@ void park(Thread& thread, Ref /*unsafe*/, bool isAbsolute, std::int64_t time) {
 
 /// Java has set the `interrupted` field already.
 void wake(Thread& thread, Ref threadObject) {
-  thread.world().threads->withThread(threadObject, [](Thread& other) {
+  thread.world().get<Threads>().withThread(threadObject, [](Thread& other) {
     other.permit = true;
     other.wake();
   });

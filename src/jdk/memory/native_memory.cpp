@@ -82,7 +82,7 @@ void NativeMemory::remove(Thread& thread, std::int64_t address) {
 
 void NativeMemory::releaseRemoved(Thread& thread) {
   std::vector<std::unique_ptr<Entry>> released;
-  thread.world().heap->stopTheWorld(thread, [&] {
+  thread.world().get<Heap>().stopTheWorld(thread, [&] {
     const std::lock_guard lock(mutex_);
     released.swap(removed_);
     removedBytes_ = 0;
@@ -96,7 +96,7 @@ bool NativeMemory::tryReserve(std::size_t bytes, std::size_t limit) {
 }
 
 std::shared_ptr<const void> NativeMemory::reserve(Thread& thread, std::size_t bytes) {
-  Heap& heap = *thread.world().heap;
+  Heap& heap = thread.world().get<Heap>();
   heap.addPressure(thread, bytes);
   const std::size_t limit = thread.isExemptFromLimits() ? SIZE_MAX : heap.limitBytes();
   if (!tryReserve(bytes, limit)) {

@@ -26,7 +26,7 @@ RuntimeClass& defineAccessorClass(Thread& thread, const AccessorClass& shape) {
     out.addMethod(acc::kPublic | acc::kNative, method.name, method.descriptor);
 
   RuntimeClass& type = defineClass(
-      thread, thread.world().loaders->bootstrap(),
+      thread, thread.world().get<Loaders>().bootstrap(),
       {.name = shape.name, .bytes = out.finish(), .visibility = Visibility::HiddenStrong, .isJdkCode = true});
   for (std::size_t index = 0; index < methods.size(); ++index)
     bindMethod(type.methods[index], {methods[index].function});

@@ -103,7 +103,7 @@ std::vector<RuntimeClass*> resolvable(Thread& thread, RuntimeClass& user, const 
       RuntimeClass& type = resolveClass(thread, user, index);
       if (!type.isArray()) found.push_back(&type);
     } catch (const JavaException& error) {
-      if (thread.world().engine->isInstance(thread, error, "java/lang/VirtualMachineError")) throw;
+      if (thread.world().get<Engine>().isInstance(thread, error, "java/lang/VirtualMachineError")) throw;
     }
   }
   return found;
