@@ -26,20 +26,27 @@ Ref Mutator::allocateArray(RuntimeClass& arrayType, std::int32_t length) {
   if (length < 0) throwJava("java.lang.NegativeArraySizeException", concat(length));
   if (length > INT32_MAX - 2) world_.get<Heap>().throwOutOfMemory("Requested array size exceeds VM limit");
   Ref array = allocate(arrayType, kArrayDataOffset + std::size_t{arrayType.elementSize} * length);
-  array->store(kArrayLengthOffset, length);
+  storeField(array, kArrayLengthOffset, length);
   return array;
 }
 
 Ref Mutator::shallowCopy(Ref original) {
   const std::size_t bytes = original->sizeInBytes();
   Ref copy = keep(allocate(original->type(), bytes));
-  // Whole words, so that a reference that another thread is replacing is never torn.
+  if (original->type().kind == ObjectKind::ReferenceArray) {
+    storeField(copy, kArrayLengthOffset, original->length());
+    for (std::int32_t i = 0; i < original->length(); ++i) storeElement(copy, i, original->element<Ref>(i));
+    return copy;
+  }
+  // Whole words, so that a value that another thread is replacing is never torn.
   for (std::size_t offset = kHeaderBytes; offset + sizeof(Ref) <= bytes; offset += sizeof(Ref)) {
-    copy->store(offset, original->load<void*>(offset));
+    storeField(copy, offset, original->load<void*>(offset));
   }
   for (std::size_t offset = bytes - bytes % sizeof(Ref); offset < bytes; ++offset) {
-    copy->store(offset, original->load<std::int8_t>(offset));
+    storeField(copy, offset, original->load<std::int8_t>(offset));
   }
+  // Some of those words are references, which the collector must see being stored.
+  for (const std::uint32_t offset : copy->type().referenceOffsets) storeField(copy, offset, copy->load<Ref>(offset));
   return copy;
 }
 

@@ -12,6 +12,7 @@
 
 #include "base/function_ref.hpp"
 #include "heap/size_classes.hpp"
+#include "heap/stores.hpp"
 #include "model/object.hpp"
 #include "model/world.hpp"
 

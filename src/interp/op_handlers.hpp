@@ -185,7 +185,7 @@ class OpHandlers {
   }
   template <class T>
   CLASSLOAD_STEP void setElement(Ref array, T value) {
-    array->setElement(c<std::uint32_t>(), value);
+    vm::storeElement(array, c<std::uint32_t>(), value);
     next();
   }
   template <class T>

@@ -37,6 +37,7 @@ Quickened instanceAccess(const RuntimeField& field, bool isWrite) {
     case 'S': return {isWrite ? Op::Put16 : Op::GetShort, offset};
     case 'I':
     case 'F': return {isWrite ? Op::Put32 : Op::Get32, offset};
+    case 'L': return {isWrite ? Op::PutRef : Op::Get64, offset};
     default: return {isWrite ? Op::Put64 : Op::Get64, offset};
   }
 }
@@ -46,6 +47,7 @@ Quickened staticAccess(const RuntimeField& field, bool isWrite) {
   const Operand address{.address = field.staticAddress()};
   if (isWrite) {
     if (size < 4 || field.flags().isVolatile()) return {Op::PutAny, {.field = &field}};
+    if (field.type == 'L') return {Op::PutStaticRef, address};
     return {size == 4 ? Op::PutStatic32 : Op::PutStatic64, address};
   }
   if (size == 2) return {Op::GetAny, {.field = &field}};

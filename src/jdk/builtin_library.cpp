@@ -60,14 +60,14 @@ Ref fillInStackTrace(Thread& thread, Ref self) {
   Ref places = thread.newArray(bootClass(thread, "[I"), 2 * count);
   for (std::size_t index = 0; index < frames.size(); ++index) {
     RuntimeClass& owner = *frames[index].method->owner;
-    classes->setElement(index, mirrorOf(thread, owner));
-    places->setElement(2 * index, static_cast<std::int32_t>(frames[index].method - owner.methods.data()));
-    places->setElement(2 * index + 1, frames[index].offset);
+    storeElement(classes, index, mirrorOf(thread, owner));
+    storeElement(places, 2 * index, static_cast<std::int32_t>(frames[index].method - owner.methods.data()));
+    storeElement(places, 2 * index + 1, frames[index].offset);
   }
   // Both arrays are published at once, as another thread may be filling in the same throwable.
   Ref trace = thread.newArray(bootClass(thread, "[Ljava/lang/Object;"), 2);
-  trace->setElement(0, classes);
-  trace->setElement(1, places);
+  storeElement(trace, 0, classes);
+  storeElement(trace, 1, places);
   setField(self, "trace", trace);
   return self;
 }

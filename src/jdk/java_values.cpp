@@ -24,7 +24,7 @@ Ref newByteArray(Thread& thread, std::span<const std::uint8_t> content) {
 
 Ref newStringArray(Thread& thread, std::span<const std::string> utf8) {
   Ref array = newArrayOf(thread, "java/lang/String", utf8.size());
-  for (std::size_t index = 0; index < utf8.size(); ++index) array->setElement(index, newString(thread, utf8[index]));
+  for (std::size_t index = 0; index < utf8.size(); ++index) storeElement(array, index, newString(thread, utf8[index]));
   return array;
 }
 

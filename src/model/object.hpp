@@ -18,33 +18,31 @@ class HeapObject {
   T load(std::size_t offset) {
     return loadValue<T>(addressAt(offset));
   }
-  template <class T>
-  void store(std::size_t offset, T value) {
-    storeValue<T>(addressAt(offset), value);
-  }
 
   /// See ObjectKind.
   template <class T>
   T* peer() {
     return load<T*>(kPeerOffset);
   }
-  void setPeer(void* peer) { store(kPeerOffset, peer); }
+  /// For a peer that is no Java object, or null.
+  void setPeer(void* peer) {
+    __atomic_store_n(reinterpret_cast<void**>(addressAt(kPeerOffset)), peer, __ATOMIC_RELEASE);
+  }
+  void setPeer(Ref referent) = delete;
+  void setPeer(std::nullptr_t) { setPeer(static_cast<void*>(nullptr)); }
 
   /// Of an array.
   std::int32_t length() const {
     return *reinterpret_cast<const std::int32_t*>(reinterpret_cast<const std::byte*>(this) + kArrayLengthOffset);
   }
+  /// References are read-only here: heap/stores.hpp writes them.
   template <class T>
-  std::span<T> elements() {
+  std::span<std::conditional_t<std::is_same_v<T, Ref>, const T, T>> elements() {
     return {reinterpret_cast<T*>(addressAt(kArrayDataOffset)), static_cast<std::size_t>(length())};
   }
   template <class T>
   T element(std::size_t index) {
     return load<T>(kArrayDataOffset + index * sizeof(T));  // NOLINT(bugprone-sizeof-expression)
-  }
-  template <class T>
-  void setElement(std::size_t index, T value) {
-    store<T>(kArrayDataOffset + index * sizeof(T), value);  // NOLINT(bugprone-sizeof-expression)
   }
 
   std::size_t sizeInBytes() const {

@@ -14,16 +14,4 @@ Slot loadSlot(const void* address, char type) {
   }
 }
 
-void storeSlot(void* address, char type, Slot value) {
-  switch (type) {
-    case 'Z': storeVolatile(address, static_cast<std::int8_t>(value.bits & 1U)); break;
-    case 'B': storeVolatile(address, value.as<std::int8_t>()); break;
-    case 'C':
-    case 'S': storeVolatile(address, value.as<std::int16_t>()); break;
-    case 'I':
-    case 'F': storeVolatile(address, value.as<std::int32_t>()); break;
-    default: storeVolatile(address, value.as<std::int64_t>());
-  }
-}
-
 }  // namespace classload::vm

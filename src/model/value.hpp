@@ -46,6 +46,7 @@ struct Slot {
 
 /// Java code may race on any field, so every access is atomic to C++. A relaxed one is an ordinary move.
 /// References are published with release and read with acquire, so that no thread meets a half-made object.
+/// The writes are in heap/stores.hpp.
 template <class T>
 T loadValue(const void* address) {
   T value;
@@ -54,20 +55,10 @@ T loadValue(const void* address) {
 }
 
 template <class T>
-void storeValue(void* address, T value) {
-  __atomic_store(static_cast<T*>(address), &value, std::is_pointer_v<T> ? __ATOMIC_RELEASE : __ATOMIC_RELAXED);
-}
-
-template <class T>
 T loadVolatile(const void* address) {
   T value;
   __atomic_load(static_cast<const T*>(address), &value, __ATOMIC_SEQ_CST);
   return value;
-}
-
-template <class T>
-void storeVolatile(void* address, T value) {
-  __atomic_store(static_cast<T*>(address), &value, __ATOMIC_SEQ_CST);
 }
 
 /// The bytes that a value takes in a field or an array. `type` is the first letter of its descriptor.
@@ -83,8 +74,7 @@ constexpr std::uint8_t sizeOfType(char type) {
   }
 }
 
-/// A volatile read or write of a value whose type is known only at run time.
+/// A volatile read of a value whose type is known only at run time.
 Slot loadSlot(const void* address, char type);
-void storeSlot(void* address, char type, Slot value);
 
 }  // namespace classload::vm

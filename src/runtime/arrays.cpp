@@ -11,7 +11,7 @@ Ref allocateLevels(Mutator& mutator, RuntimeClass& type, std::span<const Slot> l
   Ref array = mutator.newArray(type, lengths.front().as<std::int32_t>());
   for (std::int32_t i = 0; lengths.size() > 1 && i < array->length(); ++i) {
     Thread::of(mutator).charge(4);
-    array->setElement(i, allocateLevels(mutator, *type.component, lengths.subspan(1)));
+    storeElement(array, i, allocateLevels(mutator, *type.component, lengths.subspan(1)));
   }
   return array;
 }

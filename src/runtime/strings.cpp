@@ -35,8 +35,8 @@ Ref StringTable::make(Mutator& mutator, std::string_view bytes, bool isLatin1) {
       mutator.newArray(*byteArrayClass_, static_cast<std::int32_t>(std::min<std::size_t>(bytes.size(), INT32_MAX)));
   std::copy(bytes.begin(), bytes.end(), value->elements<char>().begin());
   Ref string = mutator.newObject(*stringClass_);
-  string->store(StringView::kValueOffset, value);
-  if (!isLatin1) string->store(StringView::kCoderOffset, std::int8_t{1});
+  storeField(string, StringView::kValueOffset, value);
+  if (!isLatin1) storeField(string, StringView::kCoderOffset, std::int8_t{1});
   return string;
 }
 

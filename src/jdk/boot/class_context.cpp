@@ -18,7 +18,7 @@ Ref lazyField(Ref mirror, std::string_view name, FunctionRef<Ref()> make) {
   const std::uint32_t offset = fieldOf(mirror->type(), name).offset;
   if (Ref known = mirror->load<Ref>(offset)) return known;
   Ref made = make();
-  mirror->store(offset, made);
+  storeField(mirror, offset, made);
   return made;
 }
 

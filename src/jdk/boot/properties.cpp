@@ -194,9 +194,8 @@ void installProperties(Thread& thread) {
   StartUp& startUp = StartUp::of(thread);
   if (startUp.propertiesInstalled) return;
   Ref properties = startUp.properties.get(thread, [&] { return newStartUpProperties(thread); });
-  Ref unset = nullptr;
-  auto* field = static_cast<Ref*>(fieldOf(initializedBootClass(thread, "java/lang/System"), "props").staticAddress());
-  __atomic_compare_exchange_n(field, &unset, properties, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+  void* field = fieldOf(initializedBootClass(thread, "java/lang/System"), "props").staticAddress();
+  storeReference<Write::CompareAndExchange>(field, properties, nullptr);
   startUp.propertiesInstalled = true;
 }
 

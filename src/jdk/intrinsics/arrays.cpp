@@ -16,9 +16,9 @@ constexpr std::size_t kBytesPerInstruction = 16;
 // One at a time, as memmove may tear a reference that another thread reads.
 void moveReferences(Ref source, Int from, Ref target, Int to, Int length) {
   if (source == target && from < to) {
-    for (Int i = length; i-- > 0;) target->setElement(to + i, source->element<Ref>(from + i));
+    for (Int i = length; i-- > 0;) storeElement(target, to + i, source->element<Ref>(from + i));
   } else {
-    for (Int i = 0; i < length; ++i) target->setElement(to + i, source->element<Ref>(from + i));
+    for (Int i = 0; i < length; ++i) storeElement(target, to + i, source->element<Ref>(from + i));
   }
 }
 
@@ -89,7 +89,7 @@ void copyChecked(Thread& thread, Ref source, Int from, Ref target, Int to, Int l
                        "[] to the type of the destination array, ", wanted.binaryName())
               : concat("type mismatch: can not copy ", had.binaryName(), "[] into ", wanted.binaryName(), "[]"));
     }
-    target->setElement(to + i, element);
+    storeElement(target, to + i, element);
   }
 }
 
@@ -98,7 +98,7 @@ std::optional<Done> fillRange(Thread& thread, Ref array, Int from, Int to, T val
   if (!hasRange(array, from, std::int64_t{to} - from)) return std::nullopt;
   if constexpr (std::is_same_v<T, Ref>) {
     if (value != nullptr && !value->type().isSubtypeOf(*array->type().component)) return std::nullopt;
-    for (Int i = from; i < to; ++i) array->setElement(i, value);
+    for (Int i = from; i < to; ++i) storeElement(array, i, value);
   } else {
     std::fill_n(array->elements<T>().begin() + from, to - from, value);
   }

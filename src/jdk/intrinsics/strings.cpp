@@ -38,7 +38,7 @@ std::optional<Int> hashCode(Thread& thread, Ref self) {
     const StringView view(self);
     thread.countWork(view.length());
     for (std::size_t i = 0; i < view.length(); ++i) hash = 31 * hash + view[i];
-    self->store(StringView::kHashOffset, hash);
+    storeField(self, StringView::kHashOffset, hash);
   }
   return static_cast<Int>(hash);
 }
@@ -101,7 +101,7 @@ std::optional<char16_t> getChar(Thread& /*thread*/, Ref bytes, Int index) {
 
 std::optional<Done> putChar(Thread& /*thread*/, Ref bytes, Int index, Int unit) {
   if (!hasRange(bytes, std::int64_t{index} * 2, 2)) return std::nullopt;
-  bytes->setElement(index, static_cast<char16_t>(unit));
+  storeElement(bytes, index, static_cast<char16_t>(unit));
   return Done{};
 }
 
@@ -112,7 +112,7 @@ std::optional<Ref> appendLatin1(Ref builder, std::string_view text) {
   const Int count = builder->load<Int>(StringView::kHashOffset);
   if (!hasRange(value, count, static_cast<Int>(text.size()))) return std::nullopt;
   std::copy(text.begin(), text.end(), value->elements<char>().begin() + count);
-  builder->store(StringView::kHashOffset, count + static_cast<Int>(text.size()));
+  storeField(builder, StringView::kHashOffset, count + static_cast<Int>(text.size()));
   return builder;
 }
 

@@ -182,7 +182,7 @@ Slot capture(Thread& thread, const Executable& self, Slot* arguments) {
   Ref lambda = thread.newObject(type);
   for (const RuntimeField& field : type.fields) {
     if (field.type == 'L') {
-      lambda->store(field.offset, arguments->as<Ref>());
+      storeField(lambda, field.offset, arguments->as<Ref>());
     } else {
       storeSlot(lambda->addressAt(field.offset), field.type, *arguments);
     }

@@ -140,16 +140,15 @@ template <class T>
 Slot applyAtomically(Operation operation, std::byte* address, const Slot* values) {
   T* variable = reinterpret_cast<T*>(address);
   if (operation == Operation::Get) return Slot::of(loadVolatile<T>(variable));
-  T first = values[0].as<T>();
+  const T first = values[0].as<T>();
   if (operation == Operation::Set || operation == Operation::GetAndSet) {
-    return Slot::of(__atomic_exchange_n(variable, first, __ATOMIC_SEQ_CST));
+    return Slot::of(store<Write::Exchange>(variable, first));
   }
   if constexpr (std::is_integral_v<T>) {
     if (operation == Operation::GetAndAdd) return Slot::of(__atomic_fetch_add(variable, first, __ATOMIC_SEQ_CST));
   }
-  const bool wasSet = __atomic_compare_exchange_n(variable, &first, values[kSlotWidth<T>].template as<T>(), false,
-                                                  __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-  return operation == Operation::CompareAndSet ? Slot::of(wasSet) : Slot::of(first);
+  const T found = store<Write::CompareAndExchange>(variable, values[kSlotWidth<T>].template as<T>(), first);
+  return operation == Operation::CompareAndSet ? Slot::of(found == first) : Slot::of(found);
 }
 
 Slot accessVariable(const AccessSite& site, std::byte* address, const Slot* values) {

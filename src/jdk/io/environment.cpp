@@ -30,7 +30,7 @@ Ref variables(Thread& thread) {
   }
   Ref array = thread.newArray(bootClass(thread, "[[B"), static_cast<std::int32_t>(texts.size()));
   for (std::size_t index = 0; index < texts.size(); ++index)
-    array->setElement(index, newByteArray(thread, texts[index]));
+    storeElement(array, index, newByteArray(thread, texts[index]));
   return array;
 }
 

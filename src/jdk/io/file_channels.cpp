@@ -139,8 +139,8 @@ void fillFileKey(Thread& thread, Ref first, Ref second) {
   const bool fillsArray = second->type().isArray();
   const struct stat status = identityOf(thread, fillsArray ? first : second);
   if (fillsArray) {
-    second->setElement<std::uint64_t>(0, status.st_dev);
-    second->setElement<std::uint64_t>(1, status.st_ino);
+    storeElement<std::uint64_t>(second, 0, status.st_dev);
+    storeElement<std::uint64_t>(second, 1, status.st_ino);
   } else {
     setField<std::uint64_t>(first, "st_dev", status.st_dev);
     setField<std::uint64_t>(first, "st_ino", status.st_ino);

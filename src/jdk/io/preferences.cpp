@@ -28,8 +28,8 @@ Ref lockPreferences(Thread& thread, Ref name, std::int32_t mode, bool shared) {
     result = file->setLock(thread, shared ? F_RDLCK : F_WRLCK, 0, INT64_MAX);
     if (result < 0) files.close(descriptor);
   }
-  answer->setElement<std::int32_t>(0, result < 0 ? 0 : descriptor);
-  answer->setElement(1, errorNumberOf(result));
+  storeElement<std::int32_t>(answer, 0, result < 0 ? 0 : descriptor);
+  storeElement(answer, 1, errorNumberOf(result));
   return answer;
 }
 

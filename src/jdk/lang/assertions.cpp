@@ -68,8 +68,8 @@ void storeSwitches(Thread& thread, Ref target, const Switches& switches, std::st
   Ref values = newPrimitiveArray(thread, 'Z', switches.size());
   std::size_t index = 0;
   for (const auto& [name, enabled] : switches) {
-    names->setElement(index, newString(thread, name));
-    values->setElement(index++, enabled);
+    storeElement(names, index, newString(thread, name));
+    storeElement(values, index++, enabled);
   }
   setField(target, namesField, names);
   setField(target, valuesField, values);

@@ -57,8 +57,8 @@ Ref newBacktrace(Thread& thread, std::span<const FrameInfo> frames) {
   std::vector<const ClassSpace*> spaces;
   std::size_t index = 0;
   for (const FrameInfo& frame : frames) {
-    parts[0]->setElement(index++, Slot::of(frame.method).bits);
-    parts[0]->setElement<std::int64_t>(index++, frame.offset);
+    storeElement(parts[0], index++, Slot::of(frame.method).bits);
+    storeElement<std::int64_t>(parts[0], index++, frame.offset);
     const ClassSpace* space = frame.method->owner->space;
     if (space->isPermanent() || std::find(spaces.begin(), spaces.end(), space) != spaces.end()) continue;
     spaces.push_back(space);

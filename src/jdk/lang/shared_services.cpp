@@ -44,10 +44,11 @@ void replacePoolWorker(Thread& thread, const NativeCall& call, Ref pool) {
 void dropReservations(Thread& thread, const NativeCall& /*call*/, Ref map) {
   Ref table = getField(thread, map, "table");
   if (table == nullptr) return;
-  for (Ref& bin : table->elements<Ref>()) {
-    Ref node = loadVolatile<Ref>(&bin);
+  for (std::size_t index = 0; index < table->elements<Ref>().size(); ++index) {
+    std::byte* bin = table->addressAt(kArrayDataOffset + index * sizeof(Ref));
+    Ref node = loadVolatile<Ref>(bin);
     if (node != nullptr && node->type().name == kReservation && node->lockWord() == 0) {
-      __atomic_compare_exchange_n(&bin, &node, nullptr, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+      storeReference<Write::CompareAndExchange>(bin, nullptr, node);
     }
   }
 }

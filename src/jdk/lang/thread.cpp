@@ -104,7 +104,7 @@ Ref stackTraces(Thread& thread, Ref threads) {
   RuntimeClass& traceType = arrayClassOf(thread, bootClass(thread, "java/lang/StackTraceElement"));
   Ref traces = thread.newArray(arrayClassOf(thread, traceType), threads->length());
   for (std::size_t index = 0; index < objects.size(); ++index) {
-    traces->setElement(index, stackTrace(thread, objects[index]));
+    storeElement(traces, index, stackTrace(thread, objects[index]));
   }
   return traces;
 }

@@ -61,27 +61,23 @@ bool getBoolean(Thread& thread, Ref unsafe, Ref base, std::int64_t offset) {
   return get<std::int8_t>(thread, unsafe, base, offset) != 0;
 }
 
-template <class T, int kOrder = __ATOMIC_RELEASE>
+template <class T, Write kWrite = Write::Release>
 void put(Thread& thread, Ref /*unsafe*/, Ref base, std::int64_t offset, T value) {
   std::byte* address = locate<T>(thread, base, offset, Use::Write);
   if (isAlignedMemory<T>(address)) {
-    __atomic_store(reinterpret_cast<T*>(address), &value, kOrder);
+    store<kWrite>(address, value);
   } else {
     copyValue(thread, address, offset, &value, kSize<T>, Use::Write);
   }
 }
 
 template <class T>
-constexpr Native kPutVolatile = native<put<T, __ATOMIC_SEQ_CST>>;
+constexpr Native kPutVolatile = native<put<T, Write::Volatile>>;
 
 template <class T>
 T compareAndExchange(Thread& thread, Ref /*unsafe*/, Ref base, std::int64_t offset, T expected, T value) {
   std::byte* address = locate<T>(thread, base, offset, Use::Write);
-  if (isAlignedMemory<T>(address)) {
-    __atomic_compare_exchange_n(reinterpret_cast<T*>(address), &expected, value, false, __ATOMIC_SEQ_CST,
-                                __ATOMIC_SEQ_CST);
-    return expected;
-  }
+  if (isAlignedMemory<T>(address)) return store<Write::CompareAndExchange>(address, value, expected);
   const std::lock_guard lock(Jdk::of(thread).nativeMemory().storageMutex());
   T found{};
   copyValue(thread, address, offset, &found, kSize<T>, Use::Read);

@@ -46,10 +46,10 @@ Ref newAccessor(Thread& thread, std::atomic<RuntimeClass*>& defined, const Acces
   // Two threads may each define one: either will do.
   if (defined.load() == nullptr) defined.store(&defineAccessorClass(thread, shape));
   Ref object = thread.newObject(*defined.load());
-  object->store(offsetIn(object, kMember), contents.member);
-  object->store(offsetIn(object, kSubject), mirrorOf(thread, *contents.subject));
-  object->store(offsetIn(object, kTypes), contents.types);
-  object->store(offsetIn(object, kIsReadOnly), contents.isReadOnly);
+  storeField(object, offsetIn(object, kMember), contents.member);
+  storeField(object, offsetIn(object, kSubject), mirrorOf(thread, *contents.subject));
+  storeField(object, offsetIn(object, kTypes), contents.types);
+  storeField(object, offsetIn(object, kIsReadOnly), contents.isReadOnly);
   return object;
 }
 

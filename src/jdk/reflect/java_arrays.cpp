@@ -13,13 +13,14 @@ Ref newArrayOf(Thread& thread, std::string_view elementName, std::size_t length)
 
 Ref newArrayOf(Thread& thread, std::string_view elementName, std::span<const Ref> objects) {
   Ref array = newArrayOf(thread, elementName, objects.size());
-  std::copy(objects.begin(), objects.end(), array->elements<Ref>().begin());
+  for (std::size_t index = 0; index < objects.size(); ++index) storeElement(array, index, objects[index]);
   return array;
 }
 
 Ref newMirrorArray(Thread& thread, std::span<RuntimeClass* const> types) {
   Ref array = newArrayOf(thread, "java/lang/Class", types.size());
-  for (std::size_t index = 0; index < types.size(); ++index) array->setElement(index, mirrorOf(thread, *types[index]));
+  for (std::size_t index = 0; index < types.size(); ++index)
+    storeElement(array, index, mirrorOf(thread, *types[index]));
   return array;
 }
 

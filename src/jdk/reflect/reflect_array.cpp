@@ -83,7 +83,7 @@ Ref newNestedArray(Thread& thread, RuntimeClass& type, std::span<const std::int3
   for (std::int32_t index = 0; index < lengths[0]; ++index) {
     const LocalScope scope(thread);
     thread.charge(1);
-    array->setElement(index, newNestedArray(thread, *type.component, lengths.subspan(1)));
+    storeElement(array, index, newNestedArray(thread, *type.component, lengths.subspan(1)));
   }
   return array;
 }
