@@ -65,6 +65,7 @@ RuntimeParts::RuntimeParts(Runtime::Options options, const VmFlags& flags)
   world_.install(*this);
   world_.install(heap_);
   world_.install<Engine>(engine_);
+  world_.install<Executor>(interpreter_);
   world_.install(strings_);
   world_.install(threads_);
   loaders_ = std::make_unique<Loaders>(world_, loaderSettingsFor(options, flags));

@@ -4,6 +4,7 @@
 
 #include "api/host_references.hpp"
 #include "api/near_misses.hpp"
+#include "interp/interpreter.hpp"
 #include "jdk/vm_flags.hpp"
 #include "loader/loaders.hpp"
 #include "runtime/class_library.hpp"
@@ -42,6 +43,7 @@ class RuntimeParts {
   World world_;
   Heap heap_;
   RuntimeEngine engine_;
+  Interpreter interpreter_;
   StringTable strings_;
   Threads threads_;
   HostReferenceTable hostReferences_;

@@ -5,7 +5,8 @@
 #include <array>
 #include <span>
 
-#include "runtime/executable.hpp"
+#include "runtime/dispatch.hpp"
+#include "runtime/frame.hpp"
 
 namespace classload::vm {
 
@@ -22,22 +23,6 @@ enum class Op : std::uint16_t {
 struct SwitchTable {
   std::span<const std::int32_t> keys;
   std::span<std::int32_t> distances;
-};
-
-/// A call of an interface's method, with the first few receiver classes that it met.
-struct InterfaceCall {
-  struct Seen {
-    std::atomic<const RuntimeClass*> receiver{nullptr};
-    const Executable* target = nullptr;
-  };
-
-  std::array<Seen, 2> seen;
-  /// The class that the instruction names; the method may be of a supertype.
-  RuntimeClass* named = nullptr;
-  RuntimeMethod* method = nullptr;
-  /// An invokespecial in an interface: `method` runs, once the receiver is known to implement the caller.
-  bool isSpecial = false;
-  std::atomic<std::size_t> seenTaken{0};
 };
 
 /// An invokedynamic or a signature-polymorphic call.
@@ -89,5 +74,8 @@ struct Instruction {
 
 inline constexpr std::int32_t kInstructionBytes = sizeof(Instruction);
 static_assert(kInstructionBytes == 16);
+
+/// The instruction under way in a frame of the interpreter's.
+inline Instruction* instructionOf(const Frame& frame) { return static_cast<Instruction*>(frame.position); }
 
 }  // namespace classload::vm

@@ -1,4 +1,4 @@
-#include "interp/liveness.hpp"
+// Finds the slots of a frame that may be read again, which are its roots.
 
 #include <algorithm>
 
@@ -14,22 +14,11 @@ constexpr std::size_t kMostWork = std::size_t{1} << 20;
 
 using SlotSet = std::span<std::uint64_t>;
 
-/// Visits the places of the references among `slots` arguments. The other places are left out because one of them, the
-/// second half of a long or a double, is never written and may hold an old reference.
-void forEachReferenceArgument(std::string_view descriptor, std::size_t slots, FunctionRef<void(std::size_t)> visit) {
-  std::size_t place = slots - parameterSlots(descriptor);
-  if (place != 0) visit(0);  // the receiver
-  for (const std::string_view type : parameterTypes(descriptor)) {
-    if (isReference(type[0])) visit(place);
-    place += slotsOf(type[0]);
-  }
-}
-
 /// A backward data flow over translated code. The result has one row of bits for each instruction.
 class Liveness {
  public:
   explicit Liveness(const Executable& code)
-      : method_(*code.method), translation_(*code.translation), words_((code.frameSlots + 63) / 64) {}
+      : method_(*code.method), translation_(translationOf(code)), words_((code.frameSlots + 63) / 64) {}
 
   std::size_t words() const { return words_; }
   bool isFeasible() const {
@@ -69,8 +58,9 @@ class Liveness {
       for (std::size_t i = 0; i < (op <= Op::Move4 ? movesOf(op) : 1); ++i) remove(instruction.a + i, live);
     }
     const bool wantedOperand = contains(translation_.firstOperand, live);
-    for (const TranslatedHandler& handler : translation_.handlers) {
-      if (site.offset >= handler.original.start && site.offset < handler.original.end) addRow(handler.entry, live);
+    for (std::size_t i = 0; i < translation_.handlers.size(); ++i) {
+      const ExceptionHandler& handler = translation_.handlers[i];
+      if (site.offset >= handler.start && site.offset < handler.end) addRow(translation_.handlerEntries[i], live);
     }
     if (!wantedOperand) remove(translation_.firstOperand, live);  // a handler finds its exception there
   }
@@ -117,24 +107,19 @@ class Liveness {
 
 }  // namespace
 
-void forEachLiveSlot(const Frame& frame, bool isCalling, FunctionRef<void(Slot)> visit) {
-  const Executable& code = *frame.code;
-  if (code.translation == nullptr) {
-    forEachReferenceArgument(code.method->descriptor(), code.method->argumentSlots(),
-                             [&](std::size_t place) { visit(frame.slots[place]); });
-    return;
-  }
-  Liveness liveness(code);
+void Translation::forEachLiveSlot(const Frame& frame, bool isCalling, FunctionRef<void(Slot)> visit) {
+  const Executable& executable = *frame.code;
+  Liveness liveness(executable);
   if (!liveness.isFeasible()) {
-    std::for_each_n(frame.slots, isCalling ? frame.at->b : code.frameSlots, visit);
+    std::for_each_n(frame.slots, isCalling ? instructionOf(frame)->b : executable.frameSlots, visit);
     return;
   }
-  if (code.translation->liveSlots.empty()) liveness.solve(code.method->owner->space->arena());
-  const auto index = static_cast<std::size_t>(frame.at - code.entry);
+  if (liveSlots.empty()) liveness.solve(executable.method->owner->space->arena());
+  const auto index = static_cast<std::size_t>(instructionOf(frame) - code.data());
   std::vector<std::uint64_t> live(liveness.words());
   liveness.liveAcross(index, live);
   if (!isCalling) liveness.addReads(index, live);
-  for (std::size_t slot = 0; slot < code.frameSlots; ++slot) {
+  for (std::size_t slot = 0; slot < executable.frameSlots; ++slot) {
     if (Liveness::contains(slot, live)) visit(frame.slots[slot]);
   }
 }

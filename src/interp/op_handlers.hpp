@@ -18,7 +18,8 @@
 namespace classload::vm {
 
 /// What each op of ops.def does. A step ends with `at_` on the instruction to run next. Before anything that may throw,
-/// collect or look at the stack, it calls save().
+/// collect or look at the stack, it calls save(). A step that faults leaves a pending exception, and goes on at
+/// Unwind.
 class OpHandlers {
  public:
   using Byte = std::int8_t;
@@ -43,13 +44,13 @@ class OpHandlers {
   }
 
  private:
-  CLASSLOAD_STEP Frame& frame() const { return *thread_.stack_.top(); }
+  CLASSLOAD_STEP Frame& frame() const { return *thread_.stack().top(); }
   CLASSLOAD_STEP Frame& save() {
-    frame().at = at_;
+    frame().position = at_;
     return frame();
   }
   CLASSLOAD_STEP void resume() {
-    at_ = frame().at;
+    at_ = instructionOf(frame());
     slots_ = frame().slots;
   }
 
@@ -74,12 +75,20 @@ class OpHandlers {
     next();
   }
 
-  CLASSLOAD_STEP Ref nonNull(Ref object) {
-    if (object == nullptr) [[unlikely]] {
-      save();
-      fault::nullPointer();
+  /// Ends the step with the exception that a function of `fault` leaves pending.
+  template <class Fault, class... Details>
+  CLASSLOAD_STEP void raise(const Fault& leavePending, const Details&... details) {
+    save();
+    leavePending(thread_, details...);
+    at_ = const_cast<Instruction*>(&kUnwind);
+  }
+  /// If true, the step has ended with a NullPointerException.
+  CLASSLOAD_STEP bool faultsIfNull(Ref object) {
+    if (object != nullptr) [[likely]] {
+      return false;
     }
-    return object;
+    raise(fault::nullPointer);
+    return true;
   }
 
   // Moves and arithmetic
@@ -118,8 +127,7 @@ class OpHandlers {
   template <class T, T (*kFunction)(T, T)>
   CLASSLOAD_STEP void division() {
     if (c<T>() == 0) [[unlikely]] {
-      save();
-      fault::divisionByZero();
+      return raise(fault::divisionByZero);
     }
     binary<T, kFunction>();
   }
@@ -127,7 +135,7 @@ class OpHandlers {
   // Control. A return burns the fuel for all code up to it, so a jump back burns more and a jump ahead earns some.
 
   CLASSLOAD_STEP void burn(std::int64_t fuel) {
-    if (thread_.budget_.burn(fuel)) [[unlikely]] {
+    if (thread_.budget().burn(fuel)) [[unlikely]] {
       save();
       thread_.poll(true);
     }
@@ -164,55 +172,63 @@ class OpHandlers {
   }
   CLASSLOAD_STEP void returnFromSubroutine() {
     const auto* resumption = b<const Instruction*>();
-    save();
-    if (resumption->c != at_->c) fault::unevenSubroutine();
+    if (resumption->c != at_->c) return raise(fault::unevenSubroutine);
     jump((resumption - at_) * kInstructionBytes);
   }
 
   // Arrays and fields
 
-  CLASSLOAD_STEP Ref checkedArray() {
-    Ref array = nonNull(b<Ref>());
-    if (c<std::uint32_t>() >= static_cast<std::uint32_t>(array->length())) [[unlikely]] {
-      save();
-      fault::indexOutOfBounds(c<Int>(), array->length());
+  /// If true, the step has ended with the exception for a null array or an index outside it.
+  CLASSLOAD_STEP bool faultsIfNoElement() {
+    Ref array = b<Ref>();
+    if (faultsIfNull(array)) return true;
+    if (c<std::uint32_t>() < static_cast<std::uint32_t>(array->length())) [[likely]] {
+      return false;
     }
-    return array;
+    raise(fault::indexOutOfBounds, c<Int>(), array->length());
+    return true;
+  }
+  CLASSLOAD_STEP void arrayLength() {
+    if (!faultsIfNull(b<Ref>())) result(b<Ref>()->length());
   }
   template <class T>
   CLASSLOAD_STEP void loadElement() {
-    result(checkedArray()->element<T>(c<std::uint32_t>()));
+    if (!faultsIfNoElement()) result(b<Ref>()->element<T>(c<std::uint32_t>()));
   }
   template <class T>
-  CLASSLOAD_STEP void setElement(Ref array, T value) {
-    vm::storeElement(array, c<std::uint32_t>(), value);
+  CLASSLOAD_STEP void setElement(T value) {
+    vm::storeElement(b<Ref>(), c<std::uint32_t>(), value);
     next();
   }
   template <class T>
   CLASSLOAD_STEP void storeElement() {
-    setElement(checkedArray(), a<T>());
+    if (!faultsIfNoElement()) setElement(a<T>());
   }
   CLASSLOAD_STEP void storeByteOrBoolean() {
-    Ref array = checkedArray();
-    setElement(array, static_cast<Byte>(array->type().component->type == 'Z' ? a<Int>() & 1 : a<Int>()));
+    if (faultsIfNoElement()) return;
+    setElement(static_cast<Byte>(b<Ref>()->type().component->type == 'Z' ? a<Int>() & 1 : a<Int>()));
   }
-  CLASSLOAD_STEP void storeReference() {
-    Ref array = checkedArray();
+  CLASSLOAD_STEP void storeReferenceElement() {
+    if (faultsIfNoElement()) return;
     Ref value = a<Ref>();
-    if (value != nullptr && !value->type().isSubtypeOf(*array->type().component)) [[unlikely]] {
-      save();
-      fault::arrayStore(value->type());
+    if (value != nullptr && !value->type().isSubtypeOf(*b<Ref>()->type().component)) [[unlikely]] {
+      return raise(fault::arrayStore, value->type());
     }
-    setElement(array, value);
+    setElement(value);
   }
 
-  CLASSLOAD_STEP void* fieldAddress() { return nonNull(c<Ref>())->addressAt(operand().offset); }
+  CLASSLOAD_STEP void* fieldAddress() const { return c<Ref>()->addressAt(operand().offset); }
   template <class T>
   CLASSLOAD_STEP void getField() {
-    result(loadValue<T>(fieldAddress()));
+    if (!faultsIfNull(c<Ref>())) result(loadValue<T>(fieldAddress()));
+  }
+  template <class T>
+  CLASSLOAD_STEP void getVolatileField() {
+    if (!faultsIfNull(c<Ref>())) result(loadVolatile<T>(fieldAddress()));
   }
   template <class T>
   CLASSLOAD_STEP void putField(T value) {
+    if (faultsIfNull(c<Ref>())) return;
     storeValue(fieldAddress(), value);
     next();
   }
@@ -221,13 +237,19 @@ class OpHandlers {
     storeValue(operand().address, value);
     next();
   }
+  /// Null if the step has ended with a NullPointerException.
   CLASSLOAD_STEP void* anyFieldAddress() {
     const RuntimeField& field = *operand().field;
-    return field.flags().isStatic() ? field.staticAddress() : nonNull(c<Ref>())->addressAt(field.offset);
+    if (field.flags().isStatic()) return field.staticAddress();
+    return faultsIfNull(c<Ref>()) ? nullptr : c<Ref>()->addressAt(field.offset);
   }
-  CLASSLOAD_STEP void getAnyField() { result(loadSlot(anyFieldAddress(), operand().field->type).bits); }
+  CLASSLOAD_STEP void getAnyField() {
+    if (const void* address = anyFieldAddress()) result(loadSlot(address, operand().field->type).bits);
+  }
   CLASSLOAD_STEP void putAnyField() {
-    storeSlot(anyFieldAddress(), operand().field->type, slots_[at_->b]);
+    void* address = anyFieldAddress();
+    if (address == nullptr) return;
+    storeSlot(address, operand().field->type, slots_[at_->b]);
     next();
   }
 
@@ -242,7 +264,7 @@ class OpHandlers {
     result(thread_.allocateArray(*operand().type, b<Int>()));
   }
   CLASSLOAD_STEP void newMultiArray() {
-    const std::size_t dimensions = save().code->translation->siteOf(at_).argumentSlots;
+    const std::size_t dimensions = translationOf(*save().code).siteOf(at_).argumentSlots;
     slots_[at_->b] = slots_[at_->c];
     result(allocateMultiArray(thread_, *operand().type, {&slots_[at_->b], dimensions}));
   }
@@ -250,8 +272,7 @@ class OpHandlers {
     Ref object = b<Ref>();
     if (object != nullptr && &object->type() != operand().type && !object->type().isSubtypeOf(*operand().type))
         [[unlikely]] {
-      save();
-      fault::classCast(object->type(), *operand().type);
+      return raise(fault::classCast, object->type(), *operand().type);
     }
     next();
   }
@@ -262,26 +283,30 @@ class OpHandlers {
     save();
     Slot* arguments = &slots_[at_->b];
     arguments[0] = Slot::of(firstArgument);
-    if (callee.entry != nullptr && thread_.stack_.hasRoomFor(arguments + callee.frameSlots)) [[likely]] {
-      at_ = callee.entry;
+    if (callee.entry != nullptr && thread_.stack().hasRoomFor(arguments + callee.frameSlots)) [[likely]] {
+      at_ = static_cast<Instruction*>(callee.entry);
       slots_ = arguments;
-      thread_.stack_.push(callee, arguments);
+      thread_.stack().push(callee, arguments);
     } else {
       Interpreter::call(thread_, callee, arguments);
       resume();
     }
+  }
+  CLASSLOAD_STEP void callDirect() {
+    if (!faultsIfNull(c<Ref>())) call(*operand().code, c<Ref>());
   }
   CLASSLOAD_STEP void callShortcut() {
     const Executable& callee = *operand().code;
     slots_[at_->b] = slots_[at_->c];
     if (callee.binding.shortcut(thread_, &slots_[at_->b], slots_[at_->a])) [[likely]] {
       next();
-    } else {
-      call(callee, callee.method->flags().isStatic() ? c<Ref>() : nonNull(c<Ref>()));
+    } else if (callee.method->flags().isStatic() || !faultsIfNull(c<Ref>())) {
+      call(callee, c<Ref>());
     }
   }
   CLASSLOAD_STEP void callVirtual() {
-    Ref receiver = nonNull(c<Ref>());
+    Ref receiver = c<Ref>();
+    if (faultsIfNull(receiver)) return;
     DispatchTable* table = knownDispatchTableOf(receiver->type());
     const Executable* callee =
         table != nullptr ? table->virtualEntry(operand().offset).load(std::memory_order_acquire) : nullptr;
@@ -292,7 +317,8 @@ class OpHandlers {
     call(*callee, receiver);
   }
   CLASSLOAD_STEP void callInterface() {
-    Ref receiver = nonNull(c<Ref>());
+    Ref receiver = c<Ref>();
+    if (faultsIfNull(receiver)) return;
     InterfaceCall& site = *operand().interfaceCall;
     const Executable* callee = nullptr;
     if (site.seen[0].receiver.load(std::memory_order_acquire) == &receiver->type()) [[likely]] {
@@ -306,13 +332,13 @@ class OpHandlers {
   }
   CLASSLOAD_STEP void callLinked() {
     const LinkedCall& site = *operand().linkedCall;
-    if (site.hasReceiver) nonNull(c<Ref>());
+    if (site.hasReceiver && faultsIfNull(c<Ref>())) return;
     slots_[at_->b + site.argumentSlots] = Slot::of(site.appendix);
     call(*site.target, c<Ref>());
   }
 
   CLASSLOAD_STEP void popFrame() {
-    thread_.stack_.pop();
+    thread_.stack().pop();
     resume();
   }
   CLASSLOAD_STEP void returnVoid() {
@@ -330,23 +356,29 @@ class OpHandlers {
   // Exceptions and monitors
 
   CLASSLOAD_STEP void throwObject() {
+    if (faultsIfNull(b<Ref>())) return;
     save();
-    Interpreter::unwind(thread_, nonNull(b<Ref>()));
+    thread_.setPendingException(b<Ref>());
+    unwind();
+  }
+  CLASSLOAD_STEP void unwind() {
+    Interpreter::unwind(thread_);
     resume();
   }
   CLASSLOAD_STEP void fail() {
-    save();
-    if (operand().failure == nullptr) fault::unevenSubroutine();
-    JavaException::raise(*operand().failure);
+    if (operand().failure == nullptr) return raise(fault::unevenSubroutine);
+    raise(fault::repeat, *operand().failure);
   }
   CLASSLOAD_STEP void monitorEnter() {
+    if (faultsIfNull(b<Ref>())) return;
     save();
-    Monitors::enter(thread_, nonNull(b<Ref>()));
+    Monitors::enter(thread_, b<Ref>());
     next();
   }
   CLASSLOAD_STEP void monitorExit() {
+    if (faultsIfNull(b<Ref>())) return;
     save();
-    Monitors::exit(thread_, nonNull(b<Ref>()));
+    Monitors::exit(thread_, b<Ref>());
     next();
   }
   CLASSLOAD_STEP void lockMethod() {
@@ -356,9 +388,11 @@ class OpHandlers {
   }
   CLASSLOAD_STEP void unlockMethod() {
     const std::size_t expected = save().code->method->flags().isSynchronized() ? 1 : 0;
-    if (Monitors::releaseFrom(thread_, &frame()) != expected) fault::unbalancedMonitors();
+    if (Monitors::releaseFrom(thread_, &frame()) != expected) return raise(fault::unbalancedMonitors);
     next();
   }
+
+  static constexpr Instruction kUnwind{Op::Unwind};
 
   Thread& thread_;
   Instruction* at_ = nullptr;

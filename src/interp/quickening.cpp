@@ -78,16 +78,17 @@ class Quickener {
   Quickener(Thread& thread, const Frame& frame)
       : thread_(thread),
         frame_(frame),
+        instruction_(*instructionOf(frame)),
         method_(*frame.code->method),
         user_(*method_.owner),
-        site_(frame.code->translation->siteOf(frame.at)),
+        site_(translationOf(*frame.code).siteOf(&instruction_)),
         bytecode_(&user_.file.keepWhole().code(*method_.info).bytecode[site_.offset]),
         opcode_(Opcode{*bytecode_}) {}
 
   Op run() {
     // JVMS 6.5: a cast or a test of null resolves nothing.
-    if ((opcode_ == Opcode::Checkcast || opcode_ == Opcode::Instanceof) && frame_.slots[frame_.at->b].bits == 0) {
-      if (opcode_ == Opcode::Instanceof) frame_.slots[frame_.at->a] = {};
+    if ((opcode_ == Opcode::Checkcast || opcode_ == Opcode::Instanceof) && frame_.slots[instruction_.b].bits == 0) {
+      if (opcode_ == Opcode::Instanceof) frame_.slots[instruction_.a] = {};
       return Op::Skip;
     }
     return commit(resolve());
@@ -99,12 +100,12 @@ class Quickener {
 
   /// The first thread to get here decides (JVMS 5.4.3.6), and its operand never changes.
   Op commit(const Quickened& quickened) {
-    const std::lock_guard guard(frame_.code->translation->linkLock);
+    const std::lock_guard guard(translationOf(*frame_.code).linkLock);
     if (site_.linked == Op::Link) {
-      frame_.at->operand = quickened.operand;
+      instruction_.operand = quickened.operand;
       site_.linked = quickened.op;
     }
-    if (isForGood_) frame_.at->publish(site_.linked);
+    if (isForGood_) instruction_.publish(site_.linked);
     return site_.linked;
   }
 
@@ -176,7 +177,7 @@ class Quickener {
 
   Quickened directCall(RuntimeMethod& called) {
     const Executable& code = executableOf(thread_, called);
-    RuntimeField* field = code.translation != nullptr ? fieldReturnedBy(called) : nullptr;
+    RuntimeField* field = code.body != nullptr ? fieldReturnedBy(called) : nullptr;
     if (field != nullptr && passesGuard(*field, false)) return instanceAccess(*field, false);
     return callOf(code, Op::CallDirect);
   }
@@ -188,7 +189,7 @@ class Quickener {
       const auto& remembered =
           user_.space->arena().make<JavaException::Parts>(thread_.world().get<Engine>().detached(thread_, error));
       const Quickened failure{Op::Fail, {.failure = &remembered}};
-      if (commit(failure) == Op::Fail && frame_.at->operand.failure == &remembered) throw;
+      if (commit(failure) == Op::Fail && instruction_.operand.failure == &remembered) throw;
       return failure;
     }
   }
@@ -207,6 +208,7 @@ class Quickener {
 
   Thread& thread_;
   const Frame& frame_;
+  Instruction& instruction_;
   RuntimeMethod& method_;
   RuntimeClass& user_;
   Site& site_;

@@ -27,26 +27,29 @@ struct Site {
   std::uint8_t uses = 0;
 };
 
-struct TranslatedHandler {
-  /// Offsets in the bytecode, and the class that it catches.
-  ExceptionHandler original;
-  Instruction* entry;
-};
-
-/// One method's translated code. It lives in the arena of the method's class.
-struct Translation {
+/// One method's translated code.
+struct Translation final : MethodBody {
   std::span<Instruction> code;
   std::span<Site> sites;
-  std::span<TranslatedHandler> handlers;
+  /// Where each of `handlers` starts.
+  std::span<Instruction*> handlerEntries;
   /// Where the operands start, which is where a handler finds its exception.
   std::uint16_t firstOperand = 0;
   bool hasSubroutines = false;
   SpinLock linkLock;
-  /// Made by the first collection that finds the method on a stack; see liveness.hpp.
+  /// Made by the first collection that finds the method on a stack; see liveness.cpp.
   std::span<const std::uint64_t> liveSlots;
 
   Site& siteOf(const Instruction* at) const { return sites[at - code.data()]; }
+
+  std::uint16_t bytecodeOffsetOf(const Frame& frame) const override { return siteOf(instructionOf(frame)).offset; }
+  void forEachLiveSlot(const Frame& frame, bool isCalling, FunctionRef<void(Slot)> visit) override;
+  void enterHandler(Thread& thread, Frame& frame, std::size_t index, Ref throwable) const override;
+  void abandon(Thread& thread, const Frame& frame) const override;
 };
+
+/// `code` must have come from translate().
+inline Translation& translationOf(const Executable& code) { return static_cast<Translation&>(*code.body); }
 
 /// Translates a verified method that has bytecode. Loads no class.
 const Executable& translate(RuntimeMethod& method);

@@ -284,15 +284,18 @@ class Translator {
     made.sites = arena_.copy(builder_.sites());
     made.firstOperand = source_.maxLocals;
     made.hasSubroutines = hasSubroutines_;
-    made.handlers = arena_.makeArray<TranslatedHandler>(source_.handlerCount());
-    for (std::size_t i = 0; i < made.handlers.size(); ++i) {
-      made.handlers[i] = {source_.handler(i), &made.code[labels_[source_.handler(i).handler].instruction]};
+    const std::span<ExceptionHandler> handlers = arena_.makeArray<ExceptionHandler>(source_.handlerCount());
+    made.handlers = handlers;
+    made.handlerEntries = arena_.makeArray<Instruction*>(handlers.size());
+    for (std::size_t i = 0; i < handlers.size(); ++i) {
+      handlers[i] = source_.handler(i);
+      made.handlerEntries[i] = &made.code[labels_[handlers[i].handler].instruction];
     }
     Executable& executable = arena_.make<Executable>();
     executable.entry = made.code.data();
     executable.frameSlots = static_cast<std::uint32_t>(builder_.frameSlots());
     executable.method = &method_;
-    executable.translation = &made;
+    executable.body = &made;
     return executable;
   }
 

@@ -35,6 +35,10 @@ bool names(const NativeTable::Entry& listed, const RuntimeMethod& method) {
 
 Slot NativeCall::runBytecode(Thread& thread) const { return invokeBytecode(thread, self, arguments); }
 
+Slot NativeCall::finishInBytecode(Thread& thread) const {
+  return invokeBytecodeLeavingException(thread, self, arguments);
+}
+
 void NativeTable::add(std::string_view className, std::initializer_list<Entry> entries) {
   std::vector<Entry>& known = classes_[className];
   known.insert(known.end(), entries);

@@ -17,6 +17,8 @@ struct NativeCall {
   Slot* arguments;
 
   Slot runBytecode(Thread& thread) const;
+  /// The same as a native's last step: what the bytecode throws is left as the pending exception.
+  Slot finishInBytecode(Thread& thread) const;
 };
 
 namespace native_detail {

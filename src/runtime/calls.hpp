@@ -11,8 +11,11 @@ namespace classload::vm {
 
 /// Runs exactly `method`, whose class the caller has initialized. `arguments` are laid out as its locals are.
 Slot invoke(Thread& thread, RuntimeMethod& method, std::span<const Slot> arguments);
+/// The same, but what Java code throws is left as the pending exception, and no C++ exception is made for it.
+Slot invokeLeavingException(Thread& thread, RuntimeMethod& method, std::span<const Slot> arguments);
 /// For a binding that wraps its method: runs the method's own bytecode on the binding's arguments.
 Slot invokeBytecode(Thread& thread, const Executable& self, const Slot* arguments);
+Slot invokeBytecodeLeavingException(Thread& thread, const Executable& self, const Slot* arguments);
 /// selectMethod(), cached. It takes any instance method, private and final ones too.
 RuntimeMethod& dispatch(RuntimeClass& receiver, RuntimeMethod& resolved);
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "interp/instruction.hpp"
+#include <array>
+
+#include "runtime/executable.hpp"
 
 namespace classload::vm {
 
@@ -14,6 +16,22 @@ struct DispatchTable {
 
   /// One entry for each method of each class of the lineage follows the table.
   Entry& virtualEntry(std::size_t index) { return reinterpret_cast<Entry*>(this + 1)[index]; }
+};
+
+/// A call of an interface's method, with the first few receiver classes that it met.
+struct InterfaceCall {
+  struct Seen {
+    std::atomic<const RuntimeClass*> receiver{nullptr};
+    const Executable* target = nullptr;
+  };
+
+  std::array<Seen, 2> seen;
+  /// The class that the instruction names; the method may be of a supertype.
+  RuntimeClass* named = nullptr;
+  RuntimeMethod* method = nullptr;
+  /// An invokespecial in an interface: `method` runs, once the receiver is known to implement the caller.
+  bool isSpecial = false;
+  std::atomic<std::size_t> seenTaken{0};
 };
 
 /// Null before the first virtual call on an instance of `receiver`.

@@ -2,13 +2,15 @@
 
 #include "base/errors.hpp"
 #include "base/publish_once.hpp"
-#include "interp/translation.hpp"
 #include "link/linking.hpp"
 #include "runtime/class_library.hpp"
+#include "runtime/executor.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {
 namespace {
+
+constexpr std::int64_t kNativeCallInstructions = 8;
 
 Slot refuseCall(Thread& /*thread*/, const Executable& self, Slot* /*arguments*/) {
   const std::string name = concat('\'', self.method->describe(), '\'');
@@ -29,7 +31,7 @@ const Executable& bound(RuntimeMethod& method, const Binding& binding) {
 const Executable& ownCode(Thread& thread, RuntimeMethod& method) {
   if (method.info->codeAt == 0) return bound(method, {refuseCall});
   if (method.owner->stage.load(std::memory_order_acquire) == LifeStage::Loaded) linkClass(thread, *method.owner);
-  return translate(method);
+  return thread.world().get<Executor>().prepare(method);
 }
 
 }  // namespace
@@ -49,9 +51,32 @@ const Executable& makeExecutable(Thread& thread, RuntimeMethod& method) {
 
 const Executable& bytecodeOf(Thread& thread, RuntimeMethod& method) {
   const Executable& usual = executableOf(thread, method);
-  if (usual.translation != nullptr) return usual;
+  if (usual.body != nullptr) return usual;
   if (method.info->codeAt == 0) refuseCall(thread, usual, nullptr);
   return *publishOnce(usual.bytecode, [&] { return &ownCode(thread, method); });
+}
+
+const Executable* callBinding(Thread& thread, const Executable& code, Slot* arguments, Slot& result) {
+  const Executable* callee = &code;
+  while (callee->body == nullptr) {
+    const Executable& current = *knownExecutableOf(*callee->method);  // it may have been rebound
+    const Binding& binding = current.binding;
+    if (binding.shortcut != nullptr && binding.shortcut(thread, arguments, result)) return nullptr;
+    const LocalScope scope(thread);
+    thread.pushFrame(current, arguments);
+    if (binding.function != nullptr) {
+      const Slot returned = binding.function(thread, current, arguments);
+      // `result` may be a local variable, which a handler must find unchanged.
+      if (!thread.hasPendingException()) result = returned;
+      thread.stack().pop();
+      thread.budget().spend(kNativeCallInstructions);
+      return nullptr;
+    }
+    callee = binding.forwarder != nullptr ? &executableOf(thread, binding.forwarder(thread, current, arguments))
+                                          : &bytecodeOf(thread, *current.method);
+    thread.stack().pop();
+  }
+  return callee;
 }
 
 }  // namespace classload::vm

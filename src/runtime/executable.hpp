@@ -6,12 +6,12 @@
 
 namespace classload::vm {
 
+class MethodBody;
 class Thread;
-struct Instruction;
-struct Translation;
 
 /// A method in C++. `arguments` are laid out as Java's locals are, the receiver first. It runs in a frame and a
-/// LocalScope of its own. A JavaException that it throws goes to Java code; any other exception unwinds past it.
+/// LocalScope of its own. To throw in Java, it leaves a pending exception and returns, or throws a JavaException.
+/// Any other C++ exception unwinds past Java code.
 using NativeFunction = Slot (*)(Thread& thread, const Executable& self, Slot* arguments);
 
 /// A method that stands for another, as MethodHandle.invokeBasic and linkTo* do. It has no frame: the method that it
@@ -31,15 +31,16 @@ struct Binding {
   Shortcut shortcut = nullptr;
 };
 
-/// How a method runs: as translated bytecode, or through a binding.
+/// How a method runs: as bytecode that an Executor has prepared, or through a binding.
 struct Executable {
-  /// Null unless it is translated bytecode.
-  Instruction* entry = nullptr;
+  /// The position at which a new frame starts; null for a binding.
+  void* entry = nullptr;
   /// The locals and the operand stack.
   std::uint32_t frameSlots = 0;
   RuntimeMethod* method = nullptr;
   Binding binding{};
-  Translation* translation = nullptr;
+  /// Null for a binding.
+  MethodBody* body = nullptr;
   /// Of a binding: the method's own bytecode, once that has been asked for.
   mutable std::atomic<const Executable*> bytecode{nullptr};
 };
@@ -57,5 +58,9 @@ inline const Executable& executableOf(Thread& thread, RuntimeMethod& method) {
 }
 /// Its own bytecode, whatever it is bound to.
 const Executable& bytecodeOf(Thread& thread, RuntimeMethod& method);
+
+/// Calls the binding of `code` on `arguments`, which lie above the innermost frame. Returns bytecode that is to run
+/// on them instead, or null if the call is over. Then it has set `result`, or else left a pending exception.
+const Executable* callBinding(Thread& thread, const Executable& code, Slot* arguments, Slot& result);
 
 }  // namespace classload::vm

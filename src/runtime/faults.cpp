@@ -1,29 +1,38 @@
 #include "runtime/faults.hpp"
 
-#include "base/errors.hpp"
 #include "loader/class_access.hpp"
+#include "runtime/throwables.hpp"
 
 namespace classload::vm::fault {
 
-void nullPointer() { throwJava("java.lang.NullPointerException"); }
+void nullPointer(Thread& thread) { setPending(thread, {"java.lang.NullPointerException", ""}); }
 
-void divisionByZero() { throwJava("java.lang.ArithmeticException", "/ by zero"); }
+void divisionByZero(Thread& thread) { setPending(thread, {"java.lang.ArithmeticException", "/ by zero"}); }
 
-void indexOutOfBounds(std::int32_t index, std::int32_t length) {
-  throwJava("java.lang.ArrayIndexOutOfBoundsException", concat("Index ", index, " out of bounds for length ", length));
+void indexOutOfBounds(Thread& thread, std::int32_t index, std::int32_t length) {
+  setPending(thread, {"java.lang.ArrayIndexOutOfBoundsException",
+                      concat("Index ", index, " out of bounds for length ", length)});
 }
 
-void arrayStore(const RuntimeClass& stored) { throwJava("java.lang.ArrayStoreException", stored.binaryName()); }
-
-void classCast(const RuntimeClass& actual, const RuntimeClass& wanted) {
-  throwJava("java.lang.ClassCastException", concat("class ", actual.binaryName(), " cannot be cast to class ",
-                                                   wanted.binaryName(), " (", describePlaces(actual, wanted), ')'));
+void arrayStore(Thread& thread, const RuntimeClass& stored) {
+  setPending(thread, {"java.lang.ArrayStoreException", stored.binaryName()});
 }
 
-void unbalancedMonitors() { throwJava("java.lang.IllegalMonitorStateException"); }
+void classCast(Thread& thread, const RuntimeClass& actual, const RuntimeClass& wanted) {
+  setPending(thread,
+             {"java.lang.ClassCastException", concat("class ", actual.binaryName(), " cannot be cast to class ",
+                                                     wanted.binaryName(), " (", describePlaces(actual, wanted), ')')});
+}
 
-void unevenSubroutine() {
-  throwJava("java.lang.InternalError", "a subroutine that changes the depth of the operand stack cannot be run");
+void unbalancedMonitors(Thread& thread) { setPending(thread, {"java.lang.IllegalMonitorStateException", ""}); }
+
+void stackOverflow(Thread& thread) { setPending(thread, {"java.lang.StackOverflowError", ""}); }
+
+void repeat(Thread& thread, const JavaException::Parts& failure) { setPending(thread, JavaException(failure)); }
+
+void unevenSubroutine(Thread& thread) {
+  setPending(thread,
+             {"java.lang.InternalError", "a subroutine that changes the depth of the operand stack cannot be run"});
 }
 
 }  // namespace classload::vm::fault

@@ -1,17 +1,20 @@
 #pragma once
 
-#include "interp/instruction.hpp"
+#include "runtime/thread.hpp"
 
-// The exceptions that instructions throw, with HotSpot's messages. They are out of line to keep the loop small.
+// The exceptions that instructions throw, with HotSpot's messages. Each function leaves one as the pending exception.
 namespace classload::vm::fault {
 
-[[noreturn, gnu::cold]] void nullPointer();
-[[noreturn, gnu::cold]] void divisionByZero();
-[[noreturn, gnu::cold]] void indexOutOfBounds(std::int32_t index, std::int32_t length);
-[[noreturn, gnu::cold]] void arrayStore(const RuntimeClass& stored);
-[[noreturn, gnu::cold]] void classCast(const RuntimeClass& actual, const RuntimeClass& wanted);
-[[noreturn, gnu::cold]] void unbalancedMonitors();
+[[gnu::cold]] void nullPointer(Thread& thread);
+[[gnu::cold]] void divisionByZero(Thread& thread);
+[[gnu::cold]] void indexOutOfBounds(Thread& thread, std::int32_t index, std::int32_t length);
+[[gnu::cold]] void arrayStore(Thread& thread, const RuntimeClass& stored);
+[[gnu::cold]] void classCast(Thread& thread, const RuntimeClass& actual, const RuntimeClass& wanted);
+[[gnu::cold]] void unbalancedMonitors(Thread& thread);
+[[gnu::cold]] void stackOverflow(Thread& thread);
+/// A failure to link that was remembered.
+[[gnu::cold]] void repeat(Thread& thread, const JavaException::Parts& failure);
 /// A subroutine has changed the depth of the operand stack, which the translation cannot follow.
-[[noreturn, gnu::cold]] void unevenSubroutine();
+[[gnu::cold]] void unevenSubroutine(Thread& thread);
 
 }  // namespace classload::vm::fault

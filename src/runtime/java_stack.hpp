@@ -3,18 +3,9 @@
 #include <memory>
 #include <span>
 
-#include "runtime/executable.hpp"
+#include "runtime/frame.hpp"
 
 namespace classload::vm {
-
-struct Frame {
-  /// Its method is null in a boundary, where C++ called into Java.
-  const Executable* code;
-  /// The instruction under way. It is up to date whenever anything but the interpreter's loop runs.
-  Instruction* at;
-  /// The locals, then the operands. A callee's locals start at its arguments among the caller's operands.
-  Slot* slots;
-};
 
 /// One thread's frames, in one buffer: slots grow up from its start and frames down from its end.
 /// A reserve stays free between them, so that there is room to report an overflow.

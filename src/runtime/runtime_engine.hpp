@@ -4,7 +4,7 @@
 
 namespace classload::vm {
 
-/// The interpreter, as the linker sees it.
+/// The runtime, as the linker sees it.
 class RuntimeEngine final : public Engine {
  public:
   Ref internedString(Mutator& mutator, std::string_view text) override;

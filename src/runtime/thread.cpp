@@ -4,8 +4,6 @@
 
 #include "base/errors.hpp"
 #include "heap/tracer.hpp"
-#include "interp/liveness.hpp"
-#include "interp/translation.hpp"
 #include "loader/loader_delegate.hpp"
 #include "runtime/class_library.hpp"
 #include "runtime/threads.hpp"
@@ -43,10 +41,10 @@ void Thread::walkFrames(FunctionRef<bool(const FrameInfo&)> visit) const {
   for (const Frame& frame : stack_.frames()) {
     const Executable& code = *frame.code;
     if (code.method == nullptr || code.binding.forwarder != nullptr) continue;
-    const bool wrapsCallee = code.translation == nullptr && code.method == callee;
-    callee = code.translation != nullptr ? code.method : nullptr;
+    const bool wrapsCallee = code.body == nullptr && code.method == callee;
+    callee = code.body != nullptr ? code.method : nullptr;
     if (wrapsCallee) continue;
-    if (!visit({code.method, code.translation != nullptr ? code.translation->siteOf(frame.at).offset : -1})) return;
+    if (!visit({code.method, code.body != nullptr ? code.body->bytecodeOffsetOf(frame) : -1})) return;
   }
 }
 
@@ -57,6 +55,7 @@ void Thread::traceRoots(Tracer& tracer) {
   }
   Mutator::traceRoots(tracer);
   tracer.mark(object);
+  tracer.mark(pendingException_);
   tracer.mark(contextOverride.value_or(nullptr));
   if (hostContextLoader != nullptr) tracer.mark(hostContextLoader->space());
   for (const HeldMonitor& held : monitors_) tracer.mark(held.object);
@@ -66,17 +65,23 @@ void Thread::traceRoots(Tracer& tracer) {
     const RuntimeMethod* method = frame.code->method;
     if (method != nullptr) {
       tracer.mark(*method->owner->space);
-      forEachLiveSlot(frame, isCalling, [&](Slot slot) { tracer.markIfObject(slot.bits); });
+      const auto mark = [&](Slot slot) { tracer.markIfObject(slot.bits); };
+      if (frame.code->body != nullptr) {
+        frame.code->body->forEachLiveSlot(frame, isCalling, mark);
+      } else {
+        forEachReferenceArgument(method->descriptor(), method->argumentSlots(),
+                                 [&](std::size_t place) { mark(frame.slots[place]); });
+      }
     }
     isCalling = method != nullptr;
   }
 }
 
-void Thread::overflowStack(const Slot* slotsEnd, const RuntimeMethod* callee) const {
-  const bool mayUseReserve = !isGuest(callee) && isExemptFromLimits();
-  if (!mayUseReserve || stack_.roomAfter(slotsEnd) < -JavaStack::kReserveBytes)
-    throwJava("java.lang.StackOverflowError");
+bool Thread::mayUseReserve(const Slot* slotsEnd, const RuntimeMethod* callee) const {
+  return !isGuest(callee) && isExemptFromLimits() && stack_.roomAfter(slotsEnd) >= -JavaStack::kReserveBytes;
 }
+
+void Thread::throwStackOverflow() { throwJava("java.lang.StackOverflowError"); }
 
 void Thread::recurse(FunctionRef<void()> step) { descend(step); }
 

@@ -76,24 +76,30 @@ class Thread final : public Mutator {
     if (!prepared_) prepareSlowly();
   }
 
-  void recurse(FunctionRef<void()> step) override;
-  void checkLimits() override;
-  bool isExemptFromLimits() const override;
-  void traceRoots(Tracer& tracer) override;
+  // The exception that is on its way to a handler. Whoever sets it returns at once to a caller that looks for it: no
+  // Java code runs while one is pending.
+  bool hasPendingException() const { return pendingException_ != nullptr; }
+  void setPendingException(Ref throwable) { pendingException_ = throwable; }
+  /// Null if there is none. The result is not kept.
+  Ref takePendingException() { return std::exchange(pendingException_, nullptr); }
 
- private:
-  friend class OpHandlers;
-  friend class ExemptScope;
-  friend class ThreadRegistry;
-  friend class HostCall;
-  friend class Interpreter;
-  friend class Monitors;
-
-  Deadline waitLimit() const override;
-  void afterWaiting() override;
-  void checkLimitsSoon() override { budget_.refuel(0); }
-
-  void prepareSlowly();
+  // For an Executor.
+  JavaStack& stack() { return stack_; }
+  CallBudget& budget() { return budget_; }
+  bool holdsMonitors() const { return !monitors_.empty(); }
+  /// Whether there is room for a frame of `callee` that ends at `slotsEnd`. The JDK's start-up may use the reserve.
+  bool hasRoomFor(const Slot* slotsEnd, const RuntimeMethod* callee) const {
+    return stack_.hasRoomFor(slotsEnd) || mayUseReserve(slotsEnd, callee);
+  }
+  /// The same, but it throws StackOverflowError.
+  void requireRoomFor(const Slot* slotsEnd, const RuntimeMethod* callee) const {
+    if (!hasRoomFor(slotsEnd, callee)) throwStackOverflow();
+  }
+  /// Throws StackOverflowError.
+  Frame& pushFrame(const Executable& code, Slot* slots) {
+    requireRoomFor(slots + code.frameSlots, code.method);
+    return stack_.push(code, slots);
+  }
   /// recurse(), inline.
   template <class Step>
   void descend(const Step& step) {
@@ -101,7 +107,7 @@ class Thread final : public Mutator {
     constexpr std::ptrdiff_t kRecursionBytes = 256;
     stack_.setAside(kRecursionBytes);
     const ScopeExit giveBack([&] { stack_.setAside(-kRecursionBytes); });
-    if (!stack_.hasRoomFor(stack_.freeSlots())) overflowStack(stack_.freeSlots(), nullptr);
+    requireRoomFor(stack_.freeSlots(), nullptr);
     if (nativeStack_.hasRoom()) {
       step();
     } else {
@@ -110,15 +116,29 @@ class Thread final : public Mutator {
   }
   /// The safepoint and the check of the limits, when the fuel has run out.
   void poll(bool betweenInstructions);
-  Frame& push(const Executable& code, Slot* slots) {
-    if (!stack_.hasRoomFor(slots + code.frameSlots)) overflowStack(slots + code.frameSlots, code.method);
-    return stack_.push(code, slots);
-  }
-  /// Throws StackOverflowError, unless the reserve may be used for a frame of `callee` that ends at `slotsEnd`.
-  void overflowStack(const Slot* slotsEnd, const RuntimeMethod* callee) const;
+
+  void recurse(FunctionRef<void()> step) override;
+  void checkLimits() override;
+  bool isExemptFromLimits() const override;
+  void traceRoots(Tracer& tracer) override;
+
+ private:
+  friend class ExemptScope;
+  friend class ThreadRegistry;
+  friend class HostCall;
+  friend class Monitors;
+
+  Deadline waitLimit() const override;
+  void afterWaiting() override;
+  void checkLimitsSoon() override { budget_.refuel(0); }
+
+  void prepareSlowly();
+  bool mayUseReserve(const Slot* slotsEnd, const RuntimeMethod* callee) const;
+  [[noreturn]] static void throwStackOverflow();
 
   JavaStack stack_;
   CallBudget budget_;
+  Ref pendingException_ = nullptr;
   NativeStack nativeStack_;
   ErrorAccounts errorAccounts_;
   std::vector<HeldMonitor> monitors_;

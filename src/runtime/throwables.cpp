@@ -153,6 +153,11 @@ Ref throwableOf(Thread& thread, const JavaException& error) {
   return makeThrowable(thread, error);
 }
 
+void setPending(Thread& thread, const JavaException& error) {
+  const LocalScope scope(thread);
+  thread.setPendingException(throwableOf(thread, error));
+}
+
 void throwToHost(Thread& thread, const JavaException& error) {
   const LocalScope scope(thread);
   Parts parts = describeForHost(thread, error, thread.hasFrames());

@@ -3,8 +3,9 @@
 #include "base/errors.hpp"
 #include "runtime/thread.hpp"
 
-// In C++, a Java throwable is a JavaException. One that C++ code threw (throwJava, or a typed error) is only text until
-// Java code is to see it. One that Java code threw holds its object in `parts().original`.
+// Between Java frames, a throwable travels as the thread's pending exception. In C++ it is a JavaException. One that
+// C++ code threw (throwJava, or a typed error) is only text until Java code is to see it. One that Java code threw
+// holds its object in `parts().original`.
 namespace classload::vm {
 
 /// Throws an existing throwable.
@@ -13,6 +14,8 @@ namespace classload::vm {
 JavaException::Parts partsOf(Thread& thread, Ref throwable);
 /// The object behind `error`, made now if there is none.
 Ref throwableOf(Thread& thread, const JavaException& error);
+/// Makes that object the pending exception.
+void setPending(Thread& thread, const JavaException& error);
 /// The object behind `error`, or null.
 Ref originalOf(Thread& thread, const JavaException& error);
 

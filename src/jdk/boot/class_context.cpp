@@ -27,7 +27,7 @@ Ref classLoader(Thread& thread, Ref mirror) { return Jdk::of(thread).loaderObjec
 /// For the methods that read Class.classLoader themselves.
 Slot withClassLoader(Thread& thread, const NativeCall& call, Ref mirror) {
   lazyField(mirror, "classLoader", [&] { return classLoader(thread, mirror); });
-  return call.runBytecode(thread);
+  return call.finishInBytecode(thread);
 }
 
 Ref module(Thread& thread, Ref mirror) {
@@ -41,7 +41,7 @@ Slot withProtectionDomain(Thread& thread, const NativeCall& call, Ref mirror) {
   if (mirror->type().findField("protectionDomain") != nullptr) {
     lazyField(mirror, "protectionDomain", [&] { return protectionDomain(thread, mirror); });
   }
-  return call.runBytecode(thread);
+  return call.finishInBytecode(thread);
 }
 
 Ref signers(Thread& thread, Ref mirror) { return signersOf(thread, classOf(mirror)); }

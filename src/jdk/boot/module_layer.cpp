@@ -94,7 +94,7 @@ bool isProvidedByJdk(const Thread& thread, const RuntimeClass& service) {
 Ref providersInModules(Thread& thread, const NativeCall& call, Ref iterator) {
   Ref service = getField(thread, getField(thread, iterator, "this$0"), "service");
   if (StartUp::of(thread).moduleLayer.isDone() || isProvidedByJdk(thread, classOf(service))) {
-    return call.runBytecode(thread).as<Ref>();
+    return call.finishInBytecode(thread).as<Ref>();
   }
   return callStatic<Ref>(thread, "java/util/Collections", "emptyIterator", {});
 }

@@ -62,14 +62,14 @@ Slot withPackage(Thread& thread, const NativeCall& call, Ref self, Ref name) {
   if (loader != nullptr && name != nullptr) {
     if (const Package* package = findDefinedPackage(*loader, internalNameOf(name))) record(thread, self, *package);
   }
-  return call.runBytecode(thread);
+  return call.finishInBytecode(thread);
 }
 
 Slot withAllPackages(Thread& thread, const NativeCall& call, Ref self) {
   if (const Loader* loader = loaderInCpp(self)) {
     for (const Package* package : definedPackagesOf(*loader)) record(thread, self, *package);
   }
-  return call.runBytecode(thread);
+  return call.finishInBytecode(thread);
 }
 
 Ref systemPackageNames(Thread& thread) {

@@ -154,7 +154,7 @@ Ref propertyOr(Thread& thread, const NativeCall& call, Ref key, Ref fallback) {
   // Until there is a System.props, nothing has been changed. So a program that only reads needs no second object.
   const bool mayHaveChanged = StartUp::of(thread).propertiesInstalled && !isInEarlyInitializer(thread);
   const bool isBadKey = key == nullptr || StringView(key).length() == 0;
-  if (mayHaveChanged || isBadKey) return call.runBytecode(thread).as<Ref>();
+  if (mayHaveChanged || isBadKey) return call.finishInBytecode(thread).as<Ref>();
   return callVirtual<Ref>(thread, earlyProperties(thread), "getProperty",
                           "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;", key, fallback);
 }

@@ -73,7 +73,7 @@ Ref allUrls(Thread& thread, Ref loader, Ref name) {
 
 Ref firstStream(Thread& thread, const NativeCall& call, Ref loader, Ref name) {
   const ResourceRequest request = requestOf(thread, loader, name, false);
-  if (request.loader->kind() == LoaderKind::Java) return call.runBytecode(thread).as<Ref>();
+  if (request.loader->kind() == LoaderKind::Java) return call.finishInBytecode(thread).as<Ref>();
   const std::vector<FoundResource> found = search(thread, request, true);
   if (found.empty()) return nullptr;
   // A jar's folder is empty. The JDK could not read it if the jar's signature files are encrypted.

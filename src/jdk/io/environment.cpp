@@ -38,13 +38,13 @@ Slot readGuarded(Thread& thread, const NativeCall& call, std::string_view what) 
   if (!mayReadVariables(thread)) {
     throwJava("java.lang.SecurityException", concat("reading ", what, " needs the permission \"environment\""));
   }
-  return call.runBytecode(thread);
+  return call.finishInBytecode(thread);
 }
 
 Slot readVariable(Thread& thread, const NativeCall& call, Ref name) {
   // A refusal would fail the JDK's own initializers. To them, a closed environment is an empty one.
   const RuntimeClass* asker = callerClass(thread, 2);
-  if (asker != nullptr && moduleOf(*asker).isSystem()) return call.runBytecode(thread);
+  if (asker != nullptr && moduleOf(*asker).isSystem()) return call.finishInBytecode(thread);
   return readGuarded(thread, call, concat("the variable ", name == nullptr ? "null" : toUtf8(name)));
 }
 

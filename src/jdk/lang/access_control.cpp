@@ -50,11 +50,11 @@ Ref contextInForce(Thread& thread) {
 
 Slot executePrivileged(Thread& thread, const NativeCall& call, Ref /*action*/, Ref context) {
   Ref outer = contextInForce(thread);
-  if (!hasCombiner(thread, context) && !hasCombiner(thread, outer)) return call.runBytecode(thread);
+  if (!hasCombiner(thread, context) && !hasCombiner(thread, outer)) return call.finishInBytecode(thread);
   Ref threadObject = currentThreadObject(thread);
   setField(threadObject, kContextField, context);
   const ScopeExit restore([&] { setField(threadObject, kContextField, outer); });
-  return call.runBytecode(thread);
+  return call.finishInBytecode(thread);
 }
 
 Ref stackContext(Thread& thread) {

@@ -60,7 +60,7 @@ template <void (*kRepair)(Thread&, const NativeCall&, Ref)>
 Slot repairing(Thread& thread, const NativeCall& call, Ref self) {
   thread.keep(self);
   try {
-    return call.runBytecode(thread);
+    return call.finishInBytecode(thread);
   } catch (const JavaException&) {
     throw;
   } catch (...) {
@@ -73,7 +73,7 @@ Slot repairing(Thread& thread, const NativeCall& call, Ref self) {
 /// initializer, and fail it for good.
 Slot memoize(Thread& thread, const NativeCall& call, Ref memoizer) {
   const Slot result = repairing<endMemoizing>(thread, call, memoizer);
-  thread.checkLimits();
+  if (!thread.hasPendingException()) thread.checkLimits();
   return result;
 }
 

@@ -66,7 +66,7 @@ bool holdsLock(Thread& thread, Ref object) { return Monitors::holds(thread, requ
 Ref state(Thread& thread, const NativeCall& call, Ref self) {
   bool isBlocked = false;
   thread.world().get<Threads>().withThread(self, [&](Thread& other) { isBlocked = Monitors::isBlocked(other); });
-  if (!isBlocked) return call.runBytecode(thread).as<Ref>();
+  if (!isBlocked) return call.finishInBytecode(thread).as<Ref>();
   return getStatic(thread, initializedBootClass(thread, "java/lang/Thread$State"), "BLOCKED");
 }
 

@@ -78,7 +78,9 @@ Ref defineClass(Thread& thread, Ref /*unsafe*/, Ref name, Ref bytes, std::int32_
                          domain, nullptr);
 }
 
-void throwException(Thread& thread, Ref /*unsafe*/, Ref throwable) { throwObject(thread, requireNonNull(throwable)); }
+void throwException(Thread& thread, Ref /*unsafe*/, Ref throwable) {
+  thread.setPendingException(requireNonNull(throwable));
+}
 
 std::int32_t getLoadAverage(Thread& /*thread*/, Ref /*unsafe*/, Ref averages, std::int32_t count) {
   return getloadavg(averages->elements<double>().data(), std::min(count, averages->length()));

@@ -49,15 +49,19 @@ class Arguments {
   std::size_t used_ = 0;
 };
 
+/// What `call` throws, in either way, becomes a pending InvocationTargetException.
 Slot callTarget(Thread& thread, FunctionRef<Slot()> call) {
   Ref thrown = nullptr;
   try {
-    return call();
+    const Slot result = call();
+    if (!thread.hasPendingException()) return result;
+    thrown = thread.keep(thread.takePendingException());
   } catch (const JavaException& error) {
     thrown = thread.keep(throwableOf(thread, error));
   }
-  throwObject(thread,
-              construct(thread, "java/lang/reflect/InvocationTargetException", "(Ljava/lang/Throwable;)V", thrown));
+  thread.setPendingException(
+      construct(thread, "java/lang/reflect/InvocationTargetException", "(Ljava/lang/Throwable;)V", thrown));
+  return {};
 }
 
 void checkReceiver(Thread& thread, Ref receiver, const RuntimeClass& owner) {
@@ -75,9 +79,9 @@ Ref invokeMethod(Thread& thread, Ref self, Ref receiver, Ref values) {
   if (!isStatic) checkReceiver(thread, receiver, *method.owner);
   const Arguments arguments(thread, isStatic ? nullptr : receiver, accessor.types, values);
   const Slot result = callTarget(thread, [&] {
-    return invoke(thread, isStatic ? method : dispatch(receiver->type(), method), arguments.slots());
+    return invokeLeavingException(thread, isStatic ? method : dispatch(receiver->type(), method), arguments.slots());
   });
-  return box(thread, returnType(method.descriptor())[0], result);
+  return thread.hasPendingException() ? nullptr : box(thread, returnType(method.descriptor())[0], result);
 }
 
 Ref newInstance(Thread& thread, Ref self, Ref values) {
@@ -89,7 +93,9 @@ Ref newInstance(Thread& thread, Ref self, Ref values) {
   initializeClass(thread, type, "reflection");
   Ref object = thread.newObject(type);
   const Arguments arguments(thread, object, accessor.types, values);
-  callTarget(thread, [&] { return invoke(thread, *static_cast<RuntimeMethod*>(accessor.member), arguments.slots()); });
+  callTarget(thread, [&] {
+    return invokeLeavingException(thread, *static_cast<RuntimeMethod*>(accessor.member), arguments.slots());
+  });
   return object;
 }
 
