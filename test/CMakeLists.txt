@@ -6,7 +6,7 @@ add_compile_options(-O0)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ../include ../src)
-target_link_libraries(test_support PUBLIC Catch2::Catch2 ${classload_core_needs} nlohmann_json::nlohmann_json)
+target_link_libraries(test_support PUBLIC Catch2::Catch2 ${classload_core_needs} nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "CLASSLOAD_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CLASSLOAD_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 

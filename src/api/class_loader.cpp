@@ -80,7 +80,7 @@ std::vector<Bytes> resourcesOf(ClassLoader& asked, std::string_view path, bool f
 std::vector<std::string> builtInLocations(const ClassLoader& view) {
   return vm::enterWith(view, [](Thread& thread, Loader& loader) {
     if (loader.kind() == vm::LoaderKind::Java) return std::vector<std::string>();
-    return thread.world().get<Loaders>().locationsOf(loader);
+    return thread.world().get<vm::Loaders>().locationsOf(loader);
   });
 }
 

@@ -34,7 +34,7 @@ std::string describeWhatKeeps(Thread& thread, const std::shared_ptr<ClassLoader>
   vm::HostReferences& references = vm::RuntimeParts::of(thread).hostReferences().of(space);
   const Asking asking(references);
   std::string path;
-  for (const std::string& step : thread.world().get<Heap>().pathTo(thread, space)) path += step + " -> ";
+  for (const std::string& step : thread.world().get<vm::Heap>().pathTo(thread, space)) path += step + " -> ";
   if (!path.empty()) return vm::concat(path, "loader \"", asked->name(), '"');
   // One share is the Runtime's own.
   return asked.use_count() > 1 + references.askers ? vm::describeHeldLoader(*asked) : std::string();
@@ -51,7 +51,7 @@ Runtime::Runtime(Options options, const vm::VmFlags& flags)
 
 // Calls under way on other threads may use this object until they have left.
 Runtime::~Runtime() {
-  if (!parts_->threads->closeLaterIfInside(parts_)) parts_->threads->close();
+  if (!parts_->world().get<vm::Threads>().closeLaterIfInside(parts_)) parts_->world().get<vm::Threads>().close();
 }
 
 std::shared_ptr<BootstrapLoader> Runtime::bootstrapLoader() const {
@@ -76,7 +76,7 @@ void Runtime::collect() {
     const vm::HostReferenceTable& sides = vm::RuntimeParts::of(thread).hostReferences();
     for (std::size_t rounds = sides.size() + 1; rounds > 0; --rounds) {
       const std::uint64_t droppedBefore = sides.dropped();
-      thread.world().get<Loaders>().collect(thread);
+      thread.world().get<vm::Loaders>().collect(thread);
       if (sides.dropped() == droppedBefore) break;
     }
   });
@@ -90,15 +90,15 @@ std::string Runtime::whyAlive(const std::weak_ptr<ClassLoader>& loader) {
 }
 
 std::size_t Runtime::heapBytesUsed() const {
-  return vm::enter(parts_->threadRegistry(), [](Thread& thread) { return thread.world().get<Heap>().usedBytes(); });
+  return vm::enter(parts_->threadRegistry(), [](Thread& thread) { return thread.world().get<vm::Heap>().usedBytes(); });
 }
 
-void Runtime::cancel() { parts_->threads->cancelAll(); }
+void Runtime::cancel() { parts_->world().get<vm::Threads>().cancelAll(); }
 
 int Runtime::runMain(std::string_view className, const std::vector<std::string>& arguments) {
   if (javaVersion() == 0) throw Error("the built-in core cannot run a program: that takes a JDK");
   return vm::enter(parts_->threadRegistry(), [&](Thread& thread) {
-    return vm::runProgram(thread, thread.world().get<Loaders>().system(), {std::string(className), arguments});
+    return vm::runProgram(thread, thread.world().get<vm::Loaders>().system(), {std::string(className), arguments});
   });
 }
 

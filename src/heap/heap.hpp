@@ -10,6 +10,7 @@
 
 namespace classload::vm {
 
+class Heap;
 class ObjectMemory;
 class RootList;
 class Safepoints;

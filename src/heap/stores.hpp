@@ -37,7 +37,7 @@ Ref storeReference(void* address, Ref value, Ref expected = nullptr) {
 
 /// A write of any type of value.
 template <Write kWrite, class T>
-T store(void* address, T value, T expected = {}) {
+T storeAs(void* address, T value, T expected = {}) {
   if constexpr (std::is_same_v<T, Ref>) {
     return storeReference<kWrite>(address, value, expected);
   } else {
@@ -47,12 +47,12 @@ T store(void* address, T value, T expected = {}) {
 
 template <class T>
 void storeValue(void* address, T value) {
-  store<Write::Plain>(address, value);
+  storeAs<Write::Plain>(address, value);
 }
 
 template <class T>
 void storeVolatile(void* address, T value) {
-  store<Write::Volatile>(address, value);
+  storeAs<Write::Volatile>(address, value);
 }
 
 template <class T>

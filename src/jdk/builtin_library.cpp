@@ -127,7 +127,7 @@ class BuiltInLibrary final : public ClassLibrary {
   std::vector<StackFrame> stackTraceOf(Thread& thread, Ref throwable) override {
     Ref trace = getField(thread, throwable, "trace");
     if (trace == nullptr) return {};
-    const std::span<Ref> classes = trace->element<Ref>(0)->elements<Ref>();
+    const std::span<const Ref> classes = trace->element<Ref>(0)->elements<Ref>();
     const std::span<std::int32_t> places = trace->element<Ref>(1)->elements<std::int32_t>();
     std::vector<StackFrame> frames;
     for (std::size_t index = 0; index < classes.size(); ++index) {

@@ -29,7 +29,7 @@ Package& addPackage(Loader& loader, std::string_view name, Module& module) {
   Arena& arena = loader.space().arena();
   Package& package = arena.make<Package>();
   package.name = arena.copyText(name);
-  package.module = &module;
+  package.module.set(&module);
   return tablesOf(loader).packages.insert(package);
 }
 

@@ -8,6 +8,7 @@ namespace classload::vm {
 
 class MethodBody;
 class Thread;
+struct Executable;
 
 /// A method in C++. `arguments` are laid out as Java's locals are, the receiver first. It runs in a frame and a
 /// LocalScope of its own. To throw in Java, it leaves a pending exception and returns, or throws a JavaException.

@@ -37,7 +37,7 @@ bool isLeftOver(Mutator& mutator, const RuntimeClass& type) {
       const std::string_view outer = inner.substr(0, dollar);
       if (isVersioned(mutator, type, inner)) return false;
       if (isVersioned(mutator, type, outer)) {
-        return !listsAsInner(*loadClass(mutator, type.loader(), outer, &type).file, inner);
+        return !listsAsInner(loadClass(mutator, type.loader(), outer, &type).file.keepWhole(), inner);
       }
       inner = outer;
     }

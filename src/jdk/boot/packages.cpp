@@ -40,7 +40,7 @@ Ref newPackage(Thread& thread, Ref loader, const Package& package) {
     return newVersionedPackage(thread, loader, package, *origin);
   }
   return construct(thread, "java/lang/Package", "(Ljava/lang/String;Ljava/lang/Module;)V",
-                   dottedString(thread, package.name), objectOfModule(thread, *package.module));
+                   dottedString(thread, package.name), objectOfModule(thread, moduleOf(package)));
 }
 
 void record(Thread& thread, Ref loader, const Package& package) {

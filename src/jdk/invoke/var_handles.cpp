@@ -142,12 +142,12 @@ Slot applyAtomically(Operation operation, std::byte* address, const Slot* values
   if (operation == Operation::Get) return Slot::of(loadVolatile<T>(variable));
   const T first = values[0].as<T>();
   if (operation == Operation::Set || operation == Operation::GetAndSet) {
-    return Slot::of(store<Write::Exchange>(variable, first));
+    return Slot::of(storeAs<Write::Exchange>(variable, first));
   }
   if constexpr (std::is_integral_v<T>) {
     if (operation == Operation::GetAndAdd) return Slot::of(__atomic_fetch_add(variable, first, __ATOMIC_SEQ_CST));
   }
-  const T found = store<Write::CompareAndExchange>(variable, values[kSlotWidth<T>].template as<T>(), first);
+  const T found = storeAs<Write::CompareAndExchange>(variable, values[kSlotWidth<T>].template as<T>(), first);
   return operation == Operation::CompareAndSet ? Slot::of(found == first) : Slot::of(found);
 }
 

@@ -65,7 +65,7 @@ template <class T, Write kWrite = Write::Release>
 void put(Thread& thread, Ref /*unsafe*/, Ref base, std::int64_t offset, T value) {
   std::byte* address = locate<T>(thread, base, offset, Use::Write);
   if (isAlignedMemory<T>(address)) {
-    store<kWrite>(address, value);
+    storeAs<kWrite>(address, value);
   } else {
     copyValue(thread, address, offset, &value, kSize<T>, Use::Write);
   }
@@ -77,7 +77,7 @@ constexpr Native kPutVolatile = native<put<T, Write::Volatile>>;
 template <class T>
 T compareAndExchange(Thread& thread, Ref /*unsafe*/, Ref base, std::int64_t offset, T expected, T value) {
   std::byte* address = locate<T>(thread, base, offset, Use::Write);
-  if (isAlignedMemory<T>(address)) return store<Write::CompareAndExchange>(address, value, expected);
+  if (isAlignedMemory<T>(address)) return storeAs<Write::CompareAndExchange>(address, value, expected);
   const std::lock_guard lock(Jdk::of(thread).nativeMemory().storageMutex());
   T found{};
   copyValue(thread, address, offset, &found, kSize<T>, Use::Read);
