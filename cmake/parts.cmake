@@ -1,7 +1,7 @@
 # Each folder of src/ is compiled once, into an object library named classload_<part>. The libraries, the command and
 # the tests are all put together from these, so that the tests reach internals which a shared build hides.
 
-set(classload_core_parts base classfile source verify model heap loader link runtime interp jdk api containers diagnose)
+set(classload_core_parts os base classfile source verify model heap loader link runtime interp jdk api containers diagnose)
 set(classload_source_components http sqlite crypto)
 set(classload_testing_parts testing_builder testing_sources testing)
 

@@ -11,8 +11,9 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "CLASSLOAD_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";CLASSLOAD_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 
 # The tests of an early part link no later one, which also shows that it needs none.
-set(parts_for_base base)
-set(parts_for_classfile base classfile testing_builder)
+set(parts_for_os os)
+set(parts_for_base os base)
+set(parts_for_classfile ${parts_for_base} classfile testing_builder)
 set(parts_for_verify ${parts_for_classfile} source testing_sources verify)
 set(parts_for_source ${parts_for_classfile} source testing_sources ${classload_source_components})
 set(parts_for_others ${classload_core_parts} ${classload_source_components} ${classload_testing_parts})

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <sched.h>
-
 #include <atomic>
+
+#include "os/scheduler.hpp"
 
 namespace classload::vm {
 
@@ -12,7 +12,7 @@ class SpinLock {
   void lock() noexcept {
     while (held_.exchange(true, std::memory_order_acquire)) {
       for (int spins = 0; held_.load(std::memory_order_relaxed); ++spins) {
-        if (spins > kSpinsBeforeYield) sched_yield();
+        if (spins > kSpinsBeforeYield) os::yieldProcessor();
       }
     }
   }
