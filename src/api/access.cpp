@@ -47,7 +47,7 @@ void throwWithHints(Thread& thread, const JavaException& error) {
   } catch (const JavaException& described) {
     if (described.account().find(kNearMissMark) != std::string::npos) throw;
     raiseWithNearMisses(described,
-                        Machine::of(thread).nearMisses().find(thread, missing, NearMisses::Scope::OpenLocations));
+                        RuntimeParts::of(thread).nearMisses().find(thread, missing, NearMisses::Scope::OpenLocations));
   }
 }
 

@@ -43,7 +43,7 @@ Explanation explain(ClassLoader& loader, std::string_view className) {
       if (event.className == className || event.kind == EventKind::LocationSkipped) result.steps.push_back(event);
     }
     if (const std::string missing = result.error ? vm::missingClassOf(*result.error) : ""; !missing.empty()) {
-      result.nearMisses = vm::Machine::of(thread).nearMisses().find(thread, missing);
+      result.nearMisses = vm::RuntimeParts::of(thread).nearMisses().find(thread, missing);
       // The error has only those of the locations that were open.
       try {
         vm::raiseWithNearMisses(*result.error, result.nearMisses);

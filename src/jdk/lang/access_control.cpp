@@ -87,14 +87,14 @@ CodeOnStack codeOnStack(Thread& thread) {
   thread.walkFrames([&](const FrameInfo& frame) {
     const RuntimeMethod& method = *frame.method;
     RuntimeClass* owner = method.owner;
-    if (owner->isTrusted && owner->name == "java/security/AccessController") {
+    if (owner->isJdkCode && owner->name == "java/security/AccessController") {
       if (method.name().text().starts_with("doPrivileged")) {
         isPrivileged = true;
         code.hasContext |= method.descriptor().text().find("AccessControlContext") != std::string_view::npos;
       }
       return true;
     }
-    if (!owner->isTrusted && std::ranges::count(code.classes, owner) == 0) code.classes.push_back(owner);
+    if (!owner->isJdkCode && std::ranges::count(code.classes, owner) == 0) code.classes.push_back(owner);
     return !isPrivileged || isTransparentToCallers(method);
   });
   return code;

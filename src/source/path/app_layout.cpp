@@ -57,7 +57,7 @@ bool liesAmong(const std::vector<std::string>& files, const std::string& name) {
 
 /// Spring Boot's classpath.idx has a line `- "BOOT-INF/lib/a.jar"` for each jar. Those that it leaves out go first.
 /// What is not among the folder's `files` does not count, as a location can be read by Java code.
-void orderByIndex(const Place& folder, std::vector<std::string> files, std::string_view indexPath,
+void orderByIndex(const OpenLocation& folder, std::vector<std::string> files, std::string_view indexPath,
                   std::vector<std::string>& jars) {
   std::sort(files.begin(), files.end());
   const Bytes index = folder.source->read(indexPath).value_or(Bytes());
