@@ -16,10 +16,8 @@ int main() {
   const cl::crypto::Key key = cl::crypto::Key(cl::Bytes::copyOf("thirty-two bytes, for an example").span());
   cl::crypto::encrypt(cl::JarSource("commons-codec.jar"), "codec.enc.jar", key);
 
-  const cl::ClassPath path = cl::ClassPath{"codec.enc.jar"}
-                                 .with(cl::http::urls())
-                                 .with(cl::sqlite::urls())
-                                 .with(cl::crypto::decryption(key));
+  const cl::ClassPath path =
+      cl::ClassPath{"codec.enc.jar"}.with(cl::http::urls()).with(cl::sqlite::urls()).with(cl::crypto::decryption(key));
   auto plugins = cl::UrlClassLoader::create("plugins", runtime.systemLoader(), path);
   std::cout << plugins->loadClass("org.apache.commons.codec.binary.Hex").loader()->name() << '\n';
 

@@ -9,7 +9,7 @@ namespace cl = classload;
 
 int main() {
   const std::string base = "tomcat-base";
-  const std::string home = base;
+  const std::string home = "tomcat-base";
   std::filesystem::create_directories(base + "/webapps/shop/WEB-INF/lib");
   std::filesystem::copy("commons-codec.jar", base + "/webapps/shop/WEB-INF/lib",
                         std::filesystem::copy_options::overwrite_existing);
