@@ -12,6 +12,10 @@
 
 namespace classload {
 
+namespace vm {
+struct Access;
+}
+
 /// An immutable buffer. Copies share the memory, and any thread may read it. Only slice() throws an Error.
 class CLASSLOAD_API Bytes {
  public:
@@ -57,6 +61,8 @@ class CLASSLOAD_API Bytes {
   friend bool operator==(const Bytes& left, const Bytes& right) noexcept { return left.text() == right.text(); }
 
  private:
+  friend struct vm::Access;
+
   std::shared_ptr<const void> owner_;
   std::span<const std::uint8_t> content_;
 };

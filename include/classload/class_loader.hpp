@@ -23,21 +23,22 @@ enum class Delegation {
   Isolated,     ///< the JDK, then itself: the loaders in between are not asked
 };
 
-/// A class loader, and the base of the host's own. To Java code it is a `java.lang.ClassLoader`, and a loader written
-/// in Java is one of these to the host. Names are binary names ("a.b.C$D") in UTF-8.
+/// A class loader, and the base class of custom ones. To Java code it is a `java.lang.ClassLoader`, and a loader
+/// written in Java is one of these to the host. Names are binary names ("a.b.C$D") in UTF-8.
 ///
-/// It must be held by a `std::shared_ptr`, and cannot load before its constructor has returned. From its first use the
-/// Runtime owns it too, and lets go once neither the host nor Java code can reach it, its classes or a child. A loader
-/// that stores handles of its own classes therefore stays until the Runtime goes: use findLoadedClass() instead.
+/// A loader must be held by a `std::shared_ptr`, and cannot load classes before its constructor has returned. From its
+/// first use, the Runtime shares ownership of it. The Runtime unloads it when neither the host nor Java code can reach
+/// the loader, its classes or a child loader. So a loader that stores handles of its own classes is never unloaded:
+/// call findLoadedClass() instead of storing them.
 ///
 /// Any thread may call it, and the virtuals may run on several threads at once. All but name() throw RuntimeClosed
-/// after the Runtime has gone, and Error if the loader is not held by a `std::shared_ptr` or has been unloaded. What a
-/// virtual throws reaches whoever asked; SourceError is the way to say that a place cannot be read.
+/// after the Runtime has gone, and Error if the loader is not held by a `std::shared_ptr` or has been unloaded. An
+/// exception from a virtual reaches the caller. Throw SourceError to say that a location cannot be read.
 class CLASSLOAD_API ClassLoader : public std::enable_shared_from_this<ClassLoader> {
  public:
   ClassLoader(const ClassLoader&) = delete;
   ClassLoader& operator=(const ClassLoader&) = delete;
-  /// Runs on the thread that lets go last, which may be one that is collecting. It holds no lock of the Runtime's.
+  /// Runs on the thread that drops the last reference, which may be in a garbage collection. No Runtime lock is held.
   virtual ~ClassLoader();
 
   /// The class of that name, neither linked nor initialized; "[La.B;" names an array class. Asked again, a loader gives
@@ -58,7 +59,7 @@ class CLASSLOAD_API ClassLoader : public std::enable_shared_from_this<ClassLoade
   std::shared_ptr<ClassLoader> getParent() const;
   /// What events and errors call it. Never throws.
   const std::string& name() const noexcept;
-  /// Its `Event::loaderId`.
+  /// The number that events give as `Event::loaderId`.
   std::uint64_t id() const;
   /// Where it looks for classes, in order. Not-found errors list these. By default there are none.
   virtual std::vector<std::string> locations() const;
@@ -101,6 +102,8 @@ class CLASSLOAD_API BootstrapLoader final : public ClassLoader {
  public:
   /// The JDK's image or jars, then `bootAppend`.
   std::vector<std::string> locations() const override;
+  /// The same as Runtime::javaHome(), for code that has only a loader.
+  std::string javaHome() const;
 
  private:
   friend struct vm::Access;

@@ -41,6 +41,16 @@ class CLASSLOAD_API Location {
   }
   // NOLINTEND(google-explicit-constructor)
 
+  // For containers, which decide for themselves what a file is.
+  /// A jar as `java.net.URLClassLoader` reads it: classes at its root, then its manifest's `Class-Path`. A WAR or a
+  /// Spring Boot jar is read as a plain jar.
+  static Location plainJar(std::string path);
+  /// A folder or a jar that is one part of an application, such as WEB-INF/classes or a jar of WEB-INF/lib. Classes
+  /// are at its root, and its manifest's `Class-Path` is ignored.
+  static Location applicationPart(std::string path);
+  /// A WAR file as a servlet container reads it, whatever its name or manifest: only WEB-INF/classes and WEB-INF/lib.
+  static Location war(std::string path);
+
   /// The path, the URL or the source's `location()`, for people: a URL has lost its user information and its query.
   const std::string& text() const noexcept { return text_; }
   /// The same, exactly as it was given. Keep it out of logs.

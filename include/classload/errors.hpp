@@ -10,6 +10,10 @@
 
 namespace classload {
 
+namespace vm {
+struct ErrorFacts;
+}
+
 /// The root of all that the library throws. Errors own their text, outlive the Runtime, and may cross threads:
 /// they are immutable, and their accessors never throw.
 class CLASSLOAD_API Error : public std::runtime_error {
@@ -74,12 +78,13 @@ class CLASSLOAD_API JavaException : public Error {
  public:
   /// All that an exception holds.
   struct Parts {
-    std::string javaType{};                        ///< the throwable's class, as a binary name
-    std::string message{};                         ///< what `getMessage()` gives; empty for null
-    std::string account{};                         ///< who wanted what and where it was looked for; may span lines
-    std::shared_ptr<const JavaException> cause{};  ///< may be null
-    std::vector<StackFrame> stackTrace{};          ///< the innermost call first
-    std::shared_ptr<const void> original{};        ///< the library's link to the Java object; hosts leave it empty
+    std::string javaType{};                         ///< the throwable's class, as a binary name
+    std::string message{};                          ///< what `getMessage()` gives; empty for null
+    std::string account{};                          ///< who wanted what and where it was looked for; may span lines
+    std::shared_ptr<const JavaException> cause{};   ///< may be null
+    std::vector<StackFrame> stackTrace{};           ///< the innermost call first
+    std::shared_ptr<const void> original{};         ///< the library's link to the Java object; hosts leave it empty
+    std::shared_ptr<const vm::ErrorFacts> facts{};  ///< for the library's diagnostics; hosts leave it empty
   };
 
   /// An exception of the class named `javaType`, such as "java.lang.IllegalStateException".

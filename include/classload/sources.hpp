@@ -80,6 +80,8 @@ class CLASSLOAD_API JarSource final : public ByteSource {
 
   /// Whether there is an entry named `path`. The name of a folder's entry ends in '/'.
   bool contains(std::string_view path) const;
+  /// The uncompressed size of the entry named `path`, or nullopt if there is none. The entry is not read.
+  std::optional<std::uint64_t> sizeOf(std::string_view path) const;
   /// The jar's absolute path, with links resolved; empty for a jar in memory.
   const std::string& file() const noexcept { return file_; }
 
