@@ -7,6 +7,7 @@
 #include "source/jdk/jdk_home.hpp"
 #include "support/catch.hpp"
 #include "support/paths.hpp"
+#include "support/skip.hpp"
 #include "support/temp_folder.hpp"
 
 namespace classload::test {
@@ -163,8 +164,10 @@ TEST_CASE_METHOD(EachJdk, "each copy of a resource in a host's source has a URL 
 }
 
 TEST_CASE("a JDK older than 17 links classes but refuses to run them") {
-  for (const std::string& home : otherJdks()) {
-    if (vm::JdkHome::find(home).feature >= 17) continue;
+  std::vector<std::string> homes = otherJdks();
+  std::erase_if(homes, [](const std::string& home) { return vm::JdkHome::find(home).feature >= 17; });
+  if (homes.empty()) return skip("CLASSLOAD_TEST_JDKS names no JDK older than 17");
+  for (const std::string& home : homes) {
     const Runtime runtime({.javaHome = home});
     const Class type = runtime.bootstrapLoader()->loadClass("java.util.UUID");
     type.link();

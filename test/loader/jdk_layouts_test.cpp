@@ -3,6 +3,7 @@
 #include "support/catch.hpp"
 #include "support/command.hpp"
 #include "support/paths.hpp"
+#include "support/skip.hpp"
 #include "support/small_world.hpp"
 #include "support/temp_folder.hpp"
 
@@ -88,9 +89,10 @@ TEST_CASE("a jlink image has its modules and no others, compressed or not") {
 }
 
 TEST_CASE("the JRE inside a JDK 8 is a home of its own") {
-  for (const std::string& home : otherJdks()) {
-    if (boost::filesystem::exists(home + "/jre")) checkEachLoaderHasItsPath(home + "/jre");
-  }
+  std::vector<std::string> homes = otherJdks();
+  std::erase_if(homes, [](const std::string& home) { return !boost::filesystem::exists(home + "/jre"); });
+  if (homes.empty()) return skip("CLASSLOAD_TEST_JDKS names no JDK 8");
+  for (const std::string& home : homes) checkEachLoaderHasItsPath(home + "/jre");
 }
 
 TEST_CASE("a package of a module is never taken from the class path") {
