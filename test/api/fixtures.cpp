@@ -1,22 +1,14 @@
 #include "api/fixtures.hpp"
 
-#include <malloc.h>
-
-#include <algorithm>
-#include <boost/filesystem/directory.hpp>
+#include <boost/filesystem/path.hpp>
 #include <future>
 
 #include "support/paths.hpp"
-#include "support/temp_folder.hpp"
 
 namespace classload::test {
 namespace {
 
 namespace fs = boost::filesystem;
-
-std::size_t entriesIn(const char* folder) {
-  return static_cast<std::size_t>(std::distance(fs::directory_iterator(folder), fs::directory_iterator()));
-}
 
 Runtime::Options onTheJdk(Runtime::Options options) {
   options.core = Core::Jdk;
@@ -70,13 +62,6 @@ void inParallel(std::size_t threads, const std::function<void(std::size_t)>& act
   for (std::size_t index = 0; index < threads; ++index)
     running.push_back(std::async(std::launch::async, action, index));
   for (std::future<void>& each : running) each.get();
-}
-
-Footprint Footprint::now() {
-  const struct mallinfo2 heap = mallinfo2();
-  const std::string maps = readFile("/proc/self/maps");
-  return {heap.uordblks + heap.hblkhd, static_cast<std::size_t>(std::count(maps.begin(), maps.end(), '\n')),
-          entriesIn("/proc/self/fd"), entriesIn("/proc/self/task")};
 }
 
 }  // namespace classload::test

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "support/catch.hpp"
+#include "support/footprint.hpp"
 
 namespace classload::test {
 
@@ -63,16 +64,5 @@ std::optional<Limit> limitOf(const std::function<void()>& action);
 
 /// Runs `action(index)` on so many threads at once, and throws the first thing that one of them throws.
 void inParallel(std::size_t threads, const std::function<void(std::size_t)>& action);
-
-/// What the process holds of the system's.
-struct Footprint {
-  static Footprint now();
-
-  /// What malloc has given out; 0 under a sanitizer, which replaces it.
-  std::size_t allocatedBytes;
-  std::size_t mappings;
-  std::size_t descriptors;
-  std::size_t threads;
-};
 
 }  // namespace classload::test

@@ -97,7 +97,7 @@ TEST_CASE("a Runtime prints only where it is told") {
         "");
 }
 
-TEST_CASE("1,000 Runtimes in turn, and 16 at once, leak nothing") {
+TEST_CASE("1,000 Runtimes in turn, and 16 at once, leak nothing", "[long]") {
   const auto useOne = [](std::size_t /*index*/) {
     if (GuestRuntime().guest("Values").newInstance().call<std::string>("allocate", 2) != "xx")
       throw Error("a wrong answer");
@@ -109,6 +109,8 @@ TEST_CASE("1,000 Runtimes in turn, and 16 at once, leak nothing") {
   const Footprint inTurn = Footprint::now();
   inParallel(16, useOne);
   const Footprint after = Footprint::now();
+  // Mappings that touch are listed as one, so their number alone would not show a leaked heap.
+  CHECK(inTurn.mappedBytes <= before.mappedBytes + (1 << 20));
   CHECK(inTurn.mappings <= before.mappings + 100);
   CHECK(after.allocatedBytes <= before.allocatedBytes + (64 << 10));
   CHECK(after.descriptors == before.descriptors);

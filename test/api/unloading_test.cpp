@@ -212,7 +212,7 @@ TEST_CASE("a call in flight finishes on the version that it began on") {
   CHECK(unloads(runtime, old));
 }
 
-TEST_CASE("10,000 reloads under two calling threads lose no call, and leave memory and descriptors flat") {
+TEST_CASE("10,000 reloads under two calling threads lose no call, and leave memory and descriptors flat", "[long]") {
   const TempFolder folder;
   for (const int version : {1, 2}) {
     const std::string name = "v" + std::to_string(version);
@@ -255,7 +255,7 @@ TEST_CASE("10,000 reloads under two calling threads lose no call, and leave memo
   CHECK(runtime.registry().findAll("t.Plugin").size() == 1);
 }
 
-TEST_CASE("a million allocating calls stay flat in memory") {
+TEST_CASE("a million allocating calls stay flat in memory", "[long]") {
   GuestRuntime runtime({.limits = {.heapBytes = 16 << 20}});
   const Object values = runtime.guest("Values").newInstance();
   const Method allocate = values.getClass().method("allocate");

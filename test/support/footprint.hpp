@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+
+namespace classload::test {
+
+/// What the process holds of the system's.
+struct Footprint {
+  static Footprint now();
+
+  /// What malloc has given out; 0 under a sanitizer, which replaces it.
+  std::size_t allocatedBytes;
+  /// The size of the writable mappings that have no file, such as the Java heap and stacks. 0 under a sanitizer too.
+  std::size_t mappedBytes;
+  std::size_t mappings;
+  std::size_t descriptors;
+  std::size_t threads;
+};
+
+}  // namespace classload::test
