@@ -15,6 +15,8 @@ set(parts_for_os os)
 set(parts_for_base os base)
 set(parts_for_classfile ${parts_for_base} classfile testing_builder)
 set(parts_for_verify ${parts_for_classfile} source testing_sources verify)
+set(parts_for_model ${parts_for_verify} model)
+set(parts_for_heap ${parts_for_model} heap)
 set(parts_for_source ${parts_for_classfile} source testing_sources ${classload_source_components})
 set(parts_for_others ${classload_core_parts} ${classload_source_components} ${classload_testing_parts})
 
@@ -36,6 +38,19 @@ foreach(folder IN LISTS folders)
   set_tests_properties(unit/${folder} PROPERTIES LABELS unit)
 endforeach()
 add_dependencies(test_cli classload_cli)
+add_dependencies(test_jdk classload_cli)
+
+# The tests of these folders start threads, so CI runs them under TSan.
+foreach(folder api heap jdk link loader source testing)
+  set_property(TEST unit/${folder} APPEND PROPERTY LABELS threads)
+endforeach()
+
+# classload_add_stress_test(<name> <command>...) runs a command with a collection at every 20th allocation.
+function(classload_add_stress_test name)
+  add_test(NAME ${name}-under-collector-stress COMMAND ${ARGN})
+  set_tests_properties(${name}-under-collector-stress PROPERTIES LABELS stress ENVIRONMENT CLASSLOAD_GC_STRESS=20)
+endfunction()
+classload_add_stress_test(unit/api test_api "~[long]")
 
 include(hosts.cmake)
 include(cases.cmake)

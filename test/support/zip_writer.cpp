@@ -10,14 +10,14 @@ std::string u32(std::size_t value) { return u16(value) + u16(value >> 16U); }
 
 const Bytef* bytesOf(const std::string& text) { return reinterpret_cast<const Bytef*>(text.data()); }
 
+}  // namespace
+
 std::string deflated(const std::string& content) {
   uLongf size = compressBound(content.size());
   std::string stream(size, '\0');
   compress(reinterpret_cast<Bytef*>(stream.data()), &size, bytesOf(content), content.size());
   return stream.substr(2, size - 6);  // without zlib's header and checksum
 }
-
-}  // namespace
 
 std::string zipOf(const std::vector<ZipEntry>& entries, const std::string& comment) {
   std::string body;

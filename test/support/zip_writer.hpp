@@ -18,6 +18,9 @@ struct ZipEntry {
   std::optional<std::string> stream{};
 };
 
+/// A raw deflate stream, as a zip file holds it.
+std::string deflated(const std::string& content);
+
 /// The bytes of a zip file.
 std::string zipOf(const std::vector<ZipEntry>& entries, const std::string& comment = "");
 
