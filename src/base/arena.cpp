@@ -1,17 +1,17 @@
 #include "base/arena.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <mutex>
+
+#include "os/pages.hpp"
 
 namespace classload::vm {
 namespace {
 
 // Chunks start small, as most loaders define a few classes, and double up to this size.
 constexpr std::size_t kLargestChunk = std::size_t{256} << 10;
-// A large arena goes on in huge pages, which spares a fault for every 4 KiB and many misses of the TLB.
+// A large arena goes on in huge pages, which spares a fault for every page and many misses of the TLB.
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 }  // namespace
@@ -48,7 +48,7 @@ std::byte* Arena::addChunk(std::size_t bytes) {
   void*& chunk = chunks_.emplace_back();
   chunk = bytes == kHugePage ? std::aligned_alloc(kHugePage, bytes) : std::malloc(bytes);
   if (chunk == nullptr) throw std::bad_alloc();
-  if (bytes == kHugePage) madvise(chunk, bytes, MADV_HUGEPAGE);
+  if (bytes == kHugePage) os::preferHugePages({static_cast<std::byte*>(chunk), bytes});
   totalBytes_.fetch_add(bytes, std::memory_order_relaxed);
   return static_cast<std::byte*>(chunk);
 }

@@ -1,7 +1,5 @@
 #include "heap/object_memory.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -17,7 +15,16 @@ constexpr int kSpoiled = 0xDB;
 
 std::size_t offsetInBlock(const void* address) { return reinterpret_cast<std::uintptr_t>(address) % kBlockBytes; }
 
-std::byte* firstBlockOf(std::byte* chunk) { return chunk + (kBlockBytes - offsetInBlock(chunk)) % kBlockBytes; }
+std::byte* firstBlockOf(const os::Pages& chunk) {
+  std::byte* start = chunk.bytes().data();
+  return start + (kBlockBytes - offsetInBlock(start)) % kBlockBytes;
+}
+
+/// The first chunk whose blocks all lie above `address`.
+auto chunkAbove(const std::vector<os::Pages>& chunks, const std::byte* address) {
+  return std::partition_point(chunks.begin(), chunks.end(),
+                              [&](const os::Pages& chunk) { return firstBlockOf(chunk) <= address; });
+}
 
 }  // namespace
 
@@ -91,7 +98,6 @@ struct ObjectMemory::LargeHeader {
 };
 
 ObjectMemory::~ObjectMemory() {
-  for (std::byte* chunk : chunks_) munmap(chunk, kChunkBytes + kBlockBytes);
   for (std::byte* object : large_) std::free(&LargeHeader::of(object));
 }
 
@@ -126,12 +132,12 @@ ObjectMemory::Block* ObjectMemory::takeBlock() {
 }
 
 bool ObjectMemory::addChunk() {
-  void* mapped = mmap(nullptr, kChunkBytes + kBlockBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapped == MAP_FAILED) return false;  // NOLINT(performance-no-int-to-ptr)
-  auto* chunk = static_cast<std::byte*>(mapped);
-  chunks_.insert(std::upper_bound(chunks_.begin(), chunks_.end(), chunk), chunk);
+  os::Pages chunk = os::Pages::allocate(kChunkBytes + kBlockBytes);
+  if (!chunk) return false;
+  std::byte* first = firstBlockOf(chunk);
+  chunks_.insert(chunkAbove(chunks_, first), std::move(chunk));
   for (std::size_t offset = kChunkBytes; offset > 0; offset -= kBlockBytes) {
-    zeroedBlocks_.push_back(firstBlockOf(chunk) + offset - kBlockBytes);
+    zeroedBlocks_.push_back(first + offset - kBlockBytes);
   }
   return true;
 }
@@ -165,7 +171,7 @@ bool ObjectMemory::isMarked(Ref object) {
 
 Ref ObjectMemory::objectAt(std::uintptr_t address) const {
   auto* place = reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
-  const auto after = std::upper_bound(chunks_.begin(), chunks_.end(), place);
+  const auto after = chunkAbove(chunks_, place);
   const bool inChunk =
       after != chunks_.begin() && address - reinterpret_cast<std::uintptr_t>(firstBlockOf(after[-1])) < kChunkBytes;
   if (!inChunk) return large_.contains(place) ? reinterpret_cast<Ref>(place) : nullptr;
@@ -209,11 +215,27 @@ void ObjectMemory::sweepLarge() {
 }
 
 void ObjectMemory::returnSpareBlocks() {
-  while (dirtyBlocks_.size() * kBlockBytes > std::max(kSpareBytesKept, usedBytes()) &&
-         madvise(dirtyBlocks_.back(), kBlockBytes, MADV_DONTNEED) == 0) {
-    zeroedBlocks_.push_back(dirtyBlocks_.back());
-    dirtyBlocks_.pop_back();
+  const std::size_t kept = std::max(kSpareBytesKept, usedBytes()) / kBlockBytes;
+  if (dirtyBlocks_.size() <= kept) return;
+  // A page may be larger than a block. So neighbours are returned together, and a block that shares its page with one
+  // that is not returned stays dirty.
+  std::sort(dirtyBlocks_.begin(), dirtyBlocks_.end());
+  zeroedBlocks_.reserve(chunks_.size() * (kChunkBytes / kBlockBytes));  // nothing may throw while blocks change lists
+  std::size_t stillDirty = kept;
+  for (std::size_t next = kept; next < dirtyBlocks_.size();) {
+    std::byte* const start = dirtyBlocks_[next];
+    std::byte* end = start;
+    for (; next < dirtyBlocks_.size() && dirtyBlocks_[next] == end; ++next) end += kBlockBytes;
+    const std::span<std::byte> zeroed = os::discardWholePages({start, end}, pageBytes_);
+    for (std::byte* block = start; block != end; block += kBlockBytes) {
+      if (!zeroed.empty() && block >= zeroed.data() && block + kBlockBytes <= zeroed.data() + zeroed.size()) {
+        zeroedBlocks_.push_back(block);
+      } else {
+        dirtyBlocks_[stillDirty++] = block;
+      }
+    }
   }
+  dirtyBlocks_.resize(stillDirty);
 }
 
 }  // namespace classload::vm

@@ -8,6 +8,7 @@
 
 #include "heap/size_classes.hpp"
 #include "model/object.hpp"
+#include "os/pages.hpp"
 
 namespace classload::vm {
 
@@ -15,7 +16,8 @@ namespace classload::vm {
 /// Dead cells are never visited. Allocation looks for the gaps between the survivors of the last collection.
 class ObjectMemory {
  public:
-  ObjectMemory() = default;
+  /// Memory goes back to the system in pages of `pageBytes`. Only tests choose that.
+  explicit ObjectMemory(std::size_t pageBytes = os::pageSize()) : pageBytes_(pageBytes) {}
   ObjectMemory(const ObjectMemory&) = delete;
   ObjectMemory& operator=(const ObjectMemory&) = delete;
   ~ObjectMemory();
@@ -48,8 +50,9 @@ class ObjectMemory {
   void sweepLarge();
   void returnSpareBlocks();
 
+  std::size_t pageBytes_;
   std::mutex mutex_;
-  std::vector<std::byte*> chunks_;
+  std::vector<os::Pages> chunks_;  ///< by address
   std::vector<Block*> blocks_;
   std::array<std::vector<Block*>, kSizeClasses> withGaps_;
   std::vector<std::byte*> dirtyBlocks_;
