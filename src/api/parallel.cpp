@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <boost/thread/thread_only.hpp>
 #include <mutex>
 #include <numeric>
 #include <optional>
@@ -10,7 +9,8 @@
 #include <vector>
 
 #include "base/spin_lock.hpp"
-#include "source/machine_share.hpp"
+#include "os/resources.hpp"
+#include "os/system_thread.hpp"
 
 namespace classload::vm {
 namespace {
@@ -62,7 +62,7 @@ std::optional<std::size_t> nextIndex(std::vector<Stretch>& stretches, std::size_
 void forEachInParallel(std::size_t count, unsigned jobs,
                        const std::function<void(std::size_t, std::size_t)>& onProgress,
                        FunctionRef<void(std::size_t)> work) {
-  if (jobs == 0) jobs = usableProcessors();
+  if (jobs == 0) jobs = os::usableProcessors();
   std::vector<Stretch> stretches(std::min<std::size_t>(jobs, count));
   for (std::size_t each = 0; each < stretches.size(); ++each) {
     stretches[each].assign({count * each / stretches.size(), count * (each + 1) / stretches.size()});
@@ -90,15 +90,14 @@ void forEachInParallel(std::size_t count, unsigned jobs,
     }
   };
 
-  std::vector<boost::thread> helpers;
+  std::vector<os::SystemThread> helpers;
   guarded([&] {
     for (std::size_t own = 1; own < stretches.size(); ++own) {
       helpers.emplace_back([&, own] { guarded([&] { workFrom(own); }); });
     }
     if (!stretches.empty()) workFrom(0);
   });
-  const boost::this_thread::disable_interruption uninterrupted;
-  for (boost::thread& helper : helpers) helper.join();
+  for (os::SystemThread& helper : helpers) helper.join();
   if (failure) std::rethrow_exception(failure);
 }
 

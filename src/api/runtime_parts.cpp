@@ -1,6 +1,7 @@
 #include "api/runtime_parts.hpp"
 
 #include <cstdlib>
+#include "heap/heap_share.hpp"
 
 #include "api/refused_properties.hpp"
 #include "jdk/builtin_core.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 HeapSettings heapSettingsFor(const Limits& limits, const VmFlags& flags) {
   const char* stress = std::getenv("CLASSLOAD_GC_STRESS");  // NOLINT(concurrency-mt-unsafe)
-  return {.limitBytes = limits.heapBytes != 0 ? limits.heapBytes : HeapShare().of(usableMemory(flags.cgroups)),
+  return {.limitBytes = limits.heapBytes != 0 ? limits.heapBytes : HeapShare().of(os::usableMemory(flags.cgroups)),
           .stressInterval = stress != nullptr ? std::strtoul(stress, nullptr, 10) : 0,
           .onExhausted = flags.onHeapExhausted};
 }

@@ -10,8 +10,8 @@
 
 #include "base/errors.hpp"
 #include "classfile/modified_utf8.hpp"
+#include "os/write_signals.hpp"
 #include "source/credentials.hpp"
-#include "source/quiet_write.hpp"
 
 namespace classload::cli {
 namespace {
@@ -35,20 +35,20 @@ void prepareStandardStreams() {
 }
 
 void printOut(std::string_view text) {
-  if (const std::error_code error = vm::writeFully(STDOUT_FILENO, text)) {
+  if (const std::error_code error = os::writeFully(STDOUT_FILENO, text)) {
     throw Error("cannot write to standard output: " + error.message());
   }
 }
 
-void printLog(std::string_view text) { vm::writeFully(STDOUT_FILENO, text); }
+void printLog(std::string_view text) { os::writeFully(STDOUT_FILENO, text); }
 
-void printError(std::string_view text) { vm::writeFully(STDERR_FILENO, vm::withoutCredentialsInText(text)); }
+void printError(std::string_view text) { os::writeFully(STDERR_FILENO, vm::withoutCredentialsInText(text)); }
 
 std::function<void(std::string_view)> programOutput(int descriptor) {
   // A pipe may take a long write in pieces, between which another thread's must not come.
   return [descriptor, mutex = std::make_shared<std::mutex>()](std::string_view text) {
     const std::lock_guard guard(*mutex);
-    if (const std::error_code error = vm::writeFully(descriptor, text)) {
+    if (const std::error_code error = os::writeFully(descriptor, text)) {
       vm::throwJava("java.io.IOException", error.message());
     }
   };

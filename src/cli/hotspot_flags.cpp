@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/fatal_errors.hpp"
+#include "heap/heap_share.hpp"
 
 namespace classload::cli {
 namespace {
@@ -219,7 +220,7 @@ std::size_t HotSpotFlags::defaultHeapBytes() const {
   share.percent = percentageOf("Max").value_or(switchOf("AggressiveHeap").value_or(false) ? 50 : share.percent);
   share.percentOfSmallMemory = percentageOf("Min").value_or(share.percentOfSmallMemory);
   const std::optional<std::uint64_t> memory = sizeOf("MaxRAM", "memory size", 1);
-  std::uint64_t bytes = share.of(memory ? *memory : vm::usableMemory(vmFlags().cgroups));
+  std::uint64_t bytes = share.of(memory ? *memory : os::usableMemory(vmFlags().cgroups));
   if (const std::uint64_t most = sizeOf("ErgoHeapSizeLimit").value_or(0); most != 0) bytes = std::min(bytes, most);
   bytes =
       std::max({bytes, sizeOf("InitialHeapSize", "initial heap size").value_or(0), sizeOf("MinHeapSize").value_or(0)});
@@ -260,7 +261,7 @@ bool HotSpotFlags::sizesHeap() const {
 
 vm::VmFlags HotSpotFlags::vmFlags() const {
   vm::VmFlags flags{
-      .cgroups = switchOf("UseContainerSupport").value_or(true) ? vm::Cgroups::Heeded : vm::Cgroups::Ignored,
+      .cgroups = switchOf("UseContainerSupport").value_or(true) ? os::Cgroups::Heeded : os::Cgroups::Ignored,
       .processors = static_cast<unsigned>(countOf("ActiveProcessorCount").value_or(0)),
       .allowsExplicitGc = !switchOf("DisableExplicitGC").value_or(false),
       .hasStackTraces = switchOf("StackTraceInThrowable").value_or(true),

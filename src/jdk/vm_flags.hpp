@@ -3,13 +3,13 @@
 #include <functional>
 #include <string_view>
 
-#include "source/machine_share.hpp"
+#include "os/resources.hpp"
 
 namespace classload::vm {
 
 /// What the command's flags ask of a Runtime beyond Runtime::Options. A host gets the defaults.
 struct VmFlags {
-  Cgroups cgroups = Cgroups::Heeded;
+  os::Cgroups cgroups = os::Cgroups::Heeded;
   /// What availableProcessors() answers; 0 is to count them.
   unsigned processors = 0;
   /// Whether System.gc() collects.
@@ -23,7 +23,7 @@ struct VmFlags {
   std::function<void(std::string_view)> onHeapExhausted{};
   std::function<void(std::string_view)> onVerifyError{};
 
-  unsigned processorCount() const { return processors != 0 ? processors : usableProcessors(cgroups); }
+  unsigned processorCount() const { return processors != 0 ? processors : os::usableProcessors(cgroups); }
 };
 
 }  // namespace classload::vm

@@ -1,11 +1,10 @@
 #include "runtime/threads.hpp"
 
-#include <boost/thread/thread_only.hpp>
-
-#include <csignal>
 #include <list>
+#include <system_error>
 
 #include "base/errors.hpp"
+#include "os/system_thread.hpp"
 #include "runtime/thread_registry.hpp"
 
 namespace classload::vm {
@@ -13,14 +12,6 @@ namespace {
 
 /// Deeper recursion goes on in segments; see NativeStack.
 constexpr std::size_t kNativeStackBytes = std::size_t{1} << 20;
-
-/// The host's signals are for the host's threads. Faults cannot be put off, and stay as they are.
-void blockSignals() {
-  sigset_t signals;
-  sigfillset(&signals);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigdelset(&signals, fault);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-}
 
 }  // namespace
 
@@ -31,16 +22,16 @@ class Threads::Started {
 
   /// Takes `attachment` unless it throws.
   void spawn(std::unique_ptr<AttachedThread>& attachment, Launch launch) {
-    boost::thread::attributes attributes;
-    attributes.set_stack_size(kNativeStackBytes);
     const std::lock_guard guard(mutex_);
     const auto entry = running_.emplace(running_.end());
     try {
-      *entry = boost::thread(attributes, [this, entry, taken = attachment.get(), launch = std::move(launch)]() mutable {
-        main(std::unique_ptr<AttachedThread>(taken), std::move(launch), entry);
-      });
+      *entry = os::SystemThread(
+          [this, entry, taken = attachment.get(), launch = std::move(launch)]() mutable {
+            main(std::unique_ptr<AttachedThread>(taken), std::move(launch), entry);
+          },
+          kNativeStackBytes);
       static_cast<void>(attachment.release());
-    } catch (const boost::thread_resource_error& error) {
+    } catch (const std::system_error& error) {
       running_.erase(entry);
       throwJava("java.lang.OutOfMemoryError", concat("unable to create native thread: ", error.what()));
     }
@@ -52,21 +43,14 @@ class Threads::Started {
       const std::lock_guard guard(mutex_);
       finished.swap(finished_);
     }
-    const boost::this_thread::disable_interruption uninterrupted;
-    for (boost::thread& each : finished) {
-      if (each.get_id() == boost::this_thread::get_id()) {
-        each.detach();
-      } else {
-        each.join();
-      }
-    }
+    for (os::SystemThread& each : finished) each.join();
   }
 
  private:
-  using List = std::list<boost::thread>;
+  using List = std::list<os::SystemThread>;
 
   void main(std::unique_ptr<AttachedThread> owned, Launch launch, List::iterator entry) {
-    blockSignals();
+    os::blockAsynchronousSignals();
     AttachedThread& attachment = *owned;
     ThreadRegistry::adopt(std::move(owned));
     runStep(*attachment.thread, [&](Thread& thread) { launch.body(thread); });

@@ -1,13 +1,8 @@
 #include "source/file.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <classload/sources.hpp>
 
 #include <boost/filesystem/operations.hpp>
-#include <cerrno>
 #include <system_error>
 #include <utility>
 
@@ -21,71 +16,27 @@ namespace fs = boost::filesystem;
 
 constexpr int kMebibyteShift = 20;
 
-FileStamp stampFrom(const struct stat& status) {
-  constexpr std::int64_t kNanosPerSecond = 1'000'000'000;
-  return {status.st_dev, status.st_ino, static_cast<std::uint64_t>(status.st_size),
-          status.st_mtim.tv_sec * kNanosPerSecond + status.st_mtim.tv_nsec};
-}
-
 // The system would cut such a path short, and open another file.
 bool hasNul(const std::string& path) { return path.find('\0') != std::string::npos; }
 
 }  // namespace
 
-std::optional<FileStamp> stampOf(int descriptor) {
-  struct stat status {};
-  return fstat(descriptor, &status) == 0 ? std::optional(stampFrom(status)) : std::nullopt;
-}
-
 std::optional<File> File::open(const std::string& path) {
-  if (hasNul(path)) return std::nullopt;
-  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-  File file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
-  struct stat status {};
-  if (file.descriptor_ < 0 || fstat(file.descriptor_, &status) != 0) {
-    const int error = errno;
-    if (error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG || error == ELOOP) return std::nullopt;
-    const std::string reason = std::generic_category().message(error);
-    if (error == EACCES || error == EPERM) throw UnusableLocation(path, reason);
-    throw SourceError(concat("cannot open ", path, ": ", reason));
+  std::error_code error;
+  if (std::optional<ReadOnlyFile> opened = ReadOnlyFile::open(path, error)) return File(std::move(*opened));
+  if (!error) return std::nullopt;
+  if (error == std::errc::permission_denied || error == std::errc::operation_not_permitted) {
+    throw UnusableLocation(path, error.message());
   }
-  if (!S_ISREG(status.st_mode)) return std::nullopt;
-  file.stamp_ = stampFrom(status);
-  return file;
-}
-
-File::File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)), stamp_(other.stamp_) {}
-
-File& File::operator=(File&& other) noexcept {
-  std::swap(descriptor_, other.descriptor_);
-  stamp_ = other.stamp_;
-  return *this;
-}
-
-File::~File() {
-  if (descriptor_ >= 0) close(descriptor_);
-}
-
-std::int64_t File::readAt(std::uint64_t offset, std::span<std::uint8_t> buffer) const noexcept {
-  std::size_t done = 0;
-  while (done < buffer.size()) {
-    const ssize_t count =
-        pread(descriptor_, buffer.data() + done, buffer.size() - done, static_cast<off_t>(offset + done));
-    if (count == 0) break;
-    if (count > 0) {
-      done += static_cast<std::size_t>(count);
-    } else if (errno != EINTR) {
-      return -1;
-    }
-  }
-  return static_cast<std::int64_t>(done);
+  throw SourceError(concat("cannot open ", path, ": ", error.message()));
 }
 
 Bytes File::readAll(std::string_view location) const {
   Buffer content(size());
   const std::int64_t count = readAt(0, content.span());
   if (count == static_cast<std::int64_t>(size())) return std::move(content).finish();
-  const std::string reason = count < 0 ? std::generic_category().message(errno) : "it was cut short while being read";
+  const std::string reason =
+      count < 0 ? std::generic_category().message(static_cast<int>(-count)) : "it was cut short while being read";
   throw SourceError(concat("cannot read ", location, ": ", reason));
 }
 

@@ -9,52 +9,25 @@
 #include <string>
 #include <string_view>
 
+#include "os/read_only_file.hpp"
+
 namespace classload::vm {
 
 /// RFC 1951 can spend no fewer than two bits on 258 bytes.
 inline constexpr std::uint64_t kBestDeflateRatio = 1032;
 
-/// Which file a descriptor stands for, and in which state.
-struct FileStamp {
-  std::uint64_t device = 0;
-  std::uint64_t inode = 0;
-  std::uint64_t size = 0;
-  std::int64_t modified = 0;
-
-  bool isSameFileAs(const FileStamp& other) const { return device == other.device && inode == other.inode; }
-  bool operator==(const FileStamp& other) const = default;
-};
-
-/// Nullopt if the system cannot tell.
-std::optional<FileStamp> stampOf(int descriptor);
-
-/// A regular file, open for reading. Any thread may read it.
-class File {
+/// A regular file whose failures are reported as a byte source's. Any thread may read it.
+class File : public os::ReadOnlyFile {
  public:
   /// Nullopt if there is no regular file at `path`. Throws UnusableLocation if there is one that we may not read, and
   /// SourceError for a failure that may pass, such as too many open files.
   static std::optional<File> open(const std::string& path);
 
-  File(File&& other) noexcept;
-  File& operator=(File&& other) noexcept;
-  ~File();
-
-  int descriptor() const { return descriptor_; }
-  /// The size that it had when it was opened.
-  std::uint64_t size() const { return stamp_.size; }
-  /// As it was when it was opened.
-  const FileStamp& stamp() const { return stamp_; }
-
-  /// Fills `buffer` as far as the file goes, and gives the count; -1 with errno set on failure.
-  std::int64_t readAt(std::uint64_t offset, std::span<std::uint8_t> buffer) const noexcept;
   /// Throws SourceError, which names `location`.
   Bytes readAll(std::string_view location) const;
 
  private:
-  explicit File(int descriptor) : descriptor_(descriptor) {}
-
-  int descriptor_;
-  FileStamp stamp_;
+  explicit File(ReadOnlyFile opened) : ReadOnlyFile(std::move(opened)) {}
 };
 
 /// Memory that is filled once and then becomes Bytes. It is not cleared first.

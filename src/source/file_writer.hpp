@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "os/output_file.hpp"
+
 namespace classload::vm {
 
 /// What a FileWriter writes, and so what it may replace.
@@ -31,8 +33,7 @@ class FileWriter {
   void write(std::string_view content) const;
 
  private:
-  struct Target;
-  Target checkedTarget() const;
+  os::OutputFile checkedTarget() const;
   bool isOfOwnKind() const;
 
   std::string path_;

@@ -1,14 +1,8 @@
 #include "source/pooled_file.hpp"
 
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/uio.h>
-#include <unistd.h>
-
 #include <classload/errors.hpp>
 
 #include <algorithm>
-#include <cerrno>
 #include <mutex>
 #include <system_error>
 
@@ -20,11 +14,10 @@ namespace {
 constexpr std::size_t kSmallestPool = 4;
 
 std::size_t poolCapacity(int newestDescriptor) {
-  rlimit limit{};
-  ::getrlimit(RLIMIT_NOFILE, &limit);
+  const std::uint64_t limit = os::openFileLimit();
   // The system gives out the lowest free number, so a high one means that the process is running short.
-  const bool isShort = static_cast<rlim_t>(newestDescriptor) >= limit.rlim_cur / 4 * 3;
-  return isShort ? kSmallestPool : std::max<std::size_t>(kSmallestPool, limit.rlim_cur / 8);
+  const bool isShort = static_cast<std::uint64_t>(newestDescriptor) >= limit / 4 * 3;
+  return isShort ? kSmallestPool : std::max<std::size_t>(kSmallestPool, limit / 8);
 }
 
 }  // namespace
@@ -46,15 +39,15 @@ PooledFile::PooledFile(File file, std::string path) : path_(std::move(path)), st
 
 PooledFile::~PooledFile() {
   if (const std::lock_guard lock(pool().mutex); file_) pool().files.erase(placeInPool_);
-  if (mapping_ != nullptr) ::munmap(mapping_, size());
 }
 
 PooledFile::ReadResult PooledFile::readAt(std::uint64_t offset, std::span<std::uint8_t> buffer) const {
   const SharedFile file = borrow();
   if (!file) return {readMapping(offset, buffer), false};
   const std::int64_t count = file->readAt(offset, buffer);
-  if (count < 0) throw SourceError(concat("cannot read ", path_, ": ", std::generic_category().message(errno)));
-  return {static_cast<std::size_t>(count), stampOf(file->descriptor()) == stamp_};
+  if (count < 0)
+    throw SourceError(concat("cannot read ", path_, ": ", std::generic_category().message(static_cast<int>(-count))));
+  return {static_cast<std::size_t>(count), file->stillHas(stamp_)};
 }
 
 PooledFile::SharedFile PooledFile::borrow() const {
@@ -63,7 +56,7 @@ PooledFile::SharedFile PooledFile::borrow() const {
     pool().files.splice(pool().files.begin(), pool().files, placeInPool_);
     return file_;
   }
-  const bool isMapped = mapping_ != nullptr;
+  const bool isMapped = mapping_.has_value();
   lock.unlock();
 
   try {
@@ -90,9 +83,9 @@ PooledFile::SharedFile PooledFile::enterPool(File file) const {
 }
 
 void PooledFile::leavePool() const {
-  if (mapping_ == nullptr) {
-    void* mapping = ::mmap(nullptr, size(), PROT_READ, MAP_SHARED, file_->descriptor(), 0);
-    if (mapping != MAP_FAILED) mapping_ = mapping;
+  try {
+    if (!mapping_) mapping_.emplace(file_->descriptor(), size());
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): it stays readable while its path leads to it
   }
   pool().files.erase(placeInPool_);
   file_.reset();
@@ -100,17 +93,12 @@ void PooledFile::leavePool() const {
 
 std::size_t PooledFile::readMapping(std::uint64_t offset, std::span<std::uint8_t> buffer) const {
   if (offset >= size()) return 0;
-  auto* const mapping = [&] {
+  const os::MappedFile* mapping = [&] {
     const std::lock_guard lock(pool().mutex);
-    return static_cast<std::uint8_t*>(mapping_);
+    return mapping_ ? &*mapping_ : nullptr;
   }();
-  if (mapping != nullptr) {
-    // The kernel makes the copy: our own would raise SIGBUS if the file has been cut short.
-    const iovec from{mapping + offset, std::min<std::uint64_t>(buffer.size(), size() - offset)};
-    const iovec to{buffer.data(), from.iov_len};
-    const ssize_t count = ::process_vm_readv(::getpid(), &to, 1, &from, 1, 0);
-    if (count >= 0) return static_cast<std::size_t>(count);
-  }
+  const std::int64_t count = mapping != nullptr ? mapping->copy(offset, buffer) : -1;
+  if (count >= 0) return static_cast<std::size_t>(count);
   throw SourceError(concat("cannot read ", path_, ": the file has changed since it was opened"));
 }
 

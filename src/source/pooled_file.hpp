@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
+#include "os/mapped_file.hpp"
 #include "source/file.hpp"
 
 namespace classload::vm {
@@ -46,13 +48,13 @@ class PooledFile {
   std::size_t readMapping(std::uint64_t offset, std::span<std::uint8_t> buffer) const;
 
   std::string path_;
-  FileStamp stamp_;
+  os::FileStamp stamp_;
 
   // The pool's mutex guards these.
   mutable SharedFile file_;  ///< null while it has no descriptor; a read under way keeps the last one open
   mutable std::list<const PooledFile*>::iterator placeInPool_;
   /// Keeps the file in existence once it has given up a descriptor, as a mapping needs none.
-  mutable void* mapping_ = nullptr;
+  mutable std::optional<os::MappedFile> mapping_;
 };
 
 }  // namespace classload::vm

@@ -3,11 +3,11 @@
 #include <classload/errors.hpp>
 
 #include <array>
-#include <boost/thread/thread_only.hpp>
 #include <latch>
 
 #include "base/text.hpp"
 #include "classfile/modified_utf8.hpp"
+#include "os/system_thread.hpp"
 
 namespace classload::vm {
 
@@ -37,9 +37,9 @@ std::string quoted(std::string_view name) {
 void onManyThreads(FunctionRef<void(std::size_t thread)> work) {
   std::latch start(kContractThreads);
   std::array<std::exception_ptr, kContractThreads> errors;
-  std::array<boost::thread, kContractThreads> threads;
+  std::array<os::SystemThread, kContractThreads> threads;
   for (std::size_t index = 0; index < kContractThreads; ++index) {
-    threads[index] = boost::thread([&, index] {
+    threads[index] = os::SystemThread([&, index] {
       start.arrive_and_wait();
       try {
         work(index);
@@ -48,7 +48,7 @@ void onManyThreads(FunctionRef<void(std::size_t thread)> work) {
       }
     });
   }
-  for (boost::thread& thread : threads) thread.join();
+  for (os::SystemThread& thread : threads) thread.join();
   for (const std::exception_ptr& error : errors) {
     if (error) std::rethrow_exception(error);
   }

@@ -19,7 +19,9 @@ constexpr std::size_t kMostPooledFiles = 8192;
 std::optional<File> openAgain(const OpenFile& file, const std::string& path) {
   try {
     std::optional<File> again = File::open(path);
-    if (again && again->stamp() == stampOf(file.descriptor())) return again;
+    struct stat opened {};
+    if (!again || ::fstat(file.descriptor(), &opened) != 0) return std::nullopt;
+    if (again->stamp().isSameFileAs({opened.st_dev, opened.st_ino})) return again;
     return std::nullopt;
   } catch (const SourceError&) {
     return std::nullopt;

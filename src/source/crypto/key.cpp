@@ -3,9 +3,10 @@
 #include <classload/crypto.hpp>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
 #include <system_error>
+
+#include "base/scope_exit.hpp"
+#include "os/read_only_file.hpp"
 
 namespace classload::crypto {
 
@@ -15,18 +16,15 @@ Key::Key(std::span<const std::uint8_t> bytes) {
 }
 
 Key Key::fromFile(const std::string& path) {
-  const auto unreadable = [&] {
-    return Error("cannot read the key file " + path + ": " + std::generic_category().message(errno));
-  };
-  const auto close = [](std::FILE* opened) { std::fclose(opened); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"), close);
-  if (!file) throw unreadable();
-  std::setvbuf(file.get(), nullptr, _IONBF, 0);  // no copy of the key stays behind in a buffer
-
-  Key key(std::array<std::uint8_t, kSize>{});
-  const std::size_t count = std::fread(key.bytes_.data(), 1, kSize, file.get());
-  if (std::ferror(file.get()) != 0) throw unreadable();
-  if (count == kSize && std::fgetc(file.get()) == EOF) return key;
+  std::array<std::uint8_t, kSize + 1> content{};  // one more shows a file that is too long
+  const vm::ScopeExit wiping([&] { OPENSSL_cleanse(content.data(), content.size()); });
+  std::size_t count = 0;
+  try {
+    count = os::readStartOf(path, content);
+  } catch (const std::system_error& error) {
+    throw Error("cannot read the key file " + path + ": " + error.code().message());
+  }
+  if (count == kSize) return Key(std::span(content).first(kSize));
   throw Error("the key file " + path + " must hold exactly 32 raw bytes, but has " +
               (count < kSize ? std::to_string(count) : "more") + "; make one with `openssl rand -out FILE 32`");
 }

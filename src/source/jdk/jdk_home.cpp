@@ -1,7 +1,5 @@
 #include "source/jdk/jdk_home.hpp"
 
-#include <unistd.h>
-
 #include <classload/sources.hpp>
 
 #include <array>
@@ -118,7 +116,7 @@ JdkHome JdkHome::find(std::string_view javaHome) {
   const std::string searched = environmentValue("PATH");
   for (const std::string_view folder : splitAtAny(searched, ":")) {
     const std::string java = concat(folder, "/java");
-    if (folder.empty() || access(java.c_str(), X_OK) != 0 || isFolder(java)) continue;
+    if (folder.empty() || !os::mayExecute(java) || isFolder(java)) continue;
     return homeAt(parentOf(parentOf(canonicalPath(java).value_or(java))), concat("the home of ", java, " on PATH"));
   }
   throw Error(concat("no JDK found: JAVA_HOME is not set, and there is no java on PATH (", searched, "). ", kAdvice));

@@ -1,17 +1,16 @@
 #include "source/jdk/jimage.hpp"
 
 #include <libdeflate.h>
-#include <sys/mman.h>
 
 #include <classload/sources.hpp>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstring>
 #include <system_error>
 
 #include "base/text.hpp"
+#include "os/mapped_file.hpp"
 #include "source/file.hpp"
 
 namespace classload::vm {
@@ -75,12 +74,12 @@ File openImage(const std::string& path) {
 Bytes mapFile(const File& file, const std::string& path) {
   const std::size_t size = file.size();
   if (size < sizeof(Header)) throw UnusableLocation(path, "too short for a JDK image");
-  void* address = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
-  if (address == MAP_FAILED) {
-    throw SourceError(concat("cannot map ", path, ": ", std::generic_category().message(errno)));
+  try {
+    const auto mapping = std::make_shared<os::MappedFile>(file.descriptor(), size);
+    return {mapping, mapping->bytes()};
+  } catch (const std::system_error& error) {
+    throw SourceError(concat("cannot map ", path, ": ", error.code().message()));
   }
-  return {std::shared_ptr<void>(address, [size](void* mapping) { munmap(mapping, size); }),
-          {static_cast<const std::uint8_t*>(address), size}};
 }
 
 bool consume(std::string_view& text, std::string_view prefix) {

@@ -1,8 +1,3 @@
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <classload/errors.hpp>
 #include <classload/testing/sources.hpp>
 
@@ -11,11 +6,12 @@
 #include <boost/filesystem/operations.hpp>
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/uuid_io.hpp>
-#include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <system_error>
 
 #include "base/text.hpp"
+#include "os/child_process.hpp"
 #include "source/jdk/jdk_home.hpp"
 
 namespace classload::testing {
@@ -109,22 +105,12 @@ void writeFile(const fs::path& path, const Bytes& content) {
 }
 
 /// Runs `command` in `folder`, with all that it prints going to the file "log" there. Tells whether it succeeded.
-bool run(std::vector<std::string> command, const fs::path& folder) {
-  std::vector<char*> arguments(command.size() + 1);
-  for (std::size_t index = 0; index < command.size(); ++index) arguments[index] = command[index].data();
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "log", O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw Error(concat("cannot start ", command[0], ": ", std::generic_category().message(error)));
-  int status = -1;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+bool run(const std::vector<std::string>& command, const fs::path& folder) {
+  try {
+    return os::runProgram(command, folder.string(), "log");
+  } catch (const std::system_error& error) {
+    throw Error(concat("cannot start ", command[0], ": ", error.code().message()));
   }
-  return status == 0;
 }
 
 void compile(const Job& job, const fs::path& result) {

@@ -1,4 +1,4 @@
-#include "source/machine_share.hpp"
+#include "os/resources.hpp"
 
 #include <sched.h>
 #include <unistd.h>
@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <array>
 
-#include "source/cgroups.hpp"
+#include "os/cgroups.hpp"
+#include "os/pages.hpp"
 
-namespace classload::vm {
+namespace classload::os {
 namespace {
 
 CgroupLimits limitsOfProcess(Cgroups cgroups) {
@@ -29,19 +30,8 @@ unsigned usableProcessors(Cgroups cgroups) {
 }
 
 std::uint64_t usableMemory(Cgroups cgroups) {
-  const auto installed =
-      static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+  const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * pageSize();
   return std::min(installed, limitsOfProcess(cgroups).memoryBytes.value_or(installed));
 }
 
-std::uint64_t HeapShare::of(std::uint64_t memoryBytes) const {
-  // HotSpot's default for MaxHeapSize: 96 MiB, and 30% more for 64 bits.
-  constexpr std::uint64_t kSmallHeap = (std::uint64_t{96} << 20) * 13 / 10;
-  const auto share = [memory = static_cast<double>(std::min<std::uint64_t>(memoryBytes, INT64_MAX))](double part) {
-    return static_cast<std::uint64_t>(memory * part / 100);
-  };
-  const std::uint64_t small = share(percentOfSmallMemory);
-  return small < kSmallHeap ? small : std::max(share(percent), kSmallHeap);
-}
-
-}  // namespace classload::vm
+}  // namespace classload::os

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-namespace classload::vm {
+namespace classload::os {
 
 /// What Linux's control groups, version 1 or 2, allow a process. Each is the lowest limit of its group and of the
 /// groups above it, or nullopt if none sets one.
@@ -17,4 +17,4 @@ struct CgroupLimits {
   static CgroupLimits read(const std::string& root = "");
 };
 
-}  // namespace classload::vm
+}  // namespace classload::os

@@ -1,4 +1,4 @@
-#include "source/quiet_write.hpp"
+#include "os/write_signals.hpp"
 
 #include <poll.h>
 #include <unistd.h>
@@ -6,9 +6,9 @@
 #include <cerrno>
 #include <csignal>
 
-namespace classload::vm {
+namespace classload::os {
 
-std::int64_t withoutWriteSignals(FunctionRef<std::int64_t()> call) {
+std::int64_t withoutWriteSignals(const std::function<std::int64_t()>& call) {
   constexpr int kWriteSignals[] = {SIGPIPE, SIGXFSZ};
   sigset_t ours;
   sigset_t hostsMask;
@@ -53,4 +53,4 @@ std::error_code writeQuietly(int descriptor, std::string_view bytes) {
   return {static_cast<int>(error), std::generic_category()};
 }
 
-}  // namespace classload::vm
+}  // namespace classload::os

@@ -1,6 +1,5 @@
-#include "source/cgroups.hpp"
+#include "os/cgroups.hpp"
 
-#include "source/machine_share.hpp"
 #include "support/catch.hpp"
 #include "support/temp_folder.hpp"
 
@@ -14,8 +13,8 @@ struct KernelFiles : TempFolder {
     write("proc/self/mountinfo", "21 1 8:1 / / rw,relatime shared:1 - ext4 /dev/sda1 rw\n" + mounts);
   }
   void set(const std::string& file, const std::string& text) const { write("sys/fs/cgroup/" + file, text + '\n'); }
-  std::uint64_t memory() const { return vm::CgroupLimits::read(path()).memoryBytes.value_or(0); }
-  std::uint64_t processors() const { return vm::CgroupLimits::read(path()).processors.value_or(0); }
+  std::uint64_t memory() const { return os::CgroupLimits::read(path()).memoryBytes.value_or(0); }
+  std::uint64_t processors() const { return os::CgroupLimits::read(path()).processors.value_or(0); }
 };
 
 const std::string kUnifiedMount = "30 21 0:26 / /sys/fs/cgroup rw,nosuid shared:4 - cgroup2 cgroup2 rw,nsdelegate\n";
@@ -65,15 +64,8 @@ TEST_CASE("cgroups of version 1 are found by controller, below the group that is
 }
 
 TEST_CASE("cgroups that are absent or not mounted set no limit") {
-  CHECK_FALSE(vm::CgroupLimits::read(TempFolder().path()).memoryBytes);
+  CHECK_FALSE(os::CgroupLimits::read(TempFolder().path()).memoryBytes);
   CHECK(KernelFiles("4:memory:/a\n0::/a\n", "").memory() == 0);
-}
-
-TEST_CASE("the default heap is HotSpot's share of the memory") {
-  const auto mebibytesOf = [](std::uint64_t memory) { return vm::HeapShare().of(memory << 20) >> 20; };
-  CHECK(mebibytesOf(200) == 100);
-  CHECK(mebibytesOf(300) == 124);
-  CHECK(mebibytesOf(4096) == 1024);
 }
 
 }  // namespace

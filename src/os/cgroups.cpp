@@ -1,17 +1,18 @@
-#include "source/cgroups.hpp"
+#include "os/cgroups.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <string_view>
+#include <vector>
 
-#include "base/ascii.hpp"
-#include "base/scope_exit.hpp"
-#include "base/text.hpp"
+#include "os/descriptor.hpp"
 
 // The files are described in cgroups(7), proc(5) and the kernel's admin guide.
-namespace classload::vm {
+namespace classload::os {
 namespace {
 
 using GroupLimit = std::optional<std::uint64_t>;
@@ -19,14 +20,22 @@ using GroupLimit = std::optional<std::uint64_t>;
 /// Empty if it cannot be read. The kernel's files do not tell their size.
 std::string kernelFile(const std::string& path) {
   std::string text;
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return text;
-  const ScopeExit closing([&] { ::close(descriptor); });
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) return text;
   std::array<char, 4096> block{};
-  for (ssize_t count = 0; (count = ::read(descriptor, block.data(), block.size())) > 0;) {
+  for (ssize_t count = 0; (count = ::read(file.get(), block.data(), block.size())) > 0;) {
     text.append(block.data(), static_cast<std::size_t>(count));
   }
   return text;
+}
+
+/// Empty fields count too.
+std::vector<std::string_view> fieldsOf(std::string_view text, char separator) {
+  std::vector<std::string_view> fields;
+  for (std::size_t start = 0; start <= text.size(); start += fields.back().size() + 1) {
+    fields.push_back(text.substr(start, text.find(separator, start) - start));
+  }
+  return fields;
 }
 
 /// The number at the start of `text`. "No limit" is spelt "max", "-1", or as a number close to 2^63.
@@ -42,7 +51,8 @@ void lowerTo(GroupLimit& limit, GroupLimit other) {
 }
 
 bool listsController(std::string_view list, std::string_view controller) {
-  return concat(',', list, ',').find(concat(',', controller, ',')) != std::string::npos;
+  const std::vector<std::string_view> names = fieldsOf(list, ',');
+  return std::find(names.begin(), names.end(), controller) != names.end();
 }
 
 /// mountinfo spells a blank or a backslash in octal, as "\040".
@@ -83,8 +93,8 @@ class GroupFinder {
  private:
   /// A line is "ID:CONTROLLERS:PATH". Version 2 has no controllers there.
   std::optional<std::string_view> pathIn(std::string_view controller) const {
-    for (const std::string_view line : splitAtAny(memberships_, "\n")) {
-      const std::vector<std::string_view> fields = splitAtAny(line, ":");
+    for (const std::string_view line : fieldsOf(memberships_, '\n')) {
+      const std::vector<std::string_view> fields = fieldsOf(line, ':');
       if (fields.size() >= 3 && listsController(fields[1], controller)) {
         return line.substr(fields[0].size() + fields[1].size() + 2);
       }
@@ -96,18 +106,18 @@ class GroupFinder {
   std::vector<std::string> foldersOf(std::string_view path, std::string_view controller) const {
     std::vector<std::string> folders;
     bool isPlaced = false;
-    for (const std::string_view line : splitAtAny(mounts_, "\n")) {
+    for (const std::string_view line : fieldsOf(mounts_, '\n')) {
       if (line.find(controller.empty() ? " - cgroup2 " : " - cgroup ") == std::string_view::npos) continue;
-      const std::vector<std::string_view> fields = splitAtAny(line, " ");
+      const std::vector<std::string_view> fields = fieldsOf(line, ' ');
       if (fields.size() < 5 || (!controller.empty() && !listsController(fields.back(), controller))) continue;
       const std::string top = fields[3] == "/" ? "" : withoutOctalEscapes(fields[3]);
-      const bool isBelowTop = concat(path, '/').starts_with(top + '/') && !path.starts_with("/..");
+      const bool isBelowTop = (std::string(path) + '/').starts_with(top + '/') && !path.starts_with("/..");
       if (isPlaced && !isBelowTop) continue;
       isPlaced = isBelowTop;
       // A container may see its own group under a name from outside. The mount point is then that group.
       folders = {root_ + withoutOctalEscapes(fields[4])};
-      for (const std::string_view name : splitAtAny(isBelowTop ? path.substr(top.size()) : "", "/")) {
-        if (!name.empty()) folders.insert(folders.begin(), concat(folders.front(), '/', name));
+      for (const std::string_view name : fieldsOf(isBelowTop ? path.substr(top.size()) : "", '/')) {
+        if (!name.empty()) folders.insert(folders.begin(), folders.front() + '/' + std::string(name));
       }
     }
     return folders;
@@ -156,4 +166,4 @@ CgroupLimits CgroupLimits::read(const std::string& root) {
   return {memoryLimitOf(finder.groupFor("memory")), processorLimitOf(finder.groupFor("cpu"))};
 }
 
-}  // namespace classload::vm
+}  // namespace classload::os
