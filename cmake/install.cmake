@@ -17,7 +17,8 @@ foreach(component core ${classload_source_components} testing)
 endforeach()
 configure_file(cmake/classloadConfig.cmake.in ${generated}/classloadConfig.cmake @ONLY)
 write_basic_package_version_file(${generated}/classloadConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES ${generated}/classloadConfig.cmake ${generated}/classloadConfigVersion.cmake DESTINATION ${config_folder})
+install(FILES ${generated}/classloadConfig.cmake ${generated}/classloadConfigVersion.cmake cmake/boost_context.cmake
+  DESTINATION ${config_folder})
 
 # The paths in a pkg-config file are relative to it, so the install can be moved.
 foreach(kind LIBDIR INCLUDEDIR)
@@ -32,7 +33,9 @@ function(classload_install_pc name requires needed_modules needed_libraries)
   configure_file(cmake/classload.pc.in ${generated}/${name}.pc @ONLY)
   install(FILES ${generated}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
-classload_install_pc(classload "" "${classload_core_modules}" "-lboost_filesystem -lboost_thread -pthread")
+cmake_path(GET CLASSLOAD_BOOST_CONTEXT FILENAME context_file)
+classload_install_pc(classload "" "${classload_core_modules}"
+  "-lboost_filesystem -lboost_thread -l:${context_file} -pthread")
 foreach(component ${classload_source_components} testing)
   classload_install_pc(classload-${component} classload "${classload_${component}_modules}" "")
 endforeach()
@@ -48,7 +51,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "default-jre-headless | java8-runtime-headless")
   if(library_type STREQUAL "STATIC_LIBRARY")
     string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
-      pkg-config libboost-filesystem-dev libboost-thread-dev libzip-dev libdeflate-dev zlib1g-dev
+      pkg-config libboost-context-dev libboost-filesystem-dev libboost-thread-dev libzip-dev libdeflate-dev zlib1g-dev
       "libcurl4-openssl-dev | libcurl-dev" libsqlite3-dev libssl-dev libexpat1-dev)
   endif()
   include(CPack)

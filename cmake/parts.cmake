@@ -44,3 +44,8 @@ endforeach()
 
 # StrictMath's results are fixed to the bit, so no multiplication and addition may be fused.
 target_compile_options(classload_jdk PRIVATE -ffp-contract=off)
+
+# A fiber's first functions never return. Compiled with a sanitizer, they would leave ASan's red zones on a stack that is
+# used again, and entries on TSan's record of calls until that overflows.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/os/stack/stack.cpp ${CMAKE_CURRENT_BINARY_DIR}/units/os_stack.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
