@@ -6,7 +6,7 @@
 
 #include "api/access.hpp"
 #include "api/loader_state.hpp"
-#include "api/parallel.hpp"
+#include "base/parallel.hpp"
 #include "source/path/search_path.hpp"
 
 namespace classload {

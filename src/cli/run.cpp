@@ -10,11 +10,11 @@
 
 #include "api/runtime_with_flags.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/launch.hpp"
 #include "source/jar/manifest.hpp"
-#include "source/url.hpp"
 
 namespace classload::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/ascii.hpp"
 #include "base/text.hpp"
-#include "source/url.hpp"
+#include "base/url.hpp"
 
 namespace classload::vm {
 namespace {

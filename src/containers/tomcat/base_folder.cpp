@@ -8,10 +8,10 @@
 #include "base/ascii.hpp"
 #include "base/function_ref.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "containers/tomcat/properties.hpp"
 #include "source/file.hpp"
 #include "source/path/location_rules.hpp"
-#include "source/url.hpp"
 
 namespace classload::vm {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "base/scope_exit.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "source/file.hpp"
-#include "source/url.hpp"
 
 namespace classload::vm {
 namespace {

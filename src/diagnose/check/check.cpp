@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "api/access.hpp"
-#include "api/parallel.hpp"
+#include "base/parallel.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/check/class_scan.hpp"
 #include "diagnose/explain/copies.hpp"

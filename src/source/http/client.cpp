@@ -9,8 +9,8 @@
 #include "base/ascii.hpp"
 #include "base/input_limits.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "source/file.hpp"
-#include "source/url.hpp"
 
 namespace classload::http {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "base/ascii.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "source/http/client.hpp"
 #include "source/http/content_checks.hpp"
-#include "source/url.hpp"
 
 namespace classload::http {
 namespace {

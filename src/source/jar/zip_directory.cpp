@@ -9,7 +9,7 @@
 
 #include "base/input_limits.hpp"
 #include "base/text.hpp"
-#include "source/url.hpp"
+#include "base/url.hpp"
 
 namespace classload::vm {
 namespace {

@@ -1,8 +1,8 @@
 #include "source/path/address.hpp"
 
 #include "base/ascii.hpp"
+#include "base/url.hpp"
 #include "source/file.hpp"
-#include "source/url.hpp"
 
 namespace classload::vm {
 

@@ -2,11 +2,11 @@
 #include <classload/errors.hpp>
 
 #include "base/ascii.hpp"
+#include "base/url.hpp"
 #include "source/credentials.hpp"
 #include "source/file.hpp"
 #include "source/path/location_rules.hpp"
 #include "source/path/wildcard.hpp"
-#include "source/url.hpp"
 
 namespace classload {
 

@@ -7,12 +7,12 @@
 #include "base/ascii.hpp"
 #include "base/input_limits.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "source/file.hpp"
 #include "source/jar/encrypted_jar.hpp"
 #include "source/jar/zip_file.hpp"
 #include "source/signing/signed_jar.hpp"
 #include "source/signing/signed_source.hpp"
-#include "source/url.hpp"
 
 namespace classload::vm {
 namespace {

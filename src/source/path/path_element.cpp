@@ -1,7 +1,7 @@
 #include "source/path/path_element.hpp"
 
 #include "base/text.hpp"
-#include "source/url.hpp"
+#include "base/url.hpp"
 
 namespace classload::vm {
 

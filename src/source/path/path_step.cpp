@@ -6,10 +6,10 @@
 
 #include "base/ascii.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "source/jar/encrypted_jar.hpp"
 #include "source/path/app_layout.hpp"
 #include "source/path/wildcard.hpp"
-#include "source/url.hpp"
 
 namespace classload::vm {
 namespace {

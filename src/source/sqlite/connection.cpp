@@ -1,7 +1,7 @@
 #include "source/sqlite/connection.hpp"
 
 #include "base/text.hpp"
-#include "source/url.hpp"
+#include "base/url.hpp"
 
 namespace classload::sqlite {
 

@@ -1,4 +1,4 @@
-#include "source/url.hpp"
+#include "base/url.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -1,4 +1,4 @@
-#include "api/parallel.hpp"
+#include "base/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>
