@@ -53,22 +53,32 @@ void ReferenceHandler::startDaemon(Thread& starter) {
     starter.world().get<Threads>().start(
         starter,
         {.isDaemon = true, .role = Thread::Role::JdkService, .body = [this](Thread& thread) { serve(thread); }});
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     started_ = false;  // the next collection tries again
   }
 }
 
 void ReferenceHandler::serve(Thread& thread) {
-  while (thread.waitUntil(this, [&] { return !isIdle(); })) {
-    std::unique_lock lock(mutex_);
-    Ref reference = work_.front();
-    lock.unlock();
-    handle(thread, reference);
+  try {
+    while (thread.waitUntil(this, [&] { return !isIdle(); })) handleNext(thread);
+  } catch (...) {
+    // A limit or an exception of the host's ends this thread as it would any other, and the host hears of it.
+    if (!thread.world().get<Threads>().isClosing()) startDaemon(thread);
+    throw;
+  }
+}
+
+void ReferenceHandler::handleNext(Thread& thread) {
+  std::unique_lock lock(mutex_);
+  Ref reference = work_.front();
+  lock.unlock();
+  const ScopeExit finish([&] {
     lock.lock();
     work_.pop_front();
     lock.unlock();
     if (isIdle()) thread.wakeAll(this);
-  }
+  });
+  handle(thread, reference);
 }
 
 void ReferenceHandler::handle(Thread& thread, Ref reference) const {

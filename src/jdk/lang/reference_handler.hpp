@@ -9,7 +9,8 @@
 namespace classload::vm {
 
 /// Enqueues the References that the collector has cleared, and runs the JDK's own cleaning actions. It stands for
-/// HotSpot's Reference Handler and Common-Cleaner, on one daemon that starts when it first has work. Thread-safe.
+/// HotSpot's Reference Handler and Common-Cleaner, on one daemon that starts when it first has work. If an
+/// action ends the daemon, a new one goes on with the next reference. Thread-safe.
 class ReferenceHandler final : public CollectionParticipant {
  public:
   explicit ReferenceHandler(World& world) { world.get<Heap>().addParticipant(*this); }
@@ -26,6 +27,7 @@ class ReferenceHandler final : public CollectionParticipant {
   bool isIdle() const;
   void startDaemon(Thread& starter);
   void serve(Thread& thread);
+  void handleNext(Thread& thread);
   void handle(Thread& thread, Ref reference) const;
 
   std::atomic<Ref> commonCleanerQueue_{nullptr};
