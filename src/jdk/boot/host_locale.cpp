@@ -1,14 +1,11 @@
 #include "jdk/boot/host_locale.hpp"
 
-#include <langinfo.h>
-
-#include <clocale>
 #include <cstdlib>
 #include <span>
 #include <string_view>
 #include <utility>
 
-#include "base/scope_exit.hpp"
+#include "os/locale.hpp"
 
 namespace classload::vm {
 namespace {
@@ -56,11 +53,10 @@ std::string javaEncoding(std::string_view codeset) {
 }  // namespace
 
 HostLocale hostLocale() {
-  locale_t installed = newlocale(LC_ALL_MASK, "", nullptr);
-  if (installed == nullptr) return {parseLocaleName("C"), parseLocaleName("C"), "UTF-8"};
-  const ScopeExit release([&] { freelocale(installed); });
+  const std::optional<std::string> characterSet = os::localeCharacterSet();
+  if (!characterSet) return {parseLocaleName("C"), parseLocaleName("C"), "UTF-8"};
   return {parseLocaleName(localeNameFor("LC_MESSAGES")), parseLocaleName(localeNameFor("LC_CTYPE")),
-          javaEncoding(nl_langinfo_l(CODESET, installed))};
+          javaEncoding(*characterSet)};
 }
 
 std::string hostEncoding() {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-// The locale that the environment names, read without changing the process's own.
+// The locale that the environment names, read without changing the process's own. Both calls may block.
 namespace classload::vm {
 
 /// The parts of a java.util.Locale. Those that it lacks are empty.

@@ -1,17 +1,16 @@
 #include "jdk/boot/properties.hpp"
 
-#include <pwd.h>
-#include <sys/utsname.h>
-#include <unistd.h>
-
 #include <bit>
-#include <boost/filesystem/operations.hpp>
 #include <charconv>
 
+#include "jdk/blocking.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/early_classes.hpp"
 #include "jdk/boot/host_locale.hpp"
 #include "jdk/boot/start_up.hpp"
+#include "os/accounts.hpp"
+#include "os/identity.hpp"
+#include "os/paths.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/strings.hpp"
@@ -25,13 +24,11 @@ using Properties = std::map<std::string, std::string>;
 constexpr std::string_view kPut = "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;";
 
 void addMachine(Properties& properties) {
-  utsname system{};
-  uname(&system);
-  const std::string_view machine = system.machine;
+  const os::SystemName system = os::systemName();
   constexpr bool kIsBigEndian = std::endian::native == std::endian::big;
-  properties.insert({{"os.name", system.sysname},
+  properties.insert({{"os.name", system.kernel},
                      {"os.version", system.release},
-                     {"os.arch", std::string(machine == "x86_64" ? "amd64" : machine)},
+                     {"os.arch", system.processor == "x86_64" ? "amd64" : system.processor},
                      {"sun.arch.data.model", concat(sizeof(void*) * 8)},
                      {"sun.cpu.endian", kIsBigEndian ? "big" : "little"},
                      {"sun.io.unicode.encoding", kIsBigEndian ? "UnicodeBig" : "UnicodeLittle"},
@@ -49,18 +46,18 @@ void addVm(Properties& properties, const JdkSettings& settings) {
                      {"java.vm.name", "classload"},
                      {"java.vm.vendor", "classload"},
                      {"java.vm.info", "interpreted mode"},
-                     {"java.vm.specification.name", "Java Virtual RuntimeParts Specification"},
+                     {"java.vm.specification.name", "Java Virtual Machine Specification"},
                      {"java.vm.specification.vendor", "Oracle Corporation"},
                      {"java.vm.specification.version", concat(settings.version)},
                      {"jdk.debug", "release"}});
 }
 
 /// The names of files, the arguments and the environment are UTF-8, whatever the locale.
-void addEncodings(Properties& properties, const Thread& thread) {
+void addEncodings(Properties& properties, Thread& thread) {
   const int version = Jdk::of(thread).version();
   const std::string ofStreams = standardStreamEncoding(thread);
   properties["sun.jnu.encoding"] = "UTF-8";
-  properties["native.encoding"] = hostEncoding();
+  properties["native.encoding"] = systemCall(thread, hostEncoding);
   properties["file.encoding"] = defaultEncoding(thread);
   if (version >= 19) properties.insert({{"stdout.encoding", ofStreams}, {"stderr.encoding", ofStreams}});
   if (version >= 25) properties.emplace("stdin.encoding", ofStreams);
@@ -81,34 +78,35 @@ void addLocale(Properties& properties, const HostLocale& locale) {
 }
 
 void addUser(Properties& properties) {
-  passwd entry{};
-  passwd* found = nullptr;
-  std::vector<char> text(16384);
-  getpwuid_r(getuid(), &entry, text.data(), text.size(), &found);
-  boost::system::error_code unreadable;
-  const std::string folder = boost::filesystem::current_path(unreadable).string();
-  properties.insert({{"user.name", found != nullptr ? entry.pw_name : "?"},
-                     {"user.home", found != nullptr ? entry.pw_dir : "?"},
-                     {"user.dir", unreadable ? "/" : folder}});
+  const std::optional<os::Account> user = os::userWithId(os::realUserId());
+  const os::Answer<std::string> folder = os::workingFolder();
+  properties.insert({{"user.name", user ? user->name : "?"},
+                     {"user.home", user ? user->home : "?"},
+                     {"user.dir", folder.succeeded() ? folder.value : "/"}});
 }
 
-Properties gatherProperties(const Thread& thread) {
+Properties gatherProperties(Thread& thread) {
   const JdkSettings& settings = Jdk::of(thread).settings();
   Properties properties = settings.properties;
   addMachine(properties);
   addVm(properties, settings);
   addEncodings(properties, thread);
-  addLocale(properties, hostLocale());
-  addUser(properties);
+  addLocale(properties, systemCall(thread, hostLocale));
+  systemCall(thread, addUser, properties);
   if (const auto& program = StartUp::of(thread).program) {
     properties.insert({{"sun.java.command", commandLineOf(*program)}, {"sun.java.launcher", "SUN_STANDARD"}});
   }
   return properties;
 }
 
-const Properties& startUpProperties(const Thread& thread) {
+const Properties& startUpProperties(Thread& thread) {
   StartUp& startUp = StartUp::of(thread);
-  std::call_once(startUp.propertiesGathered, [&] { startUp.propertyValues = gatherProperties(thread); });
+  // Another thread may be gathering them, and be blocked in that.
+  const SafeRegion waiting(thread);
+  std::call_once(startUp.propertiesGathered, [&] {
+    const RunningRegion running(thread);
+    startUp.propertyValues = gatherProperties(thread);
+  });
   return startUp.propertyValues;
 }
 
@@ -176,14 +174,14 @@ std::optional<std::string> hostProperty(const Mutator& mutator, const std::strin
   return found == given.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::string defaultEncoding(const Mutator& mutator) {
+std::string defaultEncoding(Mutator& mutator) {
   const std::string given = hostProperty(mutator, "file.encoding").value_or("");
   if (given.empty() && Jdk::of(mutator).version() >= 18) return "UTF-8";
-  return given.empty() || given == "COMPAT" ? hostEncoding() : given;
+  return given.empty() || given == "COMPAT" ? systemCall(mutator, hostEncoding) : given;
 }
 
-std::string standardStreamEncoding(const Mutator& mutator) {
-  return StartUp::of(mutator).program ? hostEncoding() : "UTF-8";
+std::string standardStreamEncoding(Mutator& mutator) {
+  return StartUp::of(mutator).program ? systemCall(mutator, hostEncoding) : "UTF-8";
 }
 
 Ref newStartUpPropertyMap(Thread& thread) {

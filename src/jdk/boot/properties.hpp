@@ -11,9 +11,9 @@ namespace classload::vm {
 /// A property that the host gave.
 std::optional<std::string> hostProperty(const Mutator& mutator, const std::string& key);
 /// The value that file.encoding begins with.
-std::string defaultEncoding(const Mutator& mutator);
+std::string defaultEncoding(Mutator& mutator);
 /// For a standard stream whose encoding no property gives: the locale's in a program, and UTF-8 under a host.
-std::string standardStreamEncoding(const Mutator& mutator);
+std::string standardStreamEncoding(Mutator& mutator);
 /// A new HashMap of all that the Runtime began with.
 Ref newStartUpPropertyMap(Thread& thread);
 /// Fills System.props, once.

@@ -16,7 +16,7 @@ std::string_view nameOf(StandardStream stream) {
   return kNames[static_cast<std::size_t>(stream)];
 }
 
-std::string encodingOf(const Thread& thread, StandardStream stream) {
+std::string encodingOf(Thread& thread, StandardStream stream) {
   const bool hasStandardKey = Jdk::of(thread).version() >= 19;
   const std::string key = concat("std", nameOf(stream), ".encoding");
   std::optional<std::string> name = hasStandardKey ? hostProperty(thread, key) : std::nullopt;

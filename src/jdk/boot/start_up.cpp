@@ -1,7 +1,5 @@
 #include "jdk/boot/start_up.hpp"
 
-#include <unistd.h>
-
 #include <bit>
 
 #include "jdk/boot/boot_natives.hpp"
@@ -11,6 +9,7 @@
 #include "jdk/boot/properties.hpp"
 #include "link/initialization.hpp"
 #include "loader/loaders.hpp"
+#include "os/pages.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
@@ -175,7 +174,7 @@ void describeVm(Thread& thread, const RuntimeClass& vm) {
 
 void describeMachine(const RuntimeClass& constants) {
   setStatic<std::int32_t>(constants, "ADDRESS_SIZE0", sizeof(void*));
-  setStatic(constants, "PAGE_SIZE", static_cast<std::int32_t>(sysconf(_SC_PAGESIZE)));
+  setStatic(constants, "PAGE_SIZE", static_cast<std::int32_t>(os::pageSize()));
   setStatic(constants, "BIG_ENDIAN", std::endian::native == std::endian::big);
   setStatic(constants, "UNALIGNED_ACCESS", true);
 }

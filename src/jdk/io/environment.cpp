@@ -1,16 +1,15 @@
 // The process's surroundings: its variables, its time zone, and whether it has a screen.
 
-#include <unistd.h>
-
-#include <ctime>
-
 #include "base/errors.hpp"
+#include "jdk/blocking.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/time_zone.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/frames.hpp"
 #include "loader/loading.hpp"
 #include "loader/modules.hpp"
+#include "os/identity.hpp"
+#include "os/locale.hpp"
 #include "runtime/strings.hpp"
 
 namespace classload::vm {
@@ -21,12 +20,8 @@ bool mayReadVariables(const Thread& thread) { return Jdk::of(thread).settings().
 /// Names and values in turn. The JDK asks in an initializer, which must not fail; the readers below refuse instead.
 Ref variables(Thread& thread) {
   std::vector<std::string> texts;
-  for (char** at = environ; mayReadVariables(thread) && at != nullptr && *at != nullptr; ++at) {
-    const std::string_view entry = *at;
-    const std::size_t equals = entry.find('=');
-    if (equals == std::string_view::npos) continue;
-    texts.emplace_back(entry.substr(0, equals));
-    texts.emplace_back(entry.substr(equals + 1));
+  if (mayReadVariables(thread)) {
+    for (const auto& [name, value] : os::environmentVariables()) texts.insert(texts.end(), {name, value});
   }
   Ref array = thread.newArray(bootClass(thread, "[[B"), static_cast<std::int32_t>(texts.size()));
   for (std::size_t index = 0; index < texts.size(); ++index)
@@ -51,22 +46,18 @@ Slot readVariable(Thread& thread, const NativeCall& call, Ref name) {
 Slot readAllVariables(Thread& thread, const NativeCall& call) { return readGuarded(thread, call, "the environment"); }
 
 Ref timeZoneName(Thread& thread) {
-  std::string name;
-  {
-    const SafeRegion safe(thread);
-    name = systemTimeZone();
-  }
+  const std::string name = systemCall(thread, systemTimeZone);
   return name.empty() ? nullptr : newString(thread, name);
 }
 
 /// "GMT+01:00"
 Ref timeZoneOffset(Thread& thread) {
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  std::array<char, 8> offset{};
-  if (localtime_r(&now, &local) == nullptr || local.tm_gmtoff == 0) return newString(thread, "GMT");
-  std::strftime(offset.data(), offset.size(), "%z", &local);
-  return newString(thread, concat("GMT", std::string_view(offset.data(), 3), ':', &offset[3]));
+  const std::chrono::seconds offset = systemCall(thread, os::localTimeOffset);
+  if (offset.count() == 0) return newString(thread, "GMT");
+  const std::int64_t minutes = std::chrono::abs(offset).count() / 60;
+  const auto twoDigits = [](std::int64_t number) { return concat(number / 10, number % 10); };
+  return newString(
+      thread, concat("GMT", offset.count() < 0 ? '-' : '+', twoDigits(minutes / 60), ':', twoDigits(minutes % 60)));
 }
 
 }  // namespace

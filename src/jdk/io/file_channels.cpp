@@ -3,12 +3,6 @@
 // The JDK wakes a blocked thread with a signal when its channel closes. Here a call that would block returns
 // "interrupted" after a short wait, upon which the JDK looks at the channel and calls again; so no signal is needed.
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <climits>
-
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/memory/native_memory.hpp"
@@ -26,9 +20,7 @@ constexpr std::int32_t kNoLock = -1;
 constexpr std::int32_t kLocked = 0;
 constexpr std::int32_t kLockInterrupted = 2;
 
-std::shared_ptr<OpenFile> fileOf(Thread& thread, Ref descriptor) {
-  return OpenFiles::of(thread).fileOf(thread, descriptor);
-}
+InUse<OpenFile> fileOf(Thread& thread, Ref descriptor) { return OpenFiles::of(thread).fileOf(thread, descriptor); }
 
 std::int32_t statusOf(SystemResult count) {
   return count == -EAGAIN ? kInterrupted : static_cast<std::int32_t>(orIoException(count));
@@ -46,10 +38,9 @@ std::int32_t readHere(Thread& thread, Ref descriptor, std::int64_t address, std:
 
 std::int32_t readAt(Thread& thread, Ref descriptor, std::int64_t address, std::int32_t length, std::int64_t position) {
   const ByteWindow window(thread, address, length, Use::Write);
-  const std::shared_ptr<OpenFile> file = fileOf(thread, descriptor);
+  const InUse<OpenFile> file = fileOf(thread, descriptor);
   chargeForBytes(thread, length);
-  return finishRead(
-      window, systemCall(thread, [&] { return ::pread(file->descriptor(), window.as<char>(), length, position); }));
+  return finishRead(window, systemCall(thread, os::readSomeAt, file->descriptor(), window.bytes(), position));
 }
 
 std::int32_t writeHere(Thread& thread, Ref descriptor, std::int64_t address, std::int32_t length) {
@@ -78,32 +69,35 @@ std::int64_t transferEach(Thread& thread, Ref descriptor, std::int64_t address, 
 }
 
 std::int32_t force(Thread& thread, Ref descriptor, bool metadataToo) {
-  const std::shared_ptr<OpenFile> file = fileOf(thread, descriptor);
-  return statusOf(systemCall(thread, [&] { return (metadataToo ? ::fsync : ::fdatasync)(file->descriptor()); }));
+  const InUse<OpenFile> file = fileOf(thread, descriptor);
+  return statusOf(systemCall(thread, metadataToo ? os::syncAll : os::syncData, file->descriptor()));
 }
 
 std::int64_t seek(Thread& thread, Ref descriptor, std::int64_t to) {
-  return orIoException(fileOf(thread, descriptor)->seek(std::max<std::int64_t>(to, 0), to < 0 ? SEEK_CUR : SEEK_SET));
+  const os::SeekFrom from = to < 0 ? os::SeekFrom::Current : os::SeekFrom::Start;
+  return orIoException(fileOf(thread, descriptor)->seek(thread, std::max<std::int64_t>(to, 0), from));
 }
 
 std::int32_t truncateFile(Thread& thread, Ref descriptor, std::int64_t size) {
   return statusOf(fileOf(thread, descriptor)->resize(thread, size));
 }
 
-std::int64_t size(Thread& thread, Ref descriptor) { return orIoException(fileOf(thread, descriptor)->size()); }
+std::int64_t size(Thread& thread, Ref descriptor) { return orIoException(fileOf(thread, descriptor)->size(thread)); }
 
 std::int32_t available(Thread& thread, Ref descriptor) {
-  return static_cast<std::int32_t>(std::min<std::int64_t>(fileOf(thread, descriptor)->available(), INT32_MAX));
+  return static_cast<std::int32_t>(std::min<std::int64_t>(fileOf(thread, descriptor)->available(thread), INT32_MAX));
 }
 
 bool isOther(Thread& thread, Ref descriptor) {
-  const unsigned kind = fileOf(thread, descriptor)->kind();
-  return kind != S_IFREG && kind != S_IFDIR;
+  const os::FileKind kind = fileOf(thread, descriptor)->kind(thread);
+  return kind != os::FileKind::Regular && kind != os::FileKind::Folder;
 }
 
 std::int32_t lock(Thread& thread, Ref descriptor, bool blocking, std::int64_t position, std::int64_t length,
                   bool shared) {
-  const SystemResult result = fileOf(thread, descriptor)->setLock(thread, shared ? F_RDLCK : F_WRLCK, position, length);
+  const SystemResult result =
+      fileOf(thread, descriptor)
+          ->setLock(thread, shared ? os::RangeLock::Shared : os::RangeLock::Exclusive, position, length);
   if (result != -EAGAIN && result != -EACCES) {
     orIoException(result);
     return kLocked;
@@ -114,10 +108,10 @@ std::int32_t lock(Thread& thread, Ref descriptor, bool blocking, std::int64_t po
 }
 
 void unlock(Thread& thread, Ref descriptor, std::int64_t position, std::int64_t length) {
-  orIoException(fileOf(thread, descriptor)->setLock(thread, F_UNLCK, position, length));
+  orIoException(fileOf(thread, descriptor)->setLock(thread, os::RangeLock::None, position, length));
 }
 
-void closeNumber(Thread& thread, std::int32_t descriptor) { OpenFiles::of(thread).close(descriptor); }
+void closeNumber(Thread& thread, std::int32_t descriptor) { OpenFiles::of(thread).close(thread, descriptor); }
 
 std::int32_t numberOf(Thread& thread, Ref descriptor) { return getField<std::int32_t>(thread, descriptor, "fd"); }
 
@@ -127,23 +121,23 @@ void setNumber(Thread& /*thread*/, Ref descriptor, std::int32_t number) { setFie
 
 std::int64_t currentThread(Thread& thread) { return std::int64_t{thread.id()} + 1; }
 
-struct stat identityOf(Thread& thread, Ref descriptor) {
-  const std::shared_ptr<OpenFile> file = fileOf(thread, descriptor);
-  struct stat status {};
-  orIoException(systemCall(thread, [&] { return ::fstat(file->descriptor(), &status); }));
-  return status;
+os::FileAttributes identityOf(Thread& thread, Ref descriptor) {
+  const InUse<OpenFile> file = fileOf(thread, descriptor);
+  const auto found = systemCall(thread, [&] { return os::attributesOf(file->descriptor()); });
+  orIoException(found.result);
+  return found.value;
 }
 
 /// Until 21 this fills a FileKey; later, an array. Both methods have the same shape.
 void fillFileKey(Thread& thread, Ref first, Ref second) {
   const bool fillsArray = second->type().isArray();
-  const struct stat status = identityOf(thread, fillsArray ? first : second);
+  const os::FileAttributes status = identityOf(thread, fillsArray ? first : second);
   if (fillsArray) {
-    storeElement<std::uint64_t>(second, 0, status.st_dev);
-    storeElement<std::uint64_t>(second, 1, status.st_ino);
+    storeElement<std::uint64_t>(second, 0, status.device);
+    storeElement<std::uint64_t>(second, 1, status.inode);
   } else {
-    setField<std::uint64_t>(first, "st_dev", status.st_dev);
-    setField<std::uint64_t>(first, "st_ino", status.st_ino);
+    setField<std::uint64_t>(first, "st_dev", status.device);
+    setField<std::uint64_t>(first, "st_ino", status.inode);
   }
 }
 
@@ -184,7 +178,7 @@ void addChannelNatives(NativeTable& natives) {
                                                         {"maxDirectTransferSize", native<always<INT32_MAX>>},
                                                     });
   natives.addIfNative("sun/nio/ch/IOUtil", {
-                                               {"iovMax", native<always<IOV_MAX>>},
+                                               {"iovMax", native<always<os::kMostIoBuffers>>},
                                                {"writevMax", native<always<std::int64_t{INT32_MAX}>>},
                                                {"fdVal", native<numberOf>},
                                                {"setfdVal", native<setNumber>},

@@ -113,22 +113,28 @@ FileGuard::FileGuard(const JdkSettings& settings)
   readable_.insert(readable_.end(), {javaHome_, "/dev/random", "/dev/urandom"});
 }
 
-bool FileGuard::allows(Thread& thread, const std::string& place, FileUse use) {
+bool FileGuard::settingsAllow(const std::string& place, FileUse use) {
   if (use == FileUse::Write) return covers(writable_, place, use);
   if (covers(writable_, place, use) || covers(readable_, place, use)) return true;
   std::call_once(linksFound_, [this] { linkedFromJdk_ = linkTargetsIn(javaHome_); });
   // The JDK looks at the working folder when the class path is empty.
   return covers(linkedFromJdk_, place, use) || covers(classPath_, place, use) ||
-         (use == FileUse::Inspect && place == placeOf(".")) || covers(loaderLocations(thread), place, use);
+         (use == FileUse::Inspect && place == placeOf("."));
 }
 
 void FileGuard::require(Thread& thread, const std::string& path, FileUse use, LastLink last) {
   if (allowsEverywhere(use)) return;
-  // Before Java code can have changed any file, so that it cannot make an entry a link to somewhere else.
-  std::call_once(classPathFound_, [this] { classPath_ = placesOf(classPath_); });
-  const std::string place = placeOf(path, last);
-  if (!place.empty() && allows(thread, place, use)) return;
+  std::string place;
+  {
+    // Following links may block, and so may waiting for the thread that fills a list first.
+    const SafeRegion safe(thread);
+    // Before Java code can have changed any file, so that it cannot make an entry a link to somewhere else.
+    std::call_once(classPathFound_, [this] { classPath_ = placesOf(classPath_); });
+    place = placeOf(path, last);
+    if (!place.empty() && settingsAllow(place, use)) return;
+  }
   const bool writes = use == FileUse::Write;
+  if (!place.empty() && !writes && covers(loaderLocations(thread), place, use)) return;
   throwJava("java.lang.SecurityException", concat(writes ? "writing " : "reading ", path, " needs the permission \"",
                                                   writes ? "write" : "read", "\" for that file or a folder above it"));
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "jdk/jdk_settings.hpp"
+#include "os/paths.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {
@@ -15,8 +16,7 @@ enum class FileUse : std::uint8_t {
   Write,
 };
 
-/// Whether an operation goes through a symbolic link at the end of its path, or acts on the link.
-enum class LastLink : std::uint8_t { Follow, Keep };
+using os::LastLink;
 
 /// Decides which files Java code may use. Thread-safe.
 class FileGuard {
@@ -28,7 +28,8 @@ class FileGuard {
   void require(Thread& thread, const std::string& path, FileUse use, LastLink last = LastLink::Follow);
 
  private:
-  bool allows(Thread& thread, const std::string& place, FileUse use);
+  /// Whether the permissions, the JDK or the class path open `place` to that use. It may block.
+  bool settingsAllow(const std::string& place, FileUse use);
 
   std::string javaHome_;
   std::vector<std::string> writable_;

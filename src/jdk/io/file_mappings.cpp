@@ -3,19 +3,18 @@
 // A real mapping raises SIGBUS once its file is cut short, and the library installs no signal handler. So a shared
 // mapping reads and writes the file at each access, and a private one is a copy.
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include <system_error>
 
 #include "base/errors.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "os/mapped_file.hpp"
+#include "os/pages.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/strings.hpp"
-#include "source/quiet_write.hpp"
 
 namespace classload::vm {
 namespace {
@@ -28,12 +27,9 @@ class FileStorage final : public BlockStorage {
  public:
   FileStorage(std::shared_ptr<OpenFile> file, std::int64_t start) : file_(std::move(file)), start_(start) {}
 
-  void read(std::size_t offset, std::span<std::byte> into) const override { transfer(::pread, offset, into); }
+  void read(std::size_t offset, std::span<std::byte> into) const override { transfer(os::readSomeAt, offset, into); }
   void write(std::size_t offset, std::span<const std::byte> from) const override {
-    const auto quietWrite = [](auto... arguments) {
-      return withoutWriteSignals([&] { return ::pwrite(arguments...); });
-    };
-    transfer(quietWrite, offset, from);
+    transfer(os::writeSomeAt, offset, from);
   }
   const OpenFile& file() const { return *file_; }
 
@@ -41,13 +37,11 @@ class FileStorage final : public BlockStorage {
   template <class Call, class Byte>
   void transfer(Call call, std::size_t offset, std::span<Byte> bytes) const {
     while (!bytes.empty()) {
-      const std::int64_t count =
-          call(file_->descriptor(), bytes.data(), bytes.size(), start_ + static_cast<std::int64_t>(offset));
-      if (count < 0 && errno == EINTR) continue;
+      const SystemResult count = call(file_->descriptor(), bytes, start_ + static_cast<std::int64_t>(offset));
       if (count <= 0) {
         throwJava("java.lang.InternalError",
                   concat("a fault occurred in an unsafe memory access operation: ",
-                         count == 0 ? "the mapped file was cut short" : describeFailure(-errno)));
+                         count == 0 ? "the mapped file was cut short" : describeFailure(count)));
       }
       offset += count;
       bytes = bytes.subspan(count);
@@ -62,11 +56,12 @@ std::int64_t mapFile(Thread& thread, Ref descriptor, std::int32_t mode, std::int
                      bool isSync) {
   if (isSync) throwJava("java.io.IOException", "map with mode MAP_SYNC unsupported");
   NativeMemory& memory = Jdk::of(thread).nativeMemory();
-  const auto storage = std::make_shared<FileStorage>(OpenFiles::of(thread).fileOf(thread, descriptor), position);
+  const InUse<OpenFile> file = OpenFiles::of(thread).fileOf(thread, descriptor);
+  const auto storage = std::make_shared<FileStorage>(file.share(), position);
   const auto size = static_cast<std::size_t>(length);
   if (mode != kPrivate) return memory.add({.size = size, .isWritable = mode == kMapReadWrite, .storage = storage});
   MemoryBlock copy = memory.makeBlock(thread, size);
-  storage->read(0, {copy.data, size});
+  systemCall(thread, [&] { storage->read(0, {copy.data, size}); });
   return memory.add(std::move(copy));
 }
 
@@ -80,17 +75,25 @@ std::int32_t unmap(Thread& thread, std::int64_t address) {
   return 0;
 }
 
-std::int64_t pageSize(Thread& /*thread*/) { return ::sysconf(_SC_PAGESIZE); }
+std::int64_t pageSize(Thread& /*thread*/) { return static_cast<std::int64_t>(os::pageSize()); }
 
 void forceMapping(Thread& thread, Ref /*descriptor*/, std::int64_t address) {
-  const auto storage = Jdk::of(thread).nativeMemory().find(address, 0, Use::Read).storage;
+  const InUse<const BlockStorage> storage(thread, Jdk::of(thread).nativeMemory().find(address, 0, Use::Read).storage);
   if (!storage) return;
-  orIoException(
-      systemCall(thread, [&] { return ::fdatasync(static_cast<const FileStorage&>(*storage).file().descriptor()); }));
+  orIoException(systemCall(thread, os::syncData, static_cast<const FileStorage*>(storage.get())->file().descriptor()));
 }
 
 bool isLoaded(Thread& thread, std::int64_t address) {
   return Jdk::of(thread).nativeMemory().find(address, 0, Use::Read).data != nullptr;
+}
+
+/// Null if the system refuses.
+std::shared_ptr<const os::MappedFile> tryMapping(int descriptor, std::size_t size) {
+  try {
+    return std::make_shared<os::MappedFile>(descriptor, size);
+  } catch (const std::system_error&) {
+    return nullptr;
+  }
 }
 
 /// Null makes the JDK open the file as any other.
@@ -98,13 +101,14 @@ Ref mapImage(Thread& thread, Ref name) {
   const std::string path = toUtf8(name);
   if (path != Jdk::of(thread).settings().javaHome + "/lib/modules") return nullptr;
   OpenFiles& files = OpenFiles::of(thread);
-  const auto file = files.close(static_cast<std::int32_t>(orIoException(files.open(thread, nullptr, path, O_RDONLY))));
-  const auto size = static_cast<std::size_t>(orIoException(file->size()));
-  void* data = size > INT32_MAX ? MAP_FAILED : ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file->descriptor(), 0);
-  if (data == MAP_FAILED) return nullptr;
-  const std::shared_ptr<void> owner(data, [size](void* mapped) { ::munmap(mapped, size); });
-  const std::int64_t address = Jdk::of(thread).nativeMemory().add(
-      {.data = static_cast<std::byte*>(data), .size = size, .isWritable = false, .owner = owner});
+  const auto file =
+      files.close(thread, static_cast<std::int32_t>(orIoException(files.open(thread, nullptr, path, {}))));
+  const auto size = static_cast<std::size_t>(orIoException(file->size(thread)));
+  const auto owner = size > INT32_MAX ? nullptr : systemCall(thread, tryMapping, file->descriptor(), size);
+  if (!owner) return nullptr;
+  auto* data = const_cast<std::byte*>(std::as_bytes(owner->bytes()).data());
+  const std::int64_t address =
+      Jdk::of(thread).nativeMemory().add({.data = data, .size = size, .isWritable = false, .owner = owner});
   constexpr std::string_view kBuffer = "java/nio/DirectByteBuffer";
   if (initializedBootClass(thread, kBuffer).findMethod("<init>", "(JJ)V") != nullptr) {
     return construct(thread, kBuffer, "(JJ)V", address, static_cast<std::int64_t>(size));

@@ -1,14 +1,7 @@
 // What java.io.File does through UnixFileSystem.
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
-
 #include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
-#include <climits>
-#include <cstdio>
 
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
@@ -21,10 +14,11 @@ namespace {
 
 namespace fs = boost::filesystem;
 
-// The constants of java.io.FileSystem. Its access bits are those of access().
+// The constants of java.io.FileSystem. Its access bits are those of a mode.
 constexpr std::int32_t kExists = 1;
 constexpr std::int32_t kRegular = 2;
 constexpr std::int32_t kDirectory = 4;
+constexpr std::int32_t kWriteAccess = 2;
 constexpr std::int32_t kTotalSpace = 0;
 constexpr std::int32_t kFreeSpace = 1;
 
@@ -34,26 +28,24 @@ std::string permittedPath(Thread& thread, Ref file, FileUse use, LastLink last =
   return path;
 }
 
-bool succeeds(Thread& thread, FunctionRef<std::int64_t()> call) { return systemCall(thread, call) >= 0; }
-
 /// All zero if there is no such file.
-struct stat statusOf(Thread& thread, Ref file) {
+os::FileAttributes statusOf(Thread& thread, Ref file) {
   const std::string path = permittedPath(thread, file, FileUse::Inspect);
-  struct stat status {};
-  systemCall(thread, [&] { return ::stat(path.c_str(), &status); });
-  return status;
+  return systemCall(thread, [&] { return os::attributesOf(path); }).value;
 }
 
 Ref canonicalize(Thread& thread, Ref /*fileSystem*/, Ref name) {
   fs::path missing;
   fs::path existing = toUtf8(requireNonNull(name));
-  std::array<char, PATH_MAX> resolved{};
-  while (::realpath(existing.c_str(), resolved.data()) == nullptr) {
-    if ((errno != ENOENT && errno != ENOTDIR && errno != EACCES) || !existing.has_parent_path()) orIoException(-errno);
+  os::Answer<std::string> resolved;
+  while (!(resolved = systemCall(thread, os::realPath, existing.string())).succeeded()) {
+    const std::int32_t error = errnoOf(resolved.result);
+    if ((error != ENOENT && error != ENOTDIR && error != EACCES) || !existing.has_parent_path())
+      orIoException(resolved.result);
     missing = existing.filename() / missing;
     existing = existing.parent_path();
   }
-  fs::path result = resolved.data();
+  fs::path result = resolved.value;
   for (const fs::path& part : missing) {
     if (part == ".." && result != "/") result = result.parent_path();
     if (part != ".." && part != ".") result /= part;
@@ -62,61 +54,65 @@ Ref canonicalize(Thread& thread, Ref /*fileSystem*/, Ref name) {
 }
 
 std::int32_t attributes(Thread& thread, Ref /*fileSystem*/, Ref file) {
-  const mode_t mode = statusOf(thread, file).st_mode;
-  return mode == 0 ? 0 : kExists | (S_ISREG(mode) ? kRegular : 0) | (S_ISDIR(mode) ? kDirectory : 0);
+  const os::FileAttributes status = statusOf(thread, file);
+  if (status.mode == 0) return 0;
+  if (status.kind() == os::FileKind::Regular) return kExists | kRegular;
+  return status.kind() == os::FileKind::Folder ? kExists | kDirectory : kExists;
 }
 
 std::int64_t lastModified(Thread& thread, Ref /*fileSystem*/, Ref file) {
-  const timespec time = statusOf(thread, file).st_mtim;
-  return time.tv_sec * 1000 + time.tv_nsec / 1'000'000;
+  const os::FileTime time = statusOf(thread, file).modified;
+  return time.seconds * 1000 + time.nanoseconds / 1'000'000;
 }
 
-std::int64_t length(Thread& thread, Ref /*fileSystem*/, Ref file) { return statusOf(thread, file).st_size; }
+std::int64_t length(Thread& thread, Ref /*fileSystem*/, Ref file) { return statusOf(thread, file).size; }
 
 bool checkAccess(Thread& thread, Ref /*fileSystem*/, Ref file, std::int32_t access) {
   const std::string path = permittedPath(thread, file, FileUse::Inspect);
-  return succeeds(thread, [&] { return ::access(path.c_str(), access); });
+  return systemCall(thread, os::checkAccess, path, access) >= 0;
 }
 
 bool setPermission(Thread& thread, Ref /*fileSystem*/, Ref file, std::int32_t access, bool enable, bool ownerOnly) {
   const std::string path = permittedPath(thread, file, FileUse::Write);
-  const mode_t bits = static_cast<mode_t>(access) * (ownerOnly ? 0100 : 0111);
-  const mode_t mode = statusOf(thread, file).st_mode;
-  return succeeds(thread, [&] { return ::chmod(path.c_str(), enable ? mode | bits : mode & ~bits); });
+  const std::uint32_t bits = static_cast<std::uint32_t>(access) * (ownerOnly ? 0100 : 0111);
+  const std::uint32_t mode = statusOf(thread, file).mode;
+  return systemCall(thread, [&] { return os::setMode(path, enable ? mode | bits : mode & ~bits); }) >= 0;
 }
 
 bool setReadOnly(Thread& thread, Ref fileSystem, Ref file) {
-  return setPermission(thread, fileSystem, file, W_OK, false, false);
+  return setPermission(thread, fileSystem, file, kWriteAccess, false, false);
 }
 
 bool setLastModified(Thread& thread, Ref /*fileSystem*/, Ref file, std::int64_t milliseconds) {
   const std::string path = permittedPath(thread, file, FileUse::Write);
-  const std::array<timespec, 2> times{{{0, UTIME_OMIT}, {milliseconds / 1000, milliseconds % 1000 * 1'000'000}}};
-  return succeeds(thread, [&] { return ::utimensat(AT_FDCWD, path.c_str(), times.data(), 0); });
+  const os::FileTime time{milliseconds / 1000, milliseconds % 1000 * 1'000'000};
+  return systemCall(thread, [&] { return os::setTimes(path, std::nullopt, time, LastLink::Follow); }) >= 0;
 }
 
 bool createFile(Thread& thread, Ref /*fileSystem*/, Ref name) {
   OpenFiles& files = OpenFiles::of(thread);
-  const SystemResult opened = files.open(thread, nullptr, toUtf8(requireNonNull(name)), O_RDWR | O_CREAT | O_EXCL);
+  const SystemResult opened =
+      files.open(thread, nullptr, toUtf8(requireNonNull(name)),
+                 {.access = os::OpenOptions::Access::ReadWrite, .create = true, .exclusive = true});
   if (opened == -EEXIST) return false;
-  files.close(static_cast<std::int32_t>(orIoException(opened)));
+  files.close(thread, static_cast<std::int32_t>(orIoException(opened)));
   return true;
 }
 
 bool createFolder(Thread& thread, Ref /*fileSystem*/, Ref file) {
   const std::string path = permittedPath(thread, file, FileUse::Write, LastLink::Keep);
-  return succeeds(thread, [&] { return ::mkdir(path.c_str(), 0777); });
+  return systemCall(thread, os::makeFolder, path, 0777) >= 0;
 }
 
 bool removeFile(Thread& thread, Ref /*fileSystem*/, Ref file) {
   const std::string path = permittedPath(thread, file, FileUse::Write, LastLink::Keep);
-  return succeeds(thread, [&] { return std::remove(path.c_str()); });
+  return systemCall(thread, os::removeFileOrFolder, path) >= 0;
 }
 
 bool renameFile(Thread& thread, Ref /*fileSystem*/, Ref from, Ref to) {
   const std::string oldPath = permittedPath(thread, from, FileUse::Write, LastLink::Keep);
   const std::string newPath = permittedPath(thread, to, FileUse::Write, LastLink::Keep);
-  return succeeds(thread, [&] { return std::rename(oldPath.c_str(), newPath.c_str()); });
+  return systemCall(thread, os::renameEntry, oldPath, newPath) >= 0;
 }
 
 Ref list(Thread& thread, Ref /*fileSystem*/, Ref file) {
@@ -134,15 +130,13 @@ Ref list(Thread& thread, Ref /*fileSystem*/, Ref file) {
 
 std::int64_t space(Thread& thread, Ref /*fileSystem*/, Ref file, std::int32_t which) {
   const std::string path = permittedPath(thread, file, FileUse::Inspect);
-  struct statvfs volume {};
-  systemCall(thread, [&] { return ::statvfs(path.c_str(), &volume); });
-  if (which == kTotalSpace) return static_cast<std::int64_t>(volume.f_frsize * volume.f_blocks);
-  return static_cast<std::int64_t>(volume.f_frsize * (which == kFreeSpace ? volume.f_bfree : volume.f_bavail));
+  const os::VolumeSpace volume = systemCall(thread, os::spaceOfVolume, path).value;
+  if (which == kTotalSpace) return static_cast<std::int64_t>(volume.blockBytes * volume.totalBlocks);
+  return static_cast<std::int64_t>(volume.blockBytes * (which == kFreeSpace ? volume.freeBlocks : volume.usableBlocks));
 }
 
-std::int64_t longestName(Thread& /*thread*/, Ref /*fileSystem*/, Ref folder) {
-  const std::int64_t longest = folder == nullptr ? -1 : ::pathconf(toUtf8(folder).c_str(), _PC_NAME_MAX);
-  return longest < 0 ? NAME_MAX : longest;
+std::int64_t longestName(Thread& thread, Ref /*fileSystem*/, Ref folder) {
+  return systemCall(thread, os::longestNameIn, folder == nullptr ? "" : toUtf8(folder));
 }
 
 }  // namespace

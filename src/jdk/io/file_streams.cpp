@@ -1,9 +1,5 @@
 // java.io's descriptors, streams and RandomAccessFile.
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/memory/native_memory.hpp"
@@ -19,36 +15,39 @@ constexpr std::int32_t kReadWrite = 2;
 constexpr std::int32_t kSync = 4;
 constexpr std::int32_t kDataSync = 8;
 
-std::shared_ptr<OpenFile> fileOfStream(Thread& thread, Ref stream) {
+InUse<OpenFile> fileOfStream(Thread& thread, Ref stream) {
   return OpenFiles::of(thread).fileOf(thread, getField(thread, stream, "fd"));
 }
 
-void openStream(Thread& thread, Ref stream, Ref name, int flags) {
+void openStream(Thread& thread, Ref stream, Ref name, const os::OpenOptions& options) {
   OpenFiles& files = OpenFiles::of(thread);
   const std::string path = toUtf8(requireNonNull(name));
-  const SystemResult opened = files.open(thread, nullptr, path, flags);
+  const SystemResult opened = files.open(thread, nullptr, path, options);
   const auto descriptor = static_cast<std::int32_t>(opened);
-  const std::shared_ptr<OpenFile> file = files.find(descriptor);
-  if (!file || file->kind() == S_IFDIR) {
-    files.close(descriptor);
+  const InUse<OpenFile> file = files.find(thread, descriptor);
+  if (!file || file->kind(thread) == os::FileKind::Folder) {
+    files.close(thread, descriptor);
     throwJava("java.io.FileNotFoundException", concat(path, " (", describeFailure(file ? -EISDIR : opened), ')'));
   }
   Ref fileDescriptor = getField(thread, stream, "fd");
   setField(fileDescriptor, "fd", descriptor);
-  setField(fileDescriptor, "append", (flags & O_APPEND) != 0);
+  setField(fileDescriptor, "append", options.append);
 }
 
-void openInput(Thread& thread, Ref stream, Ref name) { openStream(thread, stream, name, O_RDONLY); }
+void openInput(Thread& thread, Ref stream, Ref name) { openStream(thread, stream, name, {}); }
 
 void openOutput(Thread& thread, Ref stream, Ref name, bool append) {
-  openStream(thread, stream, name, O_WRONLY | O_CREAT | (append ? O_APPEND : O_TRUNC));
+  openStream(thread, stream, name,
+             {.access = os::OpenOptions::Access::Write, .create = true, .truncate = !append, .append = append});
 }
 
 void openRandomAccess(Thread& thread, Ref stream, Ref name, std::int32_t mode) {
-  int flags = (mode & kReadWrite) != 0 ? O_RDWR | O_CREAT : O_RDONLY;
-  if ((mode & kSync) != 0) flags |= O_SYNC;
-  if ((mode & kDataSync) != 0) flags |= O_DSYNC;
-  openStream(thread, stream, name, flags);
+  const bool writes = (mode & kReadWrite) != 0;
+  openStream(thread, stream, name,
+             {.access = writes ? os::OpenOptions::Access::ReadWrite : os::OpenOptions::Access::Read,
+              .create = writes,
+              .syncData = (mode & kDataSync) != 0,
+              .syncAll = (mode & kSync) != 0});
 }
 
 std::int32_t readByte(Thread& thread, Ref stream) {
@@ -74,26 +73,30 @@ void writeBytes(Thread& thread, Ref stream, Ref array, std::int32_t offset, std:
   if (length != 0) orIoException(fileOfStream(thread, stream)->writeAll(thread, window.bytes()));
 }
 
-std::int64_t streamLength(Thread& thread, Ref stream) { return orIoException(fileOfStream(thread, stream)->size()); }
+std::int64_t streamLength(Thread& thread, Ref stream) {
+  return orIoException(fileOfStream(thread, stream)->size(thread));
+}
 
 std::int64_t position(Thread& thread, Ref stream) {
-  return orIoException(fileOfStream(thread, stream)->seek(0, SEEK_CUR));
+  return orIoException(fileOfStream(thread, stream)->seek(thread, 0, os::SeekFrom::Current));
 }
 
 void seekStream(Thread& thread, Ref stream, std::int64_t to) {
-  orIoException(fileOfStream(thread, stream)->seek(to, SEEK_SET));
+  orIoException(fileOfStream(thread, stream)->seek(thread, to, os::SeekFrom::Start));
 }
 
 std::int64_t skip(Thread& thread, Ref stream, std::int64_t count) {
   const std::int64_t before = position(thread, stream);
-  return orIoException(fileOfStream(thread, stream)->seek(count, SEEK_CUR)) - before;
+  return orIoException(fileOfStream(thread, stream)->seek(thread, count, os::SeekFrom::Current)) - before;
 }
 
 std::int32_t availableInStream(Thread& thread, Ref stream) {
-  return static_cast<std::int32_t>(std::min<std::int64_t>(fileOfStream(thread, stream)->available(), INT32_MAX));
+  return static_cast<std::int32_t>(std::min<std::int64_t>(fileOfStream(thread, stream)->available(thread), INT32_MAX));
 }
 
-bool isRegularFile(Thread& thread, Ref stream) { return fileOfStream(thread, stream)->kind() == S_IFREG; }
+bool isRegularFile(Thread& thread, Ref stream) {
+  return fileOfStream(thread, stream)->kind(thread) == os::FileKind::Regular;
+}
 
 void setLength(Thread& thread, Ref stream, std::int64_t size) {
   orIoException(fileOfStream(thread, stream)->resize(thread, size));
@@ -101,15 +104,15 @@ void setLength(Thread& thread, Ref stream, std::int64_t size) {
 }
 
 void syncDescriptor(Thread& thread, Ref fileDescriptor) {
-  const auto file = OpenFiles::of(thread).find(getField<std::int32_t>(thread, fileDescriptor, "fd"));
-  if (!file || systemCall(thread, [&] { return ::fsync(file->descriptor()); }) < 0) {
+  const auto file = OpenFiles::of(thread).find(thread, getField<std::int32_t>(thread, fileDescriptor, "fd"));
+  if (!file || systemCall(thread, os::syncAll, file->descriptor()) < 0) {
     throwJava("java.io.SyncFailedException", "sync failed");
   }
 }
 
 void closeDescriptor(Thread& thread, Ref fileDescriptor) { OpenFiles::of(thread).close(thread, fileDescriptor); }
 
-void closeUnreachable(Thread& thread, std::int32_t descriptor) { OpenFiles::of(thread).close(descriptor); }
+void closeUnreachable(Thread& thread, std::int32_t descriptor) { OpenFiles::of(thread).close(thread, descriptor); }
 
 }  // namespace
 

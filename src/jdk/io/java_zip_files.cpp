@@ -25,7 +25,7 @@ void readZipDirectory(Thread& thread, const NativeCall& call, Ref source) {
 template <bool kFully>
 std::int32_t readZipAt(Thread& thread, const NativeCall& call, Ref source, Ref array, std::int32_t offset,
                        std::int32_t length, std::int64_t position) {
-  const std::shared_ptr<const PooledFile> file = OpenFiles::of(thread).findPooled(descriptorOfZip(thread, source));
+  const InUse<const PooledFile> file = OpenFiles::of(thread).findPooled(thread, descriptorOfZip(thread, source));
   if (!file) return call.finishInBytecode(thread).as<std::int32_t>();
   if (position < 0) throwJava("java.io.IOException", "Negative seek offset");
   const ByteWindow window(array, offset, length);

@@ -1,14 +1,12 @@
 // The part of java.lang.management that programs ask at start-up. The optional features all say "not supported".
 
-#include <sys/sysinfo.h>
-#include <unistd.h>
-
 #include "base/errors.hpp"
 #include "heap/heap.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/jdk.hpp"
 #include "loader/loaders.hpp"
+#include "os/identity.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/strings.hpp"
 
@@ -29,12 +27,12 @@ std::int64_t uptime(Thread& thread) {
 
 template <class Number>
 Number processId(Thread& /*thread*/) {
-  return ::getpid();
+  return static_cast<Number>(os::currentProcessId());
 }
 
 /// 0 stands for "alive, since an unknown time".
 std::int64_t processStartTime(Thread& /*thread*/, std::int64_t process) {
-  if (process != ::getpid()) {
+  if (process != os::currentProcessId()) {
     throwJava("java.lang.UnsatisfiedLinkError",
               "'long java.lang.ProcessHandleImpl.isAlive0(long)' for another process");
   }
@@ -81,13 +79,12 @@ Ref memoryUsage(Thread& thread, Ref /*bean*/, bool ofHeap) {
 }
 
 std::int64_t totalMemorySize(Thread& thread) {
-  return static_cast<std::int64_t>(usableMemory(Jdk::of(thread).settings().flags.cgroups));
+  return static_cast<std::int64_t>(systemCall(thread, os::usableMemory, Jdk::of(thread).settings().flags.cgroups));
 }
 
 std::int64_t freeMemorySize(Thread& thread) {
-  struct sysinfo machine {};
-  if (::sysinfo(&machine) != 0) return -1;
-  return std::min(static_cast<std::int64_t>(machine.freeram * machine.mem_unit), totalMemorySize(thread));
+  const std::optional<std::uint64_t> bytes = os::freeMachineMemory();
+  return bytes ? std::min(static_cast<std::int64_t>(*bytes), totalMemorySize(thread)) : -1;
 }
 
 }  // namespace

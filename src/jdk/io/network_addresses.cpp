@@ -1,9 +1,8 @@
 // java.net: what initializers ask about addresses. There are no sockets.
 
-#include <unistd.h>
-
 #include "base/errors.hpp"
 #include "jdk/io/io_natives.hpp"
+#include "os/identity.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/throwables.hpp"
@@ -11,10 +10,7 @@
 namespace classload::vm {
 namespace {
 
-Ref hostName(Thread& thread) {
-  std::array<char, 256> name{};
-  return newString(thread, ::gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "localhost");
-}
+Ref hostName(Thread& thread) { return newString(thread, os::hostName().value_or("localhost")); }
 
 /// No resolver is asked: only this machine's own names are known.
 Ref lookUpHost(Thread& thread, Ref implementation, Ref name) {

@@ -1,42 +1,25 @@
 #include "jdk/io/open_file.hpp"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <boost/filesystem/operations.hpp>
 #include <system_error>
 
 #include "base/errors.hpp"
 #include "jdk/memory/native_memory.hpp"
-#include "source/quiet_write.hpp"
 
 namespace classload::vm {
 namespace {
 
-constexpr int kSliceMilliseconds = 10;
+constexpr std::chrono::milliseconds kSlice{10};
 
-SystemResult resultOf(std::int64_t returned) { return returned < 0 ? -errno : returned; }
-
-/// A pipe with no reader and a file past RLIMIT_FSIZE give an error, and no signal that would end the host.
-SystemResult writingCall(Thread& thread, FunctionRef<std::int64_t()> call) {
-  return systemCall(thread, [&] { return withoutWriteSignals(call); });
+os::FileKind kindOfDescriptor(int descriptor) {
+  const os::Answer<os::FileAttributes> attributes = os::attributesOf(descriptor);
+  return attributes.succeeded() ? attributes.value.kind() : os::FileKind::Pipe;
 }
 
 }  // namespace
 
-SystemResult systemCall(Thread& thread, FunctionRef<std::int64_t()> call) {
-  const SafeRegion safe(thread);
-  SystemResult result = -EINTR;
-  while (result == -EINTR) result = resultOf(call());
-  return result;
-}
-
 void pauseBriefly(Thread& thread) {
   thread.waitUntil(
-      &thread, [] { return false; }, Clock::now() + std::chrono::milliseconds(kSliceMilliseconds));
+      &thread, [] { return false; }, Clock::now() + kSlice);
 }
 
 std::string describeFailure(SystemResult failure) {
@@ -48,32 +31,24 @@ std::int64_t orIoException(SystemResult result) {
   return result;
 }
 
-OpenFile::OpenFile(int descriptor, std::shared_ptr<const void> ticket)
-    : descriptor_(descriptor), mayBlock_(kind() != S_IFREG), ticket_(std::move(ticket)) {}
+OpenFile::OpenFile(os::Descriptor descriptor, std::shared_ptr<const void> ticket)
+    : descriptor_(descriptor.get()),
+      mayBlock_(kindOfDescriptor(descriptor_) != os::FileKind::Regular),
+      ticket_(std::move(ticket)),
+      owned_(std::move(descriptor)) {}
 
-OpenFile::~OpenFile() {
-  if (ticket_) ::close(descriptor_);
-}
+std::string OpenFile::path(Thread& thread) const { return systemCall(thread, os::pathOfDescriptor, descriptor_); }
 
-std::string OpenFile::path() const {
-  const std::string link = concat("/proc/self/fd/", descriptor_);
-  boost::system::error_code error;
-  const std::string target = boost::filesystem::read_symlink(link, error).string();
-  return target.starts_with('/') ? target : link;
-}
-
-bool OpenFile::awaitReady(Thread& thread, short event) const {
-  if (!mayBlock_) return true;
-  pollfd request{descriptor_, event, 0};
-  if (systemCall(thread, [&] { return ::poll(&request, 1, kSliceMilliseconds); }) != 0) return true;
+bool OpenFile::awaitReady(Thread& thread, os::Readiness wanted) const {
+  if (!mayBlock_ || systemCall(thread, os::awaitReady, descriptor_, wanted, kSlice)) return true;
   thread.checkLimits();
   return false;
 }
 
 SystemResult OpenFile::readSome(Thread& thread, std::span<std::byte> into) const {
   if (descriptor_ < 0) return sink_ == nullptr ? 0 : -EBADF;
-  if (!awaitReady(thread, POLLIN)) return -EAGAIN;
-  const SystemResult count = systemCall(thread, [&] { return ::read(descriptor_, into.data(), into.size()); });
+  if (!awaitReady(thread, os::Readiness::Readable)) return -EAGAIN;
+  const SystemResult count = systemCall(thread, os::readSome, descriptor_, into);
   if (count > 0) chargeForBytes(thread, count);
   return count;
 }
@@ -86,17 +61,17 @@ SystemResult OpenFile::writeSome(Thread& thread, std::span<const std::byte> from
     return std::ssize(from);
   }
   if (!ticket_) return -EBADF;
-  if (!awaitReady(thread, POLLOUT)) return -EAGAIN;
-  return writingCall(thread, [&] { return ::write(descriptor_, from.data(), from.size()); });
+  if (!awaitReady(thread, os::Readiness::Writable)) return -EAGAIN;
+  return systemCall(thread, os::writeSome, descriptor_, from);
 }
 
 SystemResult OpenFile::writeAt(Thread& thread, std::span<const std::byte> from, std::int64_t position) const {
   chargeForBytes(thread, from.size());
-  return writingCall(thread, [&] { return ::pwrite(descriptor_, from.data(), from.size(), position); });
+  return systemCall(thread, os::writeSomeAt, descriptor_, from, position);
 }
 
 SystemResult OpenFile::resize(Thread& thread, std::int64_t size) const {
-  return writingCall(thread, [&] { return ::ftruncate(descriptor_, size); });
+  return systemCall(thread, os::resizeFile, descriptor_, size);
 }
 
 SystemResult OpenFile::read(Thread& thread, std::span<std::byte> into) const {
@@ -116,33 +91,27 @@ SystemResult OpenFile::writeAll(Thread& thread, std::span<const std::byte> from)
   return std::ssize(from);
 }
 
-SystemResult OpenFile::seek(std::int64_t offset, int whence) const {
-  return descriptor_ < 0 ? -ESPIPE : resultOf(::lseek(descriptor_, offset, whence));
+SystemResult OpenFile::seek(Thread& thread, std::int64_t offset, os::SeekFrom from) const {
+  return descriptor_ < 0 ? -ESPIPE : systemCall(thread, os::seek, descriptor_, offset, from);
 }
 
-SystemResult OpenFile::setLock(Thread& thread, short type, std::int64_t position, std::int64_t length) const {
-  struct flock range {};
-  range.l_type = type;
-  range.l_whence = SEEK_SET;
-  range.l_start = position;
-  range.l_len = length == INT64_MAX ? 0 : length;
-  return systemCall(thread, [&] { return ::fcntl(descriptor_, F_OFD_SETLK, &range); });
+SystemResult OpenFile::setLock(Thread& thread, os::RangeLock lock, std::int64_t position, std::int64_t length) const {
+  return systemCall(thread, os::lockRange, descriptor_, lock, position, length == INT64_MAX ? 0 : length);
 }
 
-SystemResult OpenFile::size() const {
-  struct stat status {};
-  return descriptor_ < 0 || ::fstat(descriptor_, &status) == 0 ? status.st_size : -errno;
+SystemResult OpenFile::size(Thread& thread) const {
+  if (descriptor_ < 0) return 0;
+  const auto attributes = systemCall(thread, [&] { return os::attributesOf(descriptor_); });
+  return attributes.succeeded() ? attributes.value.size : attributes.result;
 }
 
-SystemResult OpenFile::available() const {
-  if (kind() == S_IFREG) return std::max<std::int64_t>(size() - seek(0, SEEK_CUR), 0);
-  int waiting = 0;
-  return ::ioctl(descriptor_, FIONREAD, &waiting) == 0 ? waiting : 0;
+SystemResult OpenFile::available(Thread& thread) const {
+  const SystemResult count = kind(thread) == os::FileKind::Regular
+                                 ? size(thread) - seek(thread, 0, os::SeekFrom::Current)
+                                 : systemCall(thread, os::bytesWaiting, descriptor_);
+  return std::max<std::int64_t>(count, 0);
 }
 
-unsigned OpenFile::kind() const {
-  struct stat status {};
-  return ::fstat(descriptor_, &status) == 0 ? status.st_mode & S_IFMT : S_IFIFO;
-}
+os::FileKind OpenFile::kind(Thread& thread) const { return systemCall(thread, kindOfDescriptor, descriptor_); }
 
 }  // namespace classload::vm

@@ -1,47 +1,48 @@
 #pragma once
 
 #include <atomic>
-#include <cerrno>
 #include <functional>
 #include <memory>
 #include <span>
 #include <string>
 
+#include "jdk/blocking.hpp"
+#include "os/attributes.hpp"
+#include "os/descriptor.hpp"
+#include "os/descriptor_io.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {
 
-/// The result of a system call: a count, or minus an errno.
-using SystemResult = std::int64_t;
+using SystemResult = os::Result;
 
-/// Runs a system call in a SafeRegion, again if a signal of the host's cuts it short.
-SystemResult systemCall(Thread& thread, FunctionRef<std::int64_t()> call);
 /// Sleeps for as long as a blocked call may go without a look at the limits, and takes that look.
 void pauseBriefly(Thread& thread);
 /// What strerror() says of a failure.
 std::string describeFailure(SystemResult failure);
 /// Returns `result`, or throws an IOException if it is a failure.
 std::int64_t orIoException(SystemResult result);
+/// The errno of a failure, or else 0.
+inline std::int32_t errnoOf(SystemResult result) { return result < 0 ? static_cast<std::int32_t>(-result) : 0; }
 
-/// What a Java file descriptor stands for. Thread-safe.
+/// What a Java file descriptor stands for. Opening and closing it may block: hold it in an InUse. Thread-safe.
 class OpenFile {
  public:
   using Sink = std::function<void(std::string_view)>;
 
-  /// Owns `descriptor`, which is non-blocking. `ticket` is its share of the limit on open files.
-  OpenFile(int descriptor, std::shared_ptr<const void> ticket);
+  /// `descriptor` is non-blocking. `ticket` is its share of the limit on open files.
+  OpenFile(os::Descriptor descriptor, std::shared_ptr<const void> ticket);
   /// Standard input: the host's, which is never closed, or an empty one.
   explicit OpenFile(bool isHostInput) : descriptor_(isHostInput ? 0 : -1) {}
   /// Standard output or error.
   explicit OpenFile(const Sink& sink) : sink_(&sink) {}
   OpenFile(const OpenFile&) = delete;
   OpenFile& operator=(const OpenFile&) = delete;
-  ~OpenFile();
 
   /// The system's descriptor; -1, which every system call refuses, for a stream that has none.
   int descriptor() const { return descriptor_; }
   /// Where the file is now.
-  std::string path() const;
+  std::string path(Thread& thread) const;
 
   /// These wait only briefly for a pipe or a terminal, and then fail with EAGAIN.
   SystemResult readSome(Thread& thread, std::span<std::byte> into) const;
@@ -52,25 +53,26 @@ class OpenFile {
 
   SystemResult writeAt(Thread& thread, std::span<const std::byte> from, std::int64_t position) const;
   SystemResult resize(Thread& thread, std::int64_t size) const;
-  SystemResult seek(std::int64_t offset, int whence) const;
-  /// fcntl()'s lock, without waiting. It belongs to this open file, so it holds against the host and other Runtimes
-  /// too.
-  SystemResult setLock(Thread& thread, short type, std::int64_t position, std::int64_t length) const;
-  SystemResult size() const;
+  SystemResult seek(Thread& thread, std::int64_t offset, os::SeekFrom from) const;
+  /// Never waits. The lock belongs to this open file, so it holds against the host and other Runtimes too.
+  SystemResult setLock(Thread& thread, os::RangeLock lock, std::int64_t position, std::int64_t length) const;
+  SystemResult size(Thread& thread) const;
   /// The bytes that can be read without waiting.
-  SystemResult available() const;
-  /// The S_IFMT bits; a stream with no descriptor counts as a pipe.
-  unsigned kind() const;
+  SystemResult available(Thread& thread) const;
+  /// A stream with no descriptor counts as a pipe.
+  os::FileKind kind(Thread& thread) const;
 
   void markClosed() { closed_.store(true); }
 
  private:
-  bool awaitReady(Thread& thread, short event) const;
+  bool awaitReady(Thread& thread, os::Readiness wanted) const;
 
   int descriptor_ = -1;
   bool mayBlock_ = true;
   const Sink* sink_ = nullptr;
   std::shared_ptr<const void> ticket_;
+  /// None for a standard stream.
+  os::Descriptor owned_;
   std::atomic<bool> closed_{false};
 };
 

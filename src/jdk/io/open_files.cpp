@@ -1,9 +1,5 @@
 #include "jdk/io/open_files.hpp"
 
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-
 #include "jdk/jdk.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/throwables.hpp"
@@ -19,19 +15,15 @@ constexpr std::size_t kMostPooledFiles = 8192;
 std::optional<File> openAgain(const OpenFile& file, const std::string& path) {
   try {
     std::optional<File> again = File::open(path);
-    struct stat opened {};
-    if (!again || ::fstat(file.descriptor(), &opened) != 0) return std::nullopt;
-    if (again->stamp().isSameFileAs({opened.st_dev, opened.st_ino})) return again;
+    const os::FileAttributes original = os::attributesOf(file.descriptor()).value;
+    if (again && again->stamp().isSameFileAs({.device = original.device, .inode = original.inode})) return again;
     return std::nullopt;
   } catch (const SourceError&) {
     return std::nullopt;
   }
 }
 
-bool isPipe(int folder, const std::string& path) {
-  struct stat status {};
-  return ::fstatat(folder, path.c_str(), &status, 0) == 0 && S_ISFIFO(status.st_mode);
-}
+bool isPipe(os::PathAt path) { return os::attributesOf(path).value.kind() == os::FileKind::Pipe; }
 
 }  // namespace
 
@@ -51,70 +43,81 @@ OpenFiles& OpenFiles::of(const Thread& thread) { return Jdk::of(thread).openFile
 void requireAt(Thread& thread, const OpenFile* folder, const std::string& path, FileUse use, LastLink last) {
   FileGuard& guard = OpenFiles::of(thread).guard();
   if (guard.allowsEverywhere(use)) return;
-  guard.require(thread, folder == nullptr || path.starts_with('/') ? path : folder->path() + '/' + path, use, last);
+  guard.require(thread, folder == nullptr || path.starts_with('/') ? path : folder->path(thread) + '/' + path, use,
+                last);
 }
 
 std::shared_ptr<const void> OpenFiles::takeTicket() {
   // A quarter of the process's descriptors stay with the host.
-  rlimit limit{};
-  ::getrlimit(RLIMIT_NOFILE, &limit);
-  const bool isOver = tickets_->fetch_add(1) >= limit.rlim_cur / 4 * 3;
+  const bool isOver = tickets_->fetch_add(1) >= os::openFileLimit() / 4 * 3;
   const std::shared_ptr<const void> ticket(this, [count = tickets_](const void* /*unused*/) { count->fetch_sub(1); });
   return isOver ? nullptr : ticket;
 }
 
-SystemResult OpenFiles::open(Thread& thread, const OpenFile* folder, const std::string& path, int flags, int mode) {
-  const bool writes = (flags & O_ACCMODE) != O_RDONLY || (flags & (O_CREAT | O_TRUNC)) != 0;
-  requireAt(thread, folder, path, writes ? FileUse::Write : FileUse::Read,
-            (flags & O_NOFOLLOW) != 0 ? LastLink::Keep : LastLink::Follow);
+SystemResult OpenFiles::open(Thread& thread, const OpenFile* folder, const std::string& path,
+                             const os::OpenOptions& options) {
+  requireAt(thread, folder, path, options.mayChangeFile() ? FileUse::Write : FileUse::Read, options.lastLink);
   std::shared_ptr<const void> ticket = takeTicket();
   if (!ticket) return -EMFILE;
-  const int at = folder == nullptr ? AT_FDCWD : folder->descriptor();
+  const os::PathAt place(path, folder == nullptr ? os::kWorkingFolder : folder->descriptor());
   while (true) {
-    const SystemResult opened =
-        systemCall(thread, [&] { return ::openat(at, path.c_str(), flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, mode); });
-    if (opened >= 0) return files_.add(std::make_shared<OpenFile>(static_cast<int>(opened), std::move(ticket)));
-    if (opened != -ENXIO || !isPipe(at, path)) return opened;
+    {
+      const SafeRegion safe(thread);
+      const SystemResult opened = os::openPath(place, options);
+      if (opened >= 0)
+        return files_.add(std::make_shared<OpenFile>(os::Descriptor(static_cast<int>(opened)), std::move(ticket)));
+      if (opened != -ENXIO || !isPipe(place)) return opened;
+    }
     pauseBriefly(thread);  // until the pipe has a reader
   }
 }
 
-std::shared_ptr<OpenFile> OpenFiles::find(std::int32_t descriptor) const { return files_.find(descriptor); }
+InUse<OpenFile> OpenFiles::find(Thread& thread, std::int32_t descriptor) const {
+  return {thread, files_.find(descriptor)};
+}
 
-std::shared_ptr<OpenFile> OpenFiles::fileOf(Thread& thread, Ref fileDescriptor) const {
-  auto file = fileDescriptor == nullptr ? nullptr : find(getField<std::int32_t>(thread, fileDescriptor, "fd"));
+InUse<OpenFile> OpenFiles::fileOf(Thread& thread, Ref fileDescriptor) const {
+  InUse<OpenFile> file =
+      find(thread, fileDescriptor == nullptr ? -1 : getField<std::int32_t>(thread, fileDescriptor, "fd"));
   if (!file) throwJava("java.io.IOException", "Stream Closed");
   return file;
 }
 
-void OpenFiles::moveToPool(Thread& thread, std::int32_t descriptor) {
-  const std::shared_ptr<OpenFile> file = find(descriptor);
-  if (!file) return;
-  const SafeRegion safe(thread);
-  const std::string path = file->path();
-  std::optional<File> again = openAgain(*file, path);
+bool OpenFiles::isPoolFull() const {
   const std::lock_guard lock(pooledMutex_);
-  if (!again || pooled_.size() >= kMostPooledFiles) return;
-  pooled_.emplace(descriptor, std::make_shared<PooledFile>(std::move(*again), path));
+  return pooled_.size() >= kMostPooledFiles;
+}
+
+void OpenFiles::moveToPool(Thread& thread, std::int32_t descriptor) {
+  const SafeRegion safe(thread);
+  const std::shared_ptr<OpenFile> file = files_.find(descriptor);
+  if (!file) return;
+  const std::string path = os::pathOfDescriptor(file->descriptor());
+  std::optional<File> again = openAgain(*file, path);
+  if (!again || isPoolFull()) return;
+  auto pooled = std::make_shared<PooledFile>(std::move(*again), path);
+  const std::lock_guard lock(pooledMutex_);
+  pooled_.emplace(descriptor, std::move(pooled));
   files_.remove(descriptor);
 }
 
-std::shared_ptr<const PooledFile> OpenFiles::findPooled(std::int32_t descriptor) const {
+InUse<const PooledFile> OpenFiles::findPooled(Thread& thread, std::int32_t descriptor) const {
   const std::lock_guard lock(pooledMutex_);
   const auto found = pooled_.find(descriptor);
-  return found == pooled_.end() ? nullptr : found->second;
+  return {thread, found == pooled_.end() ? nullptr : found->second};
 }
 
-std::shared_ptr<OpenFile> OpenFiles::close(std::int32_t descriptor) {
+InUse<OpenFile> OpenFiles::close(Thread& thread, std::int32_t descriptor) {
+  const InUse<const PooledFile> closedAfterUnlocking = findPooled(thread, descriptor);
   const std::lock_guard lock(pooledMutex_);
   pooled_.erase(descriptor);
-  return files_.remove(descriptor);
+  return {thread, files_.remove(descriptor)};
 }
 
 void OpenFiles::close(Thread& thread, Ref fileDescriptor) {
   const auto descriptor = getField<std::int32_t>(thread, fileDescriptor, "fd");
   setField<std::int32_t>(fileDescriptor, "fd", -1);
-  if (const std::shared_ptr<OpenFile> file = close(descriptor)) file->markClosed();
+  if (const InUse<OpenFile> file = close(thread, descriptor)) file->markClosed();
 }
 
 }  // namespace classload::vm

@@ -24,16 +24,16 @@ class OpenFiles {
 
   FileGuard& guard() { return guard_; }
 
-  /// openat(), after asking the guard. `folder` may be null. Returns the new descriptor.
-  SystemResult open(Thread& thread, const OpenFile* folder, const std::string& path, int flags, int mode = 0666);
+  /// Opens a file, after asking the guard. `folder` may be null. Returns the new descriptor.
+  SystemResult open(Thread& thread, const OpenFile* folder, const std::string& path, const os::OpenOptions& options);
   /// A second descriptor for the same file.
   SystemResult duplicate(std::shared_ptr<OpenFile> file) { return files_.add(std::move(file)); }
   /// Null unless the descriptor is open.
-  std::shared_ptr<OpenFile> find(std::int32_t descriptor) const;
+  InUse<OpenFile> find(Thread& thread, std::int32_t descriptor) const;
   /// The file behind a java.io.FileDescriptor. Throws IOException if that is closed.
-  std::shared_ptr<OpenFile> fileOf(Thread& thread, Ref fileDescriptor) const;
+  InUse<OpenFile> fileOf(Thread& thread, Ref fileDescriptor) const;
   /// Calls under way keep the file open until they end. Closing a standard stream leaves the host's alone.
-  std::shared_ptr<OpenFile> close(std::int32_t descriptor);
+  InUse<OpenFile> close(Thread& thread, std::int32_t descriptor);
   /// The same for a java.io.FileDescriptor, which becomes invalid.
   void close(Thread& thread, Ref fileDescriptor);
 
@@ -41,7 +41,7 @@ class OpenFiles {
   /// findPooled() and close() from then on.
   void moveToPool(Thread& thread, std::int32_t descriptor);
   /// Null unless the descriptor's file has been moved to the pool.
-  std::shared_ptr<const PooledFile> findPooled(std::int32_t descriptor) const;
+  InUse<const PooledFile> findPooled(Thread& thread, std::int32_t descriptor) const;
 
   /// A share of the limit on open files, held until it is dropped; null if there is none left.
   std::shared_ptr<const void> takeTicket();
@@ -54,9 +54,12 @@ class OpenFiles {
   ResourceStreams resourceStreams;
 
  private:
+  bool isPoolFull() const;
+
   JdkSettings settings_;
   FileGuard guard_;
   HandleTable<OpenFile> files_{0};
+  /// Running threads take it, so no file is opened or closed under it.
   mutable std::mutex pooledMutex_;
   std::unordered_map<std::int32_t, std::shared_ptr<const PooledFile>> pooled_;
   std::shared_ptr<std::atomic<std::size_t>> tickets_ = std::make_shared<std::atomic<std::size_t>>(0);

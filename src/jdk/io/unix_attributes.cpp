@@ -1,12 +1,5 @@
 // java.nio.file: reading and changing a file's attributes.
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-#include <sys/sysmacros.h>
-#include <sys/xattr.h>
-#include <unistd.h>
-
 #include "base/text.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/unix_calls.hpp"
@@ -16,45 +9,40 @@
 namespace classload::vm {
 namespace {
 
-LastLink lastLinkOf(std::int32_t flags) {
-  return (flags & AT_SYMLINK_NOFOLLOW) != 0 ? LastLink::Keep : LastLink::Follow;
+LastLink lastLinkOf(std::int32_t flags) { return (flags & kAtKeepLink) != 0 ? LastLink::Keep : LastLink::Follow; }
+
+void setTime(Ref attributes, std::string_view name, os::FileTime time) {
+  setField<std::int64_t>(attributes, concat(name, "_sec"), time.seconds);
+  setField<std::int64_t>(attributes, concat(name, "_nsec"), time.nanoseconds);
 }
 
-void setTime(Ref attributes, std::string_view name, const statx_timestamp& time) {
-  setField<std::int64_t>(attributes, concat(name, "_sec"), time.tv_sec);
-  setField<std::int64_t>(attributes, concat(name, "_nsec"), time.tv_nsec);
-}
-
-SystemResult readStatus(Thread& thread, int folder, const char* path, int flags, Ref attributes) {
-  struct statx status {};
-  const SystemResult result =
-      systemCall(thread, [&] { return ::statx(folder, path, flags, STATX_BASIC_STATS | STATX_BTIME, &status); });
-  if (result < 0) return result;
-  if (attributes == nullptr) return status.stx_mode;
-  setField<std::uint32_t>(attributes, "st_mode", status.stx_mode);
-  setField<std::uint32_t>(attributes, "st_nlink", status.stx_nlink);
-  setField<std::uint32_t>(attributes, "st_uid", status.stx_uid);
-  setField<std::uint32_t>(attributes, "st_gid", status.stx_gid);
-  setField<std::uint64_t>(attributes, "st_ino", status.stx_ino);
-  setField<std::uint64_t>(attributes, "st_dev", makedev(status.stx_dev_major, status.stx_dev_minor));
-  setField<std::uint64_t>(attributes, "st_rdev", makedev(status.stx_rdev_major, status.stx_rdev_minor));
-  setField<std::uint64_t>(attributes, "st_size", status.stx_size);
-  setTime(attributes, "st_atime", status.stx_atime);
-  setTime(attributes, "st_mtime", status.stx_mtime);
-  setTime(attributes, "st_ctime", status.stx_ctime);
+void fillAttributes(Ref attributes, const os::FileAttributes& file) {
+  setField<std::uint32_t>(attributes, "st_mode", file.mode);
+  setField<std::uint32_t>(attributes, "st_nlink", file.links);
+  setField<std::uint32_t>(attributes, "st_uid", file.user);
+  setField<std::uint32_t>(attributes, "st_gid", file.group);
+  setField<std::uint64_t>(attributes, "st_ino", file.inode);
+  setField<std::uint64_t>(attributes, "st_dev", file.device);
+  setField<std::uint64_t>(attributes, "st_rdev", file.specialDevice);
+  setField<std::int64_t>(attributes, "st_size", file.size);
+  setTime(attributes, "st_atime", file.accessed);
+  setTime(attributes, "st_mtime", file.modified);
+  setTime(attributes, "st_ctime", file.changed);
   // Early updates of 17 and 21 have no place for the time of birth.
   const RuntimeClass& type = attributes->type();
-  const statx_timestamp& birth = (status.stx_mask & STATX_BTIME) != 0 ? status.stx_btime : status.stx_mtime;
-  setField<std::int64_t>(attributes, "st_birthtime_sec", birth.tv_sec);
+  const os::FileTime birth = file.born.value_or(file.modified);
+  setField<std::int64_t>(attributes, "st_birthtime_sec", birth.seconds);
   if (type.findField("st_birthtime_nsec") != nullptr) setTime(attributes, "st_birthtime", birth);
   if (type.findField("birthtime_available") != nullptr) setField(attributes, "birthtime_available", true);
-  return status.stx_mode;
 }
 
-/// The mode, or a failure.
+/// The mode, or a failure. `attributes` may be null.
 SystemResult tryStatus(Thread& thread, std::int32_t folder, std::int64_t address, std::int32_t flags, Ref attributes) {
   const PermittedPath path(thread, folder, address, FileUse::Inspect, lastLinkOf(flags));
-  return readStatus(thread, path.at(), path.text(), flags, attributes);
+  const auto found = systemCall(thread, [&] { return os::attributesWithBirthOf(path.place(), lastLinkOf(flags)); });
+  if (!found.succeeded()) return found.result;
+  if (attributes != nullptr) fillAttributes(attributes, found.value);
+  return found.value.mode;
 }
 
 void statusAt(Thread& thread, std::int32_t folder, std::int64_t address, std::int32_t flags, Ref attributes) {
@@ -63,29 +51,27 @@ void statusAt(Thread& thread, std::int32_t folder, std::int64_t address, std::in
 
 template <int kFlags>
 void status(Thread& thread, std::int64_t address, Ref attributes) {
-  statusAt(thread, AT_FDCWD, address, kFlags, attributes);
+  statusAt(thread, kAtWorkingFolder, address, kFlags, attributes);
 }
 
-std::int32_t errnoOf(SystemResult result) { return result < 0 ? static_cast<std::int32_t>(-result) : 0; }
-
 std::int32_t statusOrErrno(Thread& thread, std::int64_t address, Ref attributes) {
-  return errnoOf(tryStatus(thread, AT_FDCWD, address, 0, attributes));
+  return errnoOf(tryStatus(thread, kAtWorkingFolder, address, 0, attributes));
 }
 
 std::int32_t modeOrZero(Thread& thread, std::int64_t address) {
-  return static_cast<std::int32_t>(std::max<SystemResult>(tryStatus(thread, AT_FDCWD, address, 0, nullptr), 0));
+  return static_cast<std::int32_t>(std::max<SystemResult>(tryStatus(thread, kAtWorkingFolder, address, 0, nullptr), 0));
 }
 
 bool exists(Thread& thread, std::int64_t address) { return modeOrZero(thread, address) != 0; }
 
 void fileStatus(Thread& thread, std::int32_t descriptor, Ref attributes) {
-  orUnixException(thread,
-                  readStatus(thread, unixFile(thread, descriptor)->descriptor(), "", AT_EMPTY_PATH, attributes));
+  const InUse<OpenFile> file = unixFile(thread, descriptor);
+  fillAttributes(attributes, unixCall(thread, [&] { return os::attributesWithBirthOf(file->descriptor()); }));
 }
 
 std::int32_t accessOrErrno(Thread& thread, std::int64_t address, std::int32_t mode) {
   const PermittedPath path(thread, address, FileUse::Inspect, LastLink::Follow);
-  return errnoOf(systemCall(thread, [&] { return ::access(path.text(), mode); }));
+  return errnoOf(systemCall(thread, os::checkAccess, path.text(), mode));
 }
 
 void requireAccess(Thread& thread, std::int64_t address, std::int32_t mode) {
@@ -94,42 +80,43 @@ void requireAccess(Thread& thread, std::int64_t address, std::int32_t mode) {
 
 void volumeStatus(Thread& thread, std::int64_t address, Ref attributes) {
   const PermittedPath path(thread, address, FileUse::Inspect, LastLink::Follow);
-  struct statvfs volume {};
-  unixCall(thread, [&] { return ::statvfs(path.text(), &volume); });
-  setField<std::uint64_t>(attributes, "f_frsize", volume.f_frsize);
-  setField<std::uint64_t>(attributes, "f_blocks", volume.f_blocks);
-  setField<std::uint64_t>(attributes, "f_bfree", volume.f_bfree);
-  setField<std::uint64_t>(attributes, "f_bavail", volume.f_bavail);
+  const os::VolumeSpace volume = unixCall(thread, os::spaceOfVolume, path.text());
+  setField<std::uint64_t>(attributes, "f_frsize", volume.blockBytes);
+  setField<std::uint64_t>(attributes, "f_blocks", volume.totalBlocks);
+  setField<std::uint64_t>(attributes, "f_bfree", volume.freeBlocks);
+  setField<std::uint64_t>(attributes, "f_bavail", volume.usableBlocks);
 }
 
 template <int kFlags>
 void setOwner(Thread& thread, std::int64_t address, std::int32_t user, std::int32_t group) {
   const PermittedPath path(thread, address, FileUse::Write, lastLinkOf(kFlags));
-  unixCall(thread, [&] { return ::fchownat(path.at(), path.text(), user, group, kFlags); });
+  unixCall(thread, [&] { return os::setOwner(path.place(), user, group, lastLinkOf(kFlags)); });
 }
 
 void setFileOwner(Thread& thread, std::int32_t descriptor, std::int32_t user, std::int32_t group) {
-  const std::shared_ptr<OpenFile> file = changeableFile(thread, descriptor);
-  unixCall(thread, [&] { return ::fchown(file->descriptor(), user, group); });
+  const InUse<OpenFile> file = changeableFile(thread, descriptor);
+  unixCall(thread, [&] { return os::setOwner(file->descriptor(), user, group); });
 }
 
 void setModeAt(Thread& thread, std::int32_t folder, std::int64_t address, std::int32_t mode, std::int32_t flags) {
   const PermittedPath path(thread, folder, address, FileUse::Write, lastLinkOf(flags));
-  unixCall(thread, [&] { return ::fchmodat(path.at(), path.text(), mode, flags); });
+  unixCall(thread, [&] { return os::setMode(path.place(), mode, lastLinkOf(flags)); });
 }
 
-void setMode(Thread& thread, std::int64_t address, std::int32_t mode) { setModeAt(thread, AT_FDCWD, address, mode, 0); }
+void setMode(Thread& thread, std::int64_t address, std::int32_t mode) {
+  setModeAt(thread, kAtWorkingFolder, address, mode, 0);
+}
 
 void setFileMode(Thread& thread, std::int32_t descriptor, std::int32_t mode) {
-  const std::shared_ptr<OpenFile> file = changeableFile(thread, descriptor);
-  unixCall(thread, [&] { return ::fchmod(file->descriptor(), mode); });
+  const InUse<OpenFile> file = changeableFile(thread, descriptor);
+  unixCall(thread, [&] { return os::setMode(file->descriptor(), mode); });
 }
 
 constexpr std::int64_t kMicroseconds = 1'000'000;
 constexpr std::int64_t kNanoseconds = 1'000'000'000;
 
 template <std::int64_t kPerSecond>
-timespec timeOf(std::int64_t units) {
+os::FileTime timeOf(std::int64_t units) {
   return {units / kPerSecond, units % kPerSecond * (kNanoseconds / kPerSecond)};
 }
 
@@ -137,55 +124,59 @@ template <std::int64_t kPerSecond>
 void setTimesAt(Thread& thread, std::int32_t folder, std::int64_t address, std::int64_t accessed, std::int64_t modified,
                 std::int32_t flags) {
   const PermittedPath path(thread, folder, address, FileUse::Write, lastLinkOf(flags));
-  const std::array times{timeOf<kPerSecond>(accessed), timeOf<kPerSecond>(modified)};
-  unixCall(thread, [&] { return ::utimensat(path.at(), path.text(), times.data(), flags); });
+  unixCall(thread, [&] {
+    return os::setTimes(path.place(), timeOf<kPerSecond>(accessed), timeOf<kPerSecond>(modified), lastLinkOf(flags));
+  });
 }
 
 template <int kFlags>
 void setTimes(Thread& thread, std::int64_t address, std::int64_t accessed, std::int64_t modified) {
-  setTimesAt<kMicroseconds>(thread, AT_FDCWD, address, accessed, modified, kFlags);
+  setTimesAt<kMicroseconds>(thread, kAtWorkingFolder, address, accessed, modified, kFlags);
 }
 
 template <std::int64_t kPerSecond>
 void setFileTimes(Thread& thread, std::int32_t descriptor, std::int64_t accessed, std::int64_t modified) {
-  const std::shared_ptr<OpenFile> file = changeableFile(thread, descriptor);
-  const std::array times{timeOf<kPerSecond>(accessed), timeOf<kPerSecond>(modified)};
-  unixCall(thread, [&] { return ::futimens(file->descriptor(), times.data()); });
+  const InUse<OpenFile> file = changeableFile(thread, descriptor);
+  unixCall(thread, [&] {
+    return os::setTimes(file->descriptor(), timeOf<kPerSecond>(accessed), timeOf<kPerSecond>(modified));
+  });
 }
 
 /// Runs a call that fills the `length` bytes at `address`, or only counts if there are none.
-std::int32_t fill(Thread& thread, std::int64_t address, std::int32_t length, FunctionRef<std::int64_t(char*)> call) {
+std::int32_t fill(Thread& thread, std::int64_t address, std::int32_t length,
+                  FunctionRef<SystemResult(std::span<std::byte>)> call) {
   const ByteWindow window(thread, address, length, Use::Write);
-  const std::int64_t count = unixCall(thread, [&] { return call(window.as<char>()); });
+  const std::int64_t count = unixCall(thread, call, window.bytes());
   if (length != 0) window.commit(count);
   return static_cast<std::int32_t>(count);
 }
 
 std::int32_t getExtended(Thread& thread, std::int32_t descriptor, std::int64_t nameAddress, std::int64_t address,
                          std::int32_t length) {
-  const std::shared_ptr<OpenFile> file = unixFile(thread, descriptor);
+  const InUse<OpenFile> file = unixFile(thread, descriptor);
   const std::string name = nativeString(thread, nameAddress);
   return fill(thread, address, length,
-              [&](char* into) { return ::fgetxattr(file->descriptor(), name.c_str(), into, length); });
+              [&](std::span<std::byte> into) { return os::readExtendedAttribute(file->descriptor(), name, into); });
 }
 
 std::int32_t listExtended(Thread& thread, std::int32_t descriptor, std::int64_t address, std::int32_t length) {
-  const std::shared_ptr<OpenFile> file = unixFile(thread, descriptor);
-  return fill(thread, address, length, [&](char* into) { return ::flistxattr(file->descriptor(), into, length); });
+  const InUse<OpenFile> file = unixFile(thread, descriptor);
+  return fill(thread, address, length,
+              [&](std::span<std::byte> into) { return os::listExtendedAttributes(file->descriptor(), into); });
 }
 
 void setExtended(Thread& thread, std::int32_t descriptor, std::int64_t nameAddress, std::int64_t address,
                  std::int32_t length) {
-  const std::shared_ptr<OpenFile> file = changeableFile(thread, descriptor);
+  const InUse<OpenFile> file = changeableFile(thread, descriptor);
   const std::string name = nativeString(thread, nameAddress);
   const ByteWindow value(thread, address, length, Use::Read);
-  unixCall(thread, [&] { return ::fsetxattr(file->descriptor(), name.c_str(), value.as<char>(), length, 0); });
+  unixCall(thread, os::writeExtendedAttribute, file->descriptor(), name, value.bytes());
 }
 
 void removeExtended(Thread& thread, std::int32_t descriptor, std::int64_t nameAddress) {
-  const std::shared_ptr<OpenFile> file = changeableFile(thread, descriptor);
+  const InUse<OpenFile> file = changeableFile(thread, descriptor);
   const std::string name = nativeString(thread, nameAddress);
-  unixCall(thread, [&] { return ::fremovexattr(file->descriptor(), name.c_str()); });
+  unixCall(thread, os::removeExtendedAttribute, file->descriptor(), name);
 }
 
 }  // namespace
@@ -199,19 +190,19 @@ void addAttributeNatives(NativeTable& natives) {
                                            {"access", native<accessOrErrno>},
                                            {"stat1", native<modeOrZero>},
                                            {"exists", native<exists>},
-                                           {"lstat", native<status<AT_SYMLINK_NOFOLLOW>>},
+                                           {"lstat", native<status<kAtKeepLink>>},
                                            {"fstat", native<fileStatus>},
                                            {"fstatat", native<statusAt>},
                                            {"statvfs", native<volumeStatus>},
                                            {"chown", native<setOwner<0>>},
-                                           {"lchown", native<setOwner<AT_SYMLINK_NOFOLLOW>>},
+                                           {"lchown", native<setOwner<kAtKeepLink>>},
                                            {"fchown", native<setFileOwner>},
                                            {"chmod", native<setMode>},
                                            {"fchmod", native<setFileMode>},
                                            {"fchmodat", native<setModeAt>},
                                            {"fchmodatNoFollowSupported", native<answerNo>},
                                            {"utimes", native<setTimes<0>>},
-                                           {"lutimes", native<setTimes<AT_SYMLINK_NOFOLLOW>>},
+                                           {"lutimes", native<setTimes<kAtKeepLink>>},
                                            {"utimensat", native<setTimesAt<kNanoseconds>>},
                                            {"futimes", native<setFileTimes<kMicroseconds>>},
                                            {"futimens", native<setFileTimes<kNanoseconds>>},

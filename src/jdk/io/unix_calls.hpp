@@ -7,28 +7,42 @@ namespace classload::vm {
 
 inline constexpr std::string_view kUnixDispatcher = "sun/nio/fs/UnixNativeDispatcher";
 
+// Of sun.nio.fs.UnixConstants. They are the same for every processor.
+inline constexpr std::int32_t kAtWorkingFolder = -100;
+inline constexpr std::int32_t kAtKeepLink = 0x100;
+inline constexpr std::int32_t kAtRemoveFolder = 0x200;
+
+[[noreturn]] void throwUnixException(Thread& thread, std::int32_t error);
 /// Returns `result`, or throws if it is a failure.
 std::int64_t orUnixException(Thread& thread, SystemResult result);
-inline std::int64_t unixCall(Thread& thread, FunctionRef<std::int64_t()> call) {
-  return orUnixException(thread, systemCall(thread, call));
+template <class T>
+T orUnixException(Thread& thread, os::Answer<T> answer) {
+  orUnixException(thread, answer.result);
+  return std::move(answer.value);
 }
 
-std::shared_ptr<OpenFile> unixFile(Thread& thread, std::int32_t descriptor);
-/// The same for a change of attributes, which the system allows through a descriptor that is open only for reading.
-std::shared_ptr<OpenFile> changeableFile(Thread& thread, std::int32_t descriptor);
+/// systemCall(), for a function of os/ whose failure becomes a UnixException.
+template <class Function, class... Arguments>
+auto unixCall(Thread& thread, const Function& function, Arguments&&... arguments) {
+  return orUnixException(thread, systemCall(thread, function, std::forward<Arguments>(arguments)...));
+}
 
-/// A path that the guard has allowed, as the *at() calls take it.
+InUse<OpenFile> unixFile(Thread& thread, std::int32_t descriptor);
+/// The same for a change of attributes, which the system allows through a descriptor that is open only for reading.
+InUse<OpenFile> changeableFile(Thread& thread, std::int32_t descriptor);
+
+/// A path that the guard has allowed.
 class PermittedPath {
  public:
   PermittedPath(Thread& thread, std::int64_t address, FileUse use, LastLink last);
-  /// Relative to `folder`, a Java descriptor or AT_FDCWD.
+  /// Relative to `folder`, a Java descriptor or kAtWorkingFolder.
   PermittedPath(Thread& thread, std::int32_t folder, std::int64_t address, FileUse use, LastLink last);
 
-  int at() const;
-  const char* text() const { return text_.c_str(); }
+  os::PathAt place() const { return {text_, folder_ ? folder_->descriptor() : os::kWorkingFolder}; }
+  const std::string& text() const { return text_; }
 
  private:
-  std::shared_ptr<OpenFile> folder_;
+  InUse<OpenFile> folder_;
   std::string text_;
 };
 

@@ -1,22 +1,16 @@
 // java.nio.file: opening, making, linking, moving, copying and deleting.
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <boost/filesystem/path.hpp>
-#include <climits>
-#include <cstdio>
 
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/unix_calls.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
 
 namespace classload::vm {
 namespace {
-
-using PathBuffer = std::array<char, PATH_MAX>;
 
 /// The SUPPORTS_* bits of UnixNativeDispatcher.
 std::int32_t capabilities(Thread& thread) {
@@ -31,95 +25,119 @@ PermittedPath entryAt(Thread& thread, std::int32_t folder, std::int64_t address)
   return {thread, folder, address, FileUse::Write, LastLink::Keep};
 }
 
-Ref workingFolder(Thread& thread) {
-  PathBuffer path{};
-  unixCall(thread, [&] { return ::getcwd(path.data(), path.size()) == nullptr ? -1 : 0; });
-  return newByteArray(thread, path.data());
-}
+Ref workingFolder(Thread& thread) { return newByteArray(thread, unixCall(thread, os::workingFolder)); }
 
 Ref errorText(Thread& thread, std::int32_t error) { return newByteArray(thread, describeFailure(-error)); }
 
+/// `flags` are those of the processor that the JDK was built for, which need not be this one.
+os::OpenOptions openOptionsOf(Thread& thread, std::int32_t flags, std::int32_t mode) {
+  // Of sun.nio.fs.UnixConstants: the flags that are the same on x86-64 and ARM64.
+  constexpr std::int32_t kWriteOnly = 01;
+  constexpr std::int32_t kReadAndWrite = 02;
+  constexpr std::int32_t kCreate = 0100;
+  constexpr std::int32_t kExclusive = 0200;
+  constexpr std::int32_t kTruncate = 01000;
+  constexpr std::int32_t kAppend = 02000;
+  constexpr std::int32_t kSyncData = 010000;
+  constexpr std::int32_t kSyncAll = 04010000;
+  constexpr std::int32_t kCommon = kWriteOnly | kReadAndWrite | kCreate | kExclusive | kTruncate | kAppend | kSyncAll;
+  const auto has = [&](std::int32_t flag) { return (flags & flag) == flag; };
+  os::OpenOptions options{.create = has(kCreate),
+                          .exclusive = has(kExclusive),
+                          .truncate = has(kTruncate),
+                          .append = has(kAppend),
+                          .syncData = has(kSyncData),
+                          .syncAll = has(kSyncAll),
+                          .mode = mode};
+  if (has(kWriteOnly)) options.access = os::OpenOptions::Access::Write;
+  if (has(kReadAndWrite)) options.access = os::OpenOptions::Access::ReadWrite;
+  if ((flags & ~kCommon) == 0) return options;
+  const RuntimeClass& constants = initializedBootClass(thread, "sun/nio/fs/UnixConstants");
+  options.direct = has(getStatic<std::int32_t>(thread, constants, "O_DIRECT"));
+  if (has(getStatic<std::int32_t>(thread, constants, "O_NOFOLLOW"))) options.lastLink = LastLink::Keep;
+  return options;
+}
+
 std::int32_t openAt(Thread& thread, std::int32_t folder, std::int64_t path, std::int32_t flags, std::int32_t mode) {
-  const std::shared_ptr<OpenFile> base = folder == AT_FDCWD ? nullptr : unixFile(thread, folder);
-  const SystemResult opened = OpenFiles::of(thread).open(thread, base.get(), nativeString(thread, path), flags, mode);
+  const InUse<OpenFile> base = folder == kAtWorkingFolder ? InUse<OpenFile>() : unixFile(thread, folder);
+  const SystemResult opened =
+      OpenFiles::of(thread).open(thread, base.get(), nativeString(thread, path), openOptionsOf(thread, flags, mode));
   return static_cast<std::int32_t>(orUnixException(thread, opened));
 }
 
 std::int32_t openPath(Thread& thread, std::int64_t path, std::int32_t flags, std::int32_t mode) {
-  return openAt(thread, AT_FDCWD, path, flags, mode);
+  return openAt(thread, kAtWorkingFolder, path, flags, mode);
 }
 
 std::int32_t duplicate(Thread& thread, std::int32_t descriptor) {
-  return static_cast<std::int32_t>(OpenFiles::of(thread).duplicate(unixFile(thread, descriptor)));
+  return static_cast<std::int32_t>(OpenFiles::of(thread).duplicate(unixFile(thread, descriptor).share()));
 }
 
 void closeFile(Thread& thread, std::int32_t descriptor) {
-  if (!OpenFiles::of(thread).close(descriptor)) orUnixException(thread, -EBADF);
+  if (!OpenFiles::of(thread).close(thread, descriptor)) orUnixException(thread, -EBADF);
 }
 
 void makeFolder(Thread& thread, std::int64_t address, std::int32_t mode) {
-  const PermittedPath path = entryAt(thread, AT_FDCWD, address);
-  unixCall(thread, [&] { return ::mkdir(path.text(), mode); });
+  const PermittedPath path = entryAt(thread, kAtWorkingFolder, address);
+  unixCall(thread, os::makeFolder, path.place(), mode);
 }
 
 void makeNode(Thread& thread, std::int64_t address, std::int32_t mode, std::int64_t device) {
-  const PermittedPath path = entryAt(thread, AT_FDCWD, address);
+  const PermittedPath path = entryAt(thread, kAtWorkingFolder, address);
   // A copy of a device is a way to the device itself.
-  if (!S_ISFIFO(mode)) OpenFiles::of(thread).guard().require(thread, "/dev", FileUse::Write);
-  unixCall(thread, [&] { return ::mknod(path.text(), mode, device); });
+  if (os::kindOfMode(mode) != os::FileKind::Pipe) OpenFiles::of(thread).guard().require(thread, "/dev", FileUse::Write);
+  unixCall(thread, os::makeNode, path.place(), mode, device);
 }
 
 void makeHardLink(Thread& thread, std::int64_t existingAddress, std::int64_t address) {
-  const PermittedPath existing = entryAt(thread, AT_FDCWD, existingAddress);
-  const PermittedPath path = entryAt(thread, AT_FDCWD, address);
-  unixCall(thread, [&] { return ::link(existing.text(), path.text()); });
+  const PermittedPath existing = entryAt(thread, kAtWorkingFolder, existingAddress);
+  const PermittedPath path = entryAt(thread, kAtWorkingFolder, address);
+  unixCall(thread, os::makeHardLink, existing.place(), path.place());
 }
 
 void makeSymbolicLink(Thread& thread, std::int64_t targetAddress, std::int64_t address) {
-  const PermittedPath path = entryAt(thread, AT_FDCWD, address);
+  const PermittedPath path = entryAt(thread, kAtWorkingFolder, address);
   const boost::filesystem::path target = nativeString(thread, targetAddress);
   const auto reached = target.is_absolute() ? target : boost::filesystem::path(path.text()).parent_path() / target;
   OpenFiles::of(thread).guard().require(thread, reached.string(), FileUse::Write);
-  unixCall(thread, [&] { return ::symlink(target.c_str(), path.text()); });
+  unixCall(thread, os::makeSymbolicLink, target.string(), path.place());
 }
 
 Ref readLink(Thread& thread, std::int64_t address) {
   const PermittedPath path(thread, address, FileUse::Inspect, LastLink::Keep);
-  PathBuffer target{};
-  unixCall(thread, [&] { return ::readlink(path.text(), target.data(), target.size() - 1); });
-  return newByteArray(thread, target.data());
+  return newByteArray(thread, unixCall(thread, os::readLink, path.place()));
 }
 
 Ref realPath(Thread& thread, std::int64_t address) {
   const PermittedPath path(thread, address, FileUse::Inspect, LastLink::Follow);
-  PathBuffer real{};
-  unixCall(thread, [&] { return ::realpath(path.text(), real.data()) == nullptr ? -1 : 0; });
-  return newByteArray(thread, real.data());
+  return newByteArray(thread, unixCall(thread, os::realPath, path.text()));
 }
 
 void removeAt(Thread& thread, std::int32_t folder, std::int64_t address, std::int32_t flags) {
   const PermittedPath path = entryAt(thread, folder, address);
-  unixCall(thread, [&] { return ::unlinkat(path.at(), path.text(), flags); });
+  unixCall(thread, (flags & kAtRemoveFolder) != 0 ? os::removeFolder : os::removeFile, path.place());
 }
 
 template <int kFlags>
 void removePath(Thread& thread, std::int64_t address) {
-  removeAt(thread, AT_FDCWD, address, kFlags);
+  removeAt(thread, kAtWorkingFolder, address, kFlags);
 }
 
 void moveAt(Thread& thread, std::int32_t fromFolder, std::int64_t fromAddress, std::int32_t toFolder,
             std::int64_t toAddress) {
   const PermittedPath from = entryAt(thread, fromFolder, fromAddress);
   const PermittedPath to = entryAt(thread, toFolder, toAddress);
-  unixCall(thread, [&] { return ::renameat(from.at(), from.text(), to.at(), to.text()); });
+  unixCall(thread, os::renameEntry, from.place(), to.place());
 }
 
-void movePath(Thread& thread, std::int64_t from, std::int64_t to) { moveAt(thread, AT_FDCWD, from, AT_FDCWD, to); }
+void movePath(Thread& thread, std::int64_t from, std::int64_t to) {
+  moveAt(thread, kAtWorkingFolder, from, kAtWorkingFolder, to);
+}
 
 /// Another thread may set the int at `cancelFlag`, unless that is 0.
 void copyContent(Thread& thread, std::int32_t target, std::int32_t source, std::int64_t cancelFlag) {
-  const std::shared_ptr<OpenFile> from = unixFile(thread, source);
-  const std::shared_ptr<OpenFile> to = unixFile(thread, target);
+  const InUse<OpenFile> from = unixFile(thread, source);
+  const InUse<OpenFile> to = unixFile(thread, target);
   const ByteWindow flag(thread, cancelFlag, cancelFlag == 0 ? 0 : sizeof(std::int32_t), Use::Read);
   std::vector<std::byte> buffer(std::size_t{1} << 16);
   while (const std::int64_t count = orUnixException(thread, from->read(thread, buffer))) {
@@ -135,7 +153,8 @@ std::int32_t directCopy(Thread& thread, std::int32_t target, std::int32_t source
 
 std::int32_t advise(Thread& thread, std::int32_t descriptor, std::int64_t offset, std::int64_t length,
                     std::int32_t advice) {
-  return ::posix_fadvise(unixFile(thread, descriptor)->descriptor(), offset, length, advice);
+  return errnoOf(
+      systemCall(thread, os::adviseAccess, unixFile(thread, descriptor)->descriptor(), offset, length, advice));
 }
 
 }  // namespace
@@ -156,7 +175,7 @@ void addPathNatives(NativeTable& natives) {
                                            {"readlink", native<readLink>},
                                            {"realpath", native<realPath>},
                                            {"unlink", native<removePath<0>>},
-                                           {"rmdir", native<removePath<AT_REMOVEDIR>>},
+                                           {"rmdir", native<removePath<kAtRemoveFolder>>},
                                            {"unlinkat", native<removeAt>},
                                            {"rename", native<movePath>},
                                            {"renameat", native<moveAt>},

@@ -1,6 +1,4 @@
-#include <unistd.h>
 
-#include <csignal>
 
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
@@ -8,6 +6,8 @@
 #include "jdk/lang/lang_natives.hpp"
 #include "loader/class_access.hpp"
 #include "loader/loaders.hpp"
+#include "os/accounts.hpp"
+#include "os/identity.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/throwables.hpp"
 
@@ -43,15 +43,7 @@ Ref latestUserDefinedLoader(Thread& thread) {
 }
 
 std::int32_t signalNumber(Thread& /*thread*/, Ref name) {
-  constexpr std::pair<std::string_view, int> kSignals[] = {
-      {"ABRT", SIGABRT}, {"ALRM", SIGALRM}, {"CHLD", SIGCHLD}, {"CONT", SIGCONT},  {"HUP", SIGHUP},
-      {"INT", SIGINT},   {"KILL", SIGKILL}, {"PIPE", SIGPIPE}, {"QUIT", SIGQUIT},  {"TERM", SIGTERM},
-      {"TSTP", SIGTSTP}, {"USR1", SIGUSR1}, {"USR2", SIGUSR2}, {"WINCH", SIGWINCH}};
-  const std::string text = toUtf8(requireNonNull(name));
-  for (const auto& [known, number] : kSignals) {
-    if (known == text) return number;
-  }
-  return -1;
+  return os::signalNamed(toUtf8(requireNonNull(name))).value_or(-1);
 }
 
 /// Signals are the host's. Java takes -1 for "already used by VM or OS", as under `java -Xrs`.
@@ -67,10 +59,10 @@ bool hasLongCompareAndSet(Thread& /*thread*/) { return std::atomic<std::int64_t>
 
 void addVmNatives(NativeTable& natives) {
   natives.add("jdk/internal/misc/VM", {{"initialize", native<nothingToDo>},
-                                       {"getuid", native<processIdentity<getuid>>},
-                                       {"geteuid", native<processIdentity<geteuid>>},
-                                       {"getgid", native<processIdentity<getgid>>},
-                                       {"getegid", native<processIdentity<getegid>>},
+                                       {"getuid", native<processIdentity<os::realUserId>>},
+                                       {"geteuid", native<processIdentity<os::effectiveUserId>>},
+                                       {"getgid", native<processIdentity<os::realGroupId>>},
+                                       {"getegid", native<processIdentity<os::effectiveGroupId>>},
                                        {"getNanoTimeAdjustment", native<nanoTimeAdjustment>},
                                        {"getRuntimeArguments", native<runtimeArguments>},
                                        {"latestUserDefinedLoader0", native<latestUserDefinedLoader>}});

@@ -87,6 +87,8 @@ void NativeMemory::releaseRemoved(Thread& thread) {
     released.swap(removed_);
     removedBytes_ = 0;
   });
+  const SafeRegion safe(thread);  // this may close a mapped file
+  released.clear();
 }
 
 bool NativeMemory::tryReserve(std::size_t bytes, std::size_t limit) {
@@ -127,23 +129,25 @@ ByteWindow::ByteWindow(Ref byteArray, std::int32_t offset, std::int32_t length) 
   bytes_ = byteArray->elements<std::byte>().subspan(offset, length);
 }
 
-ByteWindow::ByteWindow(Thread& thread, std::int64_t address, std::int64_t length, Use use) {
+ByteWindow::ByteWindow(Thread& thread, std::int64_t address, std::int64_t length, Use use) : thread_(&thread) {
   if (length == 0) return;
   const auto size = static_cast<std::size_t>(length);
-  block_ = Jdk::of(thread).nativeMemory().find(address, size, use);
+  const MemoryBlock& block = Jdk::of(thread).nativeMemory().find(address, size, use);
   offset_ = NativeMemory::offsetOf(address);
-  if (block_.data != nullptr) {
-    bytes_ = {block_.data + offset_, size};
+  if (block.data != nullptr) {
+    owner_ = block.owner;
+    bytes_ = {block.data + offset_, size};
     return;
   }
-  block_.owner = Jdk::of(thread).nativeMemory().reserve(thread, size);
+  storage_ = {thread, block.storage};
+  owner_ = Jdk::of(thread).nativeMemory().reserve(thread, size);
   copy_.resize(size);
   bytes_ = copy_;
-  if (use == Use::Read) block_.storage->read(offset_, bytes_);
+  if (use == Use::Read) systemCall(thread, [&] { storage_->read(offset_, bytes_); });
 }
 
 void ByteWindow::commit(std::size_t count) const {
-  if (block_.storage) block_.storage->write(offset_, bytes_.first(count));
+  if (storage_) systemCall(*thread_, [&] { storage_->write(offset_, bytes_.first(count)); });
 }
 
 std::string nativeString(Thread& thread, std::int64_t address) {

@@ -8,11 +8,13 @@
 #include <span>
 #include <vector>
 
+#include "jdk/blocking.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {
 
 /// The bytes of a block that are not in memory. Both calls throw InternalError where a real mapping would fault.
+/// They may block, and so may the destructor: use a SafeRegion.
 class BlockStorage {
  public:
   virtual ~BlockStorage() = default;
@@ -66,7 +68,10 @@ class NativeMemory {
   static std::size_t offsetOf(std::int64_t address) { return static_cast<std::uint32_t>(address); }
 
   /// For an update of a block in storage, which no instruction can make atomic.
+  /// Take it in a SafeRegion.
   std::mutex& storageMutex() { return storageMutex_; }
+  /// The same for an unaligned value in memory. Running threads take it.
+  std::mutex& unalignedMutex() { return unalignedMutex_; }
 
  private:
   // The upper half of an address is a slot and, so that stale addresses miss, how often that slot has been used.
@@ -92,6 +97,7 @@ class NativeMemory {
   std::array<std::atomic<Page*>, kSlots / kPageSlots> pages_{};
   std::shared_ptr<std::atomic<std::size_t>> reserved_ = std::make_shared<std::atomic<std::size_t>>(0);
   std::mutex storageMutex_;
+  std::mutex unalignedMutex_;
 
   std::mutex mutex_;
   std::uint32_t slotsUsed_ = 1;
@@ -118,7 +124,10 @@ class ByteWindow {
 
  private:
   std::span<std::byte> bytes_;
-  MemoryBlock block_;
+  Thread* thread_ = nullptr;
+  std::shared_ptr<const void> owner_;
+  /// Null unless the bytes are a copy from there.
+  InUse<const BlockStorage> storage_;
   std::size_t offset_ = 0;
   std::vector<std::byte> copy_;
 };

@@ -31,20 +31,38 @@ bool isAlignedMemory(const std::byte* address) {
   return address != nullptr && reinterpret_cast<std::uintptr_t>(address) % kSize<T> == 0;
 }
 
+InUse<const BlockStorage> storageAt(Thread& thread, std::int64_t offset, std::size_t size, Use use) {
+  const MemoryBlock& block = Jdk::of(thread).nativeMemory().find(offset, size, use);
+  if (block.storage == nullptr) throwJava("java.lang.InternalError", "bad unsafe memory access: the file was unmapped");
+  return {thread, block.storage};
+}
+
 /// For a value that is unaligned, or in a mapped file.
 void copyValue(Thread& thread, std::byte* address, std::int64_t offset, void* value, std::size_t size, Use use) {
   if (address != nullptr) {
     std::memcpy(use == Use::Read ? value : address, use == Use::Read ? address : value, size);
     return;
   }
-  const MemoryBlock& block = Jdk::of(thread).nativeMemory().find(offset, size, use);
-  if (block.storage == nullptr) throwJava("java.lang.InternalError", "bad unsafe memory access: the file was unmapped");
+  const InUse<const BlockStorage> storage = storageAt(thread, offset, size, use);
   const std::span bytes(static_cast<std::byte*>(value), size);
+  const SafeRegion safe(thread);
   if (use == Use::Read) {
-    block.storage->read(NativeMemory::offsetOf(offset), bytes);
+    storage->read(NativeMemory::offsetOf(offset), bytes);
   } else {
-    block.storage->write(NativeMemory::offsetOf(offset), bytes);
+    storage->write(NativeMemory::offsetOf(offset), bytes);
   }
+}
+
+template <class T>
+T exchangeInStorage(Thread& thread, std::int64_t offset, T expected, T value) {
+  const InUse<const BlockStorage> storage = storageAt(thread, offset, kSize<T>, Use::Write);
+  std::mutex& mutex = Jdk::of(thread).nativeMemory().storageMutex();
+  const SafeRegion safe(thread);
+  const std::lock_guard lock(mutex);
+  T found{};
+  storage->read(NativeMemory::offsetOf(offset), std::as_writable_bytes(std::span(&found, 1)));
+  if (found == expected) storage->write(NativeMemory::offsetOf(offset), std::as_bytes(std::span(&value, 1)));
+  return found;
 }
 
 /// Every read is a volatile one: on common processors that is an ordinary move.
@@ -78,7 +96,8 @@ template <class T>
 T compareAndExchange(Thread& thread, Ref /*unsafe*/, Ref base, std::int64_t offset, T expected, T value) {
   std::byte* address = locate<T>(thread, base, offset, Use::Write);
   if (isAlignedMemory<T>(address)) return storeAs<Write::CompareAndExchange>(address, value, expected);
-  const std::lock_guard lock(Jdk::of(thread).nativeMemory().storageMutex());
+  if (address == nullptr) return exchangeInStorage(thread, offset, expected, value);
+  const std::lock_guard lock(Jdk::of(thread).nativeMemory().unalignedMutex());
   T found{};
   copyValue(thread, address, offset, &found, kSize<T>, Use::Read);
   if (found == expected) copyValue(thread, address, offset, &value, kSize<T>, Use::Write);
