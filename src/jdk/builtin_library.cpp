@@ -99,8 +99,8 @@ class BuiltInLibrary final : public ClassLibrary {
   bool beforeFieldAccess(Thread& /*thread*/, RuntimeField& /*field*/, bool /*isWrite*/) override { return true; }
   void afterInitializer(Thread& /*thread*/, RuntimeClass& /*type*/) override {}
 
-  std::optional<Binding> findBinding(Thread& /*thread*/, RuntimeMethod& method) override {
-    return method.owner->loader().isBootstrap() ? natives_.find(method) : std::nullopt;
+  std::optional<Binding> findBinding(Thread& thread, RuntimeMethod& method) override {
+    return method.owner->loader().isBootstrap() ? natives_.find(thread, method) : std::nullopt;
   }
 
   void fillMirror(Thread& thread, RuntimeClass& type, Ref mirror) override {

@@ -3,6 +3,7 @@
 #include "base/errors.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/start_up.hpp"
+#include "jdk/contract/mismatches.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
 #include "jdk/memory/memory_natives.hpp"
@@ -15,7 +16,7 @@
 namespace classload::vm {
 namespace {
 
-constexpr int kOldestRunnableVersion = 17;
+constexpr int kOldestRunnableVersion = kTestedVersions.front();
 
 /// Hundreds of classes call such a method from their initializer, and it only looks up their fields for JNI. Without it
 /// they would fail as a whole, and not at the native that is really missing.
@@ -46,7 +47,24 @@ void Jdk::prepareThread(Thread& thread) {
                        "): its classes can be loaded, verified and linked, but running them takes JDK ",
                        kOldestRunnableVersion, " or later"));
   }
+  // Threads that start together may each check: a lock would be held while classes load.
+  if (!isTestedVersion(version()) && !isContractChecked_) {
+    checkContract(thread);
+    isContractChecked_ = true;
+  }
   startUp_->hostThreads.admit(thread);
+}
+
+void Jdk::checkContract(Thread& thread) const {
+  std::string faults;
+  for (const Mismatch& mismatch : findMismatches(thread, jdkContract(), natives_, version())) {
+    if (mismatch.isFatal) faults += concat(faults.empty() ? "" : "; ", mismatch.description);
+  }
+  if (faults.empty()) return;
+  std::string tested;
+  for (const int each : kTestedVersions) tested += concat(tested.empty() ? "" : ", ", each);
+  throw Error(concat("cannot run Java code on JDK ", version(), " (", settings_.javaHome, "): ", faults,
+                     ". classload is tested on these JDKs: ", tested));
 }
 
 void Jdk::releaseThread(Thread& thread) {
@@ -59,7 +77,7 @@ std::optional<Binding> Jdk::findBinding(Thread& thread, RuntimeMethod& method) {
   // A guest may name its class after one of the JDK's.
   if (!method.owner->isJdkCode) return std::nullopt;
   if (std::optional<Binding> refusal = findUnsafeRefusal(thread, method)) return refusal;
-  if (std::optional<Binding> listed = natives_.find(method)) return listed;
+  if (std::optional<Binding> listed = natives_.find(thread, method)) return listed;
   if (onlyPreparesJni(method)) return Binding{native<nothingToDo>.function};
   return findInvokeBinding(thread, method);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "jdk/jdk_settings.hpp"
@@ -29,6 +30,7 @@ class Jdk final : public ClassLibrary {
 
   const JdkSettings& settings() const { return settings_; }
   int version() const { return settings_.version; }
+  const NativeTable& natives() const { return natives_; }
 
   StartUp& startUp() const { return *startUp_; }
   InvokeState& invokeState() const { return *invokeState_; }
@@ -52,8 +54,12 @@ class Jdk final : public ClassLibrary {
   Slot makeConstant(Thread& thread, RuntimeClass& user, std::uint16_t index) override;
 
  private:
+  /// Throws an Error if the library lacks something that is essential.
+  void checkContract(Thread& thread) const;
+
   JdkSettings settings_;
   NativeTable natives_;
+  std::atomic<bool> isContractChecked_{false};
   std::shared_ptr<StartUp> startUp_;
   std::shared_ptr<InvokeState> invokeState_;
   std::shared_ptr<NativeMemory> nativeMemory_;

@@ -85,16 +85,18 @@ Ref signersOf(Thread& thread, RuntimeClass& type) {
 }
 
 void addClassContextNatives(NativeTable& natives) {
-  natives.add("java/lang/Class", {{"getClassLoader", native<classLoader>},
-                                  {"getClassLoader0", native<classLoader>},
-                                  {"getPackage", native<withClassLoader>},
-                                  {"getResource", native<withClassLoader>},
-                                  {"getResourceAsStream", native<withClassLoader>},
-                                  {"getModule", native<module>},
-                                  {"getProtectionDomain", native<withProtectionDomain>},
-                                  {"getProtectionDomain0", native<protectionDomain>},
-                                  {"getSigners", native<signers>},
-                                  {"setSigners", native<setSigners>}});
+  natives.add("java/lang/Class", {{"getClassLoader", patch<classLoader>},
+                                  {"getClassLoader0", patch<classLoader>},
+                                  {"getPackage", patch<withClassLoader>},
+                                  {"getResource", patch<withClassLoader>},
+                                  {"getResourceAsStream", patch<withClassLoader>},
+                                  {"getModule", patch<module>},
+                                  {"getProtectionDomain", patch<withProtectionDomain>},
+                                  {"getProtectionDomain0", native<protectionDomain>, upTo(21)},
+                                  {"getSigners", native<signers>, upTo(21)},
+                                  {"getSigners", patch<signers>, since(25)},
+                                  {"setSigners", native<setSigners>, upTo(21)},
+                                  {"setSigners", patch<setSigners>, since(25)}});
 }
 
 }  // namespace classload::vm

@@ -130,13 +130,13 @@ Ref systemLoaderObject(Thread& thread) {
 }
 
 void addLoaderObjectNatives(NativeTable& natives) {
-  natives.add(kClassLoaders, {{"<clinit>", native<makeBuiltInLoaders>}});
-  for (const std::string_view className : {std::string_view("jdk/internal/loader/BuiltinClassLoader"), kHostLoader}) {
-    natives.add(className, {{"loadClass", native<load>},
-                            {"loadClassOrNull", native<loadOrNull>},
-                            {"findClass", native<findOwnOrNull>},
-                            {"findClass", native<findOwn>}});
-  }
+  natives.add(kClassLoaders, {{"<clinit>", patch<makeBuiltInLoaders>}});
+  // The built-in loaders search in C++, where the class path and the modules are.
+  natives.add("jdk/internal/loader/BuiltinClassLoader", {{"loadClass", patch<load>},
+                                                         {"loadClassOrNull", patch<loadOrNull>},
+                                                         {"findClass", patch<findOwnOrNull>},
+                                                         {"findClass", patch<findOwn>}});
+  natives.add(kHostLoader, {{"loadClass", native<load>}, {"findClass", native<findOwnOrNull>}});
 }
 
 }  // namespace classload::vm

@@ -106,7 +106,7 @@ bool startModuleLayer(Thread& thread) {
 }
 
 void addModuleLayerNatives(NativeTable& natives) {
-  natives.add("java/util/ServiceLoader$ModuleServicesLookupIterator", {{"iteratorFor", native<providersInModules>}});
+  natives.add("java/util/ServiceLoader$ModuleServicesLookupIterator", {{"iteratorFor", patch<providersInModules>}});
 }
 
 }  // namespace classload::vm

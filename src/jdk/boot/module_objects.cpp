@@ -147,14 +147,14 @@ void addModuleNatives(NativeTable& natives) {
                         {"addExports0", native<addExports>},
                         {"addExportsToAll0", native<addExportsToAll>},
                         {"addExportsToAllUnnamed0", native<addExportsToAllUnnamed>},
-                        {"canRead", native<canRead>},
-                        {"canUse", native<canUse>},
-                        {"implIsExportedOrOpen", native<isExportedOrOpen>},
-                        {"implAddExportsOrOpens", native<addExportsOrOpens>},
-                        {"addUses", native<withLayer>},
-                        {"getDescriptor", native<withLayer>},
-                        {"getLayer", native<withLayer>},
-                        {"getPackages", native<withLayer>}});
+                        {"canRead", patch<canRead>},
+                        {"canUse", patch<canUse>},
+                        {"implIsExportedOrOpen", patch<isExportedOrOpen>},
+                        {"implAddExportsOrOpens", patch<addExportsOrOpens>},
+                        {"addUses", patch<withLayer>},
+                        {"getDescriptor", patch<withLayer>},
+                        {"getLayer", patch<withLayer>},
+                        {"getPackages", patch<withLayer>}});
   // objectOfModule() reads the field instead.
   natives.add("jdk/internal/loader/BootLoader", {{"setBootLoaderUnnamedModule0", native<nothingToDo>}});
 }

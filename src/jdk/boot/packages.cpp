@@ -90,9 +90,9 @@ Ref systemPackageLocation(Thread& thread, Ref name) {
 
 void addPackageNatives(NativeTable& natives) {
   natives.add(kClassLoader,
-              {{"definePackage(Ljava/lang/String;Ljava/lang/Module;)Ljava/lang/Package;", native<withPackage>},
-               {"getDefinedPackage", native<withPackage>},
-               {"packages", native<withAllPackages>}});
+              {{"definePackage(Ljava/lang/String;Ljava/lang/Module;)Ljava/lang/Package;", patch<withPackage>},
+               {"getDefinedPackage", patch<withPackage>},
+               {"packages", patch<withAllPackages>}});
   natives.add("jdk/internal/loader/BootLoader", {{"getSystemPackageNames", native<systemPackageNames>},
                                                  {"getSystemPackageLocation", native<systemPackageLocation>}});
 }

@@ -209,11 +209,11 @@ std::int64_t heapLimit(const Mutator& mutator) {
 }
 
 void addPropertyNatives(NativeTable& natives) {
-  natives.add("java/lang/System", {{"getProperties", native<allProperties>},
-                                   {"getProperty", native<propertyOr>},
-                                   {"getProperty", native<property>}});
-  natives.add("jdk/internal/misc/VM", {{"getSavedProperty", native<savedProperty>}});
-  natives.add("jdk/internal/util/SystemProps", {{"initProperties", native<newStartUpPropertyMap>}});
+  natives.add(
+      "java/lang/System",
+      {{"getProperties", patch<allProperties>}, {"getProperty", patch<propertyOr>}, {"getProperty", patch<property>}});
+  natives.add("jdk/internal/misc/VM", {{"getSavedProperty", patch<savedProperty>}});
+  natives.add("jdk/internal/util/SystemProps", {{"initProperties", patch<newStartUpPropertyMap>}});
 }
 
 }  // namespace classload::vm

@@ -117,13 +117,13 @@ bool hasBootClassPath(Thread& thread) { return !thread.world().get<Loaders>().se
 
 void addResourceNatives(NativeTable& natives) {
   addResourceStreamNatives(natives);
-  natives.add("java/lang/ClassLoader", {{"getResourceAsStream", native<firstStream>}});
-  natives.add("jdk/internal/loader/BootLoader", {{"hasClassPath", native<hasBootClassPath>}});
+  natives.add("java/lang/ClassLoader", {{"getResourceAsStream", patch<firstStream>}});
+  natives.add("jdk/internal/loader/BootLoader", {{"hasClassPath", patch<hasBootClassPath>}});
   natives.add("jdk/internal/loader/BuiltinClassLoader",
-              {{"findResource(Ljava/lang/String;)Ljava/net/URL;", native<firstUrl<true>>},
-               {"findResource(Ljava/lang/String;Ljava/lang/String;)Ljava/net/URL;", native<urlInModule>},
-               {"findResources", native<allUrls<true>>},
-               {"findResourceAsStream", native<streamInModule>}});
+              {{"findResource(Ljava/lang/String;)Ljava/net/URL;", patch<firstUrl<true>>},
+               {"findResource(Ljava/lang/String;Ljava/lang/String;)Ljava/net/URL;", patch<urlInModule>},
+               {"findResources", patch<allUrls<true>>},
+               {"findResourceAsStream", patch<streamInModule>}});
   natives.add(kHostLoader, {{"getResource", native<firstUrl<false>>},
                             {"getResources", native<allUrls<false>>},
                             {"findResource", native<firstUrl<true>>},

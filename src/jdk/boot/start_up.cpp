@@ -214,8 +214,8 @@ void Jdk::afterInitializer(Thread& thread, RuntimeClass& type) {
 
 void addBootNatives(NativeTable& natives) {
   natives.add(kSharedSecrets,
-              {{"<clinit>", native<nothingToDo>}, {"ensureClassInitialized", native<initializeForSecrets>}});
-  natives.add(kReflection, {{"<clinit>", native<nothingToDo>}});
+              {{"<clinit>", patch<nothingToDo>, upTo(17)}, {"ensureClassInitialized", patch<initializeForSecrets>}});
+  natives.add(kReflection, {{"<clinit>", patch<nothingToDo>}});
   addClassContextNatives(natives);
   addLoaderObjectNatives(natives);
   addModuleLayerNatives(natives);

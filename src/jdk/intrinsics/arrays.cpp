@@ -115,7 +115,7 @@ std::optional<Done> fill(Thread& thread, Ref array, T value) {
 std::optional<Int> mismatchFrom(Thread& thread, Ref left, Int leftStart, Ref right, Int rightStart, Int length) {
   if (!hasRange(left, leftStart, length) || !hasRange(right, rightStart, length)) return std::nullopt;
   const RuntimeClass& component = *left->type().component;
-  if (component.type == 'F' || component.type == 'D') return std::nullopt;
+  if (!component.isPrimitive() || component.type == 'F' || component.type == 'D') return std::nullopt;
   const std::size_t size = left->type().elementSize;
   const std::byte* first = left->addressAt(kArrayDataOffset + size * leftStart);
   const std::byte* second = right->addressAt(kArrayDataOffset + size * rightStart);

@@ -32,11 +32,14 @@ std::optional<std::int32_t> checkStartAndSize(Thread& /*thread*/, std::int32_t f
 void addIntrinsics(NativeTable& natives) {
   natives.add("java/lang/Object", {{"getClass", shortcut<knownClass>}, {"hashCode", shortcut<identityHash>}});
   natives.add("java/lang/System", {{"identityHashCode", shortcut<identityHash>}});
-  for (const std::string_view checker : {"java/util/Objects", "jdk/internal/util/Preconditions"}) {
-    natives.add(checker, {{"checkIndex", shortcut<checkIndex>},
-                          {"checkFromToIndex", shortcut<checkRange>},
-                          {"checkFromIndexSize", shortcut<checkStartAndSize>}});
-  }
+  natives.add("java/util/Objects", {{"checkIndex", shortcut<checkIndex>},
+                                    {"checkFromToIndex", shortcut<checkRange>},
+                                    {"checkFromIndexSize", shortcut<checkStartAndSize>}});
+  // The last parameter only makes the exception.
+  natives.add("jdk/internal/util/Preconditions",
+              {{"checkIndex(IILjava/util/function/BiFunction;)I", shortcut<checkIndex>},
+               {"checkFromToIndex(IIILjava/util/function/BiFunction;)I", shortcut<checkRange>},
+               {"checkFromIndexSize(IIILjava/util/function/BiFunction;)I", shortcut<checkStartAndSize>}});
   addArrayIntrinsics(natives);
   addStringIntrinsics(natives);
   addNumberIntrinsics(natives);

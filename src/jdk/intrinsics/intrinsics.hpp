@@ -38,9 +38,9 @@ struct ShortcutAdapter<kFunction, std::optional<Result> (*)(Thread&, Parameters.
 
 /// Wraps `std::optional<Result> function(Thread&, [Ref self,] parameters...)` as a Shortcut. `self` may be null.
 template <auto kFunction>
-inline constexpr Native shortcut{
-    // NOLINT(readability-identifier-naming)
-    nullptr, native_detail::ShortcutAdapter<kFunction>::kShape.data(), native_detail::ShortcutAdapter<kFunction>::run};
+inline constexpr Native shortcut{// NOLINT(readability-identifier-naming)
+                                 nullptr, native_detail::ShortcutAdapter<kFunction>::kShape.data(),
+                                 native_detail::ShortcutAdapter<kFunction>::run, Native::Role::Shortcut};
 
 /// Whether `array` is not null and has `length` elements from `start` on.
 inline bool hasRange(Ref array, std::int64_t start, std::int64_t length) {

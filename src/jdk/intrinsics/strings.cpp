@@ -12,6 +12,20 @@ using Byte = std::uint8_t;
 
 constexpr std::size_t kCharsPerInstruction = 4;
 
+constexpr std::uint32_t kBuilderValueOffset = kHeaderBytes;
+constexpr std::uint32_t kBuilderCountOffset = kBuilderValueOffset + sizeof(Ref);
+constexpr std::uint32_t kBuilderCoderOffset = kBuilderCountOffset + sizeof(Int);
+
+constexpr FieldLayout kStringValue{"java/lang/String", "value", "[B", StringView::kValueOffset};
+constexpr FieldLayout kStringCoder{"java/lang/String", "coder", "B", StringView::kCoderOffset};
+constexpr FieldLayout kStringLayout[] = {
+    kStringValue, kStringCoder, {"java/lang/String", "hash", "I", StringView::kHashOffset}};
+constexpr FieldLayout kBuilderLayout[] = {{"java/lang/StringBuilder", "value", "[B", kBuilderValueOffset},
+                                          {"java/lang/StringBuilder", "count", "I", kBuilderCountOffset},
+                                          {"java/lang/StringBuilder", "coder", "B", kBuilderCoderOffset},
+                                          kStringValue,
+                                          kStringCoder};
+
 std::optional<Int> length(Thread& /*thread*/, Ref self) {
   return self != nullptr ? std::optional(static_cast<Int>(StringView(self).length())) : std::nullopt;
 }
@@ -105,14 +119,14 @@ std::optional<Done> putChar(Thread& /*thread*/, Ref bytes, Int index, Int unit) 
   return Done{};
 }
 
-/// Appends to a Latin-1 builder that has room. Its fields are laid out as a String's, with `count` for `hash`.
+/// Appends to a Latin-1 builder that has room.
 std::optional<Ref> appendLatin1(Ref builder, std::string_view text) {
-  if (builder == nullptr || builder->load<std::int8_t>(StringView::kCoderOffset) != 0) return std::nullopt;
-  Ref value = builder->load<Ref>(StringView::kValueOffset);
-  const Int count = builder->load<Int>(StringView::kHashOffset);
+  if (builder == nullptr || builder->load<std::int8_t>(kBuilderCoderOffset) != 0) return std::nullopt;
+  Ref value = builder->load<Ref>(kBuilderValueOffset);
+  const Int count = builder->load<Int>(kBuilderCountOffset);
   if (!hasRange(value, count, static_cast<Int>(text.size()))) return std::nullopt;
   std::copy(text.begin(), text.end(), value->elements<char>().begin() + count);
-  storeField(builder, StringView::kHashOffset, count + static_cast<Int>(text.size()));
+  storeField(builder, kBuilderCountOffset, count + static_cast<Int>(text.size()));
   return builder;
 }
 
@@ -130,6 +144,7 @@ std::optional<Ref> appendString(Thread& thread, Ref self, Ref string) {
 }  // namespace
 
 void addStringIntrinsics(NativeTable& natives) {
+  natives.requireForShortcuts("java/lang/String", kStringLayout);
   natives.add("java/lang/String", {{"length()I", shortcut<length>},
                                    {"charAt(I)C", shortcut<charAt>},
                                    {"equals(Ljava/lang/Object;)Z", shortcut<equals>},
@@ -141,8 +156,9 @@ void addStringIntrinsics(NativeTable& natives) {
   natives.add("java/lang/StringUTF16", {{"compress([CI[BII)I", shortcut<compress>},
                                         {"getChar([BI)C", shortcut<getChar>},
                                         {"putChar([BII)V", shortcut<putChar>}});
-  natives.add("java/lang/StringCoding",
-              {{"countPositives([BII)I", shortcut<countPositives>}, {"hasNegatives([BII)Z", shortcut<hasNegatives>}});
+  natives.add("java/lang/StringCoding", {{"countPositives([BII)I", shortcut<countPositives>, since(21)},
+                                         {"hasNegatives([BII)Z", shortcut<hasNegatives>}});
+  natives.requireForShortcuts("java/lang/StringBuilder", kBuilderLayout);
   natives.add("java/lang/StringBuilder",
               {{"append(C)Ljava/lang/StringBuilder;", shortcut<appendChar>},
                {"append(Ljava/lang/String;)Ljava/lang/StringBuilder;", shortcut<appendString>}});

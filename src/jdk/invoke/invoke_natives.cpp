@@ -63,7 +63,7 @@ void addInvokeNatives(NativeTable& natives) {
                                                        {"getNamedCon", native<getNamedConstant>},
                                                        {"setCallSiteTargetNormal", native<setCallSiteTarget>},
                                                        {"setCallSiteTargetVolatile", native<setCallSiteTarget>}});
-  natives.add("java/lang/invoke/MethodHandleNatives$CallSiteContext", {{"make", native<makeCallSiteContext>}});
+  natives.add("java/lang/invoke/MethodHandleNatives$CallSiteContext", {{"make", patch<makeCallSiteContext>, upTo(17)}});
 }
 
 }  // namespace classload::vm

@@ -133,14 +133,14 @@ void checkContextPermission(Thread& thread, const NativeCall& call, Ref self, Re
 
 void addAccessControlNatives(NativeTable& natives) {
   natives.add("jdk/internal/reflect/Reflection", {{"getCallerClass", native<callerOfCaller>}});
-  natives.addIfNative("java/lang/SecurityManager", {{"getClassContext", native<classContext>}});
-  natives.add("java/security/AccessControlContext", {{"checkPermission", native<checkContextPermission>}});
-  natives.add("java/security/AccessController", {{"checkPermission", native<checkCallersPermission>},
-                                                 {"getProtectionDomain", native<protectionDomain>},
-                                                 {"executePrivileged", native<executePrivileged>},
-                                                 {"getStackAccessControlContext", native<stackContext>},
-                                                 {"getInheritedAccessControlContext", native<answerNull>},
-                                                 {"ensureMaterializedForStackWalk", native<nothingToDo>}});
+  natives.addIfNative("java/lang/SecurityManager", {{"getClassContext", native<classContext>, upTo(21)}});
+  natives.add("java/security/AccessControlContext", {{"checkPermission", patch<checkContextPermission>}});
+  natives.add("java/security/AccessController", {{"checkPermission", patch<checkCallersPermission>},
+                                                 {"getProtectionDomain", native<protectionDomain>, upTo(21)},
+                                                 {"executePrivileged", patch<executePrivileged>, upTo(21)},
+                                                 {"getStackAccessControlContext", native<stackContext>, upTo(21)},
+                                                 {"getInheritedAccessControlContext", native<answerNull>, upTo(21)},
+                                                 {"ensureMaterializedForStackWalk", native<nothingToDo>, upTo(21)}});
 }
 
 }  // namespace classload::vm

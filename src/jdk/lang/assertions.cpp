@@ -87,7 +87,7 @@ Ref retrieveDirectives(Thread& thread) {
 }  // namespace
 
 void addAssertionNatives(NativeTable& natives) {
-  natives.add("java/lang/Class", {{"desiredAssertionStatus", native<desiredStatus>}});
+  natives.add("java/lang/Class", {{"desiredAssertionStatus", patch<desiredStatus>}});
   natives.add("java/lang/ClassLoader", {{"retrieveDirectives", native<retrieveDirectives>}});
 }
 

@@ -43,31 +43,34 @@ void addNumberNatives(NativeTable& natives) {
   natives.add("java/lang/Double", {{"doubleToRawLongBits", native<sameBits<std::int64_t, double>>},
                                    {"longBitsToDouble", native<sameBits<double, std::int64_t>>}});
   // Math may be within an ulp of the truth, which the C library is. HotSpot has its own code for these too.
-  natives.add("java/lang/Math", {{"sin", native<unary<std::sin>>},
-                                 {"cos", native<unary<std::cos>>},
-                                 {"tan", native<unary<std::tan>>},
-                                 {"exp", native<unary<std::exp>>},
-                                 {"log", native<unary<std::log>>},
-                                 {"log10", native<unary<std::log10>>},
-                                 {"sqrt", native<unary<std::sqrt>>},
-                                 {"pow", native<power>}});
+  natives.add("java/lang/Math", {{"sin", patch<unary<std::sin>>},
+                                 {"cos", patch<unary<std::cos>>},
+                                 {"tan", patch<unary<std::tan>>},
+                                 {"exp", patch<unary<std::exp>>},
+                                 {"log", patch<unary<std::log>>},
+                                 {"log10", patch<unary<std::log10>>},
+                                 {"sqrt", patch<unary<std::sqrt>>},
+                                 {"pow", patch<power>}});
   // IEEE 754 fixes these two to the bit.
-  natives.add("java/lang/StrictMath", {{"sqrt", native<unary<std::sqrt>>}, {"IEEEremainder", native<ieeeRemainder>}});
+  natives.add("java/lang/StrictMath", {{"sqrt", native<unary<std::sqrt>>, upTo(17)},
+                                       {"sqrt", patch<unary<std::sqrt>>, since(21)},
+                                       {"IEEEremainder", native<ieeeRemainder>, upTo(17)},
+                                       {"IEEEremainder", patch<ieeeRemainder>, since(21)}});
   // JDK 21 has the rest in Java, which is exact.
-  natives.addIfNative("java/lang/StrictMath", {{"sin", native<unary<strict::sin>>},
-                                               {"cos", native<unary<strict::cos>>},
-                                               {"tan", native<unary<strict::tan>>},
-                                               {"asin", native<unary<strict::asin>>},
-                                               {"acos", native<unary<strict::acos>>},
-                                               {"atan", native<unary<strict::atan>>},
-                                               {"atan2", native<binary<strict::atan2>>},
-                                               {"log", native<unary<strict::log>>},
-                                               {"log10", native<unary<strict::log10>>},
-                                               {"log1p", native<unary<strict::log1p>>},
-                                               {"expm1", native<unary<strict::expm1>>},
-                                               {"sinh", native<unary<strict::sinh>>},
-                                               {"cosh", native<unary<strict::cosh>>},
-                                               {"tanh", native<unary<strict::tanh>>}});
+  natives.addIfNative("java/lang/StrictMath", {{"sin", native<unary<strict::sin>>, upTo(17)},
+                                               {"cos", native<unary<strict::cos>>, upTo(17)},
+                                               {"tan", native<unary<strict::tan>>, upTo(17)},
+                                               {"asin", native<unary<strict::asin>>, upTo(17)},
+                                               {"acos", native<unary<strict::acos>>, upTo(17)},
+                                               {"atan", native<unary<strict::atan>>, upTo(17)},
+                                               {"atan2", native<binary<strict::atan2>>, upTo(17)},
+                                               {"log", native<unary<strict::log>>, upTo(17)},
+                                               {"log10", native<unary<strict::log10>>, upTo(17)},
+                                               {"log1p", native<unary<strict::log1p>>, upTo(17)},
+                                               {"expm1", native<unary<strict::expm1>>, upTo(17)},
+                                               {"sinh", native<unary<strict::sinh>>, upTo(17)},
+                                               {"cosh", native<unary<strict::cosh>>, upTo(17)},
+                                               {"tanh", native<unary<strict::tanh>>, upTo(17)}});
 }
 
 }  // namespace classload::vm

@@ -43,7 +43,7 @@ void addObjectNatives(NativeTable& natives) {
                                    {"notifyAll", native<notify<true>>}});
   natives.add("java/lang/System", {{"identityHashCode", native<identityHash>}});
   natives.add("java/lang/String", {{"intern", native<intern>}});
-  natives.add("java/lang/StringUTF16", {{"isBigEndian", native<isBigEndian>}});
+  natives.add("java/lang/StringUTF16", {{"isBigEndian", native<isBigEndian>, upTo(21)}});
 }
 
 }  // namespace classload::vm

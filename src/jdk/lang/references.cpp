@@ -49,14 +49,15 @@ void startCleaner(Thread& thread, const NativeCall& call, Ref self, Ref /*cleane
 }  // namespace
 
 void addReferenceNatives(NativeTable& natives) {
-  natives.add("java/lang/ref/Reference", {{"<clinit>", native<initializeReference>},
+  natives.add("java/lang/ref/Reference", {{"<clinit>", patch<initializeReference>},
                                           {"refersTo0", native<refersTo>},
                                           {"clear0", native<clear>},
-                                          {"waitForReferenceProcessing", native<waitForProcessing>}});
-  natives.add("java/lang/ref/PhantomReference", {{"refersTo0", native<refersTo>}, {"clear0", native<clear>}});
+                                          {"waitForReferenceProcessing", patch<waitForProcessing>}});
+  natives.add("java/lang/ref/PhantomReference",
+              {{"refersTo0", native<refersTo>}, {"clear0", native<clear>, since(25)}});
   natives.add("java/lang/ref/Finalizer",
-              {{"<clinit>", native<initializeFinalizer>}, {"isFinalizationEnabled", native<answerNo>}});
-  natives.add("jdk/internal/ref/CleanerImpl", {{"start", native<startCleaner>}});
+              {{"<clinit>", patch<initializeFinalizer>}, {"isFinalizationEnabled", native<answerNo>, since(21)}});
+  natives.add("jdk/internal/ref/CleanerImpl", {{"start", patch<startCleaner>}});
 }
 
 }  // namespace classload::vm

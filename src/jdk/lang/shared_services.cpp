@@ -92,14 +92,13 @@ Slot awaitPoolWork(Thread& thread, const NativeCall& call, Ref pool) {
 }  // namespace
 
 void addSharedServiceNatives(NativeTable& natives) {
-  natives.add(kForkJoinPool,
-              {{"runWorker", native<repairing<replacePoolWorker>>}, {"awaitWork", native<awaitPoolWork>}});
-  natives.add("java/util/concurrent/ForkJoinTask", {{"doExec", native<repairing<failTask>>}});
-  natives.add("java/util/concurrent/ConcurrentHashMap", {{"computeIfAbsent", native<repairing<dropReservations>>},
-                                                         {"compute", native<repairing<dropReservations>>}});
-  natives.add("jdk/internal/loader/AbstractClassLoaderValue$Memoizer", {{"get", native<memoize>}});
+  natives.add(kForkJoinPool, {{"runWorker", patch<repairing<replacePoolWorker>>}, {"awaitWork", patch<awaitPoolWork>}});
+  natives.add("java/util/concurrent/ForkJoinTask", {{"doExec", patch<repairing<failTask>>}});
+  natives.add("java/util/concurrent/ConcurrentHashMap", {{"computeIfAbsent", patch<repairing<dropReservations>>},
+                                                         {"compute", patch<repairing<dropReservations>>}});
+  natives.add("jdk/internal/loader/AbstractClassLoaderValue$Memoizer", {{"get", patch<memoize>}});
   // Left so, JDK 21 guards System.out and the other streams with monitors, which a limit releases.
-  natives.add("jdk/internal/misc/InternalLock", {{"<clinit>", native<nothingToDo>}});
+  natives.add("jdk/internal/misc/InternalLock", {{"<clinit>", patch<nothingToDo>, only(21)}});
 }
 
 }  // namespace classload::vm

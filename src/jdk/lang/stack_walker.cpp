@@ -117,14 +117,14 @@ Ref toElement(Thread& thread, Ref self) { return newStackTraceElement(thread, fr
 
 void addStackWalkerNatives(NativeTable& natives) {
   natives.add("java/lang/StackWalker",
-              {{"walk", native<walk>}, {"forEach", native<forEach>}, {"getCallerClass", native<walkersCaller>}});
-  natives.add(kFrameInfo, {{"<clinit>", native<nothingToDo>},
-                           {"declaringClass", native<declaringClass>},
-                           {"getMethodName", native<methodName>},
-                           {"getDescriptor", native<descriptor>},
-                           {"getMethodType", native<methodType>},
-                           {"isNativeMethod", native<isNative>},
-                           {"toStackTraceElement", native<toElement>}});
+              {{"walk", patch<walk>}, {"forEach", patch<forEach>}, {"getCallerClass", patch<walkersCaller>}});
+  natives.add(kFrameInfo, {{"<clinit>", patch<nothingToDo>},
+                           {"declaringClass", patch<declaringClass>},
+                           {"getMethodName", patch<methodName>},
+                           {"getDescriptor", patch<descriptor>},
+                           {"getMethodType", patch<methodType>},
+                           {"isNativeMethod", patch<isNative>},
+                           {"toStackTraceElement", patch<toElement>}});
 }
 
 }  // namespace classload::vm

@@ -72,20 +72,21 @@ void addSystemNatives(NativeTable& natives) {
                                    {"currentTimeMillis", native<currentTimeMillis>},
                                    {"nanoTime", native<nanoTime>},
                                    {"mapLibraryName", native<mapLibraryName>},
-                                   {"load", native<loadLibrary>},
-                                   {"loadLibrary", native<loadLibrary>}});
-  natives.add("jdk/internal/loader/BootLoader", {{"loadLibrary", native<nothingToDo>}});
+                                   {"load", patch<loadLibrary>},
+                                   {"loadLibrary", patch<loadLibrary>}});
+  natives.add("jdk/internal/loader/BootLoader", {{"loadLibrary", patch<nothingToDo>}});
   natives.add("java/lang/Runtime", {{"availableProcessors", native<availableProcessors>},
                                     {"maxMemory", native<maxMemory>},
                                     {"totalMemory", native<maxMemory>},
                                     {"freeMemory", native<freeMemory>},
                                     {"gc", native<collect>},
-                                    {"runFinalization", native<nothingToDo>},
-                                    {"load", native<loadLibraryOfRuntime>},
-                                    {"loadLibrary", native<loadLibraryOfRuntime>},
-                                    {"exit", native<exit>}});
-  natives.add("java/lang/Shutdown",
-              {{"beforeHalt", native<nothingToDo>}, {"logRuntimeExit", native<nothingToDo>}, {"halt0", native<halt>}});
+                                    {"runFinalization", patch<nothingToDo>},
+                                    {"load", patch<loadLibraryOfRuntime>},
+                                    {"loadLibrary", patch<loadLibraryOfRuntime>},
+                                    {"exit", patch<exit>}});
+  natives.add("java/lang/Shutdown", {{"beforeHalt", native<nothingToDo>},
+                                     {"logRuntimeExit", patch<nothingToDo>, since(21)},
+                                     {"halt0", native<halt>}});
 }
 
 }  // namespace classload::vm

@@ -114,32 +114,34 @@ Ref stackTraces(Thread& thread, Ref threads) {
 void addThreadNatives(NativeTable& natives) {
   natives.add(kThread, {{"registerNatives", native<nothingToDo>},
                         {"currentThread", native<currentThreadObject>},
-                        {"currentCarrierThread", native<currentThreadObject>},
-                        {"getContextClassLoader", native<contextLoaderOf>},
-                        {"setContextClassLoader", native<setContextLoader>},
-                        {"nextThreadID", native<nextThreadId>},
+                        {"currentCarrierThread", native<currentThreadObject>, since(21)},
+                        {"getContextClassLoader", patch<contextLoaderOf>},
+                        {"setContextClassLoader", patch<setContextLoader>},
+                        {"nextThreadID", patch<nextThreadId>, upTo(17)},
                         {"start0", native<start>},
-                        {"yield", native<yield>},
-                        {"yield0", native<yield>},
+                        {"yield", native<yield>, upTo(17)},
+                        {"yield", patch<yield>, since(21)},
+                        {"yield0", native<yield>, since(21)},
                         {"holdsLock", native<holdsLock>},
-                        {"getState", native<state>},
+                        {"getState", patch<state>},
                         {"setPriority0", native<setPriority>},
                         {"setNativeName", native<nothingToDo>},
                         {"getThreads", native<allThreads>},
-                        {"getStackTrace0", native<stackTrace>},
+                        {"getStackTrace0", native<stackTrace>, since(21)},
                         {"dumpThreads", native<stackTraces>},
                         // ScopedValue works without its cache, and searches the stack only for bindings that the VM
                         // has dropped, which we never do.
-                        {"scopedValueCache", native<answerNull>},
-                        {"setScopedValueCache", native<nothingToDo>},
-                        {"findScopedValueBindings", native<answerNull>},
-                        {"ensureMaterializedForStackWalk", native<nothingToDo>}});
+                        {"scopedValueCache", native<answerNull>, since(21)},
+                        {"setScopedValueCache", native<nothingToDo>, since(21)},
+                        {"findScopedValueBindings", native<answerNull>, since(21)},
+                        {"ensureMaterializedForStackWalk", native<nothingToDo>, since(21)}});
   natives.add("java/lang/Thread$ThreadIdentifiers",
-              {{"<clinit>", native<nothingToDo>}, {"next", native<nextThreadId>}});
+              {{"<clinit>", patch<nothingToDo>, since(21)}, {"next", patch<nextThreadId>, since(21)}});
   // Without continuations, the class library runs each virtual thread on a thread of its own, which is always pinned.
-  natives.add("jdk/internal/vm/ContinuationSupport", {{"isSupported0", native<answerNo>}});
-  natives.add("jdk/internal/vm/Continuation",
-              {{"registerNatives", native<nothingToDo>}, {"pin", native<nothingToDo>}, {"unpin", native<nothingToDo>}});
+  natives.add("jdk/internal/vm/ContinuationSupport", {{"isSupported0", native<answerNo>, since(21)}});
+  natives.add("jdk/internal/vm/Continuation", {{"registerNatives", native<nothingToDo>, since(21)},
+                                               {"pin", native<nothingToDo>, since(21)},
+                                               {"unpin", native<nothingToDo>, since(21)}});
 }
 
 }  // namespace classload::vm

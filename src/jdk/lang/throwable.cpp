@@ -116,7 +116,7 @@ void addThrowableNatives(NativeTable& natives) {
   natives.addIfNative("java/lang/Throwable", {{"fillInStackTrace", native<fillInStackTrace>}});
   // Our elements come with their format: the JDK's way to find it would start the module layer.
   natives.add("java/lang/StackTraceElement",
-              {{"of", native<stackTraceElements>}, {"computeFormat", native<nothingToDo>}});
+              {{"of", patch<stackTraceElements>}, {"computeFormat", patch<nothingToDo>}});
   natives.add("java/lang/NullPointerException", {{"getExtendedNPEMessage", native<nullPointerMessage>}});
 }
 

@@ -67,23 +67,23 @@ void addVmNatives(NativeTable& natives) {
                                        {"getRuntimeArguments", native<runtimeArguments>},
                                        {"latestUserDefinedLoader0", native<latestUserDefinedLoader>}});
   // There is no class data archive.
-  natives.add("jdk/internal/misc/CDS", {{"isDumpingClassList0", native<answerNo>},
-                                        {"isDumpingArchive0", native<answerNo>},
-                                        {"isSharingEnabled0", native<answerNo>},
-                                        {"getCDSConfigStatus", native<answerNo>},
-                                        {"needsClassInitBarrier0", native<answerNo>},
+  natives.add("jdk/internal/misc/CDS", {{"isDumpingClassList0", native<answerNo>, upTo(21)},
+                                        {"isDumpingArchive0", native<answerNo>, upTo(21)},
+                                        {"isSharingEnabled0", native<answerNo>, upTo(21)},
+                                        {"getCDSConfigStatus", native<answerNo>, since(25)},
+                                        {"needsClassInitBarrier0", native<answerNo>, since(25)},
                                         {"getRandomSeedForDumping", native<noDumpingSeed>},
                                         {"initializeFromArchive", native<nothingToDo>}});
   natives.add("jdk/internal/misc/Signal",
               {{"findSignal0", native<signalNumber>}, {"handle0", native<refuseSignalHandler>}});
   // Only outside tools read these counters, and there is no file to show them in.
-  natives.add("jdk/internal/perf/PerfCounter", {{"<clinit>", native<nothingToDo>},
-                                                {"<init>", native<nothingToDo>},
-                                                {"set", native<nothingToDo>},
-                                                {"add", native<nothingToDo>}});
-  natives.add("jdk/internal/misc/PreviewFeatures", {{"isPreviewEnabled", native<isPreviewEnabled>}});
-  natives.add("jdk/internal/vm/ForeignLinkerSupport", {{"isSupported0", native<answerNo>}});
-  natives.add("java/util/concurrent/atomic/AtomicLong", {{"VMSupportsCS8", native<hasLongCompareAndSet>}});
+  natives.add("jdk/internal/perf/PerfCounter", {{"<clinit>", patch<nothingToDo>},
+                                                {"<init>", patch<nothingToDo>},
+                                                {"set", patch<nothingToDo>},
+                                                {"add", patch<nothingToDo>}});
+  natives.add("jdk/internal/misc/PreviewFeatures", {{"isPreviewEnabled", native<isPreviewEnabled>, since(21)}});
+  natives.add("jdk/internal/vm/ForeignLinkerSupport", {{"isSupported0", native<answerNo>, since(21)}});
+  natives.add("java/util/concurrent/atomic/AtomicLong", {{"VMSupportsCS8", native<hasLongCompareAndSet>, upTo(21)}});
 }
 
 }  // namespace classload::vm

@@ -97,12 +97,12 @@ void unpark(Thread& thread, Ref /*unsafe*/, Ref threadObject) {
 }  // namespace
 
 void addWaitingNatives(NativeTable& natives) {
-  natives.add("java/lang/Thread", {{"sleep0", native<sleep<nanoseconds>>},
-                                   {"sleepNanos0", native<sleep<nanoseconds>>},
+  natives.add("java/lang/Thread", {{"sleep0", native<sleep<nanoseconds>>, only(21)},
+                                   {"sleepNanos0", native<sleep<nanoseconds>>, since(25)},
                                    {"interrupt0", native<wake>},
                                    {"clearInterruptEvent", native<nothingToDo>}});
-  natives.addIfNative("java/lang/Thread", {{"sleep", native<sleep<milliseconds>>}});
-  natives.addIfNative("java/lang/Object", {{"wait0", native<waitOn>}, {"wait", native<waitOn>}});
+  natives.addIfNative("java/lang/Thread", {{"sleep", native<sleep<milliseconds>>, upTo(17)}});
+  natives.addIfNative("java/lang/Object", {{"wait", native<waitOn>}});
   natives.add("jdk/internal/misc/Unsafe", {{"park", native<park>}, {"unpark", native<unpark>}});
 }
 

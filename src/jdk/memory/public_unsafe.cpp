@@ -56,13 +56,13 @@ std::optional<Binding> findUnsafeRefusal(Thread& thread, const RuntimeMethod& me
 
 void addPublicUnsafeNatives(NativeTable& natives) {
   natives.add("java/lang/reflect/AccessibleObject",
-              {{"checkCanSetAccessible(Ljava/lang/Class;Ljava/lang/Class;Z)Z", native<checkCanSetAccessible>}});
+              {{"checkCanSetAccessible(Ljava/lang/Class;Ljava/lang/Class;Z)Z", patch<checkCanSetAccessible>}});
   natives.add("sun/misc/Unsafe", {
-                                     {"putObject", native<store>},
-                                     {"putObjectVolatile", native<store>},
-                                     {"putOrderedObject", native<store>},
-                                     {"getAndSetObject", native<store>},
-                                     {"compareAndSwapObject", native<swap>},
+                                     {"putObject", patch<store>},
+                                     {"putObjectVolatile", patch<store>},
+                                     {"putOrderedObject", patch<store>},
+                                     {"getAndSetObject", patch<store>},
+                                     {"compareAndSwapObject", patch<swap>},
                                  });
 }
 

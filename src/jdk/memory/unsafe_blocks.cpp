@@ -85,8 +85,8 @@ void addUnsafeBlockNatives(NativeTable& natives) {
                                });
   natives.add("jdk/internal/misc/ScopedMemoryAccess", {
                                                           {"registerNatives", native<nothingToDo>},
-                                                          {"closeScope0", native<closeScope>},
-                                                          {"closeScope0", native<nothingToDo>},
+                                                          {"closeScope0", native<closeScope>, upTo(21)},
+                                                          {"closeScope0", native<nothingToDo>, since(25)},
                                                       });
 }
 

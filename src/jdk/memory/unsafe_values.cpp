@@ -132,13 +132,13 @@ void addPlainAccess(NativeTable& natives) {
                                    {"getDouble", native<get<double>>},
                                    {"putDouble", native<put<double>>},
                                    // The JDK's own versions of these take a value apart byte by byte.
-                                   {"getShortUnaligned(Ljava/lang/Object;J)S", native<get<std::int16_t>>},
-                                   {"getCharUnaligned(Ljava/lang/Object;J)C", native<get<char16_t>>},
-                                   {"getIntUnaligned(Ljava/lang/Object;J)I", native<get<std::int32_t>>},
-                                   {"getLongUnaligned(Ljava/lang/Object;J)J", native<get<std::int64_t>>},
-                                   {"putShortUnaligned(Ljava/lang/Object;JS)V", native<put<std::int16_t>>},
-                                   {"putIntUnaligned(Ljava/lang/Object;JI)V", native<put<std::int32_t>>},
-                                   {"putLongUnaligned(Ljava/lang/Object;JJ)V", native<put<std::int64_t>>},
+                                   {"getShortUnaligned(Ljava/lang/Object;J)S", patch<get<std::int16_t>>},
+                                   {"getCharUnaligned(Ljava/lang/Object;J)C", patch<get<char16_t>>},
+                                   {"getIntUnaligned(Ljava/lang/Object;J)I", patch<get<std::int32_t>>},
+                                   {"getLongUnaligned(Ljava/lang/Object;J)J", patch<get<std::int64_t>>},
+                                   {"putShortUnaligned(Ljava/lang/Object;JS)V", patch<put<std::int16_t>>},
+                                   {"putIntUnaligned(Ljava/lang/Object;JI)V", patch<put<std::int32_t>>},
+                                   {"putLongUnaligned(Ljava/lang/Object;JJ)V", patch<put<std::int64_t>>},
                                });
 }
 
@@ -146,8 +146,8 @@ void addOrderedAccess(NativeTable& natives) {
   natives.add(kInternalUnsafe, {
                                    {"getReferenceVolatile", native<get<Ref>>},
                                    {"putReferenceVolatile", kPutVolatile<Ref>},
-                                   {"getReferenceAcquire", native<get<Ref>>},
-                                   {"putReferenceRelease", native<put<Ref>>},
+                                   {"getReferenceAcquire", patch<get<Ref>>},
+                                   {"putReferenceRelease", patch<put<Ref>>},
                                    {"getBooleanVolatile", native<getBoolean>},
                                    {"putBooleanVolatile", kPutVolatile<bool>},
                                    {"getByteVolatile", native<get<std::int8_t>>},
@@ -164,8 +164,10 @@ void addOrderedAccess(NativeTable& natives) {
                                    {"putFloatVolatile", kPutVolatile<float>},
                                    {"getDoubleVolatile", native<get<double>>},
                                    {"putDoubleVolatile", kPutVolatile<double>},
-                                   {"loadFence", native<fence>},
-                                   {"storeFence", native<fence>},
+                                   {"loadFence", native<fence>, upTo(17)},
+                                   {"loadFence", patch<fence>, since(21)},
+                                   {"storeFence", native<fence>, upTo(17)},
+                                   {"storeFence", patch<fence>, since(21)},
                                    {"fullFence", native<fence>},
                                });
 }
@@ -176,15 +178,15 @@ void addAtomicUpdates(NativeTable& natives) {
                   {"compareAndSetReference", native<compareAndSet<Ref>>},
                   {"compareAndSetInt", native<compareAndSet<std::int32_t>>},
                   {"compareAndSetLong", native<compareAndSet<std::int64_t>>},
-                  {"weakCompareAndSetReference", native<compareAndSet<Ref>>},
-                  {"weakCompareAndSetInt", native<compareAndSet<std::int32_t>>},
-                  {"weakCompareAndSetLong", native<compareAndSet<std::int64_t>>},
+                  {"weakCompareAndSetReference", patch<compareAndSet<Ref>>},
+                  {"weakCompareAndSetInt", patch<compareAndSet<std::int32_t>>},
+                  {"weakCompareAndSetLong", patch<compareAndSet<std::int64_t>>},
                   {"compareAndExchangeReference", native<compareAndExchange<Ref>>},
                   {"compareAndExchangeInt", native<compareAndExchange<std::int32_t>>},
                   {"compareAndExchangeLong", native<compareAndExchange<std::int64_t>>},
                   // The JDK's own versions update the surrounding int, which may reach past the end of an array.
-                  {"compareAndExchangeByte", native<compareAndExchange<std::int8_t>>},
-                  {"compareAndExchangeShort", native<compareAndExchange<std::int16_t>>},
+                  {"compareAndExchangeByte", patch<compareAndExchange<std::int8_t>>},
+                  {"compareAndExchangeShort", patch<compareAndExchange<std::int16_t>>},
               });
 }
 

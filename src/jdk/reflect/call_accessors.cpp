@@ -155,10 +155,10 @@ bool areAccessorsFinal(Thread& /*thread*/) { return true; }
 }  // namespace
 
 void addCallAccessorNatives(NativeTable& natives) {
-  natives.add("jdk/internal/reflect/ReflectionFactory", {{"newMethodAccessor", native<newMethodAccessor>},
-                                                         {"newConstructorAccessor", native<newConstructorAccessor>},
-                                                         {"generateConstructor", native<newSerializationConstructor>}});
-  natives.add("jdk/internal/misc/VM", {{"isJavaLangInvokeInited", native<areAccessorsFinal>}});
+  natives.add("jdk/internal/reflect/ReflectionFactory", {{"newMethodAccessor", patch<newMethodAccessor>},
+                                                         {"newConstructorAccessor", patch<newConstructorAccessor>},
+                                                         {"generateConstructor", patch<newSerializationConstructor>}});
+  natives.add("jdk/internal/misc/VM", {{"isJavaLangInvokeInited", patch<areAccessorsFinal>, since(21)}});
 }
 
 }  // namespace classload::vm

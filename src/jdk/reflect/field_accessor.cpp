@@ -138,7 +138,7 @@ Ref newFieldAccessor(Thread& thread, Ref /*factory*/, Ref object, bool overrides
 }  // namespace
 
 void addFieldAccessorNatives(NativeTable& natives) {
-  natives.add("jdk/internal/reflect/ReflectionFactory", {{"newFieldAccessor", native<newFieldAccessor>}});
+  natives.add("jdk/internal/reflect/ReflectionFactory", {{"newFieldAccessor", patch<newFieldAccessor>}});
 }
 
 }  // namespace classload::vm

@@ -244,7 +244,7 @@ void addMemberNatives(NativeTable& natives) {
   natives.add(kField, {{"getTypeAnnotationBytes0", native<fieldTypeAnnotations>}});
   natives.add("java/lang/reflect/Executable",
               {{"getParameters0", native<getParameters>}, {"getTypeAnnotationBytes0", native<methodTypeAnnotations>}});
-  natives.add("jdk/internal/reflect/Reflection", {{"isCallerSensitive", native<isCallerSensitiveObject>}});
+  natives.add("jdk/internal/reflect/Reflection", {{"isCallerSensitive", patch<isCallerSensitiveObject>}});
   natives.add("java/io/ObjectStreamClass",
               {{"initNative", native<nothingToDo>}, {"hasStaticInitializer", native<hasStaticInitializer>}});
 }

@@ -1,0 +1,16 @@
+#include "jdk/contract/contract.hpp"
+
+namespace classload::vm {
+
+Contract jdkContract() {
+  Contract whole;
+  for (const auto declare :
+       {contract::declareLangMembers, contract::declareModuleMembers, contract::declareInvokeMembers,
+        contract::declareReflectionMembers, contract::declareIoMembers, contract::declareNetMembers,
+        contract::declareSecurityMembers, contract::declareUtilMembers, contract::declareInternalMembers}) {
+    declare(whole);
+  }
+  return whole;
+}
+
+}  // namespace classload::vm

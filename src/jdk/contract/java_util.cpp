@@ -1,0 +1,42 @@
+#include "jdk/contract/contract.hpp"
+
+// The members that C++ relies on in java.util and its subpackages.
+namespace classload::vm::contract {
+
+void declareUtilMembers(Contract& contract) {
+  contract.use("java/util/ArrayList", {method("<init>", "()V"), method("add", "(Ljava/lang/Object;)Z")});
+  contract.use("java/util/Arrays", {staticMethod("asList", "([Ljava/lang/Object;)Ljava/util/List;"),
+                                    staticMethod("stream", "([Ljava/lang/Object;)Ljava/util/stream/Stream;")});
+  contract.use("java/util/Collection", {method("toArray", "()[Ljava/lang/Object;")});
+  contract.use("java/util/Collections", {staticMethod("enumeration", "(Ljava/util/Collection;)Ljava/util/Enumeration;"),
+                                         staticMethod("emptyIterator", "()Ljava/util/Iterator;")});
+  contract.use("java/util/Enumeration",
+               {method("hasMoreElements", "()Z"), method("nextElement", "()Ljava/lang/Object;")});
+  contract.require("java/util/HashMap", {method("<init>", "()V"), method("<init>", "(I)V")});
+  contract.use("java/util/List", {staticMethod("of", "(Ljava/lang/Object;)Ljava/util/List;")});
+  contract.use("java/util/Map", {method("get", "(Ljava/lang/Object;)Ljava/lang/Object;"),
+                                 method("put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"),
+                                 method("putIfAbsent", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"),
+                                 method("containsKey", "(Ljava/lang/Object;)Z"),
+                                 method("remove", "(Ljava/lang/Object;)Ljava/lang/Object;")});
+  contract.require(
+      "java/util/Properties",
+      {method("<init>", "(I)V"), method("getProperty", "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;")});
+  contract.use("java/util/ServiceLoader", {field("service", "Ljava/lang/Class;")});
+  contract.use("java/util/ServiceLoader$ModuleServicesLookupIterator", {field("this$0", "Ljava/util/ServiceLoader;")});
+  contract.use("java/util/concurrent/CancellationException", {method("<init>", "()V")});
+  contract.use("java/util/concurrent/ConcurrentHashMap",
+               {field("table", "[Ljava/util/concurrent/ConcurrentHashMap$Node;")});
+  contract.use("java/util/concurrent/ForkJoinPool",
+               {staticField("common", "Ljava/util/concurrent/ForkJoinPool;"),
+                method("deregisterWorker", "(Ljava/util/concurrent/ForkJoinWorkerThread;Ljava/lang/Throwable;)V")});
+  contract.use("java/util/concurrent/ForkJoinTask", {method("trySetException", "(Ljava/lang/Throwable;)I", upTo(21)),
+                                                     method("trySetException", "(Ljava/lang/Throwable;)V", since(25))});
+  contract.use("java/util/function/Function", {method("apply", "(Ljava/lang/Object;)Ljava/lang/Object;")});
+  contract.use("java/util/stream/BaseStream", {method("close", "()V")});
+  contract.use("java/util/stream/Stream", {method("forEach", "(Ljava/util/function/Consumer;)V")});
+  contract.use("java/util/zip/Inflater", {field("inputConsumed", "I"), field("outputConsumed", "I")});
+  contract.use("java/util/zip/ZipFile$Source", {field("zfile", "Ljava/io/RandomAccessFile;")});
+}
+
+}  // namespace classload::vm::contract
