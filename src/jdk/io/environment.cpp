@@ -65,16 +65,16 @@ Ref timeZoneOffset(Thread& thread) {
 void addEnvironmentNatives(NativeTable& natives) {
   natives.add("java/lang/ProcessEnvironment", {
                                                   {"environ", native<variables>},
-                                                  {"getenv", native<readVariable>},
-                                                  {"getenv", native<readAllVariables>},
-                                                  {"environment", native<readAllVariables>},
+                                                  {"getenv", patch<readVariable>},
+                                                  {"getenv", patch<readAllVariables>},
+                                                  {"environment", patch<readAllVariables>},
                                               });
   natives.addIfNative("java/util/TimeZone", {{"getSystemTimeZoneID", native<timeZoneName>},
                                              {"getSystemGMTOffsetID", native<timeZoneOffset>}});
   // From 21 on, reading the environment initializes this class. Its own native would take over SIGCHLD.
   natives.addIfNative("java/lang/ProcessImpl", {{"init", native<nothingToDo>}});
   // There is never a screen, whatever DISPLAY says.
-  natives.add("sun/awt/PlatformGraphicsInfo", {{"getDefaultHeadlessProperty", native<always<true>>}});
+  natives.add("sun/awt/PlatformGraphicsInfo", {{"getDefaultHeadlessProperty", patch<always<true>>}});
 }
 
 }  // namespace classload::vm

@@ -141,54 +141,64 @@ void fillFileKey(Thread& thread, Ref first, Ref second) {
   }
 }
 
-void addDispatcher(NativeTable& natives, std::string_view className) {
+/// What FileDispatcherImpl has on JDK 17, and its new superclass later.
+void addDispatcher(NativeTable& natives, std::string_view className, Versions versions) {
   natives.addIfNative(className, {
-                                     {"init", native<nothingToDo>},
-                                     {"read", native<readHere>},
-                                     {"pread", native<readAt>},
-                                     {"readv", native<transferEach<readHere>>},
-                                     {"write", native<writeHere>},
-                                     {"pwrite", native<writeAt>},
-                                     {"writev", native<transferEach<writeHere>>},
-                                     {"force", native<force>},
-                                     {"seek", native<seek>},
-                                     {"truncate", native<truncateFile>},
-                                     {"size", native<size>},
-                                     {"available", native<available>},
-                                     {"isOther", native<isOther>},
-                                     {"lock", native<lock>},
-                                     {"release", native<unlock>},
-                                     {"close", native<closeChannel>},
-                                     {"closeIntFD", native<closeNumber>},
-                                     {"setDirect", native<always<-1>>},
-                                     // The JDK then copies by itself.
-                                     {"transferTo", native<always<kUnsupported>>},
-                                     {"transferFrom", native<always<kUnsupported>>},
-                                     {"canTransferToFromOverlappedMap", native<always<true>>},
+                                     {"read", native<readHere>, versions},
+                                     {"pread", native<readAt>, versions},
+                                     {"readv", native<transferEach<readHere>>, versions},
+                                     {"write", native<writeHere>, versions},
+                                     {"pwrite", native<writeAt>, versions},
+                                     {"writev", native<transferEach<writeHere>>, versions},
+                                     {"force", native<force>, versions},
+                                     {"seek", native<seek>, versions},
+                                     {"truncate", native<truncateFile>, versions},
+                                     {"size", native<size>, versions},
+                                     {"lock", native<lock>, versions},
+                                     {"release", native<unlock>, versions},
+                                     {"closeIntFD", native<closeNumber>, versions},
+                                     {"setDirect", native<always<-1>>, versions},
                                  });
 }
 
 }  // namespace
 
 void addChannelNatives(NativeTable& natives) {
-  addDispatcher(natives, "sun/nio/ch/FileDispatcherImpl");
-  addDispatcher(natives, "sun/nio/ch/UnixFileDispatcherImpl");
+  addDispatcher(natives, "sun/nio/ch/FileDispatcherImpl", upTo(17));
+  addDispatcher(natives, "sun/nio/ch/UnixFileDispatcherImpl", since(21));
+  natives.addIfNative("sun/nio/ch/FileDispatcherImpl",
+                      {
+                          {"init", native<nothingToDo>},
+                          {"close", native<closeChannel>, upTo(17)},
+                          {"canTransferToFromOverlappedMap", native<always<true>>, upTo(17)},
+                          // The JDK then copies by itself.
+                          {"transferTo", native<always<kUnsupported>>, since(21)},
+                          {"transferFrom", native<always<kUnsupported>>, since(21)},
+                      });
+  // No tested JDK has the first two. They are kept for JDK 20, in which this class is new.
+  natives.addIfNative("sun/nio/ch/UnixFileDispatcherImpl", {
+                                                               {"init", native<nothingToDo>, only(20)},
+                                                               {"close", native<closeChannel>, only(20)},
+                                                               {"available", native<available>, since(25)},
+                                                               {"isOther", native<isOther>, since(25)},
+                                                           });
   natives.addIfNative("sun/nio/ch/FileChannelImpl", {
-                                                        {"transferTo", native<always<kUnsupported>>},
-                                                        {"maxDirectTransferSize", native<always<INT32_MAX>>},
+                                                        {"transferTo", native<always<kUnsupported>>, upTo(17)},
+                                                        {"maxDirectTransferSize", native<always<INT32_MAX>>, upTo(17)},
                                                     });
   natives.addIfNative("sun/nio/ch/IOUtil", {
                                                {"iovMax", native<always<os::kMostIoBuffers>>},
-                                               {"writevMax", native<always<std::int64_t{INT32_MAX}>>},
+                                               {"writevMax", native<always<std::int64_t{INT32_MAX}>>, since(21)},
                                                {"fdVal", native<numberOf>},
                                                {"setfdVal", native<setNumber>},
                                            });
-  natives.addIfNative("sun/nio/ch/NativeThread", {
-                                                     {"init", native<nothingToDo>},
-                                                     {"current", native<currentThread>},
-                                                     {"signal", native<nothingToDo>},
-                                                     {"supportPendingSignals", native<answerNo>},
-                                                 });
+  natives.addIfNative("sun/nio/ch/NativeThread",
+                      {
+                          {"init", native<nothingToDo>},
+                          {"current", native<currentThread>},
+                          {"signal", native<nothingToDo>},
+                          {"supportPendingSignals", native<answerNo>, since(25).orBackported()},
+                      });
   natives.addIfNative("sun/nio/ch/FileKey", {{"init", native<fillFileKey>}});
 }
 

@@ -119,13 +119,14 @@ Ref mapImage(Thread& thread, Ref name) {
 }  // namespace
 
 void addMappingNatives(NativeTable& natives) {
-  natives.addIfNative("sun/nio/ch/FileChannelImpl",
-                      {{"map", native<mapChannel>}, {"unmap", native<unmap>}, {"initIDs", native<pageSize>}});
-  natives.addIfNative(
-      "sun/nio/ch/UnixFileDispatcherImpl",
-      {{"map", native<mapFile>}, {"unmap", native<unmap>}, {"allocationGranularity", native<pageSize>}});
+  natives.addIfNative("sun/nio/ch/FileChannelImpl", {{"map", native<mapChannel>, upTo(17)},
+                                                     {"unmap", native<unmap>, upTo(17)},
+                                                     {"initIDs", native<pageSize>, upTo(17)}});
+  natives.addIfNative("sun/nio/ch/UnixFileDispatcherImpl", {{"map", native<mapFile>, since(21)},
+                                                            {"unmap", native<unmap>, since(21)},
+                                                            {"allocationGranularity", native<pageSize>, since(21)}});
   natives.addIfNative("java/nio/MappedMemoryUtils", {
-                                                        {"registerNatives", native<nothingToDo>},
+                                                        {"registerNatives", native<nothingToDo>, since(25)},
                                                         {"force", native<forceMapping>},
                                                         {"isLoaded", native<isLoaded>},
                                                         // Hints to the system, which it is free to ignore.

@@ -133,7 +133,7 @@ void addFileStreamNatives(NativeTable& natives) {
                                                      {"position", native<position>},
                                                      {"skip", native<skip>},
                                                      {"available", native<availableInStream>},
-                                                     {"isRegularFile", native<isRegularFile>},
+                                                     {"isRegularFile", native<isRegularFile>, since(25)},
                                                  });
   natives.addIfNative("java/io/FileOutputStream", {
                                                       {"open", native<openOutput>},
@@ -153,9 +153,9 @@ void addFileStreamNatives(NativeTable& natives) {
                                                   });
   // System.out and System.err lead to the host's callbacks, so there is never a terminal.
   natives.addIfNative("java/io/Console", {
-                                             {"istty", native<answerNo>},
-                                             {"ttyStatus", native<always<0>>},
-                                             {"encoding", native<answerNull>},
+                                             {"istty", native<answerNo>, since(21)},
+                                             {"ttyStatus", native<always<0>>, upTo(17)},
+                                             {"encoding", native<answerNull>, upTo(21)},
                                          });
 }
 

@@ -45,9 +45,9 @@ std::int32_t readZipAt(Thread& thread, const NativeCall& call, Ref source, Ref a
 }  // namespace
 
 void addZipFileNatives(NativeTable& natives) {
-  natives.add("java/util/zip/ZipFile$Source", {{"initCEN", native<readZipDirectory>},
-                                               {"readAt", native<readZipAt<false>>},
-                                               {"readFullyAt", native<readZipAt<true>>}});
+  natives.add("java/util/zip/ZipFile$Source", {{"initCEN", patch<readZipDirectory>},
+                                               {"readAt", patch<readZipAt<false>>},
+                                               {"readFullyAt", patch<readZipAt<true>>}});
 }
 
 }  // namespace classload::vm

@@ -34,10 +34,10 @@ Ref lookUpAddress(Thread& /*thread*/) { throwJava("java.net.UnknownHostException
 void addAddressNatives(NativeTable& natives) {
   natives.addIfNative("java/net/InetAddress", {
                                                   {"init", native<nothingToDo>},
-                                                  {"isIPv4Available", native<always<true>>},
-                                                  {"isIPv6Supported", native<answerNo>},
+                                                  {"isIPv4Available", native<always<true>>, since(21)},
+                                                  {"isIPv6Supported", native<answerNo>, since(21)},
                                               });
-  natives.addIfNative("java/net/InetAddressImplFactory", {{"isIPv6Supported", native<answerNo>}});
+  natives.addIfNative("java/net/InetAddressImplFactory", {{"isIPv6Supported", native<answerNo>, upTo(17)}});
   natives.addIfNative("java/net/Inet4Address", {{"init", native<nothingToDo>}});
   natives.addIfNative("java/net/Inet6Address", {{"init", native<nothingToDo>}});
   natives.addIfNative("java/net/Inet4AddressImpl", {{"getLocalHostName", native<hostName>},

@@ -180,11 +180,11 @@ void addPathNatives(NativeTable& natives) {
                                            {"rename", native<movePath>},
                                            {"renameat", native<moveAt>},
                                        });
-  natives.addIfNative("sun/nio/fs/UnixCopyFile", {{"transfer", native<copyContent>}});
+  natives.addIfNative("sun/nio/fs/UnixCopyFile", {{"transfer", native<copyContent>, upTo(17)}});
   natives.addIfNative("sun/nio/fs/LinuxNativeDispatcher", {
                                                               {"init", native<nothingToDo>},
-                                                              {"directCopy", native<directCopy>},
-                                                              {"posix_fadvise", native<advise>},
+                                                              {"directCopy", native<directCopy>, since(21)},
+                                                              {"posix_fadvise", native<advise>, since(21)},
                                                           });
 }
 
