@@ -3,7 +3,7 @@
 #include "classfile/descriptor.hpp"
 #include "jdk/invoke/invoke_state.hpp"
 #include "jdk/jdk.hpp"
-#include "jdk/reflect/accessor.hpp"
+#include "jdk/patches/accessor.hpp"
 #include "jdk/reflect/boxing.hpp"
 #include "jdk/reflect/members.hpp"
 #include "jdk/reflect/reflection_natives.hpp"

@@ -1,4 +1,4 @@
-#include "jdk/reflect/accessor.hpp"
+#include "jdk/patches/accessor.hpp"
 
 #include "classfile/class_writer.hpp"
 #include "link/initialization.hpp"
