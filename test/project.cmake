@@ -1,5 +1,5 @@
 # Tests of the project's shape: its includes, its headers, its manual and its packages.
-foreach(check include-order doc-samples)
+foreach(check include-order jdk-contract doc-samples)
   add_test(NAME project/${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/${check})
   set_tests_properties(project/${check} PROPERTIES LABELS project)
 endforeach()
