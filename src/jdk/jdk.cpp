@@ -6,7 +6,7 @@
 #include "jdk/contract/mismatches.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
-#include "jdk/memory/memory_natives.hpp"
+#include "jdk/patches/patches.hpp"
 #include "loader/loader_delegate.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
@@ -34,7 +34,7 @@ Jdk::Jdk(World& world, JdkSettings settings)
       openFiles_(makeOpenFiles(world, settings_)) {
   world.install(*this);
   for (const auto add : {addIntrinsics, addBootNatives, addLangNatives, addReflectionNatives, addInvokeNatives,
-                         addMemoryNatives, addIoNatives}) {
+                         addMemoryNatives, addIoNatives, addPatches}) {
     add(natives_);
   }
 }

@@ -85,6 +85,7 @@ Ref signersOf(Thread& thread, RuntimeClass& type) {
 }
 
 void addClassContextNatives(NativeTable& natives) {
+  // A mirror's loader, module and domain are made when first asked for, so the methods that read them are patched.
   natives.add("java/lang/Class", {{"getClassLoader", patch<classLoader>},
                                   {"getClassLoader0", patch<classLoader>},
                                   {"getPackage", patch<withClassLoader>},

@@ -89,6 +89,7 @@ Ref systemPackageLocation(Thread& thread, Ref name) {
 }  // namespace
 
 void addPackageNatives(NativeTable& natives) {
+  // Defining a class makes no Package object. These methods make the ones that they are about to look for.
   natives.add(kClassLoader,
               {{"definePackage(Ljava/lang/String;Ljava/lang/Module;)Ljava/lang/Package;", patch<withPackage>},
                {"getDefinedPackage", patch<withPackage>},

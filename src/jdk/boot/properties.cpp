@@ -209,6 +209,7 @@ std::int64_t heapLimit(const Mutator& mutator) {
 }
 
 void addPropertyNatives(NativeTable& natives) {
+  // System.props is made late. Until then, these patches answer from the properties of start-up.
   natives.add(
       "java/lang/System",
       {{"getProperties", patch<allProperties>}, {"getProperty", patch<propertyOr>}, {"getProperty", patch<property>}});

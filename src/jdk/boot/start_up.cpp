@@ -213,6 +213,7 @@ void Jdk::afterInitializer(Thread& thread, RuntimeClass& type) {
 }
 
 void addBootNatives(NativeTable& natives) {
+  // These patches keep java.lang.invoke and reflection's filters out of start-up.
   natives.add(kSharedSecrets,
               {{"<clinit>", patch<nothingToDo>, upTo(17)}, {"ensureClassInitialized", patch<initializeForSecrets>}});
   natives.add(kReflection, {{"<clinit>", patch<nothingToDo>}});

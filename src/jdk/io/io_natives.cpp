@@ -13,7 +13,6 @@ void addIoNatives(NativeTable& natives) {
   addListingNatives(natives);
   addChannelNatives(natives);
   addMappingNatives(natives);
-  addZipFileNatives(natives);
   addZlibNatives(natives);
   addEnvironmentNatives(natives);
   addAddressNatives(natives);

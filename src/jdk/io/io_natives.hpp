@@ -13,7 +13,6 @@ void addAccountNatives(NativeTable& natives);
 void addListingNatives(NativeTable& natives);
 void addChannelNatives(NativeTable& natives);
 void addMappingNatives(NativeTable& natives);
-void addZipFileNatives(NativeTable& natives);
 void addZlibNatives(NativeTable& natives);
 void addEnvironmentNatives(NativeTable& natives);
 void addAddressNatives(NativeTable& natives);

@@ -11,8 +11,6 @@ void addClassLoadingNatives(NativeTable& natives);
 void addNumberNatives(NativeTable& natives);
 void addObjectNatives(NativeTable& natives);
 void addReferenceNatives(NativeTable& natives);
-void addSharedServiceNatives(NativeTable& natives);
-void addStackWalkerNatives(NativeTable& natives);
 void addSystemNatives(NativeTable& natives);
 void addThreadNatives(NativeTable& natives);
 void addThrowableNatives(NativeTable& natives);
@@ -21,8 +19,8 @@ void addWaitingNatives(NativeTable& natives);
 
 inline void addLangNatives(NativeTable& natives) {
   for (const auto add : {addAccessControlNatives, addAssertionNatives, addClassLoadingNatives, addNumberNatives,
-                         addObjectNatives, addReferenceNatives, addSharedServiceNatives, addStackWalkerNatives,
-                         addSystemNatives, addThreadNatives, addThrowableNatives, addVmNatives, addWaitingNatives}) {
+                         addObjectNatives, addReferenceNatives, addSystemNatives, addThreadNatives, addThrowableNatives,
+                         addVmNatives, addWaitingNatives}) {
     add(natives);
   }
 }

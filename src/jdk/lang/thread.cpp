@@ -112,6 +112,7 @@ Ref stackTraces(Thread& thread, Ref threads) {
 }  // namespace
 
 void addThreadNatives(NativeTable& natives) {
+  // C++ makes the objects of host threads, so it also gives out the ids, and finds their context loader when asked.
   natives.add(kThread, {{"registerNatives", native<nothingToDo>},
                         {"currentThread", native<currentThreadObject>},
                         {"currentCarrierThread", native<currentThreadObject>, since(21)},

@@ -8,7 +8,6 @@ void addMemoryNatives(NativeTable& natives) {
   addUnsafeValueNatives(natives);
   addUnsafeBlockNatives(natives);
   addUnsafeClassNatives(natives);
-  addPublicUnsafeNatives(natives);
 }
 
 }  // namespace classload::vm

@@ -4,9 +4,9 @@
 #include "jdk/invoke/invoke_state.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/patches/accessor.hpp"
+#include "jdk/patches/patches.hpp"
 #include "jdk/reflect/boxing.hpp"
 #include "jdk/reflect/members.hpp"
-#include "jdk/reflect/reflection_natives.hpp"
 #include "link/initialization.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
@@ -154,7 +154,7 @@ bool areAccessorsFinal(Thread& /*thread*/) { return true; }
 
 }  // namespace
 
-void addCallAccessorNatives(NativeTable& natives) {
+void addCallAccessorPatches(NativeTable& natives) {
   natives.add("jdk/internal/reflect/ReflectionFactory", {{"newMethodAccessor", patch<newMethodAccessor>},
                                                          {"newConstructorAccessor", patch<newConstructorAccessor>},
                                                          {"generateConstructor", patch<newSerializationConstructor>}});

@@ -6,9 +6,9 @@
 #include "jdk/invoke/invoke_state.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/patches/accessor.hpp"
+#include "jdk/patches/patches.hpp"
 #include "jdk/reflect/boxing.hpp"
 #include "jdk/reflect/members.hpp"
-#include "jdk/reflect/reflection_natives.hpp"
 #include "link/initialization.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
@@ -137,7 +137,7 @@ Ref newFieldAccessor(Thread& thread, Ref /*factory*/, Ref object, bool overrides
 
 }  // namespace
 
-void addFieldAccessorNatives(NativeTable& natives) {
+void addFieldAccessorPatches(NativeTable& natives) {
   natives.add("jdk/internal/reflect/ReflectionFactory", {{"newFieldAccessor", patch<newFieldAccessor>}});
 }
 

@@ -4,6 +4,7 @@
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "jdk/patches/patches.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/throwables.hpp"
 #include "source/pooled_file.hpp"
@@ -44,7 +45,7 @@ std::int32_t readZipAt(Thread& thread, const NativeCall& call, Ref source, Ref a
 
 }  // namespace
 
-void addZipFileNatives(NativeTable& natives) {
+void addZipFilePatches(NativeTable& natives) {
   natives.add("java/util/zip/ZipFile$Source", {{"initCEN", patch<readZipDirectory>},
                                                {"readAt", patch<readZipAt<false>>},
                                                {"readFullyAt", patch<readZipAt<true>>}});

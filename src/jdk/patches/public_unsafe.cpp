@@ -3,8 +3,8 @@
 
 #include "base/errors.hpp"
 #include "jdk/jdk.hpp"
-#include "jdk/memory/memory_natives.hpp"
 #include "jdk/memory/object_access.hpp"
+#include "jdk/patches/patches.hpp"
 #include "loader/loading.hpp"
 #include "runtime/mirrors.hpp"
 
@@ -54,7 +54,7 @@ std::optional<Binding> findUnsafeRefusal(Thread& thread, const RuntimeMethod& me
   return Binding{refuseCall};
 }
 
-void addPublicUnsafeNatives(NativeTable& natives) {
+void addPublicUnsafePatches(NativeTable& natives) {
   natives.add("java/lang/reflect/AccessibleObject",
               {{"checkCanSetAccessible(Ljava/lang/Class;Ljava/lang/Class;Z)Z", patch<checkCanSetAccessible>}});
   natives.add("sun/misc/Unsafe", {

@@ -2,7 +2,7 @@
 // that.
 
 #include "jdk/boot/launcher.hpp"
-#include "jdk/lang/lang_natives.hpp"
+#include "jdk/patches/patches.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/threads.hpp"
@@ -91,7 +91,7 @@ Slot awaitPoolWork(Thread& thread, const NativeCall& call, Ref pool) {
 
 }  // namespace
 
-void addSharedServiceNatives(NativeTable& natives) {
+void addSharedServicePatches(NativeTable& natives) {
   natives.add(kForkJoinPool, {{"runWorker", patch<repairing<replacePoolWorker>>}, {"awaitWork", patch<awaitPoolWork>}});
   natives.add("java/util/concurrent/ForkJoinTask", {{"doExec", patch<repairing<failTask>>}});
   natives.add("java/util/concurrent/ConcurrentHashMap", {{"computeIfAbsent", patch<repairing<dropReservations>>},

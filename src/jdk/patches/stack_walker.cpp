@@ -2,7 +2,7 @@
 #include "jdk/jdk.hpp"
 #include "jdk/lang/backtrace.hpp"
 #include "jdk/lang/frames.hpp"
-#include "jdk/lang/lang_natives.hpp"
+#include "jdk/patches/patches.hpp"
 #include "loader/loading.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
@@ -115,7 +115,7 @@ Ref toElement(Thread& thread, Ref self) { return newStackTraceElement(thread, fr
 
 }  // namespace
 
-void addStackWalkerNatives(NativeTable& natives) {
+void addStackWalkerPatches(NativeTable& natives) {
   natives.add("java/lang/StackWalker",
               {{"walk", patch<walk>}, {"forEach", patch<forEach>}, {"getCallerClass", patch<walkersCaller>}});
   natives.add(kFrameInfo, {{"<clinit>", patch<nothingToDo>},

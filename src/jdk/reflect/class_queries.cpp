@@ -84,6 +84,7 @@ Ref getRawTypeAnnotations(Thread& thread, Ref mirror) {
 }  // namespace
 
 void addClassQueryNatives(NativeTable& natives) {
+  // JDK 25 answers four of these from fields of the mirror that a VM must fill, so there they are patches.
   natives.add("java/lang/Class", {{"registerNatives", native<nothingToDo>},
                                   {"isInstance", native<isInstance>},
                                   {"isAssignableFrom", native<isAssignableFrom>},

@@ -8,8 +8,6 @@ void addReflectionNatives(NativeTable& natives) {
   addClassQueryNatives(natives);
   addNestingNatives(natives);
   addMemberNatives(natives);
-  addFieldAccessorNatives(natives);
-  addCallAccessorNatives(natives);
   addReflectArrayNatives(natives);
   addConstantPoolNatives(natives);
 }

@@ -8,8 +8,6 @@ namespace classload::vm {
 void addClassQueryNatives(NativeTable& natives);
 void addNestingNatives(NativeTable& natives);
 void addMemberNatives(NativeTable& natives);
-void addFieldAccessorNatives(NativeTable& natives);
-void addCallAccessorNatives(NativeTable& natives);
 void addReflectArrayNatives(NativeTable& natives);
 void addConstantPoolNatives(NativeTable& natives);
 

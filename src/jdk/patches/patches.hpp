@@ -1,0 +1,31 @@
+#pragma once
+
+#include "jdk/natives.hpp"
+
+// C++ that replaces methods of the JDK which have bytecode.
+// A patch that shares its code with an area's natives stays in that area. All are bound as `patch<function>`.
+namespace classload::vm {
+
+/// The JDK's accessors for reflection are slow to start.
+void addCallAccessorPatches(NativeTable& natives);
+void addFieldAccessorPatches(NativeTable& natives);
+/// sun.misc.Unsafe needs a permission, and must not store a reference of the wrong type.
+void addPublicUnsafePatches(NativeTable& natives);
+/// Services that all guests share must survive a limit, which runs no `finally` block.
+void addSharedServicePatches(NativeTable& natives);
+/// The JDK's walker has another protocol with the VM in every version.
+void addStackWalkerPatches(NativeTable& natives);
+/// Open jars must not use up the process's file descriptors.
+void addZipFilePatches(NativeTable& natives);
+
+inline void addPatches(NativeTable& natives) {
+  for (const auto add : {addCallAccessorPatches, addFieldAccessorPatches, addPublicUnsafePatches,
+                         addSharedServicePatches, addStackWalkerPatches, addZipFilePatches}) {
+    add(natives);
+  }
+}
+
+/// Without the permission, what stands in for every public method of sun.misc.Unsafe and sun.reflect.ReflectionFactory.
+std::optional<Binding> findUnsafeRefusal(Thread& thread, const RuntimeMethod& method);
+
+}  // namespace classload::vm
