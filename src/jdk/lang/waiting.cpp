@@ -1,3 +1,4 @@
+#include "jdk/jdk.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
 #include "runtime/fields.hpp"
@@ -58,6 +59,12 @@ void sleep(Thread& thread, std::int64_t time) {
   wait.throwIfInterrupted("sleep interrupted");
 }
 
+/// Thread.sleep0 takes milliseconds on JDK 19 and 20, and nanoseconds on 21, under one descriptor.
+void sleepInUnitOfJdk(Thread& thread, std::int64_t time) {
+  if (Jdk::of(thread).version() < 21) return sleep<milliseconds>(thread, time);
+  sleep<nanoseconds>(thread, time);
+}
+
 void waitOn(Thread& thread, Ref object, std::int64_t millis) {
   requireNotNegative(millis);
   const Wait wait(thread, millis != 0);
@@ -97,7 +104,7 @@ void unpark(Thread& thread, Ref /*unsafe*/, Ref threadObject) {
 }  // namespace
 
 void addWaitingNatives(NativeTable& natives) {
-  natives.add("java/lang/Thread", {{"sleep0", native<sleep<nanoseconds>>, only(21)},
+  natives.add("java/lang/Thread", {{"sleep0", native<sleepInUnitOfJdk>, only(21)},
                                    {"sleepNanos0", native<sleep<nanoseconds>>, since(25)},
                                    {"interrupt0", native<wake>},
                                    {"clearInterruptEvent", native<nothingToDo>}});
