@@ -11,16 +11,16 @@ namespace {
 
 RuntimeClass& checkedStringClass(Mutator& mutator) {
   RuntimeClass& type = bootClass(mutator, "java/lang/String");
-  const auto isAt = [&](std::string_view name, std::uint32_t offset) {
+  const auto require = [&](std::string_view name, std::uint32_t offset) {
     const RuntimeField* field = type.findField(name);
-    return field != nullptr && field->offset == offset;
-  };
-  if (!isAt("value", StringView::kValueOffset) || !isAt("hash", StringView::kHashOffset) ||
-      !isAt("coder", StringView::kCoderOffset)) {
+    if (field != nullptr && field->offset == offset) return;
     throw Error(
-        "this JDK's strings cannot be made: classload loads and links against it, but runs code only on JDK 17 or "
-        "later");
-  }
+        concat("this JDK's strings cannot be made, as the field java.lang.String.", name,
+               " is not laid out as in JDK 17: classload loads and links against this JDK, but runs no code on it"));
+  };
+  require("value", StringView::kValueOffset);
+  require("coder", StringView::kCoderOffset);
+  require("hash", StringView::kHashOffset);
   return type;
 }
 
