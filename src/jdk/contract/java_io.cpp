@@ -5,11 +5,18 @@ namespace classload::vm::contract {
 
 void declareIoMembers(Contract& contract) {
   contract.use("java/io/File", {field("path", "Ljava/lang/String;")});
-  contract.require("java/io/FileDescriptor",
-                   {field("fd", "I"), field("append", "Z"), staticField("in", "Ljava/io/FileDescriptor;"),
-                    staticField("out", "Ljava/io/FileDescriptor;"), staticField("err", "Ljava/io/FileDescriptor;")});
-  contract.use("java/io/InputStream",
-               {method("<init>", "()V"), method("readAllBytes", "()[B"), method("close", "()V")});
+  contract.require("java/io/FileDescriptor", {
+                                                 field("fd", "I"),
+                                                 field("append", "Z"),
+                                                 staticField("in", "Ljava/io/FileDescriptor;"),
+                                                 staticField("out", "Ljava/io/FileDescriptor;"),
+                                                 staticField("err", "Ljava/io/FileDescriptor;"),
+                                             });
+  contract.use("java/io/InputStream", {
+                                          method("<init>", "()V"),
+                                          method("readAllBytes", "()[B"),
+                                          method("close", "()V"),
+                                      });
   contract.require("java/io/FileInputStream",
                    {field("fd", "Ljava/io/FileDescriptor;"), method("<init>", "(Ljava/io/FileDescriptor;)V")});
   contract.require("java/io/FileOutputStream",
@@ -23,9 +30,11 @@ void declareIoMembers(Contract& contract) {
   contract.use("java/nio/DirectByteBuffer",
                {method("<init>", "(JJ)V", since(21)), method("<init>", "(JI)V", upTo(17))});
   contract.require("java/nio/charset/Charset",
-                   {staticField("defaultCharset", "Ljava/nio/charset/Charset;"),
-                    staticField("standardProvider", "Ljava/nio/charset/spi/CharsetProvider;"),
-                    staticMethod("lookup", "(Ljava/lang/String;)Ljava/nio/charset/Charset;")});
+                   {
+                       staticField("defaultCharset", "Ljava/nio/charset/Charset;"),
+                       staticField("standardProvider", "Ljava/nio/charset/spi/CharsetProvider;"),
+                       staticMethod("lookup", "(Ljava/lang/String;)Ljava/nio/charset/Charset;"),
+                   });
   contract.use("java/nio/charset/spi/CharsetProvider",
                {method("charsetForName", "(Ljava/lang/String;)Ljava/nio/charset/Charset;")});
   contract.require("sun/nio/cs/UTF_8", {staticField("INSTANCE", "Lsun/nio/cs/UTF_8;")});
@@ -33,16 +42,37 @@ void declareIoMembers(Contract& contract) {
   contract.use("sun/nio/ch/FileKey", {field("st_dev", "J"), field("st_ino", "J")});
   contract.use("sun/nio/fs/UnixException", {method("<init>", "(I)V")});
   contract.use("sun/nio/fs/UnixFileAttributes",
-               {field("st_mode", "I"), field("st_nlink", "I"), field("st_uid", "I"), field("st_gid", "I"),
-                field("st_ino", "J"), field("st_dev", "J"), field("st_rdev", "J"), field("st_size", "J"),
-                field("st_atime_sec", "J"), field("st_atime_nsec", "J"), field("st_mtime_sec", "J"),
-                field("st_mtime_nsec", "J"), field("st_ctime_sec", "J"), field("st_ctime_nsec", "J"),
-                field("st_birthtime_sec", "J"), ifPresent(field("st_birthtime_nsec", "J", since(25).orBackported())),
-                ifPresent(field("birthtime_available", "Z", since(25).orBackported()))});
-  contract.use("sun/nio/fs/UnixFileStoreAttributes",
-               {field("f_frsize", "J"), field("f_blocks", "J"), field("f_bfree", "J"), field("f_bavail", "J")});
-  contract.use("sun/nio/fs/UnixMountEntry",
-               {field("name", "[B"), field("dir", "[B"), field("fstype", "[B"), field("opts", "[B")});
+               {
+                   field("st_mode", "I"),
+                   field("st_nlink", "I"),
+                   field("st_uid", "I"),
+                   field("st_gid", "I"),
+                   field("st_ino", "J"),
+                   field("st_dev", "J"),
+                   field("st_rdev", "J"),
+                   field("st_size", "J"),
+                   field("st_atime_sec", "J"),
+                   field("st_atime_nsec", "J"),
+                   field("st_mtime_sec", "J"),
+                   field("st_mtime_nsec", "J"),
+                   field("st_ctime_sec", "J"),
+                   field("st_ctime_nsec", "J"),
+                   field("st_birthtime_sec", "J"),
+                   ifPresent(field("st_birthtime_nsec", "J", since(25).orBackported())),
+                   ifPresent(field("birthtime_available", "Z", since(25).orBackported())),
+               });
+  contract.use("sun/nio/fs/UnixFileStoreAttributes", {
+                                                         field("f_frsize", "J"),
+                                                         field("f_blocks", "J"),
+                                                         field("f_bfree", "J"),
+                                                         field("f_bavail", "J"),
+                                                     });
+  contract.use("sun/nio/fs/UnixMountEntry", {
+                                                field("name", "[B"),
+                                                field("dir", "[B"),
+                                                field("fstype", "[B"),
+                                                field("opts", "[B"),
+                                            });
 }
 
 }  // namespace classload::vm::contract

@@ -14,11 +14,13 @@ void declareUtilMembers(Contract& contract) {
                {method("hasMoreElements", "()Z"), method("nextElement", "()Ljava/lang/Object;")});
   contract.require("java/util/HashMap", {method("<init>", "()V"), method("<init>", "(I)V")});
   contract.use("java/util/List", {staticMethod("of", "(Ljava/lang/Object;)Ljava/util/List;")});
-  contract.use("java/util/Map", {method("get", "(Ljava/lang/Object;)Ljava/lang/Object;"),
-                                 method("put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"),
-                                 method("putIfAbsent", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"),
-                                 method("containsKey", "(Ljava/lang/Object;)Z"),
-                                 method("remove", "(Ljava/lang/Object;)Ljava/lang/Object;")});
+  contract.use("java/util/Map", {
+                                    method("get", "(Ljava/lang/Object;)Ljava/lang/Object;"),
+                                    method("put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"),
+                                    method("putIfAbsent", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"),
+                                    method("containsKey", "(Ljava/lang/Object;)Z"),
+                                    method("remove", "(Ljava/lang/Object;)Ljava/lang/Object;"),
+                                });
   contract.require(
       "java/util/Properties",
       {method("<init>", "(I)V"), method("getProperty", "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;")});
