@@ -40,6 +40,7 @@ void declareIoMembers(Contract& contract) {
   contract.require("sun/nio/cs/UTF_8", {staticField("INSTANCE", "Lsun/nio/cs/UTF_8;")});
   contract.use("sun/nio/ch/FileChannelImpl", {field("fd", "Ljava/io/FileDescriptor;")});
   contract.use("sun/nio/ch/FileKey", {field("st_dev", "J"), field("st_ino", "J")});
+  contract.use("sun/nio/fs/UnixConstants", {staticField("O_DIRECT", "I"), staticField("O_NOFOLLOW", "I")});
   contract.use("sun/nio/fs/UnixException", {method("<init>", "(I)V")});
   contract.use("sun/nio/fs/UnixFileAttributes",
                {
