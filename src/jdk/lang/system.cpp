@@ -1,3 +1,4 @@
+#include "jdk/blocking.hpp"
 #include "jdk/boot/properties.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/jdk.hpp"
@@ -38,7 +39,7 @@ void loadLibrary(Thread& thread, Ref name) {
 void loadLibraryOfRuntime(Thread& thread, Ref /*runtime*/, Ref name) { loadLibrary(thread, name); }
 
 std::int32_t availableProcessors(Thread& thread) {
-  return static_cast<std::int32_t>(Jdk::of(thread).settings().flags.processorCount());
+  return static_cast<std::int32_t>(systemCall(thread, &VmFlags::processorCount, Jdk::of(thread).settings().flags));
 }
 
 std::int64_t maxMemory(Thread& thread) { return heapLimit(thread); }
