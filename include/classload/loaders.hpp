@@ -9,6 +9,19 @@ namespace classload {
 /// Any thread may call it.
 class CLASSLOAD_API UrlClassLoader : public ClassLoader {
  public:
+  /// Rules for a container, such as a servlet container. Prefer them to a subclass: Java code can stream the resources
+  /// of a UrlClassLoader, but those of a subclass are read whole, because findResource() returns their content.
+  struct Options {
+    /// Chooses the order for the resource or class file ("a/b/C.class") at `path`. If empty, the order is ParentFirst.
+    /// It may run on several threads at once, and may use other loaders.
+    std::function<Delegation(std::string_view path)> delegationFor{};
+    /// Asks the JDK for each class before anyone else, so that no class of the JDK can be replaced.
+    bool jdkClassesFirst = false;
+    /// Folders whose jars the real container searches in no fixed order, each ending in '/'. The diagnostics warn if
+    /// two jars of such a folder hold different copies of a class.
+    std::vector<std::string> unorderedFolders{};
+  };
+
   /// A loader that opens nothing until it is asked for something. The classes and resources of `parentPackages`
   /// ("org.slf4j") and the packages below them are asked of the parent first, whatever `delegation` says.
   /// Throws Error if `parent` is null.
@@ -18,11 +31,13 @@ class CLASSLOAD_API UrlClassLoader : public ClassLoader {
   /// As create(), for subclasses and `std::make_shared`.
   UrlClassLoader(std::string name, std::shared_ptr<ClassLoader> parent, const ClassPath& path,
                  Delegation delegation = Delegation::ParentFirst, const std::vector<std::string>& parentPackages = {});
+  /// A loader with a container's rules, for subclasses and `std::make_shared`. Throws Error if `parent` is null.
+  UrlClassLoader(std::string name, std::shared_ptr<ClassLoader> parent, const ClassPath& path, Options options);
 
   /// The locations as they were given.
   std::vector<std::string> locations() const override;
-  /// Lets go of its files and sources now, as unloading would later. Its classes go on working, but it finds no further
-  /// class or resource of its own. Never throws.
+  /// Closes its files and releases its sources now, without waiting for unloading. Loaded classes keep working, but the
+  /// loader finds no more classes or resources of its own. Never throws.
   void close();
 
  protected:
@@ -32,13 +47,11 @@ class CLASSLOAD_API UrlClassLoader : public ClassLoader {
   std::optional<Bytes> findResource(std::string_view path) override;
   /// Reads every location that has it.
   std::vector<Bytes> findResources(std::string_view path) override;
-  /// What the constructor was told.
+  /// The order that was given to the constructor.
   Delegation delegationFor(std::string_view path) const override;
 
  private:
   std::vector<std::string> locations_;
-  Delegation delegation_;
-  std::vector<std::string> parentFolders_;
 };
 
 /// Shows its children the JDK and chosen packages of its parent, and nothing else. It defines no class itself.
@@ -51,11 +64,6 @@ class CLASSLOAD_API FilterClassLoader final : public ClassLoader {
                                                    const std::vector<std::string>& packages);
   /// As create(), for `std::make_shared`.
   FilterClassLoader(std::string name, std::shared_ptr<ClassLoader> parent, const std::vector<std::string>& packages);
-
- private:
-  Delegation delegationFor(std::string_view path) const override;
-
-  std::vector<std::string> folders_;
 };
 
 }  // namespace classload

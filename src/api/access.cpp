@@ -1,8 +1,8 @@
 #include "api/access.hpp"
 
-#include "api/host_delegate.hpp"
 #include "api/loader_state.hpp"
 #include "api/runtime_parts.hpp"
+#include "api/subclass_loader.hpp"
 
 namespace classload {
 
@@ -40,7 +40,7 @@ void Access::refuseEmptyHandle() { throw Error("the handle is empty: it was neve
 void throwWithHints(Thread& thread, const JavaException& error) {
   const std::string missing = missingClassOf(error);
   // A loader that is still searching, or Java code, may get over this miss.
-  if (missing.empty() || thread.hasFrames() || HostRequest::forClass(thread, missing) != nullptr)
+  if (missing.empty() || thread.hasFrames() || LookupCall::lookingFor(thread, missing) != nullptr)
     throwToHost(thread, error);
   try {
     throwToHost(thread, error);

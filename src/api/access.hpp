@@ -15,7 +15,7 @@ namespace classload::vm {
 
 class RuntimeParts;
 
-/// The one friend of the public classes.
+/// Gives the library access to the private members of the public classes.
 struct Access {
   template <class Handle>
   // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved, which clang-tidy 14 misses in a template
@@ -31,9 +31,10 @@ struct Access {
     return *handle.anchor_;
   }
   static void* targetOf(const detail::Handle& handle) { return handle.target_; }
+  static const std::shared_ptr<const void>& ownerOf(const Bytes& bytes) { return bytes.owner_; }
 
   static LoaderState& stateOf(const ClassLoader& loader) { return *loader.state_; }
-  /// A new public face for a loader that is not the host's.
+  /// Makes the ClassLoader object through which the host uses a built-in loader or one written in Java.
   static std::shared_ptr<ClassLoader> makeView(std::unique_ptr<LoaderState> state, bool isBootstrap);
 
   // A loader's protected virtuals. They are host code.
@@ -57,7 +58,7 @@ struct Access {
 /// throwToHost(), with the near misses at the end of a not-found error's account.
 [[noreturn]] void throwWithHints(Thread& thread, const JavaException& error);
 
-/// Runs `work(thread)` as a call from the host, and makes what Java throws fit for the host's eyes.
+/// Runs `work(thread)` as a call from the host, and completes any Java exception for the host.
 template <class Work>
 auto enter(const std::shared_ptr<ThreadRegistry>& threadRegistry, const Work& work) {
   const HostCall call(threadRegistry);

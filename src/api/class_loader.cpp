@@ -5,8 +5,9 @@
 #include <cstring>
 
 #include "api/access.hpp"
-#include "api/host_delegate.hpp"
 #include "api/loader_state.hpp"
+#include "api/runtime_parts.hpp"
+#include "api/subclass_loader.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "link/linking.hpp"
 #include "loader/definition.hpp"
@@ -45,25 +46,25 @@ RuntimeClass* findLoadedQuickly(const Loader& loader, std::string_view name) {
 
 enum class OnMiss : std::uint8_t { Throw, ReturnNull };
 
-RuntimeClass* search(Thread& thread, Loader& loader, std::string_view name, OnMiss onMiss) {
+/// `delegating` is the lookupClass() that is asking `loader` for the class that it was asked for itself, or null.
+RuntimeClass* search(Thread& thread, Loader& loader, std::string_view name, OnMiss onMiss, vm::LookupCall* delegating) {
   if (!vm::isBinaryName(name)) {
     if (onMiss == OnMiss::ReturnNull) return nullptr;
     throw ClassNotFoundException(std::string(name), "a binary name has dots between its parts, not slashes");
   }
-  // A loader that asks another for the very class that it was asked for is delegating.
-  vm::HostRequest* delegating = vm::HostRequest::forClass(thread, name);
   const std::string internal = vm::internalName(name);
   const vm::ContextLoaderScope context(thread, vm::contextLoaderFor(thread, loader));
   vm::SearchTrail ownTrail;
   RuntimeClass* found = delegating != nullptr ? delegating->delegateTo(loader, internal)
                                               : vm::tryLoadClass(thread, loader, internal, ownTrail);
   if (found != nullptr || onMiss == OnMiss::ReturnNull) return found;
-  vm::throwClassNotFound(thread, loader, internal, delegating != nullptr ? *delegating->trail : ownTrail);
+  vm::throwClassNotFound(thread, loader, internal, delegating != nullptr ? delegating->trail() : ownTrail);
 }
 
 RuntimeClass* request(Thread& thread, Loader& loader, std::string_view name, OnMiss onMiss) {
-  RuntimeClass* known = thread.hostRequest == nullptr ? findLoadedQuickly(loader, name) : nullptr;
-  return known != nullptr ? known : search(thread, loader, name, onMiss);
+  vm::LookupCall* delegating = vm::LookupCall::lookingFor(thread, name);
+  RuntimeClass* known = delegating == nullptr ? findLoadedQuickly(loader, name) : nullptr;
+  return known != nullptr ? known : search(thread, loader, name, onMiss, delegating);
 }
 
 std::vector<Bytes> resourcesOf(ClassLoader& asked, std::string_view path, bool firstOnly) {
@@ -161,27 +162,22 @@ void ClassLoader::resolveClass(const Class& type) {
 }
 
 std::optional<Class> ClassLoader::lookupClass(std::string_view name) {
-  const Delegation delegation =
-      name.starts_with("java.") ? Delegation::ParentFirst : delegationFor(classFilePath(name));
   return vm::enterWith(*this, [&](Thread& thread, Loader& loader) {
-    const auto askUpstream = [&] {
-      return request(thread, vm::upstreamOf(thread, loader, delegation), name, OnMiss::ReturnNull);
-    };
-    const auto searchItself = [&]() -> RuntimeClass* {
-      const vm::HostRequest* asked = vm::HostRequest::forClass(thread, name);
+    const auto searchOwn = [&]() -> RuntimeClass* {
+      const vm::LookupCall* call = vm::LookupCall::lookingFor(thread, name);
       try {
         if (const auto found = vm::outside(thread, [&] { return findClass(name); }))
           return &vm::targetOf(thread, *found);
       } catch (const ClassNotFoundException& miss) {
-        if (asked != nullptr) asked->trail->cause = std::make_shared<ClassNotFoundException>(miss);
+        if (call != nullptr) call->trail().cause = std::make_shared<ClassNotFoundException>(miss);
       }
-      if (asked != nullptr) asked->noteOwnMiss();
+      if (call != nullptr) call->noteOwnMiss();
       return nullptr;
     };
-    const bool ownFirst = delegation == Delegation::ChildFirst;
-    RuntimeClass* found = ownFirst ? searchItself() : askUpstream();
-    if (found == nullptr) found = ownFirst ? askUpstream() : searchItself();
-    return vm::handleOf(thread, found);
+    const auto ask = [&](Loader& other) { return request(thread, other, name, OnMiss::ReturnNull); };
+    const auto& delegate = static_cast<const vm::DelegatingLoader&>(delegateOf(loader));
+    const vm::Route route = delegate.routeForClass(thread, loader, vm::internalName(name));
+    return vm::handleOf(thread, vm::findAlong(route, loader, searchOwn, ask));
   });
 }
 
@@ -200,5 +196,9 @@ Delegation ClassLoader::delegationFor(std::string_view /*path*/) const { return 
 BootstrapLoader::BootstrapLoader(std::unique_ptr<vm::LoaderState> state) : ClassLoader(std::move(state)) {}
 
 std::vector<std::string> BootstrapLoader::locations() const { return builtInLocations(*this); }
+
+std::string BootstrapLoader::javaHome() const {
+  return vm::enter(vm::threadRegistryOf(*this), [](Thread& thread) { return vm::RuntimeParts::of(thread).javaHome(); });
+}
 
 }  // namespace classload

@@ -1,14 +1,18 @@
 #include "api/loader_state.hpp"
 
+#include <classload/loaders.hpp>
+
+#include <typeinfo>
+
 #include "api/access.hpp"
-#include "api/host_delegate.hpp"
 #include "api/runtime_parts.hpp"
+#include "api/subclass_loader.hpp"
 #include "loader/path_loading.hpp"
 
 namespace classload::vm {
 namespace {
 
-std::shared_ptr<ThreadRegistry> gateOfParent(const std::string& name, const std::shared_ptr<ClassLoader>& parent) {
+std::shared_ptr<ThreadRegistry> registryOfParent(const std::string& name, const std::shared_ptr<ClassLoader>& parent) {
   if (!parent) throw Error(concat("loader \"", name, "\" has a null parent; the root is Runtime::bootstrapLoader()"));
   return threadRegistryOf(*parent);
 }
@@ -36,17 +40,23 @@ Loader& attachedOf(const ClassLoader& loader) {
   return *attached;
 }
 
-// It is enlisted last: a thread that met it sooner would give it a view in place of the host's own object.
+std::unique_ptr<StockLoader> makeDelegate(ClassLoader& loader, const DelegationRules& rules) {
+  const bool isStock = typeid(loader) == typeid(UrlClassLoader) || typeid(loader) == typeid(FilterClassLoader);
+  return isStock ? std::make_unique<StockLoader>(rules) : makeSubclassLoader(loader, rules);
+}
+
+// The Loader is enlisted last. A thread that saw it earlier would make a view of it, in place of the host's own object.
 void attachBelow(Mutator& mutator, const std::shared_ptr<ClassLoader>& loader, Loader& parent) {
   RuntimeParts& parts = RuntimeParts::of(mutator);
   LoaderState& state = Access::stateOf(*loader);
-  auto made = parts.loaders().create(mutator, LoaderKind::Host, state.name, parent, makeHostDelegate(*loader));
+  auto made = parts.loaders().create(mutator, LoaderKind::Host, state.name, parent, makeDelegate(*loader, state.rules));
 
   const std::lock_guard guard(state.mutex);
   if (!state.parent) return;
   if (state.classPath) {
     state.searchPath = std::make_unique<SearchPath>(*state.classPath, searchOptionsFor(parts.world(), *made));
     state.classPath.reset();
+    static_cast<StockLoader&>(delegateOf(*made)).setPath(*state.searchPath);
   }
   parts.hostReferences().adopt(made->space(), loader);
   state.parent.reset();
@@ -56,7 +66,9 @@ void attachBelow(Mutator& mutator, const std::shared_ptr<ClassLoader>& loader, L
 }  // namespace
 
 LoaderState::LoaderState(std::string loaderName, std::shared_ptr<ClassLoader> parentLoader)
-    : name(std::move(loaderName)), threadRegistry(gateOfParent(name, parentLoader)), parent(std::move(parentLoader)) {}
+    : name(std::move(loaderName)),
+      threadRegistry(registryOfParent(name, parentLoader)),
+      parent(std::move(parentLoader)) {}
 
 LoaderState::LoaderState(std::shared_ptr<ThreadRegistry> runtimeThreads, Loader& viewed)
     : name(viewed.name()), threadRegistry(std::move(runtimeThreads)), loader(&viewed) {}
@@ -71,12 +83,6 @@ Loader& attach(Mutator& mutator, const ClassLoader& loader) {
     attachBelow(mutator, shareOf(*lineage[index - 1]), attachedOf(*lineage[index]));
   }
   return attachedOf(loader);
-}
-
-SearchPath* searchPathOf(Mutator& mutator, Loader& loader) {
-  if (loader.kind() == LoaderKind::Java) return nullptr;
-  if (loader.kind() != LoaderKind::Host) return &mutator.world().get<Loaders>().searchPathOf(loader);
-  return Access::stateOf(*handleOf(mutator, loader)).searchPath.get();
 }
 
 std::string describeHeldLoader(const ClassLoader& loader) {

@@ -6,7 +6,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "loader/loader_delegate.hpp"
+#include "loader/stock_loader.hpp"
 
 namespace classload::vm {
 
@@ -45,17 +45,17 @@ struct LoaderState {
   /// A UrlClassLoader has the first until its first use, and the second from then on.
   std::optional<ClassPath> classPath;
   std::unique_ptr<SearchPath> searchPath;
-  /// The folders, each with a '/' at its end, whose jars Tomcat would search in an order that cannot be foreseen.
-  std::vector<std::string> unsortedFolders;
+
+  // The loader's constructor sets these.
+  DelegationRules rules;
+  /// UrlClassLoader::Options::unorderedFolders.
+  std::vector<std::string> unorderedFolders;
 };
 
 /// Makes the Loader of a host's loader, and of its ancestors if need be, and gives the Runtime its share in them.
 Loader& attach(Mutator& mutator, const ClassLoader& loader);
 
-/// What a UrlClassLoader or a built-in loader searches; null for any other. Use it in a SafeRegion.
-SearchPath* searchPathOf(Mutator& mutator, Loader& loader);
-
-/// The name of the root that the host's pointers to `loader` are.
+/// Describes the host's pointers to `loader` as a garbage collection root.
 std::string describeHeldLoader(const ClassLoader& loader);
 
 }  // namespace classload::vm

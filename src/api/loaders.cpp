@@ -1,10 +1,8 @@
 #include <classload/loaders.hpp>
 
-#include <algorithm>
-
 #include "api/access.hpp"
-#include "api/host_delegate.hpp"
 #include "api/loader_state.hpp"
+#include "api/subclass_loader.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "loader/path_loading.hpp"
 
@@ -22,20 +20,11 @@ std::vector<std::string> foldersOf(const std::vector<std::string>& packages) {
   return folders;
 }
 
-bool isBelowAny(std::string_view path, const std::vector<std::string>& folders) {
-  return std::any_of(folders.begin(), folders.end(), [&](const std::string& each) { return path.starts_with(each); });
-}
-
 std::vector<Bytes> readResources(const UrlClassLoader& self, std::string_view path, bool firstOnly) {
   return vm::enterWith(self, [&](vm::Thread& thread, vm::Loader& /*loader*/) {
     std::vector<Bytes> contents;
-    for (auto& found : vm::findResourcesOnPath(thread, *vm::Access::stateOf(self).searchPath, path, firstOnly)) {
-      found.bytes = vm::readResource(thread, found);
-      found.open = nullptr;
-      found.isReadWhole = false;
-      contents.push_back(found.bytes);
-      vm::HostRequest* request = thread.hostRequest;
-      if (request != nullptr && request->name == path) request->resources.push_back(std::move(found));
+    for (const auto& found : vm::findResourcesOnPath(thread, *vm::Access::stateOf(self).searchPath, path, firstOnly)) {
+      contents.push_back(vm::readWithOrigin(thread, path, found));
     }
     return contents;
   });
@@ -51,11 +40,18 @@ std::shared_ptr<UrlClassLoader> UrlClassLoader::create(std::string name, std::sh
 
 UrlClassLoader::UrlClassLoader(std::string name, std::shared_ptr<ClassLoader> parent, const ClassPath& path,
                                Delegation delegation, const std::vector<std::string>& parentPackages)
-    : ClassLoader(std::move(name), std::move(parent)),
-      delegation_(delegation),
-      parentFolders_(foldersOf(parentPackages)) {
+    : UrlClassLoader(std::move(name), std::move(parent), path, Options()) {
+  vm::Access::stateOf(*this).rules = {.usual = delegation, .parentFolders = foldersOf(parentPackages)};
+}
+
+UrlClassLoader::UrlClassLoader(std::string name, std::shared_ptr<ClassLoader> parent, const ClassPath& path,
+                               Options options)
+    : ClassLoader(std::move(name), std::move(parent)) {
   for (const Location& location : path.locations()) locations_.push_back(location.text());
-  vm::Access::stateOf(*this).classPath = path;
+  vm::LoaderState& state = vm::Access::stateOf(*this);
+  state.classPath = path;
+  state.rules = {.hostFunction = std::move(options.delegationFor), .jdkClassesFirst = options.jdkClassesFirst};
+  state.unorderedFolders = std::move(options.unorderedFolders);
 }
 
 std::vector<std::string> UrlClassLoader::locations() const { return locations_; }
@@ -87,7 +83,7 @@ std::optional<Bytes> UrlClassLoader::findResource(std::string_view path) {
 std::vector<Bytes> UrlClassLoader::findResources(std::string_view path) { return readResources(*this, path, false); }
 
 Delegation UrlClassLoader::delegationFor(std::string_view path) const {
-  return isBelowAny(path, parentFolders_) ? Delegation::ParentFirst : delegation_;
+  return vm::Access::stateOf(*this).rules.forPath(path);
 }
 
 std::shared_ptr<FilterClassLoader> FilterClassLoader::create(std::string name, std::shared_ptr<ClassLoader> parent,
@@ -97,10 +93,8 @@ std::shared_ptr<FilterClassLoader> FilterClassLoader::create(std::string name, s
 
 FilterClassLoader::FilterClassLoader(std::string name, std::shared_ptr<ClassLoader> parent,
                                      const std::vector<std::string>& packages)
-    : ClassLoader(std::move(name), std::move(parent)), folders_(foldersOf(packages)) {}
-
-Delegation FilterClassLoader::delegationFor(std::string_view path) const {
-  return isBelowAny(path, folders_) ? Delegation::ParentFirst : Delegation::Isolated;
+    : ClassLoader(std::move(name), std::move(parent)) {
+  vm::Access::stateOf(*this).rules = {.usual = Delegation::Isolated, .parentFolders = foldersOf(packages)};
 }
 
 }  // namespace classload

@@ -4,7 +4,6 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/filesystem/directory.hpp>
 
-#include "api/loader_state.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/names.hpp"
 #include "loader/loaders.hpp"
@@ -105,7 +104,7 @@ std::vector<std::string> NearMisses::find(Mutator& mutator, std::string_view cla
 
   const LocalScope locals(mutator);
   for (Loader* loader : mutator.world().get<Loaders>().all(mutator)) {
-    const SearchPath* path = searchPathOf(mutator, *loader);
+    const SearchPath* path = delegateOf(*loader).ownPath();
     if (path == nullptr) continue;
     const SafeRegion safe(mutator);
     try {

@@ -5,8 +5,8 @@
 #include <unordered_set>
 
 #include "api/access.hpp"
-#include "api/loader_state.hpp"
 #include "base/parallel.hpp"
+#include "loader/loader_delegate.hpp"
 #include "source/path/search_path.hpp"
 
 namespace classload {
@@ -77,7 +77,7 @@ std::optional<JavaException> judge(ClassLoader& loader, const std::string& name,
 std::vector<std::string> listClasses(ClassLoader& loader) {
   return vm::enterWith(loader, [&](vm::Thread& thread, vm::Loader& target) {
     const bool hasPath = target.kind() == vm::LoaderKind::Host || target.kind() == vm::LoaderKind::System;
-    const vm::SearchPath* path = hasPath ? vm::searchPathOf(thread, target) : nullptr;
+    const vm::SearchPath* path = hasPath ? delegateOf(target).ownPath() : nullptr;
     if (path == nullptr) throw Error(vm::concat("loader \"", loader.name(), "\" has no class path to list"));
     return vm::outside(thread, [&] { return classesOn(*path); });
   });

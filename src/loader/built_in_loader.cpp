@@ -3,7 +3,6 @@
 #include "classfile/modified_utf8.hpp"
 #include "loader/definition.hpp"
 #include "loader/loaders.hpp"
-#include "loader/loading.hpp"
 #include "loader/loading_lock.hpp"
 #include "loader/path_loading.hpp"
 #include "loader/system_modules.hpp"
@@ -32,19 +31,20 @@ std::vector<std::string> BuiltInLoader::locations() const {
   return all;
 }
 
-RuntimeClass* BuiltInLoader::load(Mutator& mutator, Loader& self, std::string_view name, SearchTrail& trail) {
+Route BuiltInLoader::routeForClass(Mutator& mutator, Loader& self, std::string_view name) const {
   const Module* module = self.isBootstrap() ? nullptr : loaders_.modules().ownerOf(packageOf(name));
-  if (module != nullptr && &module->loader() != &self) {
-    // The platform loader sees the modules of the system loader too.
-    Loader& next = module->loader().kind() > self.kind() ? module->loader() : *self.parent();
-    return askLoader(mutator, &self, next, name, trail);
-  }
-  if (module == nullptr && self.parent() != nullptr) {
-    if (RuntimeClass* inherited = askLoader(mutator, &self, *self.parent(), name, trail)) return inherited;
-  }
-  RuntimeClass* found = findOwnClass(mutator, name);
-  if (found == nullptr) trail.searched.push_back(&self);
-  return found;
+  if (module == nullptr) return routeOf(mutator, self, Delegation::ParentFirst);
+  // The platform loader sees the modules of the system loader too.
+  return {module->loader().kind() >= self.kind() ? &module->loader() : self.parent()};
+}
+
+Route BuiltInLoader::routeForResource(Mutator& mutator, Loader& self, std::string_view /*path*/) const {
+  return routeOf(mutator, self, Delegation::ParentFirst);
+}
+
+RuntimeClass* BuiltInLoader::searchOwnClass(Mutator& mutator, Loader& /*self*/, std::string_view name,
+                                            SearchTrail& /*trail*/) {
+  return findOwnClass(mutator, name);
 }
 
 RuntimeClass* BuiltInLoader::findOwnClass(Mutator& mutator, std::string_view name) const {
@@ -69,7 +69,7 @@ RuntimeClass* BuiltInLoader::findOnPaths(Mutator& mutator, std::string_view name
   return hasPath() ? defineFromPath(mutator, *self_, *path_, name) : nullptr;
 }
 
-/// A module hides the files in its packages, but for class files, unless it opens the package to all.
+/// A module hides the resources in its packages unless it opens the package to everyone. Class files are never hidden.
 std::vector<FoundResource> BuiltInLoader::findModuleResources(std::string_view path) const {
   SystemModules& modules = loaders_.modules();
   const Jimage* image = modules.image();
@@ -88,18 +88,14 @@ std::vector<FoundResource> BuiltInLoader::findModuleResources(std::string_view p
   return found;
 }
 
-std::vector<FoundResource> BuiltInLoader::findResources(Mutator& mutator, Loader& self, std::string_view path,
-                                                        bool firstOnly, bool ownOnly) {
-  std::vector<FoundResource> found;
+std::vector<FoundResource> BuiltInLoader::searchOwnResources(Mutator& mutator, Loader& /*self*/, std::string_view path,
+                                                             bool firstOnly) {
+  std::vector<FoundResource> found = findModuleResources(path);
   const auto wantsMore = [&] { return !firstOnly || found.empty(); };
   const auto append = [&](const std::vector<FoundResource>& more) {
     found.insert(found.end(), more.begin(), more.end());
   };
 
-  if (Loader* parent = self.parent(); parent != nullptr && !ownOnly) {
-    found = delegateOf(*parent).findResources(mutator, *parent, path, firstOnly, false);
-  }
-  if (wantsMore()) append(findModuleResources(path));
   if (wantsMore() && classLibraryPath() != nullptr) {
     append(findResourcesOnPath(mutator, *classLibraryPath(), path, firstOnly));
   }

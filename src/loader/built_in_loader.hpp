@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loader/loader_delegate.hpp"
+#include "loader/delegation.hpp"
 #include "source/path/search_path.hpp"
 
 namespace classload::vm {
@@ -10,7 +10,7 @@ class Module;
 
 /// How the bootstrap, platform and system loaders behave. As in the JDK, a package of a module comes from that
 /// module's loader and from nowhere else; any other is looked for parent first.
-class BuiltInLoader final : public LoaderDelegate {
+class BuiltInLoader final : public DelegatingLoader {
  public:
   explicit BuiltInLoader(Loaders& loaders) : loaders_(loaders) {}
 
@@ -24,12 +24,15 @@ class BuiltInLoader final : public LoaderDelegate {
   std::vector<std::string> locations() const;
   RuntimeClass* findOwnClass(Mutator& mutator, std::string_view name) const;
 
-  RuntimeClass* load(Mutator& mutator, Loader& self, std::string_view name, SearchTrail& trail) override;
-  std::vector<FoundResource> findResources(Mutator& mutator, Loader& self, std::string_view path, bool firstOnly,
-                                           bool ownOnly) override;
+  Route routeForClass(Mutator& mutator, Loader& self, std::string_view name) const override;
   std::string describeMiss(Mutator& mutator, std::string_view name) override;
 
  private:
+  Route routeForResource(Mutator& mutator, Loader& self, std::string_view path) const override;
+  RuntimeClass* searchOwnClass(Mutator& mutator, Loader& self, std::string_view name, SearchTrail& trail) override;
+  std::vector<FoundResource> searchOwnResources(Mutator& mutator, Loader& self, std::string_view path,
+                                                bool firstOnly) override;
+
   RuntimeClass* findInModule(Mutator& mutator, const Module& module, std::string_view name) const;
   RuntimeClass* findOnPaths(Mutator& mutator, std::string_view name) const;
   const SearchPath* classLibraryPath() const;

@@ -3,6 +3,7 @@
 #include <classload/bytes.hpp>
 #include <classload/errors.hpp>
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <string>
@@ -16,13 +17,17 @@ namespace classload::vm {
 
 class SearchPath;
 
-/// What one request for a class has met so far. It becomes the account of a not-found error.
+/// Where one request for a class has looked so far. A not-found error is explained from it.
 struct SearchTrail {
-  /// The loaders that looked for the class themselves and missed, in order. Their places are put into words only
-  /// when an error is made, so that a miss on the way to a hit costs nothing.
+  /// The loaders that searched their own locations and missed, in order. The text about them is built only when an
+  /// error is thrown, so a miss on the way to a hit costs little.
   std::vector<Loader*> searched;
   /// What a loader threw in place of a miss: a Java loader's ClassNotFoundException, say.
   std::shared_ptr<const JavaException> cause;
+
+  void noteMiss(Loader& loader) {
+    if (std::find(searched.begin(), searched.end(), &loader) == searched.end()) searched.push_back(&loader);
+  }
 };
 
 struct FoundResource {
@@ -36,7 +41,7 @@ struct FoundResource {
   bool isReadWhole = false;
 };
 
-/// A loader's behaviour: the JDK's, that of a host's subclass of ClassLoader, or that of Java code.
+/// How a loader finds things: as a built-in loader, a stock loader, a host's subclass of ClassLoader, or Java code.
 /// It is called on a running Mutator, and enters a SafeRegion itself for host code. Class names are internal.
 class LoaderDelegate {
  public:
@@ -44,12 +49,17 @@ class LoaderDelegate {
 
   /// The whole of loadClass: delegation and the loader's own search. Null is a miss.
   virtual RuntimeClass* load(Mutator& mutator, Loader& self, std::string_view name, SearchTrail& trail) = 0;
+  /// The same, when another loader delegates to this one.
+  virtual RuntimeClass* loadForChild(Mutator& mutator, Loader& self, std::string_view name, SearchTrail& trail) {
+    return load(mutator, self, name, trail);
+  }
   /// In the order of delegation, the parents' too unless `ownOnly`.
   virtual std::vector<FoundResource> findResources(Mutator& mutator, Loader& self, std::string_view path,
                                                    bool firstOnly, bool ownOnly) = 0;
   /// For a not-found error: "not in cart.jar, not in lib/money.jar; skipped old.jar (no such file)".
   virtual std::string describeMiss(Mutator& mutator, std::string_view name) = 0;
   /// The locations that the host gave this loader, which Java code may read; null if it has none.
+  /// Search it in a SafeRegion.
   virtual const SearchPath* ownPath() const { return nullptr; }
 };
 

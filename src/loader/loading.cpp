@@ -23,18 +23,29 @@ void announceStep(Mutator& mutator, EventKind kind, const Loader& loader, std::s
   mutator.publish({kind, binaryName(name), loader.name(), loader.id(), {}, std::string(detail)});
 }
 
-RuntimeClass* callDelegate(Mutator& mutator, Loader& loader, std::string_view name, SearchTrail& trail) {
+RuntimeClass* callDelegate(Mutator& mutator, const Loader* asker, Loader& loader, std::string_view name,
+                           SearchTrail& trail) {
+  LoaderDelegate& delegate = delegateOf(loader);
   // A built-in loader locks only its own search. Java code has locks of its own, and one more could deadlock with them.
-  if (loader.kind() != LoaderKind::Host) return delegateOf(loader).load(mutator, loader, name, trail);
+  if (loader.kind() != LoaderKind::Host) {
+    return asker != nullptr ? delegate.loadForChild(mutator, loader, name, trail)
+                            : delegate.load(mutator, loader, name, trail);
+  }
   const LoadingLock lock(mutator, loader, name);
-  RuntimeClass* known = loader.findLoaded(name);
-  return known != nullptr ? known : delegateOf(loader).load(mutator, loader, name, trail);
+  if (RuntimeClass* known = loader.findLoaded(name)) return known;
+  try {
+    return delegate.load(mutator, loader, name, trail);
+  } catch (const ClassNotFoundException& miss) {  // host code may report a miss in this way
+    trail.cause = std::make_shared<ClassNotFoundException>(miss);
+    trail.noteMiss(loader);
+    return nullptr;
+  }
 }
 
-RuntimeClass* request(Mutator& mutator, Loader& asked, std::string_view name, SearchTrail& trail) {
+RuntimeClass* request(Mutator& mutator, const Loader* asker, Loader& asked, std::string_view name, SearchTrail& trail) {
   announceStep(mutator, EventKind::Requested, asked, name);
   RuntimeClass* found = nullptr;
-  mutator.recurse([&] { found = callDelegate(mutator, asked, name, trail); });
+  mutator.recurse([&] { found = callDelegate(mutator, asker, asked, name, trail); });
   if (found != nullptr) {
     mutator.keep(*found->space);
   } else {
@@ -43,11 +54,11 @@ RuntimeClass* request(Mutator& mutator, Loader& asked, std::string_view name, Se
   return found;
 }
 
-/// The first request of a search, where a broken source meets the caller.
+/// The first request of a search. For a Java caller, it turns a SourceError into a ClassNotFoundException.
 RuntimeClass* startSearch(Mutator& mutator, Loader& loader, std::string_view name, SearchTrail& trail) {
   if (name.starts_with('[') || !isValidClassName(name)) return nullptr;
   try {
-    return request(mutator, loader, name, trail);
+    return request(mutator, nullptr, loader, name, trail);
   } catch (const SourceError& error) {
     if (!mutator.hasFrames()) throw;
     throw ClassNotFoundException({.javaType = kClassNotFound,
@@ -112,7 +123,7 @@ RuntimeClass* askLoader(Mutator& mutator, Loader* asker, Loader& asked, std::str
   mutator.keep(asked.space());
   if (asker != nullptr) announceStep(mutator, EventKind::Delegated, *asker, name, asked.name());
   if (RuntimeClass* known = asked.findLoaded(name)) return known;
-  return asker != nullptr ? request(mutator, asked, name, trail) : startSearch(mutator, asked, name, trail);
+  return asker != nullptr ? request(mutator, asker, asked, name, trail) : startSearch(mutator, asked, name, trail);
 }
 
 RuntimeClass* tryLoadClass(Mutator& mutator, Loader& loader, std::string_view name, SearchTrail& trail) {

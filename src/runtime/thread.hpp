@@ -14,8 +14,6 @@
 
 namespace classload::vm {
 
-struct HostRequest;  // api/
-
 /// One frame, as stack traces and caller checks see it.
 struct FrameInfo {
   RuntimeMethod* method;
@@ -51,8 +49,6 @@ class Thread final : public Mutator {
   Loader* hostContextLoader = nullptr;
   /// What setContextClassLoader() was given during that call, if it was called. A root.
   std::optional<Ref> contextOverride;
-  /// The innermost request that one of the host's loaders is working on; else null.
-  HostRequest* hostRequest = nullptr;
   /// LockSupport's permit. Any thread may set it, and then wake().
   std::atomic<bool> permit{false};
 

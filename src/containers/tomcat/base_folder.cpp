@@ -11,7 +11,6 @@
 #include "base/url.hpp"
 #include "containers/tomcat/properties.hpp"
 #include "source/file.hpp"
-#include "source/path/location_rules.hpp"
 
 namespace classload::vm {
 namespace {
@@ -71,8 +70,7 @@ std::vector<std::string> splitPaths(const std::string& list) {
   return paths;
 }
 
-void addOnce(TomcatPath& path, const std::string& text, LocationRules rules) {
-  Location location = LocationAccess::make(text, rules);
+void addOnce(TomcatPath& path, Location location) {
   const auto isSame = [&](const Location& other) { return other.text() == location.text(); };
   if (std::none_of(path.locations.begin(), path.locations.end(), isSame)) path.locations.push_back(std::move(location));
 }
@@ -81,21 +79,20 @@ void addOnce(TomcatPath& path, const std::string& text, LocationRules rules) {
 void addRepository(TomcatPath& path, const std::string& text) {
   constexpr std::string_view kGlob = "*.jar";
   if (!schemeOf(text).empty()) {
-    addOnce(path, text, LocationRules::Any);
+    addOnce(path, text);
   } else if (text.ends_with(kGlob)) {
     std::string folder = text.substr(0, text.size() - kGlob.size());
     if (!folder.ends_with('/')) folder += folder.empty() ? "./" : "/";
-    path.unsortedFolders.push_back(folder);
+    path.unorderedFolders.push_back(folder);
     for (const std::string& name : namesIn(folder)) {
-      if (endsIgnoringCase(name, ".jar") && !isFolder(folder + name))
-        addOnce(path, folder + name, LocationRules::MainJar);
+      if (endsIgnoringCase(name, ".jar") && !isFolder(folder + name)) addOnce(path, Location::plainJar(folder + name));
     }
   } else if (text.ends_with(".jar")) {
-    addOnce(path, text, LocationRules::MainJar);
+    addOnce(path, Location::plainJar(text));
   } else {
     // The '/' keeps an archive of another name, or "lib/*", from being opened.
     const bool wouldOpen = !isFolder(text) && (pathExists(text) || text.ends_with('*'));
-    addOnce(path, wouldOpen ? text + '/' : text, LocationRules::Part);
+    addOnce(path, Location::applicationPart(wouldOpen ? text + '/' : text));
   }
 }
 
@@ -172,7 +169,7 @@ void TomcatBase::addStartUpJars(TomcatPath& path) const {
   const std::string juli = "/bin/tomcat-juli.jar";
   for (const std::string& jar : {home_ + "/bin/bootstrap.jar", home_ + "/bin/commons-daemon.jar",
                                  (pathExists(base_ + juli) ? base_ : home_) + juli}) {
-    if (pathExists(jar)) addOnce(path, jar, LocationRules::Part);
+    if (pathExists(jar)) addOnce(path, Location::applicationPart(jar));
   }
 }
 

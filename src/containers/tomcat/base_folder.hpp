@@ -9,8 +9,8 @@ namespace classload::vm {
 /// The path of one of Tomcat's loaders.
 struct TomcatPath {
   std::vector<Location> locations{};
-  /// As in LoaderState.
-  std::vector<std::string> unsortedFolders{};
+  /// As in UrlClassLoader::Options.
+  std::vector<std::string> unorderedFolders{};
 };
 
 /// A Tomcat base folder, with its home and its system properties. All of it throws Error for a file that is malformed.

@@ -1,8 +1,5 @@
 #include <classload/tomcat.hpp>
 
-#include "api/access.hpp"
-#include "api/loader_state.hpp"
-#include "api/runtime_parts.hpp"
 #include "containers/tomcat/deployment.hpp"
 #include "containers/tomcat/webapp_loader.hpp"
 #include "containers/tomcat/webapp_path.hpp"
@@ -10,17 +7,19 @@
 namespace classload {
 namespace {
 
-template <class Loader>
 std::shared_ptr<UrlClassLoader> makeTomcatLoader(std::string name, std::shared_ptr<ClassLoader> parent,
-                                                 const vm::TomcatPath& path, bool delegate,
+                                                 const vm::TomcatPath& path, UrlClassLoader::Options options,
                                                  const std::vector<SourceHook>& hooks) {
   ClassPath classPath;
   for (const Location& location : path.locations) classPath.add(location);
   for (const SourceHook& hook : hooks) classPath = classPath.with(hook);
-  auto loader = std::make_shared<Loader>(std::move(name), std::move(parent), classPath,
-                                         delegate ? Delegation::ParentFirst : Delegation::ChildFirst);
-  vm::Access::stateOf(*loader).unsortedFolders = path.unsortedFolders;
-  return loader;
+  options.unorderedFolders = path.unorderedFolders;
+  return std::make_shared<UrlClassLoader>(std::move(name), std::move(parent), classPath, std::move(options));
+}
+
+std::string javaHomeOf(std::shared_ptr<ClassLoader> loader) {
+  while (std::shared_ptr<ClassLoader> parent = loader->getParent()) loader = std::move(parent);
+  return static_cast<const BootstrapLoader&>(*loader).javaHome();
 }
 
 }  // namespace
@@ -28,14 +27,12 @@ std::shared_ptr<UrlClassLoader> makeTomcatLoader(std::string name, std::shared_p
 TomcatTree TomcatTree::open(const std::shared_ptr<ClassLoader>& parent, const std::string& base,
                             const TomcatOptions& options) {
   if (!parent) throw Error("the Tomcat tree has a null parent");
-  const std::string javaHome = vm::enter(vm::threadRegistryOf(*parent),
-                                         [](vm::Thread& thread) { return vm::RuntimeParts::of(thread).javaHome(); });
   TomcatTree tree;
-  const vm::TomcatBase folder(base, options, javaHome, tree.warnings);
+  const vm::TomcatBase folder(base, options, javaHomeOf(parent), tree.warnings);
   const auto loaderBelow = [&](const std::shared_ptr<ClassLoader>& above,
                                const char* name) -> std::shared_ptr<ClassLoader> {
     const std::optional<vm::TomcatPath> path = folder.pathOf(name);
-    return path ? makeTomcatLoader<UrlClassLoader>(name, above, *path, true, options.hooks) : above;
+    return path ? makeTomcatLoader(name, above, *path, {}, options.hooks) : above;
   };
   tree.common = loaderBelow(parent, "common");
   tree.server = loaderBelow(tree.common, "server");
@@ -47,8 +44,8 @@ TomcatTree TomcatTree::open(const std::shared_ptr<ClassLoader>& parent, const st
     }
     const bool delegate = options.delegate.value_or(deployment.delegate);
     tree.webapps[name] =
-        makeTomcatLoader<vm::WebappLoader>(name, tree.shared, deployment.path, delegate, options.hooks);
-    tree.webapps[name]->id();  // its first use, so that a miss elsewhere in the tree can point to it
+        makeTomcatLoader(name, tree.shared, deployment.path, vm::webappOptions(tree.shared, delegate), options.hooks);
+    tree.webapps[name]->id();  // registers the loader, so that errors of other loaders can name it as a near miss
   }
   tree.server->id();
   return tree;
@@ -57,7 +54,8 @@ TomcatTree TomcatTree::open(const std::shared_ptr<ClassLoader>& parent, const st
 std::shared_ptr<UrlClassLoader> TomcatTree::webappLoader(std::string name, std::shared_ptr<ClassLoader> parent,
                                                          const std::string& path, bool delegate,
                                                          const std::vector<SourceHook>& hooks) {
-  return makeTomcatLoader<vm::WebappLoader>(std::move(name), std::move(parent), vm::webappPath(path), delegate, hooks);
+  UrlClassLoader::Options options = vm::webappOptions(parent, delegate);
+  return makeTomcatLoader(std::move(name), std::move(parent), vm::webappPath(path), std::move(options), hooks);
 }
 
 }  // namespace classload

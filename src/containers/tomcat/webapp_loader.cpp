@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 
-#include "api/access.hpp"
 #include "containers/tomcat/properties.hpp"
-#include "loader/loaders.hpp"
 
 namespace classload::vm {
 namespace {
@@ -30,33 +29,45 @@ bool isBeforeTomcat10(ClassLoader& container) {
   return version.starts_with("8.") || version.starts_with("9.");
 }
 
+/// Knows which packages the container keeps to itself. Thread-safe.
+class ContainerPackages {
+ public:
+  explicit ContainerPackages(const std::shared_ptr<ClassLoader>& container) : container_(container) {}
+
+  bool contain(std::string_view path) {
+    if (startsWithAny(path, kTomcatFolders)) return !path.starts_with("org/apache/tomcat/jdbc/");
+    const bool isJavax = path.starts_with("javax/");
+    if (!isJavax && !path.starts_with("jakarta/")) return false;
+    const std::string_view rest = path.substr(path.find('/') + 1);
+    return startsWithAny(rest, kApiFolders) && !rest.starts_with("servlet/jsp/jstl/") &&
+           apiRoot() == (isJavax ? ApiRoot::Javax : ApiRoot::Jakarta);
+  }
+
+ private:
+  /// Tomcat 10 moved the APIs of Java EE from "javax" to "jakarta". Each version protects only the root that it uses.
+  enum class ApiRoot : std::uint8_t { Unknown, Javax, Jakarta };
+
+  ApiRoot apiRoot() {
+    if (apiRoot_ == ApiRoot::Unknown) {
+      apiRoot_ = isBeforeTomcat10(*std::shared_ptr(container_)) ? ApiRoot::Javax : ApiRoot::Jakarta;
+    }
+    return apiRoot_;
+  }
+
+  /// A loader keeps its parent alive already. A shared_ptr would count as the host's, and delay the parent's unloading.
+  std::weak_ptr<ClassLoader> container_;
+  std::atomic<ApiRoot> apiRoot_{ApiRoot::Unknown};
+};
+
 }  // namespace
 
-// Tomcat first looks whether the JDK has the class, so that no application can replace one.
-std::optional<Class> WebappLoader::lookupClass(std::string_view name) {
-  const auto platform = enterWith(*this, [](Thread& thread, Loader& /*self*/) {
-    return handleOf(thread, thread.world().get<Loaders>().platform());
-  });
-  std::optional<Class> found = platform->tryLoadClass(name);
-  return found ? found : UrlClassLoader::lookupClass(name);
-}
-
-Delegation WebappLoader::delegationFor(std::string_view path) const {
-  return belongsToContainer(path) ? Delegation::ParentFirst : UrlClassLoader::delegationFor(path);
-}
-
-bool WebappLoader::belongsToContainer(std::string_view path) const {
-  if (startsWithAny(path, kTomcatFolders)) return !path.starts_with("org/apache/tomcat/jdbc/");
-  const bool isJavax = path.starts_with("javax/");
-  if (!isJavax && !path.starts_with("jakarta/")) return false;
-  const std::string_view rest = path.substr(path.find('/') + 1);
-  return startsWithAny(rest, kApiFolders) && !rest.starts_with("servlet/jsp/jstl/") &&
-         apiRoot() == (isJavax ? ApiRoot::Javax : ApiRoot::Jakarta);
-}
-
-WebappLoader::ApiRoot WebappLoader::apiRoot() const {
-  if (apiRoot_ == ApiRoot::Unknown) apiRoot_ = isBeforeTomcat10(*getParent()) ? ApiRoot::Javax : ApiRoot::Jakarta;
-  return apiRoot_;
+UrlClassLoader::Options webappOptions(const std::shared_ptr<ClassLoader>& parent, bool delegate) {
+  UrlClassLoader::Options options{.jdkClassesFirst = true};
+  if (delegate) return options;
+  options.delegationFor = [packages = std::make_shared<ContainerPackages>(parent)](std::string_view path) {
+    return packages->contain(path) ? Delegation::ParentFirst : Delegation::ChildFirst;
+  };
+  return options;
 }
 
 }  // namespace classload::vm

@@ -7,7 +7,6 @@
 #include "base/ascii.hpp"
 #include "base/text.hpp"
 #include "source/file.hpp"
-#include "source/path/location_rules.hpp"
 
 namespace classload::vm {
 namespace {
@@ -134,7 +133,7 @@ void addClasses(TomcatPath& path, const ResourceSet& set) {
     std::string location = set.locationOf(*folder);
     if (set.kind == ResourceSet::Kind::Folder ? !isFolder(location) : set.namesAt(*folder).empty()) return;
     if (set.kind == ResourceSet::Kind::Folder) location.pop_back();
-    path.locations.push_back(LocationAccess::make(location, LocationRules::Part));
+    path.locations.push_back(Location::applicationPart(location));
   } else if (set.mount.starts_with(kClassesFolder) && set.mount != kClassesFolder) {
     path.locations.emplace_back(mountedSourceOf(set));
   }
@@ -147,12 +146,12 @@ void addLibraries(TomcatPath& path, const std::vector<ResourceSet>& sets) {
     // Here Tomcat minds the case of the ending, though not in catalina.properties.
     if (name.ends_with(".jar") && name.find('/') == std::string::npos && taken.insert(name).second &&
         !isFolder(location)) {
-      path.locations.push_back(LocationAccess::make(location, LocationRules::Part));
+      path.locations.push_back(Location::applicationPart(location));
     }
   };
   for (const ResourceSet& set : sets) {
     if (const std::optional<std::string> folder = set.pathOf(kLibFolder)) {
-      path.unsortedFolders.push_back(set.locationOf(*folder));
+      path.unorderedFolders.push_back(set.locationOf(*folder));
       for (const std::string& name : set.namesAt(*folder)) add(name, set.locationOf(*folder + name));
     } else if (set.kind == ResourceSet::Kind::File && set.mount.starts_with(kLibFolder)) {
       // Tomcat lists a mounted file only under the name that it has on disk.
@@ -176,7 +175,7 @@ TomcatPath pathOfSets(std::vector<ResourceSet> front, const std::vector<Resource
 
 TomcatPath webappPath(const std::string& docBase) {
   if (isFolder(docBase)) return pathOfSets({{ResourceSet::Kind::Folder, docBase}}, {});
-  return {{LocationAccess::make(docBase, LocationRules::WebApplication)}, {concat(docBase, "!/", kLibFolder)}};
+  return {{Location::war(docBase)}, {concat(docBase, "!/", kLibFolder)}};
 }
 
 TomcatPath webappPath(const std::string& docBase, const XmlElement& resources, const TomcatBase& base) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "api/loader_state.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "loader/definition.hpp"
+#include "loader/loader_delegate.hpp"
 #include "loader/loading.hpp"
 #include "source/path/search_path.hpp"
 
@@ -18,7 +18,7 @@ bool listsAsInner(const ClassFile& file, std::string_view name) {
 }
 
 bool isVersioned(Mutator& mutator, const RuntimeClass& type, std::string_view name) {
-  const SearchPath* path = searchPathOf(mutator, type.loader());
+  const SearchPath* path = delegateOf(type.loader()).ownPath();
   if (path == nullptr) return false;
   const SafeRegion safe(mutator);
   const std::optional<FoundFile> file = path->read(*type.origin->element, classFilePath(binaryName(name)));

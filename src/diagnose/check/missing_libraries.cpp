@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "api/loader_state.hpp"
 #include "base/text.hpp"
+#include "loader/loader_delegate.hpp"
 #include "source/path/search_path.hpp"
 
 namespace classload::vm {
@@ -18,7 +18,7 @@ constexpr std::array<std::string_view, 16> kSharedRoots{
 const std::set<std::string>& MissingLibraries::packagesSeenBy(Loader& loader) {
   const auto [entry, isNew] = packages_.try_emplace(&loader);
   for (Loader* owner = &loader; isNew && owner != nullptr; owner = owner->parent()) {
-    const SearchPath* path = searchPathOf(mutator_, *owner);
+    const SearchPath* path = delegateOf(*owner).ownPath();
     if (path == nullptr) continue;
     const SafeRegion safe(mutator_);
     for (const PathElementPtr& element : path->elements()) {

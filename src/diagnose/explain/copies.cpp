@@ -26,7 +26,7 @@ Place vm::placeOf(const RuntimeClass& type) {
 std::vector<vm::Copy> vm::copiesOf(Mutator& mutator, Loader& loader, std::string_view className) {
   std::vector<Copy> copies;
   for (Loader* owner = &loader; owner != nullptr; owner = owner->parent()) {
-    const SearchPath* path = searchPathOf(mutator, *owner);
+    const SearchPath* path = delegateOf(*owner).ownPath();
     if (path == nullptr) continue;
     const SafeRegion safe(mutator);
     try {
@@ -48,7 +48,7 @@ bool vm::dependsOnOrder(Mutator& mutator, Loader& loader, const Copy& winner, co
   if (winner.place.loaderName != shadowed.place.loaderName || folder != folderOf(shadowed)) return false;
   for (Loader* owner = &loader; owner != nullptr; owner = owner->parent()) {
     if (owner->kind() != LoaderKind::Host || owner->name() != winner.place.loaderName) continue;
-    const std::vector<std::string>& unsorted = Access::stateOf(*handleOf(mutator, *owner)).unsortedFolders;
+    const std::vector<std::string>& unsorted = Access::stateOf(*handleOf(mutator, *owner)).unorderedFolders;
     if (std::find(unsorted.begin(), unsorted.end(), folder) != unsorted.end()) return true;
   }
   return false;

@@ -5,10 +5,10 @@
 #include <unordered_map>
 
 #include "api/access.hpp"
-#include "api/loader_state.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/explain/copies.hpp"
 #include "loader/definition.hpp"
+#include "loader/loader_delegate.hpp"
 #include "loader/loaders.hpp"
 #include "loader/loading.hpp"
 
@@ -43,7 +43,7 @@ class ConflictSearch {
   };
 
   void list(Loader& owner) {
-    const SearchPath* path = searchPathOf(thread_, owner);
+    const SearchPath* path = delegateOf(owner).ownPath();
     if (path == nullptr) return;
     const SafeRegion safe(thread_);
     for (const PathElementPtr& element : path->elements()) {
@@ -118,7 +118,7 @@ std::vector<PathEntry> entriesOf(const std::vector<std::shared_ptr<ClassLoader>>
   std::vector<PathEntry> entries;
   for (const std::shared_ptr<ClassLoader>& each : loaders) {
     enterWith(*each, [&](Thread& thread, Loader& loader) {
-      const SearchPath* path = searchPathOf(thread, loader);
+      const SearchPath* path = delegateOf(loader).ownPath();
       if (path == nullptr) return;
       for (const PathElementPtr& element : outside(thread, [&] { return path->elements(); })) {
         entries.push_back({placeOf(loader, *element), element->addedBy, element->skipReason});

@@ -55,6 +55,12 @@ class JavaLoader final : public LoaderDelegate {
     return nullptr;
   }
 
+  /// When a C++ loader delegates to this one, this one is the context loader, as it is when the host calls it.
+  RuntimeClass* loadForChild(Mutator& mutator, Loader& self, std::string_view name, SearchTrail& trail) override {
+    const ContextLoaderScope context(Thread::of(mutator), self);
+    return load(mutator, self, name, trail);
+  }
+
   std::vector<FoundResource> findResources(Mutator& mutator, Loader& self, std::string_view path, bool firstOnly,
                                            bool ownOnly) override {
     Thread& thread = Thread::of(mutator);

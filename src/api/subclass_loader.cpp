@@ -1,0 +1,118 @@
+#include "api/subclass_loader.hpp"
+
+#include "api/access.hpp"
+#include "api/runtime_parts.hpp"
+#include "classfile/modified_utf8.hpp"
+#include "loader/loading.hpp"
+#include "loader/path_loading.hpp"
+
+namespace classload::vm {
+namespace {
+
+thread_local LookupCall* innermostLookup = nullptr;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+
+/// Owns the memory of a Bytes from readWithOrigin(). It is the deleter of that Bytes' owner, because std::get_deleter()
+/// is how a shared_ptr<const void> can be asked for the type of what it holds.
+struct ResourceOrigin {
+  std::string path;
+  FoundResource resource;
+  /// A subclass may cache the content and return it again after the file has changed, so the URL is given out once.
+  std::unique_ptr<std::atomic<bool>> isTaken = std::make_unique<std::atomic<bool>>(false);
+
+  void operator()(const void* /*nothing*/) const {}
+};
+
+FoundResource resourceOf(Bytes content, std::string_view path, const Loader& loader) {
+  const auto* origin = std::get_deleter<ResourceOrigin>(Access::ownerOf(content));
+  const bool isUnchanged = origin != nullptr && origin->path == path && origin->resource.bytes.size() == content.size();
+  if (isUnchanged && !origin->isTaken->exchange(true)) return origin->resource;
+  return {std::move(content), loader.name(), {}};
+}
+
+class SubclassLoader final : public StockLoader {
+ public:
+  SubclassLoader(ClassLoader& host, const DelegationRules& rules) : StockLoader(rules), host_(host) {}
+
+  RuntimeClass* load(Mutator& mutator, Loader& self, std::string_view name, SearchTrail& trail) override {
+    const std::string className = binaryName(name);
+    const LookupCall call(mutator, self, className, trail);
+    std::optional<Class> found;
+    try {
+      found = outside(mutator, [&] { return Access::lookupClass(host_, className); });
+    } catch (const ClassNotFoundException& miss) {
+      trail.cause = std::make_shared<ClassNotFoundException>(miss);
+    }
+    for (Loader* searched : trail.searched) mutator.keep(searched->space());
+    if (found) return &targetOf(mutator, *found);
+    call.noteOwnMiss();
+    return nullptr;
+  }
+
+ private:
+  Delegation delegationFor(Mutator& mutator, std::string_view path) const override {
+    return outside(mutator, [&] { return Access::delegationFor(host_, path); });
+  }
+
+  std::vector<std::string> otherLocations(Mutator& mutator) const override {
+    return outside(mutator, [&] { return host_.locations(); });
+  }
+
+  std::vector<FoundResource> searchOwnResources(Mutator& mutator, Loader& self, std::string_view path,
+                                                bool firstOnly) override {
+    // A class that findResource() loads is a request of its own, even in the middle of a lookupClass().
+    LookupCall* const outer = std::exchange(innermostLookup, nullptr);
+    const ScopeExit restore([&] { innermostLookup = outer; });
+    return outside(mutator, [&] {
+      std::vector<FoundResource> found;
+      if (!firstOnly) {
+        for (Bytes& content : Access::findResources(host_, path))
+          found.push_back(resourceOf(std::move(content), path, self));
+      } else if (std::optional<Bytes> first = Access::findResource(host_, path)) {
+        found.push_back(resourceOf(std::move(*first), path, self));
+      }
+      return found;
+    });
+  }
+
+  ClassLoader& host_;
+};
+
+}  // namespace
+
+std::unique_ptr<StockLoader> makeSubclassLoader(ClassLoader& host, const DelegationRules& rules) {
+  return std::make_unique<SubclassLoader>(host, rules);
+}
+
+LookupCall::LookupCall(Mutator& mutator, Loader& loader, std::string_view className, SearchTrail& trail)
+    : mutator_(mutator),
+      loader_(loader),
+      className_(className),
+      trail_(trail),
+      outer_(std::exchange(innermostLookup, this)) {}
+
+LookupCall::~LookupCall() { innermostLookup = outer_; }
+
+LookupCall* LookupCall::lookingFor(const Mutator& mutator, std::string_view className) {
+  LookupCall* call = innermostLookup;
+  while (call != nullptr && &call->mutator_ != &mutator) call = call->outer_;  // those of other Runtimes
+  return call != nullptr && call->className_ == className ? call : nullptr;
+}
+
+RuntimeClass* LookupCall::delegateTo(Loader& asked, std::string_view internalName) {
+  const std::size_t before = trail_.searched.size();
+  RuntimeClass* found = askLoader(mutator_, &loader_, asked, internalName, trail_);
+  for (std::size_t index = before; index < trail_.searched.size(); ++index) {
+    ClassSpace& space = trail_.searched[index]->space();
+    if (!space.isPermanent())
+      anchors_.push_back(RuntimeParts::of(mutator_).hostReferences().of(space).anchorFor(mutator_));
+  }
+  return found;
+}
+
+Bytes readWithOrigin(Mutator& mutator, std::string_view path, const FoundResource& found) {
+  ResourceOrigin origin{std::string(path), {readResource(mutator, found), found.location, found.url}};
+  const std::span<const std::uint8_t> content = origin.resource.bytes.span();
+  return {std::shared_ptr<const void>(nullptr, std::move(origin)), content};
+}
+
+}  // namespace classload::vm
