@@ -3,10 +3,10 @@
 #include <classload/runtime.hpp>
 
 #include "api/host_references.hpp"
-#include "api/near_misses.hpp"
 #include "interp/interpreter.hpp"
 #include "jdk/vm_flags.hpp"
 #include "loader/loaders.hpp"
+#include "loader/near_misses.hpp"
 #include "runtime/class_library.hpp"
 #include "runtime/runtime_engine.hpp"
 #include "runtime/strings.hpp"

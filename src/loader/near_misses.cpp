@@ -1,4 +1,4 @@
-#include "api/near_misses.hpp"
+#include "loader/near_misses.hpp"
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
