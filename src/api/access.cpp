@@ -3,6 +3,7 @@
 #include "api/loader_state.hpp"
 #include "api/runtime_parts.hpp"
 #include "api/subclass_loader.hpp"
+#include "loader/error_facts.hpp"
 
 namespace classload {
 
@@ -39,13 +40,13 @@ void Access::refuseEmptyHandle() { throw Error("the handle is empty: it was neve
 
 void throwWithHints(Thread& thread, const JavaException& error) {
   const std::string missing = missingClassOf(error);
-  // A loader that is still searching, or Java code, may get over this miss.
+  // A loader that is still searching, or Java code, may still recover from this miss.
   if (missing.empty() || thread.hasFrames() || LookupCall::lookingFor(thread, missing) != nullptr)
     throwToHost(thread, error);
   try {
     throwToHost(thread, error);
   } catch (const JavaException& described) {
-    if (described.account().find(kNearMissMark) != std::string::npos) throw;
+    if (factsOf(described).nearMissesAt) throw;
     raiseWithNearMisses(described,
                         RuntimeParts::of(thread).nearMisses().find(thread, missing, NearMisses::Scope::OpenLocations));
   }

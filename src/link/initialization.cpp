@@ -9,6 +9,7 @@
 #include "link/link_state.hpp"
 #include "link/linking.hpp"
 #include "loader/class_access.hpp"
+#include "loader/error_facts.hpp"
 #include "loader/events.hpp"
 
 namespace classload::vm {
@@ -127,7 +128,8 @@ class Initialization {
     fail(error.parts(), [&] { return engine_.detached(mutator_, error); });
   }
 
-  /// By a limit, an exit or host code. Only a guest's initializer that has begun may have left its class half made.
+  /// A limit, an exit or a host's exception ended the attempt. The class fails only if it is a guest's and its
+  /// initializer has begun, since it may then be half initialized. Otherwise its next user tries again.
   void cutShort(std::string_view reason) {
     if (type_.isJdkCode || !hasBegun_) return finish(LifeStage::Linked);
     JavaException::Parts parts{.javaType = "java.lang.InternalError", .message = concat("cut short: ", reason)};
@@ -149,7 +151,7 @@ class Initialization {
     mutator_.publish(event);
   }
 
-  /// Step 5. As on HotSpot, the cause retells the first failure, which is not kept alive itself.
+  /// Step 5. As on HotSpot, the cause is a summary of the first failure, whose object is not kept alive.
   [[noreturn]] void throwEarlierFailure() const {
     JavaException::Parts parts{.javaType = "java.lang.NoClassDefFoundError",
                                .message = "Could not initialize class " + type_.binaryName(),
@@ -163,7 +165,7 @@ class Initialization {
           .message = concat("Exception ", summarize(first->parts()), " [in thread \"", state_.failedInThread, "\"]"),
           .stackTrace = first->stackTrace()});
     }
-    throw NoClassDefFoundError(std::move(parts));
+    throwWithFacts(NoClassDefFoundError(std::move(parts)), {ErrorFacts::Kind::FailedEarlier, type_.binaryName()});
   }
 
   Mutator& mutator_;

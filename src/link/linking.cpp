@@ -4,6 +4,7 @@
 #include "link/link_state.hpp"
 #include "link/member_constraints.hpp"
 #include "link/verification.hpp"
+#include "loader/error_facts.hpp"
 #include "loader/events.hpp"
 
 namespace classload::vm {
@@ -40,8 +41,12 @@ void linkFor(Purpose purpose, Mutator& mutator, RuntimeClass& type) {
     for (RuntimeClass* direct : type.interfaces) linkFor(purpose, mutator, *direct);
     if (isLinked(type)) return;
     const std::shared_ptr<const ClassFile> file = type.file.borrow();
-    verifyIfNeeded(mutator, type, *file);
-    constrainOverrides(mutator, type);
+    try {
+      verifyIfNeeded(mutator, type, *file);
+      constrainOverrides(mutator, type);
+    } catch (const LinkageError& error) {
+      rethrowBlaming(error, type.name);
+    }
     if (prepare(type, *file)) announce(mutator, EventKind::Linked, type);
     if (purpose == Purpose::Ahead) {
       type.file.putAway();

@@ -9,6 +9,7 @@
 #include "link/selection.hpp"
 #include "loader/class_access.hpp"
 #include "loader/constraints.hpp"
+#include "loader/error_facts.hpp"
 #include "loader/loaders.hpp"
 
 namespace classload::vm {
@@ -37,9 +38,11 @@ void constrain(Mutator& mutator, const RuntimeClass& first, const RuntimeClass& 
   const std::string type = spell(mentionOf(conflict->first, descriptor));
   const std::string subject =
       descriptor[0] == '(' ? concat("the type ", type, " used in the signature") : "type " + type;
-  throw LinkageError(concat("loader constraint violation", occasion(), " have different Class objects for ", subject,
-                            " (", describePlaceWithParent(first), "; ", describePlaceWithParent(second), ')'),
-                     LoaderConstraints::describe(*conflict, describeMember()));
+  const LinkageError error(
+      concat("loader constraint violation", occasion(), " have different Class objects for ", subject, " (",
+             describePlaceWithParent(first), "; ", describePlaceWithParent(second), ')'),
+      LoaderConstraints::describe(*conflict, describeMember()));
+  throwWithFacts(error, {ErrorFacts::Kind::LoaderConstraint, conflict->first.binaryName()});
 }
 
 std::string loaderOf(const RuntimeClass& type) { return "the class loader " + describeLoader(type.loader()); }

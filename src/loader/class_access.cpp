@@ -7,6 +7,7 @@
 #include "classfile/modified_utf8.hpp"
 #include "classfile/versions.hpp"
 #include "loader/definition.hpp"
+#include "loader/error_facts.hpp"
 #include "loader/modules.hpp"
 
 namespace classload::vm {
@@ -63,20 +64,23 @@ void checkClassAccess(const RuntimeClass& target, const RuntimeClass& user) {
   const RuntimeClass& element = elementOf(target);
   const ClassAccess access = accessTo(element, user);
   if (access == ClassAccess::Allowed) return;
-  if (access != ClassAccess::NotPublic) throw IllegalAccessError(describeModuleDenial(access, element, user));
+  if (access != ClassAccess::NotPublic) refuseModuleAccess(access, element, user);
   if (haveRelaxedAccess(element, user)) return;
   throw IllegalAccessError(concat("failed to access class ", element.binaryName(), " from class ", user.binaryName(),
                                   " (", describePlaces(element, user), ')'));
 }
 
-std::string describeModuleDenial(ClassAccess denial, const RuntimeClass& target, const RuntimeClass& user) {
+void refuseModuleAccess(ClassAccess denial, const RuntimeClass& target, const RuntimeClass& user,
+                        std::string_view prefix) {
   const std::string from = identifyModule(moduleOf(user));
   const std::string to = identifyModule(moduleOf(target));
   const std::string reason = denial == ClassAccess::ModuleNotRead
                                  ? concat(from, " does not read ", to)
                                  : concat(to, " does not export ", binaryName(target.package->name), " to ", from);
-  return concat("class ", user.binaryName(), " (in ", from, ") cannot access class ", target.binaryName(), " (in ", to,
-                ") because ", reason);
+  const std::string message = concat(prefix, "class ", user.binaryName(), " (in ", from, ") cannot access class ",
+                                     target.binaryName(), " (in ", to, ") because ", reason);
+  if (denial == ClassAccess::ModuleNotRead) throw IllegalAccessError(message);
+  throwWithFacts(IllegalAccessError(message), {ErrorFacts::Kind::PackageNotExported, binaryName(target.package->name)});
 }
 
 bool isReflectionAccessor(const RuntimeClass& type) {

@@ -11,8 +11,9 @@ enum class ClassAccess : std::uint8_t { Allowed, NotPublic, ModuleNotRead, NotEx
 ClassAccess accessTo(const RuntimeClass& target, const RuntimeClass& user);
 /// Throws IllegalAccessError unless the access is allowed.
 void checkClassAccess(const RuntimeClass& target, const RuntimeClass& user);
-/// The message for ModuleNotRead or NotExported.
-std::string describeModuleDenial(ClassAccess denial, const RuntimeClass& target, const RuntimeClass& user);
+/// Throws the IllegalAccessError for ModuleNotRead or NotExported. Its message starts with `prefix`.
+[[noreturn]] void refuseModuleAccess(ClassAccess denial, const RuntimeClass& target, const RuntimeClass& user,
+                                     std::string_view prefix = {});
 
 inline bool inSameRuntimePackage(const RuntimeClass& one, const RuntimeClass& other) {
   return one.package == other.package;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "loader/class_access.hpp"
+#include "loader/error_facts.hpp"
 #include "loader/tables.hpp"
 
 namespace classload::vm {
@@ -22,11 +23,12 @@ std::string_view takeDisputableName(std::string_view& descriptor) {
 [[noreturn]] void refuseLoad(const Loader& loader, const LoaderConstraints::Conflict& conflict,
                              std::string_view member) {
   const auto& [earlier, wanted] = conflict;
-  throw LinkageError(
+  const LinkageError error(
       concat("loader constraint violation: loader ", describeLoader(loader), " wants to load ", kindOf(wanted), ' ',
              wanted.binaryName(), ". A different ", kindOf(earlier), " with the same name was previously loaded by ",
              describeLoader(earlier.loader()), ". (", describePlaceWithParent(earlier), ')'),
       LoaderConstraints::describe(conflict, member));
+  throwWithFacts(error, {ErrorFacts::Kind::LoaderConstraint, wanted.binaryName()});
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "classfile/modified_utf8.hpp"
 #include "loader/class_access.hpp"
 #include "loader/constraints.hpp"
+#include "loader/error_facts.hpp"
 #include "loader/events.hpp"
 #include "loader/hierarchy_depth.hpp"
 #include "loader/loaders.hpp"
@@ -35,8 +36,8 @@ void refuseJdkPackage(const Loader& loader, std::string_view name, bool isNameGi
                      "the name already stands for " + describeWithOrigin(first));
 }
 
-/// The making of one class. A space frees nothing until it is unloaded, so it gets nothing of the class until all
-/// checks have passed.
+/// Defines one class. A ClassSpace frees no memory until it is unloaded, so nothing is stored there until all checks
+/// have passed.
 class Definer {
  public:
   Definer(Mutator& mutator, Loader& loader, ClassSpace& space, const ClassOrigin& origin, bool isJdkCode)
@@ -55,7 +56,7 @@ class Definer {
   }
 
   /// Returns the class that has the name in the end, which is another if that was recorded first.
-  RuntimeClass& defineRegistered(std::optional<std::string_view> expectedName, FileContent content) {
+  RuntimeClass& defineRegistered(std::optional<std::string_view> expectedName, FileContent content) try {
     if (expectedName) refuseJdkPackage(loader_, *expectedName, true);
     const auto derive = [&](const ClassFile& file) {
       if (expectedName && *expectedName != file.name()) refuseWrongName(file, *expectedName);
@@ -66,6 +67,10 @@ class Definer {
     const Supertypes supertypes = derive(file);
     if (RuntimeClass* earlier = loader_.findLoaded(file.name())) return *earlier;
     return record(make(file, std::move(content.deflated), file.name(), supertypes, false));
+  } catch (const LinkageError& error) {
+    rethrowBlaming(error, expectedName.value_or(""));
+  } catch (const SecurityException& error) {
+    rethrowBlaming(error, expectedName.value_or(""));
   }
 
   RuntimeClass& defineHidden(std::optional<std::string_view> givenName, Bytes bytes) {
@@ -105,8 +110,10 @@ class Definer {
   }
 
   [[noreturn]] void refuseWrongName(const ClassFile& file, std::string_view expected) const {
-    throw NoClassDefFoundError(concat(modifiedToUtf8(expected), " (wrong name: ", modifiedToUtf8(file.name()), ')'),
-                               concat("the file for ", describe(expected), " holds ", binaryName(file.name())));
+    throwWithFacts(
+        NoClassDefFoundError(concat(modifiedToUtf8(expected), " (wrong name: ", modifiedToUtf8(file.name()), ')'),
+                             concat("the file for ", describe(expected), " holds ", binaryName(file.name()))),
+        {ErrorFacts::Kind::WrongName, binaryName(expected), binaryName(expected)});
   }
 
   /// Makes the checks that need a class, on a stand-in that has no members.

@@ -26,8 +26,8 @@ void checkAccess(const RuntimeClass& supertype, const RuntimeClass& made) {
   const ClassAccess access = accessTo(supertype, made);
   if (access == ClassAccess::Allowed) return;
   if (access != ClassAccess::NotPublic) {
-    throw IllegalAccessError(concat(supertype.isInterface() ? "superinterface" : "superclass access",
-                                    " check failed: ", describeModuleDenial(access, supertype, made)));
+    refuseModuleAccess(access, supertype, made,
+                       supertype.isInterface() ? "superinterface check failed: " : "superclass access check failed: ");
   }
   const std::string_view superclass = supertype.flags.isAbstract() ? "abstract superclass" : "superclass";
   throw IllegalAccessError(concat("class ", made.binaryName(), " cannot access its ",

@@ -7,6 +7,7 @@
 #include "loader/class_access.hpp"
 #include "loader/constraints.hpp"
 #include "loader/definition.hpp"
+#include "loader/error_facts.hpp"
 #include "loader/loaders.hpp"
 #include "loader/loading_lock.hpp"
 #include "loader/modules.hpp"
@@ -101,7 +102,8 @@ JavaException::Parts notFoundParts(std::string_view name, const std::shared_ptr<
   if (cause && (cause->javaType() == kClassNotFound || dynamic_cast<const ClassNotFoundException*>(cause.get()))) {
     return cause->parts();
   }
-  return {.javaType = kClassNotFound, .message = binaryName(name), .cause = cause};
+  return {
+      .javaType = kClassNotFound, .message = binaryName(name), .cause = cause, .facts = factsOfMiss(name, cause.get())};
 }
 
 [[noreturn]] void throwNoClassDefFound(Mutator& mutator, const Loader& loader, std::string_view name,
@@ -114,6 +116,7 @@ JavaException::Parts notFoundParts(std::string_view name, const std::shared_ptr<
   if (trail.cause || !(loader.isBootstrap() || loader.kind() == LoaderKind::Java)) {
     parts.cause = std::make_shared<ClassNotFoundException>(notFoundParts(missing, trail.cause));
   }
+  parts.facts = factsOfMiss(name, parts.cause.get());
   throw NoClassDefFoundError(std::move(parts));
 }
 
@@ -160,6 +163,8 @@ void throwClassNotFound(Mutator& mutator, Loader& loader, std::string_view name,
   JavaException::Parts parts = notFoundParts(missing, trail.cause);
   if (!trail.searched.empty() || parts.account.empty()) {
     parts.account = concat("asked of loader \"", loader.name(), '"', describeTrail(mutator, missing, trail));
+    // The old facts may point into the old account.
+    if (parts.facts && parts.facts->nearMissesAt) parts.facts = factsOfMiss(missing, parts.cause.get());
   }
   throw ClassNotFoundException(std::move(parts));
 }

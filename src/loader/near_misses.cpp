@@ -4,8 +4,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/filesystem/directory.hpp>
 
-#include "classfile/descriptor.hpp"
-#include "classfile/names.hpp"
+#include "loader/error_facts.hpp"
 #include "loader/loaders.hpp"
 
 namespace classload::vm {
@@ -52,21 +51,14 @@ std::pair<int, std::string> hintFrom(const std::string& file, const std::string&
 
 }  // namespace
 
-std::string missingClassOf(const JavaException& error) {
-  const bool isMiss =
-      error.javaType() == "java.lang.NoClassDefFoundError" || error.javaType() == "java.lang.ClassNotFoundException";
-  const std::string name = slashed(error.message());
-  if (!isMiss || name.find(' ') != std::string::npos || !isValidClassName(name)) return {};
-  for (const JavaException* cause = error.cause(); cause != nullptr; cause = cause->cause()) {
-    if (cause->javaType() == "java.io.IOException") return {};
-  }
-  return dotted(name.starts_with('[') ? classNameOf(std::string_view(name).substr(dimensionsOf(name))) : name);
-}
-
 void raiseWithNearMisses(const JavaException& error, const std::vector<std::string>& hints) {
   JavaException::Parts parts = error.parts();
-  parts.account.resize(std::min(parts.account.size(), parts.account.find(kNearMissMark)));
-  for (const std::string& hint : hints) parts.account += concat(kNearMissMark, hint);
+  ErrorFacts facts = factsOf(error);
+  facts.nearMissesAt = std::min(parts.account.size(), facts.nearMissesAt.value_or(SIZE_MAX));
+  parts.account.resize(*facts.nearMissesAt);
+  for (const std::string& hint : hints) parts.account += concat("\n  near miss: ", hint);
+  if (hints.empty()) facts.nearMissesAt.reset();
+  parts.facts = std::make_shared<ErrorFacts>(std::move(facts));
   JavaException::raise(std::move(parts));
 }
 

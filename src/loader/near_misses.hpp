@@ -11,16 +11,10 @@
 
 namespace classload::vm {
 
-/// The binary name of the class that a not-found error is about; empty for any other error.
-std::string missingClassOf(const JavaException& error);
-
-/// Starts each near miss at the end of a not-found error's account.
-inline constexpr std::string_view kNearMissMark = "\n  near miss: ";
-
 /// Throws `error` with `hints` as its near misses, in place of any that it has.
 [[noreturn]] void raiseWithNearMisses(const JavaException& error, const std::vector<std::string>& hints);
 
-/// Looks through the paths of all loaders for what someone may have meant by a class that was not found. Thread-safe.
+/// Searches the paths of all loaders for files whose names are close to that of a missing class. Thread-safe.
 class NearMisses {
  public:
   enum class Scope : std::uint8_t {
@@ -28,7 +22,7 @@ class NearMisses {
     OpenLocations,  ///< for an error: opening more could start downloads, and widen what Java code may read
   };
 
-  /// Sentences. It lists sources, once each, and reads none.
+  /// Returns one sentence for each hint, the likeliest first. It lists each source once, and reads no file.
   std::vector<std::string> find(Mutator& mutator, std::string_view className, Scope scope = Scope::AllLocations);
 
  private:

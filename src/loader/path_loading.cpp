@@ -1,8 +1,11 @@
 #include "loader/path_loading.hpp"
 
+#include <typeinfo>
+
 #include "classfile/modified_utf8.hpp"
 #include "loader/class_access.hpp"
 #include "loader/definition.hpp"
+#include "loader/error_facts.hpp"
 #include "loader/loaders.hpp"
 #include "loader/tables.hpp"
 
@@ -56,19 +59,32 @@ void checkSigners(const Loader& loader, const Package& package, std::string_view
   const auto describe = [](const ClassOrigin& each) {
     return concat(each.location, each.signers.empty() ? " (unsigned)" : " (signed)");
   };
-  throw SecurityException(concat("class \"", binaryName(name),
-                                 "\"'s signer information does not match signer information of other classes in the "
-                                 "same package"),
-                          concat("loader \"", loader.name(), "\" has the package from ", describe(first),
-                                 ", and this class is in ", describe(origin)));
+  throwWithFacts(
+      SecurityException(concat("class \"", binaryName(name),
+                               "\"'s signer information does not match signer information of other classes in the "
+                               "same package"),
+                        concat("loader \"", loader.name(), "\" has the package from ", describe(first),
+                               ", and this class is in ", describe(origin))),
+      {.faultyClass = binaryName(name)});
+}
+
+std::optional<FoundFile> readClassFile(Mutator& mutator, const SearchPath& path, std::string_view name) {
+  const SafeRegion safe(mutator);
+  try {
+    return path.find(modifiedToUtf8(name) + ".class");
+  } catch (const ClassFormatError& error) {
+    rethrowBlaming(error, name);
+  } catch (const SecurityException& error) {
+    rethrowBlaming(error, name);
+  } catch (const SourceError& error) {
+    if (typeid(error) != typeid(SourceError)) throw;  // the host must be able to catch its own type
+    throw UnreadableClassFile(error, name);
+  }
 }
 
 RuntimeClass* findAndDefine(Mutator& mutator, Loader& loader, const SearchPath& path, std::string_view name,
                             bool isClassLibrary) {
-  std::optional<FoundFile> found = [&] {
-    const SafeRegion safe(mutator);
-    return path.find(modifiedToUtf8(name) + ".class");
-  }();
+  std::optional<FoundFile> found = readClassFile(mutator, path, name);
   if (!found) return nullptr;
 
   Package& package = packageIn(loader, packageOf(name));

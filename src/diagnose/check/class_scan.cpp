@@ -10,6 +10,7 @@
 #include "link/selection.hpp"
 #include "loader/class_access.hpp"
 #include "loader/definition.hpp"
+#include "loader/error_facts.hpp"
 #include "loader/loading.hpp"
 
 namespace classload::vm {
@@ -25,6 +26,8 @@ std::optional<JavaException> failureOf(Mutator& mutator, FunctionRef<void()> wor
     return std::nullopt;
   } catch (const JavaException& error) {
     return JavaException(mutator.world().get<Engine>().detached(mutator, error));
+  } catch (const UnreadableClassFile& error) {
+    return JavaException({.javaType = "java.io.IOException", .message = error.what(), .facts = error.facts()});
   } catch (const SourceError& error) {
     return JavaException("java.io.IOException", error.what());
   }

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <map>
 
-#include "api/runtime_parts.hpp"
 #include "diagnose/check/finding_notes.hpp"
 #include "diagnose/check/missing_libraries.hpp"
 #include "diagnose/check/problem.hpp"
 #include "diagnose/explain/copies.hpp"
+#include "loader/error_facts.hpp"
 #include "loader/modules.hpp"
 
 namespace classload::vm {
@@ -27,8 +27,8 @@ FindingKind kindOf(const Problem& problem) {
   if (title == "AbstractMethodError") return FindingKind::UnimplementedMethod;
   if (title == "IncompatibleClassChangeError" || title == "InstantiationError") return FindingKind::IncompatibleChange;
   if (title == "UnsupportedClassVersionError") return FindingKind::UnsupportedVersion;
-  return problem.error.message().starts_with("loader constraint") ? FindingKind::ConstraintViolation
-                                                                  : FindingKind::BrokenClass;
+  return factsOf(problem.error).kind == ErrorFacts::Kind::LoaderConstraint ? FindingKind::ConstraintViolation
+                                                                           : FindingKind::BrokenClass;
 }
 
 /// Whether the fault lies with where the class is, and so with its neighbours too: a package that is sealed or the
@@ -36,7 +36,7 @@ FindingKind kindOf(const Problem& problem) {
 bool isMisplaced(const Problem& problem) {
   const std::string title = titleOf(problem);
   return problem.step == Step::Class && (title == "SecurityException" || title == "ClassNotFoundException" ||
-                                         problem.error.message().find("(wrong name: ") != std::string::npos);
+                                         factsOf(problem.error).kind == ErrorFacts::Kind::WrongName);
 }
 
 std::string classesAround(Mutator& mutator, const Problem& problem) {
@@ -44,15 +44,16 @@ std::string classesAround(Mutator& mutator, const Problem& problem) {
   return copies.empty() ? "" : "the classes of " + copies.front().place.location;
 }
 
-/// What several items have in common if one change would mend them all: a library, a jar or a package. Else empty.
+/// The library, jar or package under which this problem is grouped, because one change would fix all of its problems.
+/// Empty if the problem stands alone.
 std::string wholeOf(Mutator& mutator, const Problem& problem, MissingLibraries& libraries) {
   switch (kindOf(problem)) {
     case FindingKind::MissingClass: return libraries.rootOf(*problem.loader, problem.item) + ".*";
     case FindingKind::UnsupportedVersion: return classesAround(mutator, problem);
     case FindingKind::BrokenClass: return isMisplaced(problem) ? classesAround(mutator, problem) : "";
     case FindingKind::IllegalAccess:
-      if (problem.named == nullptr || problem.error.message().find("does not export") == std::string::npos) return {};
-      return dotted(problem.named->package->name) + ".*";
+      if (problem.named == nullptr || factsOf(problem.error).kind != ErrorFacts::Kind::PackageNotExported) return {};
+      return factsOf(problem.error).subject + ".*";
     case FindingKind::UnimplementedMethod:
       return problem.step == Step::Selection ? problem.named->binaryName() + ".*" : "";
     default: return {};
@@ -98,16 +99,11 @@ void blameRootCauses(std::span<Problem* const> problems) {
       byError[problem->error.what()].push_back(problem);
     }
   }
-  // The same error has come to each from one class, and names that class before any other.
+  // Classes that fail with the same error have got it from one faulty class. Blame that one, if it was checked too.
   for (const auto& [text, alike] : byError) {
-    const std::string named = dotted(text);
-    const auto rank = [&](const Problem* it) {
-      return std::tuple(named.find(it->item), SIZE_MAX - it->item.size(), it->item);
-    };
-    const Problem& root =
-        **std::min_element(alike.begin(), alike.end(), [&](auto* one, auto* other) { return rank(one) < rank(other); });
-    if (named.find(root.item) == std::string::npos) continue;
-    for (Problem* problem : alike) problem->item = root.item;
+    const std::string faulty = factsOf(alike.front()->error).faultyClass;
+    if (std::none_of(alike.begin(), alike.end(), [&](const Problem* it) { return it->item == faulty; })) continue;
+    for (Problem* problem : alike) problem->item = faulty;
   }
 }
 

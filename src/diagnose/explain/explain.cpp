@@ -5,6 +5,7 @@
 #include "diagnose/explain/copies.hpp"
 #include "diagnose/own_events.hpp"
 #include "loader/definition.hpp"
+#include "loader/error_facts.hpp"
 
 namespace classload {
 namespace {

@@ -9,11 +9,10 @@
 #include "diagnose/initializers/watched_initialization.hpp"
 #include "link/engine.hpp"
 #include "link/initialization.hpp"
+#include "loader/error_facts.hpp"
 
 namespace classload::vm {
 namespace {
-
-constexpr std::string_view kFailedEarlier = "Could not initialize class ";
 
 std::string textOf(const JavaException& error) { return concat(error.javaType(), ' ', error.message()); }
 
@@ -54,9 +53,9 @@ void InitializerRun::expect(const Problem& problem) {
 }
 
 Problem InitializerRun::rootOf(Mutator& mutator, Problem problem) const {
-  // A class that failed earlier only says so. That first failure is news if Java code caught it.
-  for (std::set<std::string> seen; problem.error.message().starts_with(kFailedEarlier);) {
-    const std::string failed = problem.error.message().substr(kFailedEarlier.size());
+  // Follow the error back to the first failure. If Java code caught that one, it has not been reported yet.
+  for (std::set<std::string> seen; factsOf(problem.error).kind == ErrorFacts::Kind::FailedEarlier;) {
+    const std::string failed = factsOf(problem.error).subject;
     if (const Problem* known = find(byFailedClass_, *problem.loader, failed)) return *known;
     const JavaException* first = failureOfClass(*problem.loader, failed);
     if (first == nullptr || !seen.insert(failed).second) break;
