@@ -66,7 +66,7 @@ Parts describe(Thread& thread, Ref throwable, Detail detail, std::vector<Ref> ou
     outer.push_back(throwable);
     parts.cause = std::make_shared<JavaException>(describe(thread, cause, detail, std::move(outer)));
   }
-  parts.account = thread.errorAccounts().find(thread, throwable);
+  thread.errorAccounts().restore(thread, throwable, parts);
   if (full) parts.stackTrace = thread.world().get<ClassLibrary>().stackTraceOf(thread, throwable);
   return parts;
 }
@@ -115,7 +115,7 @@ Ref makeThrowable(Thread& thread, const JavaException& error) {
   const bool hasMessage = !message.empty() || type->name == "java/lang/ClassNotFoundException";
   Ref made = thread.world().get<ClassLibrary>().newThrowable(thread, *type,
                                                              hasMessage ? newString(thread, message) : nullptr, cause);
-  if (!error.account().empty()) thread.errorAccounts().add(thread, made, error.account());
+  thread.errorAccounts().add(thread, made, error.parts());
   return made;
 }
 

@@ -48,7 +48,8 @@ TEST_CASE("errors say as data which class is missing or at fault") {
 TEST_CASE("an error's facts survive its way through Java code") {
   const Runtime runtime({.core = Core::Jdk});
   const Class classes = runtime.bootstrapLoader()->loadClass("java.lang.Class");
-  const vm::ErrorFacts facts = factsThrownBy([&] { classes.callStatic<Object>("forName", "t.Gone"); });
+  const vm::ErrorFacts facts =
+      factsThrownBy([&] { classes.callStatic<Object>("forName", "t.Gone", false, runtime.systemLoader()); });
   CHECK(facts.kind == vm::ErrorFacts::Kind::MissingClass);
   CHECK(facts.subject == "t.Gone");
 }
