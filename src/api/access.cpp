@@ -8,7 +8,8 @@
 namespace classload {
 
 std::strong_ordering detail::Handle::compare(const Handle& other) const noexcept {
-  // An address may be used again once its Runtime has gone, but not that of a ThreadRegistry which a handle holds.
+  // A target's address may be reused after its Runtime is destroyed. The handle keeps its ThreadRegistry alive, so that
+  // address tells Runtimes apart.
   const auto identity = [](const Handle& handle) {
     const vm::Anchor* anchor = handle.anchor_.get();
     return std::pair<const void*, const void*>(anchor != nullptr ? anchor->threadRegistry.get() : nullptr,

@@ -59,7 +59,7 @@ class BoundFrame final : public detail::NativeFrame {
       ++number;
       const auto describePlace = [&] { return concat("argument ", number, " of ", method_.describe()); };
       const bool takesNull = output->type->kind == detail::Kind::Optional || output->type->kind == detail::Kind::Loader;
-      // A null is the fault of the Java caller, who gets what a method in Java would throw.
+      // A null argument is the Java caller's mistake, so it gets the exception that a Java method would throw.
       if (isReference(parameter[0]) && slot->as<Ref>() == nullptr && !takesNull) {
         throwJava("java.lang.NullPointerException", describePlace() + " is null");
       }

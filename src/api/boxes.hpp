@@ -3,7 +3,8 @@
 #include "api/numbers.hpp"
 #include "jdk/reflect/boxing.hpp"
 
-// Where java.lang.Integer and its kin may stand for a number. A descriptor tells, so no class is loaded.
+// Boxing: where java.lang.Integer and the other wrapper classes may stand for a number. Descriptors are enough to
+// decide, so no class is loaded.
 namespace classload::vm {
 
 /// The primitive type that the class with this descriptor boxes; 0 if it is no box.

@@ -52,8 +52,8 @@ std::size_t HostReferenceTable::size() const {
   return entries_.size();
 }
 
-// Threads outside the Runtime may copy and drop pointers meanwhile. Only a weak_ptr can bring a count up from one, and
-// dropUnreached() sees to those.
+// Host threads may copy and drop pointers during a collection. That is safe: only locking a weak_ptr can raise a count
+// from one, and dropUnreached() marks such a loader as unloaded.
 void HostReferenceTable::traceRoots(Tracer& tracer) {
   for (const HostReferences* references : entries_) {
     if (references->hasHandles()) {

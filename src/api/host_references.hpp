@@ -12,14 +12,14 @@ namespace classload::vm {
 
 class ThreadRegistry;
 
-/// What a handle shares with its copies. It may outlive the Runtime.
+/// The shared part of a handle. While the host holds a copy, what the handle refers to is kept. It may outlive the
+/// Runtime.
 struct Anchor {
   std::shared_ptr<ThreadRegistry> threadRegistry;
 };
 
-/// What the host holds of one ClassSpace. It lives in that space's arena, so the host's loader ends with the space.
-/// Nothing counts the host's references but the shared pointers themselves: the collector asks how many owners they
-/// have.
+/// The host's references to one ClassSpace. This object lives in the space's arena, so the host's loader is released
+/// with the space. The collector reads the use counts of the shared pointers to see whether the host still holds any.
 struct HostReferences {
   HostReferences(ClassSpace& home, const std::shared_ptr<ThreadRegistry>& threadRegistry);
 
@@ -30,7 +30,7 @@ struct HostReferences {
   bool hasHandles() const;
 
   ClassSpace& space;
-  /// Several, so that threads that ask for one class do not fight over one count.
+  /// There are several, so that threads that use the same class do not contend for one reference count.
   std::array<std::shared_ptr<const Anchor>, 8> anchors;
   /// The host's own loader, or its view of another. HostReferenceTable guards it.
   std::shared_ptr<ClassLoader> loader{};
@@ -38,8 +38,8 @@ struct HostReferences {
   std::atomic<long> askers{0};
 };
 
-/// The HostReferenceTable of one Runtime, which are its roots for as long as the host shares them. Thread-safe; all
-/// callers must be running.
+/// All HostReferences of one Runtime. Each is a garbage collection root while the host holds one of its pointers.
+/// Thread-safe. Do not call it in a SafeRegion.
 class HostReferenceTable final : public CollectionParticipant {
  public:
   explicit HostReferenceTable(std::shared_ptr<ThreadRegistry> threadRegistry)
@@ -50,9 +50,9 @@ class HostReferenceTable final : public CollectionParticipant {
     return references != nullptr ? *references : add(space);
   }
 
-  /// The public face of the loader that `space` belongs to; null if it has none yet.
+  /// The ClassLoader object of the loader that owns `space`. Null if it has none yet.
   std::shared_ptr<ClassLoader> loaderOf(ClassSpace& space);
-  /// Makes `candidate` that face, unless another thread was first. Returns the one that counts.
+  /// Makes `candidate` that object, unless another thread has set one first. Returns the one that is set.
   std::shared_ptr<ClassLoader> adopt(ClassSpace& space, const std::shared_ptr<ClassLoader>& candidate);
 
   std::size_t size() const;

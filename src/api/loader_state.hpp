@@ -42,7 +42,7 @@ struct LoaderState {
   /// Guards the rest until `loader` is set; they do not change after that.
   std::mutex mutex;
   std::shared_ptr<ClassLoader> parent;
-  /// A UrlClassLoader has the first until its first use, and the second from then on.
+  /// A UrlClassLoader has `classPath` until its first use, and `searchPath` from then on.
   std::optional<ClassPath> classPath;
   std::unique_ptr<SearchPath> searchPath;
 
@@ -52,7 +52,7 @@ struct LoaderState {
   std::vector<std::string> unorderedFolders;
 };
 
-/// Makes the Loader of a host's loader, and of its ancestors if need be, and gives the Runtime its share in them.
+/// Registers a host's loader with its Runtime, and its ancestors if need be. The Runtime then shares ownership of them.
 Loader& attach(Mutator& mutator, const ClassLoader& loader);
 
 /// Describes the host's pointers to `loader` as a garbage collection root.

@@ -9,7 +9,7 @@ namespace classload::vm {
 
 enum class Binds : std::uint8_t { Instance, Static, Either };
 
-/// The JDK's private parts rest on invariants that no type check guards, so the host is kept from them.
+/// The host may not use the JDK's private members, because they rely on invariants that no type check protects.
 bool isOpenToHost(const RuntimeMethod& method);
 
 /// A field of `type` or a supertype. Throws NoSuchFieldError.

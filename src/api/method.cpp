@@ -13,7 +13,7 @@ namespace {
 using vm::RuntimeMethod;
 using vm::Thread;
 
-/// All that a call can know beforehand.
+/// What a Method handle works out once, so that each call is quick.
 struct MethodAnchor : vm::Anchor {
   MethodAnchor(std::shared_ptr<const Anchor> classAnchor, const RuntimeMethod& method)
       : Anchor{classAnchor->threadRegistry},

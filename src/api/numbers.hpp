@@ -17,13 +17,13 @@ enum class Fit : std::uint8_t {
 
 constexpr bool isNumber(detail::Kind kind) { return kind >= detail::Kind::Boolean && kind <= detail::Kind::Floating; }
 
-/// The Java type that a C++ number is to overloads.
+/// The Java type that a C++ number counts as when an overload is chosen.
 char letterOf(const detail::InputType& type);
 
 /// Whether an array of `letter` and one of the C++ type are the same bytes.
 bool hasSameBytes(detail::Kind kind, std::size_t size, char letter);
 
-/// A primitive value on its way across.
+/// A primitive value that is being converted between C++ and Java.
 class Number {
  public:
   explicit Number(const detail::Input& value);

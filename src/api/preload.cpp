@@ -24,7 +24,8 @@ std::vector<std::string> filesOf(const vm::SearchPath& path, const vm::PathEleme
   const auto isVersioned = [](const std::string& file) { return file.starts_with("META-INF/versions/"); };
   const auto source = element.source.lock();
   if (!source || std::none_of(files.begin(), files.end(), isVersioned)) return files;
-  // The path also lists, under its plain name, a class that lies below META-INF/ alone.
+  // In a multi-release jar, a class that exists only below META-INF/versions/ is also listed under its plain name.
+  // Leave those out.
   const std::vector<std::string> entries = source->list().value_or(std::vector<std::string>());
   const std::unordered_set<std::string_view> real(entries.begin(), entries.end());
   std::erase_if(files, [&](const std::string& file) { return !real.contains(file); });

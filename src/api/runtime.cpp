@@ -71,8 +71,8 @@ Subscription Runtime::subscribe(std::function<void(const Event&)> subscriber) {
 
 void Runtime::collect() {
   vm::enter(parts_->threadRegistry(), [](Thread& thread) {
-    // A loader or a bound native that is destroyed may have held the last handle on another, so go on while any is.
-    // Other threads may keep making garbage, but no chain is longer than the list is now.
+    // Destroying a loader or a bound native may drop the last handle on another one, so collect again until nothing
+    // more is unloaded.
     const vm::HostReferenceTable& sides = vm::RuntimeParts::of(thread).hostReferences();
     for (std::size_t rounds = sides.size() + 1; rounds > 0; --rounds) {
       const std::uint64_t droppedBefore = sides.dropped();

@@ -39,7 +39,7 @@ class RuntimeParts {
  private:
   void makeLibrary(Runtime::Options& options, const VmFlags& flags);
 
-  // Each part may use those above it until its own end.
+  // Each part may use those declared above it, even in its destructor.
   World world_;
   Heap heap_;
   RuntimeEngine engine_;

@@ -26,7 +26,7 @@ constexpr std::string_view kString = "Ljava/lang/String;";
 bool isArray(const InputType& type) { return type.kind == Kind::Array || type.kind == Kind::Bits; }
 bool isText(const InputType& type) { return type.kind == Kind::Utf8 || type.kind == Kind::Utf16; }
 
-/// The elements of a C++ array, whose std::vector<bool> has none with an address.
+/// Reads the elements of a C++ array. Those of a std::vector<bool> have no address, so they need special handling.
 class Elements {
  public:
   explicit Elements(const Input& array) : array_(array) {}
@@ -104,7 +104,7 @@ Fit fitOfArray(Thread& thread, const Input& value, const JavaType& type) {
 
   Fit worst = Fit::Strict;
   if (isNumber(elementType.kind)) {
-    // An int[] is no long[], so such a copy is the last resort.
+    // In Java an int[] is not a long[], so a copy that converts the elements ranks last among the overloads.
     if (component.descriptor[0] != letterOf(elementType)) worst = component.isPrimitive() ? Fit::Narrowed : Fit::Boxed;
     if (hasSameBytes(elementType.kind, elementType.size, component.descriptor[0])) return worst;
   }
@@ -170,7 +170,7 @@ RuntimeClass& JavaType::resolve(Thread& thread) const {
 bool JavaType::accepts(Thread& thread, const RuntimeClass& type) const {
   if (cache == nullptr || cache->load(std::memory_order_relaxed) == nullptr) {
     if (descriptor == kObject) return true;
-    // An overload that the value cannot fit may name a class that is missing.
+    // Avoid loading the class: an overload that the value cannot fit may name a class that is missing.
     const auto isNamed = [name = classNameOf(descriptor)](const RuntimeClass* each) { return each->name == name; };
     const bool mayBe = descriptor[0] == '['
                            ? type.isArray()

@@ -27,7 +27,7 @@ class Engine {
   virtual std::string threadName(Mutator& mutator) = 0;
   /// Whether `error` is an instance of the bootstrap loader's class with this internal name.
   virtual bool isInstance(Mutator& mutator, const JavaException& error, std::string_view className) = 0;
-  /// The parts of `error` and its causes as text alone, which keep no object alive.
+  /// Copies `error` and its causes without their Java objects, so that the copy keeps no object alive.
   virtual JavaException::Parts detached(Mutator& mutator, const JavaException& error) = 0;
 
  protected:

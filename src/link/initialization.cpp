@@ -117,7 +117,7 @@ class Initialization {
     mutator_.wakeAll(&type_);
   }
 
-  /// A guest that runs out of stack or heap must not take a class of the JDK from everyone else.
+  /// If a guest runs out of stack or heap in a JDK class's initializer, that class must stay usable for everyone else.
   bool mayTryAgain(const JavaException& error) const {
     const std::string& thrown = error.javaType();
     return type_.isJdkCode && (thrown == "java.lang.StackOverflowError" || thrown == "java.lang.OutOfMemoryError");

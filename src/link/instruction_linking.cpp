@@ -34,7 +34,7 @@ void checkWriteToFinal(Mutator& mutator, const RuntimeMethod& user, const Runtim
                                   describeField(mutator, type, index), " attempted from a different ", from));
 }
 
-/// HotSpot words this fault otherwise for the two instructions that take either kind of reference.
+/// HotSpot has a different message for the two instructions that take either kind of reference.
 void checkKindOfReference(const MemberQuery& query, Opcode opcode, bool isInterfaceMethod) {
   if (query.named.isInterface() == isInterfaceMethod) return;
   if (opcode != Opcode::Invokestatic && opcode != Opcode::Invokespecial) return;
@@ -127,7 +127,7 @@ RuntimeMethod& linkInvocation(Mutator& mutator, const MemberQuery& query, Opcode
 RuntimeClass& linkInstantiation(Mutator& mutator, RuntimeMethod& user, std::uint16_t index) {
   RuntimeClass& type = resolveClass(mutator, *user.owner, index);
   if (type.isInterface() || type.flags.isAbstract()) throw InstantiationError(type.binaryName());
-  // Only the VM makes a Class: one made by bytecode would stand for no class.
+  // Only the VM may create a java.lang.Class object. One that bytecode created would represent no class.
   if (type.kind == ObjectKind::Mirror) throw IllegalAccessError(type.binaryName());
   return type;
 }

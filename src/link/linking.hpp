@@ -8,7 +8,8 @@ namespace classload::vm {
 /// Preparation stores the ConstantValue of primitive fields, and touches no heap.
 void linkClass(Mutator& mutator, RuntimeClass& type);
 
-/// The same for a class that may never run. Its file is put away until it does: see KeptFile.
+/// The same for a class that may never run. To save memory, its parsed class file is dropped until it is needed: see
+/// KeptFile.
 void linkAheadOfUse(Mutator& mutator, RuntimeClass& type);
 
 /// Stores the ConstantValue of a linked class's String fields, once. Initialization does so first of all.

@@ -50,7 +50,7 @@ NestClaim judgeNestClaim(Mutator& mutator, RuntimeClass& type) {
 
 bool isProtectedAccess(const RuntimeClass& user, const RuntimeClass& named, const RuntimeClass& declarer,
                        AccessFlags flags) {
-  // An interface is no heir to the protected methods of Object.
+  // An interface does not inherit the protected methods of Object.
   if (!flags.isProtected() || user.isInterface() || !user.isSubclassOf(declarer)) return false;
   return flags.isStatic() || user.isSubclassOf(named) || named.isSubclassOf(user);
 }

@@ -5,7 +5,8 @@
 // Which members a class may use (JVMS 5.4.4). loader/class_access.hpp has the rule for classes.
 namespace classload::vm {
 
-/// A class whose claim to a nest does not hold is its own host. It may load the host, and remembers the answer.
+/// The nest host of a class. If its NestHost attribute is invalid, the class is its own host. This may load the host,
+/// and caches the answer.
 RuntimeClass& nestHostOf(Mutator& mutator, RuntimeClass& type);
 bool areNestmates(Mutator& mutator, RuntimeClass& one, RuntimeClass& other);
 /// Why nestHostOf() refused the class's claim; empty if it did not.

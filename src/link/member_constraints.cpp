@@ -15,7 +15,7 @@
 namespace classload::vm {
 namespace {
 
-/// The words of a violation that differ with its occasion, up to "have different Class objects".
+/// Gives the part of the message that says where the violation arose, up to "have different Class objects".
 using Occasion = FunctionRef<std::string()>;
 
 /// HotSpot writes some names of a violation with dots and some with slashes.
@@ -120,7 +120,8 @@ void constrainUse(Mutator& mutator, const RuntimeClass& user, const RuntimeClass
 }
 
 void constrainOverrides(Mutator& mutator, RuntimeClass& type) {
-  // Of two loaders that differ, one is not this class's. Most classes inherit nothing from it that could be disputed.
+  // A constraint needs two loaders, so at least one is not this class's. Most classes inherit no method from another
+  // loader whose descriptor needs a constraint.
   const auto isDisputable = [&](RuntimeClass* supertype) {
     return &supertype->loader() != &type.loader() && !constrainedMethodsOf(*supertype).empty();
   };

@@ -30,7 +30,7 @@ Resolved& resolveOnce(RuntimeClass& user, std::uint16_t index, Resolve resolve) 
 }
 
 RuntimeClass& loadAccessibleClass(Mutator& mutator, RuntimeClass& user, std::uint16_t index) {
-  // No loader knows a hidden class's name.
+  // A hidden class cannot be looked up by name, so its references to itself are resolved here.
   if (index == user.file.keepWhole().thisClass) return user;
   RuntimeClass& type = loadClass(mutator, user.loader(), user.file.keepWhole().pool.className(index), &user);
   checkClassAccess(type, user);
@@ -81,7 +81,8 @@ RuntimeClass& resolveClass(Mutator& mutator, RuntimeClass& user, std::uint16_t i
       parts.stackTrace.clear();
       ClassOutcome& failed =
           arena.make<ClassOutcome>(ClassOutcome{nullptr, &arena.make<JavaException>(std::move(parts))});
-      // This attempt ends with the very error; a later one gets a copy. Only a success that came first overrules it.
+      // This attempt throws the original error, and later attempts throw a copy. If another thread has resolved the
+      // constant first, its result wins.
       if (&resolveOnce<ClassOutcome>(user, index, [&]() -> ClassOutcome& { return failed; }) == &failed) throw;
       return failed;
     }

@@ -43,7 +43,7 @@ bool canOverride(const RuntimeMethod& method, const RuntimeMethod& inherited) {
   if (method.flags().has(kNotVirtual) || inherited.flags().has(kNotVirtual)) return false;
   const RuntimeClass& ancestor = *inherited.owner;
   if (inherited.flags().has(kVisibleToSubclasses) || inSameRuntimePackage(*method.owner, ancestor)) return true;
-  // From another package, only by way of a class in between that overrides it and makes it visible.
+  // A package-private method can be overridden from another package only through an override in a class in between.
   for (const RuntimeClass* between = method.owner->superclass; between != nullptr && between != &ancestor;
        between = between->superclass) {
     if (!inSameRuntimePackage(*between, ancestor)) continue;

@@ -74,7 +74,8 @@ Bytes renamed(const ClassFile& file, std::string_view name) {
   return bytes;
 }
 
-/// Under the name in its file, a hidden class could pass for the ordinary class of that name.
+/// Verifies a hidden class under its unique name. Under the name in its file, it could be mistaken for the ordinary
+/// class of that name.
 void verifyHidden(Mutator& mutator, const RuntimeClass& type) {
   if (type.methods.empty()) return;
   const Loaders& loaders = mutator.world().get<Loaders>();

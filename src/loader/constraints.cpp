@@ -66,7 +66,7 @@ std::optional<LoaderConstraints::Conflict> LoaderConstraints::tie(Loader& first,
 std::optional<LoaderConstraints::Conflict> LoaderConstraints::tieName(Loader& first, Loader& second,
                                                                       std::string_view name,
                                                                       FunctionRef<std::string()> describeMember) {
-  // What both have recorded can never change, so nothing need be remembered.
+  // If both loaders have recorded the name, their classes cannot change, so no constraint has to be stored.
   if (const RuntimeClass* known = first.findLoaded(name); known != nullptr && known == second.findLoaded(name)) {
     return std::nullopt;
   }

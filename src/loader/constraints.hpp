@@ -24,12 +24,12 @@ class LoaderConstraints {
   /// only the JDK's loaders define.
   static bool concerns(std::string_view descriptor);
 
-  /// Requires both loaders to agree on each class in `descriptor`, unless they are known not to. `describeMember` is
-  /// for the error of a later violation.
+  /// Adds a constraint that both loaders agree on each class in `descriptor`. If they already disagree, it returns the
+  /// conflict. `describeMember` gives text for the error of a later violation.
   std::optional<Conflict> tie(Loader& first, Loader& second, std::string_view descriptor,
                               FunctionRef<std::string()> describeMember);
 
-  /// Throws LinkageError if a constraint demands another class than the new `candidate` of its loader.
+  /// Throws LinkageError if a constraint requires the loader of `candidate` to use a different class for that name.
   void checkNewClass(const RuntimeClass& candidate);
   /// Enters `type` in the table of `loader`, unless the name is taken there. Returns the class that has the name.
   /// Throws LinkageError if a constraint demands another.
@@ -40,7 +40,7 @@ class LoaderConstraints {
 
   /// The world is stopped.
   void dropUnreached(const Tracer& tracer);
-  /// The number of groups of loaders that are tied over a name.
+  /// The number of constraints. Each is a class name and a group of loaders that must agree on it.
   std::size_t size();
 
  private:

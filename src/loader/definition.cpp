@@ -20,7 +20,8 @@ namespace {
 /// A class's tables, and the code that is translated from it, take about this many times the size of its file.
 constexpr std::size_t kMemoryPerFileByte = 4;
 
-/// Java's ClassLoader refuses a name that it is given; the VM words it otherwise for one that it finds in the file.
+/// Only the JDK may define classes in java.*. The message is that of ClassLoader.defineClass() if the caller gave the
+/// name, and that of HotSpot if the name came from the class file.
 void refuseJdkPackage(const Loader& loader, std::string_view name, bool isNameGiven) {
   if (loader.kind() <= LoaderKind::Platform || !name.starts_with("java/")) return;
   const std::string refusal =
@@ -49,13 +50,13 @@ class Definer {
         isJdkCode_(isJdkCode),
         symbols_(SymbolScope::draftFor(space.symbols())) {}
 
-  /// For an origin that the space must keep if the class is made.
+  /// For a temporary origin, which is moved into the space if the class is defined.
   Definer(Mutator& mutator, Loader& loader, ClassSpace& space, Definition& definition)
       : Definer(mutator, loader, space, definition.origin, definition.isJdkCode) {
     originToKeep_ = &definition.origin;
   }
 
-  /// Returns the class that has the name in the end, which is another if that was recorded first.
+  /// Returns the new class, or the existing one if the loader has recorded that name in the meantime.
   RuntimeClass& defineRegistered(std::optional<std::string_view> expectedName, FileContent content) try {
     if (expectedName) refuseJdkPackage(loader_, *expectedName, true);
     const auto derive = [&](const ClassFile& file) {

@@ -41,7 +41,7 @@ Supertypes loadBoundedSupertypes(Mutator& mutator, Loader& loader, const ClassFi
   if (isKnownTooDeep(loader, name)) refuse(name);
   const DerivationMark mark(mutator, loader, name);
   if (mark.depth() > 2 * kMaxHierarchyDepth) {
-    // Object may be just above, so only the outer half of the chain is too deep for certain.
+    // The hierarchy may end right above this class, so only the outer half of the chain is certain to be too deep.
     rememberTooDeep(loader, mark.nameOutwards(kMaxHierarchyDepth));
     refuse(mark.nameOutwards(kMaxHierarchyDepth));
   }

@@ -11,7 +11,8 @@
 namespace classload::vm {
 namespace {
 
-/// What a loader counts towards the next collection. It stands mostly for its open files, which run out before memory.
+/// How many bytes a new loader counts towards the next collection. The figure is high because a loader holds open
+/// files, which run out before memory does.
 constexpr std::size_t kPressurePerLoader = std::size_t{128} << 10;
 constexpr std::size_t kPressurePerHiddenSpace = std::size_t{8} << 10;
 constexpr int kFeatureOfCore = 25;

@@ -69,7 +69,8 @@ class Loaders final : public CollectionParticipant {
   SearchPath& searchPathOf(const Loader& builtIn) const;
   /// JDK 8's own jars, or the core; null where the class library is an image.
   const SearchPath* classLibraryPath() const { return classLibraryPath_.get(); }
-  /// The same for people, after the JDK's image if the loader has modules in it. It opens nothing.
+  /// The locations that a built-in loader searches, as text. The JDK image comes first if the loader has modules in it.
+  /// It opens nothing.
   std::vector<std::string> locationsOf(const Loader& builtIn) const;
   /// A built-in loader's findClass: its own modules and path, with no delegation. Null is a miss.
   RuntimeClass* findOwnClass(Mutator& mutator, Loader& builtIn, std::string_view name) const;
@@ -93,7 +94,7 @@ class Loaders final : public CollectionParticipant {
   static std::vector<RuntimeClass*> classesOf(Loader& definer);
   /// The defining loader is among them.
   std::vector<Loader*> initiatingLoaders(Mutator& mutator, const RuntimeClass& type) const;
-  /// The caller must be running.
+  /// The number of classes in the registry. The caller must not be in a SafeRegion.
   std::size_t size() const;
   /// How many classes have left the registry.
   std::size_t unloadedCount() const { return unloadedCount_; }

@@ -87,7 +87,7 @@ bool LoadsUnderWay::isContested(std::string_view name, const Mutator& thread) co
 bool LockWaits::begin(const Mutator& waiter, const LoadsUnderWay& loads, std::string_view name) {
   const std::lock_guard guard(mutex_);
   const Mutator* holder = loads.holderOf(name);
-  // A thread that has just got its lock still seems to wait for itself, so the steps are counted.
+  // A thread that has just got its lock still seems to wait for itself. Counting the steps keeps this walk finite.
   for (std::size_t steps = 0; steps < waits_.size(); ++steps) {
     const auto wait = waits_.find(holder);
     if (wait == waits_.end()) break;

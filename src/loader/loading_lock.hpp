@@ -8,8 +8,8 @@
 
 namespace classload::vm {
 
-/// What threads are doing with the names of one loader. Each load lives on its thread's stack, so that neither a
-/// finished load nor a miss leaves anything behind.
+/// The class loads that are in progress in one loader. Each entry lives on its thread's stack, so a finished or failed
+/// load leaves no memory behind.
 class LoadsUnderWay {
  public:
   enum class Kind : std::uint8_t {
@@ -52,7 +52,7 @@ class LoadsUnderWay {
 /// Who waits for which loading lock, in all loaders of a World.
 class LockWaits {
  public:
-  /// False, with nothing noted, if the wait would close a cycle.
+  /// Records that `waiter` waits for a lock. Returns false, and records nothing, if that would be a deadlock.
   bool begin(const Mutator& waiter, const LoadsUnderWay& loads, std::string_view name);
   void end(const Mutator& waiter);
 
@@ -66,7 +66,7 @@ class LockWaits {
   std::unordered_map<const Mutator*, Wait> waits_;
 };
 
-/// The re-entrant lock of one name in one loader. A thread that would close a cycle of waiters goes on without it.
+/// The re-entrant lock of one class name in one loader. If waiting would deadlock, the thread goes on without the lock.
 class LoadingLock {
  public:
   LoadingLock(Mutator& mutator, Loader& loader, std::string_view name);

@@ -102,7 +102,7 @@ std::uint64_t Module::idOf(Audience audience) {
   return audience.everyone_ ? kEveryone : kAllUnnamed;
 }
 
-// What the JDK grants to a plug-in is noted with the plug-in, so that it goes when the plug-in does.
+// A grant from a JDK module to a plug-in's module is stored in the plug-in's, so that it is freed with the plug-in.
 const Module& Module::keeperOf(Audience to) const {
   return to.module_ != nullptr && loader_.isBuiltIn() ? *to.module_ : *this;
 }

@@ -64,7 +64,7 @@ class Module {
   /// What its module-info says, decoded at the first call. Null unless isSystem() on a JDK with an image.
   const ModuleDeclaration* declaration() const;
 
-  /// That of all classes of a system module: "jrt:/java.sql".
+  /// The origin that all classes of a system module share: "jrt:/java.sql".
   const ClassOrigin& origin() const { return *origin_; }
 
   /// Its java.lang.Module, or null if none has been made.
@@ -98,7 +98,7 @@ class Module {
 
 Module& unnamedModuleOf(const Loader& loader);
 
-/// The module that a package gets which `loader` does not have yet.
+/// The module that a new package of `loader` will belong to.
 Module& moduleForNewPackage(const Loader& loader, std::string_view package);
 /// The run-time package of this name in `loader`, made if need be.
 Package& packageIn(Loader& loader, std::string_view name);

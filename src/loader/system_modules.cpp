@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::string_view kJavaBase = "java.base";
 constexpr std::string_view kModuleInfo = "module-info.class";
-/// A guest that asks for ever new names must not fill the memory with the answer "not the JDK's".
+/// Bounds the cache of packages that are not in the JDK, since a guest can ask for any number of names.
 constexpr std::size_t kMostRememberedPackages = 16384;
 
 using NameSet = std::set<std::string, std::less<>>;
@@ -106,7 +106,7 @@ bool SystemModules::requiresModule(std::string_view reader, std::string_view oth
   return std::any_of(required.begin(), required.end(), [&](const auto& it) { return passesOn(it.module, other); });
 }
 
-/// Whether one who requires `module` reads `other`.
+/// Whether a module that requires `module` also reads `other`.
 bool SystemModules::passesOn(std::string_view module, std::string_view other) {
   std::vector<std::string_view> reached{module};
   for (std::size_t next = 0; next < reached.size(); ++next) {

@@ -47,7 +47,7 @@ Baseline Baseline::parse(std::string_view text) {
     const std::string_view line = vm::trimmed(text.substr(0, end));
     text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
     if (line.empty() || line.starts_with('#')) continue;
-    // Two baselines that were joined have a mark each.
+    // If two baseline files were concatenated, each may have brought its own byte order mark.
     if (!std::exchange(isMarked, true) || line.starts_with(kMark)) {
       checkMark(line, number);
       continue;

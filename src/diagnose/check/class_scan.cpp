@@ -83,7 +83,7 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
     type = tryLoadClass(mutator, loader, name, trail);
     if (type == nullptr) throwClassNotFound(mutator, loader, name, trail);
   });
-  // Only resolving reads the code, and comes back to classes that failed.
+  // Only the Resolve stage needs the bytecode later, and only it meets a failed class again.
   if (!failure && stage_ == CheckStage::Link) failure = failureOf(mutator, [&] { linkAheadOfUse(mutator, *type); });
   if (!failure && stage_ > CheckStage::Link) failure = failureToLink(mutator, *type);
   if (type != nullptr && stage_ < CheckStage::Resolve) type->file.putAway();

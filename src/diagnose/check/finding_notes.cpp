@@ -83,7 +83,7 @@ std::string describeFirstCause(const JavaException& error) {
   const StackFrame* own = nullptr;
   for (const JavaException* cause = &error; cause != nullptr; cause = cause->cause()) {
     text = cause->message().empty() ? cause->javaType() : concat(cause->javaType(), ": ", cause->message());
-    // The JDK's frames say how it was thrown, and the first other one where.
+    // Report the first frame outside the JDK, since that is where the user can act.
     const std::vector<StackFrame>& trace = cause->stackTrace();
     if (const auto frame = std::find_if(trace.begin(), trace.end(), isOwn); frame != trace.end()) own = &*frame;
   }

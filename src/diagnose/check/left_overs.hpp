@@ -4,8 +4,8 @@
 
 namespace classload::vm {
 
-/// Whether `type` is nested in a class that its multi-release jar replaces with one that has no use for it. Such a jar
-/// cannot remove a class, so it stays, and its code refers to members that are gone.
+/// Whether `type` is an obsolete nested class in a multi-release jar: the versioned copy of its outer class no longer
+/// uses it. Such a jar cannot remove a class, so `type` stays and may refer to members that are gone.
 bool isLeftOver(Mutator& mutator, const RuntimeClass& type);
 
 }  // namespace classload::vm

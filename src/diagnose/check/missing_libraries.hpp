@@ -7,7 +7,7 @@
 
 namespace classload::vm {
 
-/// Guesses which missing classes are of one library. A jar that is not there cannot say what it would hold.
+/// Guesses from package names which missing classes belong to the same library.
 class MissingLibraries {
  public:
   explicit MissingLibraries(Mutator& mutator) : mutator_(mutator) {}

@@ -32,7 +32,8 @@ struct Problem {
 /// "NoSuchMethodError".
 std::string titleOf(const Problem& problem);
 
-/// Gives each problem the `item` of its root cause: a class that fails for its supertype is not the one to blame.
+/// Sets the `item` of each problem to its root cause. If a class fails because of its supertype, the supertype is to
+/// blame.
 void blameRootCauses(std::span<Problem* const> problems);
 
 /// One finding for each root cause, with notes that help to mend it.

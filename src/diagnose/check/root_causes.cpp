@@ -31,8 +31,8 @@ FindingKind kindOf(const Problem& problem) {
                                                                            : FindingKind::BrokenClass;
 }
 
-/// Whether the fault lies with where the class is, and so with its neighbours too: a package that is sealed or the
-/// JDK's, a signature, or a path that starts at the wrong folder.
+/// Whether the class fails because of its location, so that its neighbours fail too. The causes are a sealed or
+/// prohibited package, a bad signature, and a class path that starts at the wrong folder.
 bool isMisplaced(const Problem& problem) {
   const std::string title = titleOf(problem);
   return problem.step == Step::Class && (title == "SecurityException" || title == "ClassNotFoundException" ||

@@ -10,7 +10,7 @@
 namespace classload::vm {
 namespace {
 
-/// Code and Record hold attributes of their own. Deeper than they can be, such a name is only a name.
+/// Code and Record hold attributes of their own. Below this depth they cannot occur, so they are not decoded.
 constexpr std::size_t kDeepestTable = 3;
 
 /// " to a, b", or nothing.

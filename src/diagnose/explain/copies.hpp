@@ -21,7 +21,7 @@ Place placeOf(const RuntimeClass& type);
 /// The copies that `loader` and its ancestors have on their paths, its own first. The JDK's are not among them.
 std::vector<Copy> copiesOf(Mutator& mutator, Loader& loader, std::string_view className);
 
-/// Whether both copies are in one folder of jars that Tomcat does not sort. They are of `loader` or its ancestors.
+/// Whether both copies are in one of the UrlClassLoader::Options::unorderedFolders of `loader` or an ancestor.
 bool dependsOnOrder(Mutator& mutator, Loader& loader, const Copy& winner, const Copy& shadowed);
 
 /// Throws Error if there is no loader, or one is null.

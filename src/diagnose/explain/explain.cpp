@@ -10,7 +10,8 @@
 namespace classload {
 namespace {
 
-/// The copy that a search ended at, though it could not be defined: the first of the last loader to give no answer.
+/// Finds the class file that a search found but could not define. It is the first copy of the last loader that was
+/// asked and did not report a miss.
 std::optional<vm::Copy> failedCopy(vm::Thread& thread, vm::Loader& asked, std::string_view className,
                                    const std::vector<Event>& steps) {
   std::vector<std::uint64_t> searching;
@@ -45,7 +46,7 @@ Explanation explain(ClassLoader& loader, std::string_view className) {
     }
     if (const std::string missing = result.error ? vm::missingClassOf(*result.error) : ""; !missing.empty()) {
       result.nearMisses = vm::RuntimeParts::of(thread).nearMisses().find(thread, missing);
-      // The error has only those of the locations that were open.
+      // The error lists near misses only from locations that were already open, so replace them with the full list.
       try {
         vm::raiseWithNearMisses(*result.error, result.nearMisses);
       } catch (const JavaException& complete) {

@@ -14,13 +14,14 @@ class InitializerRun {
   explicit InitializerRun(std::shared_ptr<ThreadRegistry> threadRegistry)
       : threadRegistry_(std::move(threadRegistry)) {}
 
-  /// An initializer that fails with the error of `problem` will be one more use of it, not a finding of its own.
+  /// Registers a known problem. An initializer that fails with the same error is then reported under it, not as a new
+  /// finding.
   void expect(const Problem& problem);
   /// `loader` is the one that was asked for `type`.
   std::optional<Problem> initialize(Loader& loader, RuntimeClass& type);
 
  private:
-  /// Problems by a loader and a text. A loader meets those of its ancestors too.
+  /// Problems, keyed by a loader and a text. A look-up also searches the ancestors of the loader.
   using Problems = std::map<std::pair<const Loader*, std::string>, Problem>;
 
   static const Problem* find(const Problems& problems, const Loader& loader, const std::string& key);
