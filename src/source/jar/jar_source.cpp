@@ -32,4 +32,9 @@ std::optional<std::vector<std::string>> JarSource::list() const { return zip_->f
 
 bool JarSource::contains(std::string_view path) const { return zip_->contains(path); }
 
+std::optional<std::uint64_t> JarSource::sizeOf(std::string_view path) const {
+  const vm::ZipEntryInfo* entry = zip_->find(path);
+  return entry != nullptr ? std::optional(entry->size) : std::nullopt;
+}
+
 }  // namespace classload
