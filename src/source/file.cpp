@@ -2,7 +2,6 @@
 
 #include <classload/sources.hpp>
 
-#include <boost/filesystem/operations.hpp>
 #include <system_error>
 #include <utility>
 
@@ -12,12 +11,7 @@
 namespace classload::vm {
 namespace {
 
-namespace fs = boost::filesystem;
-
 constexpr int kMebibyteShift = 20;
-
-// The system would cut such a path short, and open another file.
-bool hasNul(const std::string& path) { return path.find('\0') != std::string::npos; }
 
 }  // namespace
 
@@ -43,24 +37,6 @@ Bytes File::readAll(std::string_view location) const {
 Bytes Buffer::finish() && {
   const std::span<const std::uint8_t> content = span();
   return {std::move(memory_), content};
-}
-
-std::optional<std::string> canonicalPath(const std::string& path) {
-  if (hasNul(path)) return std::nullopt;
-  boost::system::error_code error;
-  const fs::path canonical = fs::canonical(path, error);
-  if (error) return std::nullopt;
-  return canonical.string();
-}
-
-bool pathExists(const std::string& path) {
-  boost::system::error_code ignored;
-  return !hasNul(path) && fs::exists(path, ignored);
-}
-
-bool isFolder(const std::string& path) {
-  boost::system::error_code ignored;
-  return !hasNul(path) && fs::is_directory(path, ignored);
 }
 
 void checkFileSize(std::string_view location, std::string_view path, std::uint64_t size) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/paths.hpp"
 #include "os/read_only_file.hpp"
 
 namespace classload::vm {
@@ -44,11 +45,6 @@ class Buffer {
   std::shared_ptr<std::uint8_t[]> memory_;
   std::size_t size_;
 };
-
-/// The absolute path with links resolved, or nullopt if nothing is there.
-std::optional<std::string> canonicalPath(const std::string& path);
-bool pathExists(const std::string& path);
-bool isFolder(const std::string& path);
 
 /// To be called before memory is set aside for the file at `path` in `location`. Throws ClassFormatError for a class
 /// file over its limit, and SourceError for any other file over its own.
