@@ -7,10 +7,12 @@
 
 #include "base/ascii.hpp"
 #include "base/function_ref.hpp"
+#include "base/input_limits.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
+#include "containers/tomcat/config_file.hpp"
 #include "containers/tomcat/properties.hpp"
-#include "source/file.hpp"
 
 namespace classload::vm {
 namespace {
@@ -22,10 +24,11 @@ constexpr const char* kDefaultCommonLoader =
     R"("${catalina.base}/lib","${catalina.base}/lib/*.jar","${catalina.home}/lib","${catalina.home}/lib/*.jar")";
 
 std::optional<Bytes> contentOfFile(const std::string& path) {
-  const std::optional<File> file = File::open(path);
-  if (!file) return std::nullopt;
-  checkFileSize(path, path, file->size());
-  return file->readAll(path);
+  return readConfigFile(path, [](const std::string& file, std::uint64_t size) {
+    if (size <= kMaxEntryBytes) return;
+    throw SourceError(
+        concat(file, " has ", size, " bytes, over the limit of ", kMaxEntryBytes >> 20U, " MiB for a file"));
+  });
 }
 
 std::string folderNamed(const std::string& name, std::string_view role) {
@@ -51,7 +54,7 @@ std::optional<std::string> propertyIn(const std::map<std::string, std::string>& 
   return found != properties.end() ? std::optional(found->second) : std::nullopt;
 }
 
-/// Commas part the paths, but for those within double quotes.
+/// Splits at commas, except at those within double quotes.
 std::vector<std::string> splitPaths(const std::string& list) {
   std::vector<std::string> paths(1);
   bool quoted = false;
@@ -75,7 +78,8 @@ void addOnce(TomcatPath& path, Location location) {
   if (std::none_of(path.locations.begin(), path.locations.end(), isSame)) path.locations.push_back(std::move(location));
 }
 
-/// Tomcat goes by the text alone: a URL, "*.jar", a jar, and otherwise a folder. None has the layout of an application.
+/// Tomcat decides from the text alone what an entry is: a URL, "*.jar", a jar, or else a folder. It never reads one
+/// as a WAR.
 void addRepository(TomcatPath& path, const std::string& text) {
   constexpr std::string_view kGlob = "*.jar";
   if (!schemeOf(text).empty()) {
@@ -220,10 +224,8 @@ XmlElement TomcatBase::parse(std::string_view content, const std::string& locati
 
 std::optional<XmlElement> TomcatBase::read(const std::string& path, std::string_view rootName) const {
   const std::string file = resolve(path);
-  const std::optional<File> opened = File::open(file);
-  if (!opened) return std::nullopt;
-  checkXmlSize(file, opened->size());
-  return parse(opened->readAll(file).text(), file, rootName, true);
+  const std::optional<Bytes> content = readConfigFile(file, &checkXmlSize);
+  return content ? std::optional(parse(content->text(), file, rootName, true)) : std::nullopt;
 }
 
 std::vector<std::string> namesIn(const std::string& folder) {

@@ -7,10 +7,9 @@
 
 #include "base/ascii.hpp"
 #include "base/function_ref.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "containers/tomcat/webapp_path.hpp"
-#include "source/file.hpp"
-#include "source/file_stream.hpp"
 
 namespace classload::vm {
 namespace {
@@ -32,12 +31,17 @@ std::string nameOfContext(const XmlElement& context) {
   return concat(name.empty() ? "ROOT" : name, version.empty() ? "" : "##", version);
 }
 
-/// The XML file at `path` of a folder or a WAR, which is called `location` in messages.
-template <class Source>
+/// Reads the XML file at `path` in a folder or a WAR. `location` is its name in messages.
 std::optional<Bytes> readXmlOf(const std::string& docBase, const std::string& path, const std::string& location) {
-  const auto source = std::make_shared<const Source>(docBase);
-  if (const std::unique_ptr<FileStream> file = openFileStream(source, path)) checkXmlSize(location, file->size());
-  return source->read(path);
+  if (isFolder(docBase)) {
+    boost::system::error_code missing;
+    const std::uintmax_t size = boost::filesystem::file_size(location, missing);
+    if (!missing) checkXmlSize(location, size);
+    return DirectorySource(docBase).read(path);
+  }
+  const JarSource war(docBase);
+  checkXmlSize(location, war.sizeOf(path).value_or(0));
+  return war.read(path);
 }
 
 /// Finds the applications of one <Host>, in the order in which Tomcat does. The first to take a name keeps it.
@@ -137,8 +141,7 @@ class HostScan {
     const std::string location = concat(docBase, isFolder(docBase) ? "/" : "!/", path);
     std::optional<Bytes> content;
     try {
-      content = isFolder(docBase) ? readXmlOf<DirectorySource>(docBase, path, location)
-                                  : readXmlOf<JarSource>(docBase, path, location);
+      content = readXmlOf(docBase, path, location);
     } catch (const UnusableLocation&) {  // NOLINT(bugprone-empty-catch): its loader says what is wrong
     }
     if (!content) return configure(docBase, {});

@@ -3,11 +3,11 @@
 #include <classload/errors.hpp>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/nowide/utf/convert.hpp>
 #include <charconv>
 
 #include "base/ascii.hpp"
 #include "base/text.hpp"
-#include "classfile/modified_utf8.hpp"
 
 namespace classload::vm {
 namespace {
@@ -16,10 +16,14 @@ std::string_view withoutIndent(std::string_view text) {
   return text.substr(std::min(text.find_first_not_of(kBlanks), text.size()));
 }
 
+std::string unitsToUtf8(const std::u16string& units) {
+  return boost::nowide::utf::convert_string<char>(units.data(), units.data() + units.size());
+}
+
 std::string latin1ToUtf8(std::string_view text) {
   std::u16string units;
   for (const char letter : text) units += static_cast<unsigned char>(letter);
-  return utf16ToUtf8(units);
+  return unitsToUtf8(units);
 }
 
 /// The lines that are neither blank nor comments, each joined with its continuations.
@@ -51,7 +55,7 @@ std::string takeUnicodeEscapes(std::string_view& text) {
     }
     units += static_cast<char16_t>(unit);
   }
-  return utf16ToUtf8(units);
+  return unitsToUtf8(units);
 }
 
 /// Takes the text up to one of `stops` that is not escaped off the front of `text`.

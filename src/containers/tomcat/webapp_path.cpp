@@ -5,8 +5,8 @@
 #include <set>
 
 #include "base/ascii.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
-#include "source/file.hpp"
 
 namespace classload::vm {
 namespace {

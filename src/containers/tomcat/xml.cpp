@@ -1,17 +1,16 @@
 #include "containers/tomcat/xml.hpp"
 
 #include <expat.h>
-#include <iconv.h>
 
 #include <classload/errors.hpp>
 
 #include <boost/filesystem/operations.hpp>
 #include <exception>
 
-#include "base/scope_exit.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
-#include "source/file.hpp"
+#include "containers/tomcat/config_file.hpp"
+#include "os/encodings.hpp"
 
 namespace classload::vm {
 namespace {
@@ -23,20 +22,15 @@ constexpr std::size_t kMostXmlDepth = 256;
 using XmlParser = std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)>;
 
 /// For the encodings that Expat does not know itself, such as windows-1252.
-std::string convertToUtf8(std::string text, const std::string& encoding, const std::string& location) {
-  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+std::string convertToUtf8(const std::string& text, const std::string& encoding, const std::string& location) {
+  try {
+    return os::toUtf8(text, encoding);
+  } catch (const std::system_error& error) {
+    if (error.code() == std::errc::illegal_byte_sequence) {
+      throw Error(concat(location, " is not in the encoding that it declares, ", encoding));
+    }
     throw Error(concat(location, " has the unknown encoding ", encoding));
-  const ScopeExit close([&] { iconv_close(converter); });
-  std::string converted(4 * text.size(), '\0');
-  char* from = text.data();
-  char* to = converted.data();
-  std::size_t unread = text.size();
-  std::size_t room = converted.size();
-  iconv(converter, &from, &unread, &to, &room);
-  if (unread != 0) throw Error(concat(location, " is not in the encoding that it declares, ", encoding));
-  converted.resize(converted.size() - room);
-  return converted;
+  }
 }
 
 class XmlReader {
@@ -124,10 +118,9 @@ class XmlReader {
     const std::string name = target.starts_with("file:") ? pathOfFileUrl(target).value_or(target) : target;
     const std::string path =
         boost::filesystem::absolute(name, boost::filesystem::path(location).parent_path()).string();
-    const std::optional<File> file = File::open(path);
+    const std::optional<Bytes> file = readConfigFile(path, &checkXmlSize);
     if (!file) throw Error(concat(location, " takes in ", target, ", which is no file"));
-    checkXmlSize(path, file->size());
-    parse(file->readAll(path).text(), path,
+    parse(file->text(), path,
           [&](const char* encoding) { return XML_ExternalEntityParserCreate(outer, context, encoding); });
   }
 
