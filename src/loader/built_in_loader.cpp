@@ -44,10 +44,6 @@ Route BuiltInLoader::routeForResource(Mutator& mutator, Loader& self, std::strin
 
 RuntimeClass* BuiltInLoader::searchOwnClass(Mutator& mutator, Loader& /*self*/, std::string_view name,
                                             SearchTrail& /*trail*/) {
-  return findOwnClass(mutator, name);
-}
-
-RuntimeClass* BuiltInLoader::findOwnClass(Mutator& mutator, std::string_view name) const {
   const Module* module = loaders_.modules().ownerOf(packageOf(name));
   const bool isOwnModule = module != nullptr && &module->loader() == self_;
   if (!isOwnModule && !hasPath() && classLibraryPath() == nullptr) return nullptr;

@@ -19,10 +19,8 @@ class BuiltInLoader final : public DelegatingLoader {
   /// Call it once, before any other method.
   void attach(World& world, Loader& self, const ClassPath& path);
 
-  SearchPath& searchPath() const { return *path_; }
   const SearchPath* ownPath() const override { return path_.get(); }
   std::vector<std::string> locations() const;
-  RuntimeClass* findOwnClass(Mutator& mutator, std::string_view name) const;
 
   Route routeForClass(Mutator& mutator, Loader& self, std::string_view name) const override;
   std::string describeMiss(Mutator& mutator, std::string_view name) override;

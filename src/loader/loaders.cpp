@@ -88,17 +88,10 @@ std::uint16_t Loaders::highestMajorVersion() const {
                                     (settings_.jdk ? settings_.jdk->feature : kFeatureOfCore));
 }
 
-// NOLINTBEGIN(readability-convert-member-functions-to-static)
-SearchPath& Loaders::searchPathOf(const Loader& builtIn) const { return BuiltInLoader::of(builtIn).searchPath(); }
-
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
 std::vector<std::string> Loaders::locationsOf(const Loader& builtIn) const {
   return BuiltInLoader::of(builtIn).locations();
 }
-
-RuntimeClass* Loaders::findOwnClass(Mutator& mutator, Loader& builtIn, std::string_view name) const {
-  return BuiltInLoader::of(builtIn).findOwnClass(mutator, name);
-}
-// NOLINTEND(readability-convert-member-functions-to-static)
 
 std::unique_ptr<Loader> Loaders::create(Mutator& mutator, LoaderKind kind, std::string name, Loader& parent,
                                         std::unique_ptr<LoaderDelegate> delegate) {

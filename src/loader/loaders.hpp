@@ -64,16 +64,11 @@ class Loaders final : public CollectionParticipant {
   Loader& system() const { return *builtIn_[2]; }
   SystemModules& modules() const { return *modules_; }
 
-  /// What a built-in loader searches after the class library: bootAppend, the extension path or the class path.
-  /// Use it in a SafeRegion.
-  SearchPath& searchPathOf(const Loader& builtIn) const;
   /// JDK 8's own jars, or the core; null where the class library is an image.
   const SearchPath* classLibraryPath() const { return classLibraryPath_.get(); }
   /// The locations that a built-in loader searches, as text. The JDK image comes first if the loader has modules in it.
   /// It opens nothing.
   std::vector<std::string> locationsOf(const Loader& builtIn) const;
-  /// A built-in loader's findClass: its own modules and path, with no delegation. Null is a miss.
-  RuntimeClass* findOwnClass(Mutator& mutator, Loader& builtIn, std::string_view name) const;
 
   /// `kind` is Host or Java. The new loader keeps `parent` alive. Neither other threads nor the collector know of it
   /// before enlist(), so finish it first, and pass no safepoint in between.
