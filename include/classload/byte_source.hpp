@@ -16,14 +16,14 @@ class CLASSLOAD_API ByteSource {
   ByteSource() = default;
   ByteSource(const ByteSource&) = delete;
   ByteSource& operator=(const ByteSource&) = delete;
-  /// Runs on whichever thread lets go of the source last.
+  /// Runs on the thread that releases the last `std::shared_ptr` to the source.
   virtual ~ByteSource() = default;
 
   /// The file at `path` ("a/b/C.class", in UTF-8), or nullopt when this source has none.
   /// Throws SourceError if the source cannot be read: a damaged jar must not let a later copy of the class win.
   virtual std::optional<Bytes> read(std::string_view path) const = 0;
 
-  /// Where this source is, for people: a path or a URL.
+  /// The name of this source in errors and reports: a path or a URL.
   virtual std::string location() const = 0;
 
   /// The paths of all files, or nullopt when the source cannot tell. Throws SourceError if it cannot be read.

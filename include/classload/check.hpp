@@ -32,7 +32,7 @@ enum class FindingKind {
   DeadEntry,            ///< an element of a path is missing or will not open
 };
 
-/// A class, or a place in its code, that a finding will make fail.
+/// A class, or a place in its code, that will fail because of a finding.
 struct Use {
   std::string className{};   ///< the binary name
   std::string methodName{};  ///< empty if the class as a whole is affected
@@ -58,7 +58,7 @@ struct Finding {
   std::vector<Note> notes{};         ///< where things were found, and hints
   bool isHandled = false;            ///< whether each of its uses stands under a handler for the error
 
-  /// Whether a program will fail on it, as opposed to being at risk.
+  /// True for an error, which makes a program fail. False for a warning, and for an error that the code catches.
   bool isError() const noexcept { return kind < FindingKind::InitializerCycle && !isHandled; }
 };
 
@@ -69,10 +69,12 @@ class CLASSLOAD_API Baseline {
   Baseline() = default;
   /// Accepts `findings`.
   explicit Baseline(const std::vector<Finding>& findings);
-  /// Reads what text() wrote, edited or not. Throws Error, naming the line, for any other text or a later format.
+  /// Parses the format that text() writes, which may have been edited. Throws Error, naming the line, for malformed
+  /// text or a later version of the format.
   static Baseline parse(std::string_view text);
 
-  /// One line for each item of each finding, sorted, below a version mark. docs/diagnosing.md has the format.
+  /// The baseline as text: a version line, then a sorted line for each item of each finding. docs/diagnosing.md has the
+  /// format.
   std::string text() const;
   /// Whether it has this item of a finding with this title.
   bool accepts(std::string_view title, std::string_view item) const;
@@ -87,21 +89,21 @@ struct CheckOptions {
   CheckStage stage = CheckStage::Resolve;
   /// The number of threads; 0 is one for each core that the process may use. Initializers run on one.
   unsigned jobs = 0;
-  /// If not empty, only what the methods of these classes can reach is judged. Reflection is not followed.
+  /// If not empty, only the code that these classes can reach is checked. Reflection is not followed.
   std::vector<std::string> entryClasses{};
-  /// Whether a reference that stands under a handler for its error is listed too.
+  /// Whether to also list a broken reference whose error the code catches.
   bool listHandled = false;
-  /// What to leave out.
+  /// Known findings, which are left out of the report.
   Baseline baseline{};
-  /// Whether errors show in `verdicts` alone and not in `findings`, which spares the search for their causes.
+  /// If true, errors appear only in `verdicts`, not in `findings`. That saves the time of searching for their causes.
   bool verdictsOnly = false;
-  /// Called as classes are done, on any of the threads but one at a time.
+  /// Reports progress. It is called on any of the worker threads, but never on two at once.
   std::function<void(std::size_t done, std::size_t total)> onProgress{};
 };
 
 /// What check() found.
 struct CheckReport {
-  /// One for each class that was judged, loader by loader and sorted by name, with its first error that counts.
+  /// A verdict for each class that was checked, with its first reported error. Sorted by loader, then by class name.
   std::vector<Verdict> verdicts;
   /// Errors first. Below the stage Resolve, the only warning is DeadEntry.
   std::vector<Finding> findings;
@@ -109,10 +111,11 @@ struct CheckReport {
   std::size_t accepted = 0;
 };
 
-/// Finds what will break in the classes that listClasses() gives for `loaders`, which share a Runtime. It runs no
-/// initializer before the stage Initialize. Any thread may call it. Throws Error if there is no loader, for one that is
-/// null or has no path, and for an entry class that none of them finds; SourceError if a source that opened cannot be
-/// listed; and RuntimeClosed.
+/// Finds what will break in the classes that listClasses() gives for `loaders`. The loaders must share a Runtime. Only
+/// the stage Initialize runs initializers. Any thread may call it.
+///
+/// Throws Error if `loaders` is empty, if a loader is null or has no class path, or if an entry class is not found.
+/// Throws SourceError if an open source cannot be listed, and RuntimeClosed.
 CLASSLOAD_API CheckReport check(const std::vector<std::shared_ptr<ClassLoader>>& loaders,
                                 const CheckOptions& options = {});
 

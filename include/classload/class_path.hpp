@@ -16,9 +16,9 @@ struct LocationAccess;
 
 /// One place on a class path. It is a value, and nothing is opened until a search reaches it.
 ///
-/// Text names a folder, a jar, a jmod, a WAR or a Spring Boot jar (packed or not), or a lone class file, by its path or
-/// by a URL; "lib/*" is every jar in lib, and "app.jar!/lib/a.jar" a jar within a jar. `file:` and `jar:` URLs are
-/// built in, and a SourceHook adds others.
+/// A path or a URL may name a folder, a jar, a jmod, a WAR or Spring Boot jar (packed or unpacked), or a single class
+/// file. "lib/*" means every jar in lib, and "app.jar!/lib/a.jar" a jar within a jar. `file:` and `jar:` URLs are built
+/// in. A SourceHook adds other schemes.
 ///
 /// A URL may carry credentials, as "me:password@" or in its query. They are sent to its server, and shown nowhere.
 class CLASSLOAD_API Location {
@@ -51,7 +51,7 @@ class CLASSLOAD_API Location {
   /// A WAR file as a servlet container reads it, whatever its name or manifest: only WEB-INF/classes and WEB-INF/lib.
   static Location war(std::string path);
 
-  /// The path, the URL or the source's `location()`, for people: a URL has lost its user information and its query.
+  /// The path, the URL or the source's `location()`, safe to display: a URL's user information and query are removed.
   const std::string& text() const noexcept { return text_; }
   /// The same, exactly as it was given. Keep it out of logs.
   const std::string& textWithCredentials() const noexcept { return given_; }
@@ -68,14 +68,16 @@ class CLASSLOAD_API Location {
   vm::LocationRules rules_{};
 };
 
-/// Extends how a class path opens its elements, those that manifests add and those within other jars too. The
-/// components give ready-made ones. Either function may be empty, and may be called from several threads at once.
-/// What they throw reaches whoever was searching, and the next search tries again.
+/// Teaches a class path to open more kinds of URL, or to wrap the sources that it opens. A hook also applies to nested
+/// jars and to jars that manifests add. The http, sqlite and crypto components provide hooks.
+///
+/// Either function may be empty, and may be called from several threads at once. If one throws, the search throws, and
+/// the next search calls it again.
 struct SourceHook {
-  /// Opens `url`, which has its credentials, or gives null if its scheme is not this hook's. If it throws
-  /// UnusableLocation, the element is skipped. For messages, `Location(url).text()` has no credentials.
+  /// Opens `url`, or returns null if this hook does not handle its scheme. Throw UnusableLocation to have the location
+  /// skipped. `url` includes its credentials, so use `Location(url).text()` in messages.
   std::function<std::shared_ptr<const ByteSource>(const std::string& url)> open{};
-  /// Gives the source to use in place of one that has just been opened, or that same source.
+  /// Receives each source that has just been opened. Returns that source, or another to use in its place.
   std::function<std::shared_ptr<const ByteSource>(std::shared_ptr<const ByteSource> source)> wrap{};
 };
 
@@ -91,14 +93,14 @@ class CLASSLOAD_API ClassPath {
   ClassPath(const std::vector<Element>& locations)  // NOLINT(google-explicit-constructor)
       : locations_(locations.begin(), locations.end()) {}
 
-  /// Reads a path as `java -cp` does: file names between colons, of which an empty one is the current folder.
-  /// Wildcards are expanded at once, and no element is a URL or a lone class file.
+  /// Parses a class path as `java -cp` does: file names separated by colons, where an empty name is the current folder.
+  /// Wildcards are expanded at once. URLs and single class files are not supported, as in `java`.
   static ClassPath parse(std::string_view text);
 
   /// Appends `location`.
   ClassPath& add(Location location);
-  /// This path with `hook` after its other hooks. The first hook to open a URL wins; each one wraps what the one before
-  /// it gave.
+  /// A copy of this path with `hook` added after its other hooks. The first hook that opens a URL wins. Each hook wraps
+  /// the result of the previous one.
   [[nodiscard]] ClassPath with(SourceHook hook) const;
 
   /// The locations, in order.

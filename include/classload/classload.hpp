@@ -7,13 +7,13 @@
 /// The JVM's class loading subsystem. These conventions hold for every declaration:
 ///
 /// - Text is UTF-8. A class is named by its binary name ("a.b.C$D"), and a file by a path with slashes ("a/b/c.txt").
-/// - What is absent is `std::nullopt`; what is broken is an exception derived from Error.
-/// - A function throws what its comment, its class's or its file's says, `std::bad_alloc`, and whatever a callback of
-///   the host's that it runs throws. It throws nothing else.
-/// - A class says which threads may call it. A struct is a plain value, which pins nothing in a Runtime unless it holds
-///   a handle or a loader: any number of threads may read one that none is changing.
+/// - Something that is absent gives `std::nullopt`. Something that is broken throws an exception derived from Error.
+/// - A function throws what the comment on it, on its class or on its file says. It may also throw `std::bad_alloc`,
+///   and whatever the host's callbacks throw. It throws nothing else.
+/// - Each class says which threads may call it. A struct is a plain value: any number of threads may read it while none
+///   changes it. It keeps nothing in a Runtime alive unless it holds a handle or a loader.
 /// - Later versions may add fields at the end of a struct, and enumerators. Name the fields that you initialize.
-/// - Nothing in the namespaces `detail` and `vm` is for hosts.
+/// - The namespaces `detail` and `vm` are internal.
 
 #include <classload/byte_source.hpp>
 #include <classload/bytes.hpp>

@@ -9,7 +9,7 @@
 /// Any thread may call these functions and use their sources.
 namespace classload::crypto {
 
-/// A secret key for AES-256. It wipes its memory when it ends.
+/// A secret key for AES-256. The destructor wipes its memory.
 class CLASSLOAD_API Key {
  public:
   /// The length of a key, in bytes.
@@ -55,15 +55,17 @@ CLASSLOAD_API SourceHook decryption(const Key& key);
 
 /// Whose signature is required.
 struct Signers {
-  /// Certificates in PEM, of signers or of authorities that vouch for them. If there are any, every file must be signed
-  /// by one; if there are none, a jar may be signed by anyone or by no one, as on HotSpot.
+  /// PEM certificates of the accepted signers, or of their certificate authorities. If there are any, every file must
+  /// be signed by one of those signers. If there are none, a jar may have any signer or none, as on HotSpot.
   std::string certificates{};
 };
 
-/// `jar` with its signatures checked: reading an entry that was altered, or that lacks a required signature, throws
-/// SecurityException. Gives `jar` itself if there is nothing to check. Throws Error for certificates that are not PEM.
-/// A JarSource checks its own signatures, so call this to require a signer, or to check an archive of your own.
-/// A loader whose class path has the result also refuses a class whose signers differ from those of its package.
+/// Wraps `jar` so that its signatures are checked. Reading an entry throws SecurityException if the entry was altered
+/// or lacks a required signature. A loader that uses the result also refuses a class whose signers differ from those of
+/// its package.
+///
+/// A JarSource already checks its own signatures, so call this to require a signer or to check a custom archive.
+/// Returns `jar` itself if there is nothing to check. Throws Error for certificates that are not PEM.
 CLASSLOAD_API std::shared_ptr<const ByteSource> verify(std::shared_ptr<const ByteSource> jar,
                                                        const Signers& required = {});
 

@@ -14,14 +14,15 @@ namespace vm {
 struct ErrorFacts;
 }
 
-/// The root of all that the library throws. Errors own their text, outlive the Runtime, and may cross threads:
-/// they are immutable, and their accessors never throw.
+/// The base class of the library's exceptions. A call may also throw `std::bad_alloc`, and whatever the host's
+/// callbacks throw. An Error owns its text, so it may outlive the Runtime. It is immutable, so any thread may read it.
+/// Its accessors never throw.
 class CLASSLOAD_API Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// A source exists but could not be read. Never a "not found".
+/// A source exists but could not be read. A file that is merely absent is never reported this way.
 class CLASSLOAD_API SourceError : public Error {
  public:
   using Error::Error;
@@ -30,7 +31,7 @@ class CLASSLOAD_API SourceError : public Error {
 /// A handle or a loader was used after its Runtime was destroyed.
 class CLASSLOAD_API RuntimeClosed : public Error {
  public:
-  /// An error that says so.
+  /// An error with a fixed message.
   RuntimeClosed() : Error("the Runtime has been destroyed") {}
 };
 
@@ -73,10 +74,10 @@ struct StackFrame {
   int line = -1;           ///< -1 if unknown, -2 in a native method
 };
 
-/// A Java throwable. Thrown by host code under a Java caller, it becomes an instance of `javaType()`.
+/// A Java throwable. If host code that Java called throws one, Java code sees an instance of `javaType()`.
 class CLASSLOAD_API JavaException : public Error {
  public:
-  /// All that an exception holds.
+  /// The contents of an exception.
   struct Parts {
     std::string javaType{};                         ///< the throwable's class, as a binary name
     std::string message{};                          ///< what `getMessage()` gives; empty for null
@@ -91,7 +92,7 @@ class CLASSLOAD_API JavaException : public Error {
   JavaException(std::string javaType, std::string message);
   /// An exception made of `parts`.
   explicit JavaException(Parts parts);
-  /// Shares the parts of `other`. A move is a copy, so no exception is ever without them.
+  /// Shares the parts of `other`. Moving also copies, so a moved-from exception stays usable.
   JavaException(const JavaException& other) = default;
   /// The same, as an assignment.
   JavaException& operator=(const JavaException& other) = default;
@@ -109,9 +110,9 @@ class CLASSLOAD_API JavaException : public Error {
   const std::string& account() const noexcept { return parts_->account; }
   /// The cause, or null. It lives as long as this exception.
   const JavaException* cause() const noexcept { return parts_->cause.get(); }
-  /// The Java calls under way when it was made, the innermost first. Empty if no Java code was running.
+  /// The Java stack when the throwable was created, innermost call first. Empty if no Java code was running.
   const std::vector<StackFrame>& stackTrace() const noexcept { return parts_->stackTrace; }
-  /// All of the above, to make a changed copy from.
+  /// All of the above. Copy and edit it to make a similar exception.
   const Parts& parts() const noexcept { return *parts_; }
 
  private:
@@ -151,13 +152,13 @@ CLASSLOAD_JAVA_ERROR(NoClassDefFoundError, LinkageError);
 CLASSLOAD_JAVA_ERROR(UnsatisfiedLinkError, LinkageError);
 /// A method's code is not type safe.
 CLASSLOAD_JAVA_ERROR(VerifyError, LinkageError);
-/// A class has changed in a way that its users' code cannot follow.
+/// A class has changed incompatibly since the code that uses it was compiled.
 CLASSLOAD_JAVA_ERROR(IncompatibleClassChangeError, LinkageError);
 /// The method selected for a call has no body.
 CLASSLOAD_JAVA_ERROR(AbstractMethodError, IncompatibleClassChangeError);
 /// A class or a member is not accessible to its user.
 CLASSLOAD_JAVA_ERROR(IllegalAccessError, IncompatibleClassChangeError);
-/// An abstract class or an interface was to be instantiated.
+/// Code tried to instantiate an abstract class or an interface.
 CLASSLOAD_JAVA_ERROR(InstantiationError, IncompatibleClassChangeError);
 /// A field is missing.
 CLASSLOAD_JAVA_ERROR(NoSuchFieldError, IncompatibleClassChangeError);

@@ -19,7 +19,7 @@ enum class EventKind {
   LocationSkipped,       ///< an element of a class path is missing or will not open; `detail` says why
 };
 
-/// What a subscriber is told. It holds no handle, so keeping one pins nothing.
+/// What a subscriber receives. An event holds no handle, so storing one keeps no class or loader alive.
 struct Event {
   EventKind kind{};            ///< what happened
   std::string className{};     ///< the binary name; empty for LocationSkipped

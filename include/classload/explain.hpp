@@ -23,23 +23,24 @@ struct ShadowedCopy {
   bool dependsOnOrder = false;
 };
 
-/// Why a class came from where it did, or why it did not come.
+/// How a class was found, or why it was not.
 struct Explanation {
   /// The requests, delegations, misses and the definition, in order. Empty if the loader knew the class already.
   std::vector<Event> steps;
-  /// The copy that the search ended at, which is the one in use unless there is an `error`; empty if none was found.
+  /// Where the search found the class; empty if it found none. This copy is the one in use, unless there is an `error`.
   std::optional<Place> winner;
   /// Why loading failed; empty if it did not.
   std::optional<JavaException> error;
   /// The other copies that the loader and its ancestors have.
   std::vector<ShadowedCopy> shadowed;
-  /// For a class that was not found, in words: another loader has it, its package or letter case differs, or there is
-  /// only its source. The account of a ClassNotFoundException or a NoClassDefFoundError ends with the same.
+  /// Hints for a class that was not found: another loader has it, its package or letter case differs, or only its
+  /// `.java` file exists. The account of a ClassNotFoundException or a NoClassDefFoundError ends with the same hints.
   std::vector<std::string> nearMisses;
 };
 
-/// Loads a class through `loader`, and tells how that went. It initializes nothing. Any thread may call it. A
-/// JavaException is part of the answer. Throws SourceError if a source that opened cannot be read, and RuntimeClosed.
+/// Loads a class through `loader`, without initializing it, and reports each step. Any thread may call it. A
+/// JavaException is returned in `error`, not thrown. Throws SourceError if an open source cannot be read, and
+/// RuntimeClosed.
 CLASSLOAD_API Explanation explain(ClassLoader& loader, std::string_view className);
 
 /// One element of a loader's path.
@@ -54,13 +55,13 @@ struct Conflict {
   Place winner;                      ///< whose copies are used
   Place shadowed;                    ///< whose copies are not
   std::vector<std::string> classes;  ///< their binary names, sorted
-  /// The packages among them that `shadowed` still gives other classes to, so that two versions are mixed.
+  /// The packages of `classes` in which some other classes still come from `shadowed`, so that two versions are mixed.
   std::vector<std::string> mixedPackages;
   /// Whether Tomcat might use the shadowed copies instead: both jars are in one folder, which Tomcat does not sort.
   bool dependsOnOrder = false;
 };
 
-/// What some loaders search, and where that overlaps.
+/// The class paths of some loaders, and the conflicts between their entries.
 struct PathSurvey {
   std::vector<PathEntry> entries;   ///< loader by loader, in the order of search
   std::vector<Conflict> conflicts;  ///< within each loader's path, and with those of its ancestors and the JDK

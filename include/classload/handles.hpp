@@ -28,9 +28,10 @@
 /// A value that does not convert throws Error. Whatever runs Java code throws JavaException for what that code throws,
 /// LimitExceeded or ExitRequested if it is stopped, and anything that the host's own callbacks throw.
 ///
-/// A method is named by its name, and then chosen among its overloads by the arguments, or by its name and descriptor:
-/// "max(JJ)J". If none fits, that is a NoSuchMethodError; if several fit equally well, an Error that lists them.
-/// The host reaches every member of its own classes, private ones too, and the public members of the JDK's.
+/// Name a method either by its name alone or with a descriptor, as in "max(JJ)J". Without a descriptor, the arguments
+/// choose the overload. If none fits, the call throws NoSuchMethodError. If several fit equally well, it throws an
+/// Error that lists them. The host can access every member of the classes that it loads, even private ones, but only
+/// the public members of the JDK's classes.
 
 namespace classload {
 
@@ -126,10 +127,10 @@ class CLASSLOAD_API Class : public detail::Handle {
   /// The jar, folder or URL that its bytes came from; empty if its loader did not say.
   std::string origin() const;
 
-  /// How far it has come.
+  /// Its state in the life cycle.
   ClassState state() const;
-  /// Verifies and prepares it, with its supertypes, unless that is done. Throws LinkageError.
-  /// A class from a jar then keeps its file deflated until it is first used, to save memory.
+  /// Verifies and prepares the class and its supertypes, if that has not been done. Throws LinkageError.
+  /// To save memory, a class from a jar then keeps its file compressed until it is first used.
   void link() const;
   /// Links it and runs its initializer, unless that is done. Throws LinkageError: ExceptionInInitializerError when the
   /// initializer throws an exception, and NoClassDefFoundError from then on.
@@ -155,8 +156,8 @@ class CLASSLOAD_API Class : public detail::Handle {
   std::vector<FieldDescription> fields() const;
   /// The methods and constructors that it declares and the host may call, in the order of its class file.
   std::vector<Method> methods() const;
-  /// Looks up a method, its own or inherited, or the constructor "<init>", to call it many times. Throws
-  /// NoSuchMethodError, and Error if it has overloads and no descriptor, such as "(JJ)J", tells which.
+  /// Looks up a declared or inherited method, or the constructor "<init>", for repeated calls. Throws NoSuchMethodError
+  /// if there is none. Throws Error if the method is overloaded and no `descriptor`, such as "(JJ)J", is given.
   Method method(std::string_view name, std::string_view descriptor = {}) const;
 
   /// Reads a static field, and first initializes the class that declares it. Throws NoSuchFieldError.
@@ -191,9 +192,9 @@ class CLASSLOAD_API Class : public detail::Handle {
   /// 2^31 - 1, and an OutOfMemoryError if it does not fit.
   Object newArray(std::size_t length) const;
 
-  /// Makes `function` the body of a `native` method that this class declares, until the class is unloaded. For an
-  /// instance method, it may take the receiver as a first Object parameter. Any number of threads may be in it at once;
-  /// it may call back into Java, and throw. Throws NoSuchMethodError unless a native method fits its signature.
+  /// Implements a `native` method of this class with `function`, until the class is unloaded. For an instance method,
+  /// `function` may take the receiver as a first Object parameter. It may run on several threads at once, call back
+  /// into Java, and throw. Throws NoSuchMethodError if no native method fits its signature.
   template <class Function>
   void bindNative(std::string_view method, Function function) const {
     bind(method, detail::nativeOf(std::function(std::move(function))));
@@ -226,9 +227,8 @@ class CLASSLOAD_API Method : public detail::Handle {
   /// Whether it takes no receiver.
   bool isStatic() const;
 
-  /// Calls it. An instance method takes its receiver first, and runs as that object's class overrides it.
-  /// A constructor returns the new object. Throws Error if the arguments do not fit its parameters.
-  /// A `void` Result drops what it returns.
+  /// Calls the method. An instance method takes its receiver first, and is dispatched virtually. A constructor returns
+  /// the new object. A `void` Result drops the return value. Throws Error if the arguments do not fit the parameters.
   template <class Result = void, class... Arguments>
   Result call(const Arguments&... arguments) const {
     return detail::receive<Result>([&](detail::Output result) { invoke({detail::inputOf(arguments)...}, result); });

@@ -5,8 +5,8 @@
 
 namespace classload {
 
-/// What Java code may do besides reading the JDK's files and its loaders' own locations. What is not granted is a
-/// SecurityException.
+/// What Java code may do besides reading the JDK's files and the class paths of its loaders. Without the permission
+/// that it needs, Java code gets a SecurityException.
 struct Permissions {
   std::vector<std::string> read{};   ///< files, and folders with all below them, that it may read
   std::vector<std::string> write{};  ///< those that it may also create, change and delete

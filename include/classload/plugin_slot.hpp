@@ -10,16 +10,19 @@ namespace classload {
 /// Holds the current version of a plug-in, and swaps in another without losing a call. Any thread may use it.
 class CLASSLOAD_API PluginSlot {
  public:
-  /// Makes the plug-in from its class, which is loaded and linked. It may bind natives first, and try the plug-in out.
+  /// Creates the plug-in from its class, which is loaded and linked. A factory may also bind natives and test the
+  /// plug-in.
   using Factory = std::function<Object(const Class& type)>;
 
-  /// An empty slot for instances of `className`, which `factory` makes, or else the constructor with no parameters.
+  /// An empty slot for instances of `className`. `factory` creates them; without one, the no-argument constructor does.
   explicit PluginSlot(std::string className, Factory factory = {});
 
-  /// Loads, links and initializes the class through `loader` and makes an instance, while the old version goes on
-  /// serving; then swaps. Calls under way finish on the old version. If a step throws, the old version stays and
-  /// the exception passes. Throws Error if `loader` is null.
-  /// Returns the loader that defined the old version, if there was one: it expires when that has been unloaded.
+  /// Loads, links and initializes the class through `loader`, creates an instance, and then swaps it in. The old
+  /// version serves calls until the swap, and running calls finish on it. If a step throws, the old version stays and
+  /// the exception reaches the caller. Throws Error if `loader` is null.
+  ///
+  /// Returns the loader that defined the old version, if there was one. The pointer expires when that loader is
+  /// unloaded.
   std::weak_ptr<ClassLoader> reload(const std::shared_ptr<ClassLoader>& loader);
 
   /// The current instance, which keeps its version alive. Throws Error if the slot is empty.

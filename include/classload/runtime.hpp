@@ -29,19 +29,20 @@ enum class Core {
   BuiltIn,  ///< a few declarations, enough to load, link and run simple initializers with no Java installed
 };
 
-/// What Java code may use. Zero stands for the default, which is "no limit" unless the field says otherwise.
+/// Limits on the resources that Java code uses. Zero selects the default, which is "no limit" unless the field says
+/// otherwise.
 struct Limits {
-  /// All objects together; past it, OutOfMemoryError. By default, as on HotSpot: a quarter of the memory
-  /// that the machine or the container has, and up to half if that is less than 500 MiB.
+  /// The size of all objects together; beyond it, Java code gets OutOfMemoryError. The default is HotSpot's: a quarter
+  /// of the machine's or the container's memory, or up to half of it if there is less than 500 MiB.
   std::size_t heapBytes = 0;
-  /// Each thread's Java stack; past it, StackOverflowError. By default, 1 MiB.
+  /// The size of each thread's Java stack; beyond it, Java code gets StackOverflowError. The default is 1 MiB.
   std::size_t stackBytes = 0;
-  /// The threads that Java code may have started and running; past it, OutOfMemoryError.
+  /// How many threads that Java code started may run at once. Starting one more throws OutOfMemoryError.
   std::size_t threads = 0;
-  /// Instructions, counted roughly, for each outermost call from the host; past it, LimitExceeded. On a thread that
-  /// Java code started, this and `callTime` apply to each stretch between two waits.
+  /// The approximate number of instructions for each outermost call from the host; beyond it, the call throws
+  /// LimitExceeded. On a thread that Java code started, this limit and `callTime` restart after each wait.
   std::uint64_t instructions = 0;
-  /// Wall time for each outermost call from the host, waits included; past it, LimitExceeded.
+  /// The wall time for each outermost call from the host, including waits; beyond it, the call throws LimitExceeded.
   std::chrono::nanoseconds callTime{};
 };
 
@@ -50,15 +51,15 @@ class CLASSLOAD_API Subscription {
  public:
   /// No subscription.
   Subscription() = default;
-  /// Takes over that of `other`.
+  /// Takes over the subscription of `other`.
   Subscription(Subscription&& other) noexcept = default;
   /// Ends this subscription, and takes over that of `other`.
   Subscription& operator=(Subscription&& other) noexcept = default;
-  /// Ends it, as reset() does.
+  /// Ends the subscription, as reset() does.
   ~Subscription() = default;
 
-  /// Ends it, and waits for the calls of its subscriber that other threads have under way. A subscriber may end its own
-  /// subscription, and then nothing is waited for.
+  /// Ends the subscription, and waits until no other thread is running the subscriber. A subscriber may end its own
+  /// subscription; then this does not wait.
   void reset() noexcept { ticket_.reset(); }
 
  private:
@@ -86,14 +87,14 @@ class CLASSLOAD_API Runtime {
     std::map<std::string, std::string> properties{};
     /// What Java code may use.
     Limits limits{};
-    /// What Java code may reach. By default, nothing outside the JDK and its loaders' locations.
+    /// What Java code may access. By default, only the JDK's files and the class paths of its loaders.
     Permissions permissions{};
-    /// Gets what is written to System.out, on the thread that writes. By default it is dropped.
+    /// Receives the output of System.out, on the thread that writes. By default the output is dropped.
     /// To tell Java code that the write failed, throw a JavaException of the type "java.io.IOException".
     std::function<void(std::string_view text)> out{};
     /// The same for System.err.
     std::function<void(std::string_view text)> err{};
-    /// Gets what ends a thread that Java code started, on that thread: a limit, an exit or an exception of the host's.
+    /// Called when a limit, an exit or a C++ exception ends a thread that Java code started. It runs on that thread.
     std::function<void(std::exception_ptr error)> onUncaught{};
     /// Packages of the JDK that all classes may use, as with `--add-exports`: "java.base/sun.nio.ch".
     std::vector<std::string> addExports{};
@@ -109,46 +110,47 @@ class CLASSLOAD_API Runtime {
     std::vector<std::string> addModules{};
   };
 
-  /// A Runtime with the default options. Throws as the next one does.
+  /// A Runtime with the default options. Throws as Runtime(Options) does.
   Runtime();
   /// Runs no Java code and starts no thread. Throws Error if the JDK is missing or an option is malformed.
   explicit Runtime(Options options);
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
-  /// Ends the calls and Java threads under way, waits for them to leave, lets go of all loaders and frees all memory.
+  /// Stops the running calls and Java threads and waits for them. Then it releases all loaders and frees all memory.
   /// It runs no shutdown hook, and delivers no event.
   ~Runtime();
 
   /// The root loader.
   std::shared_ptr<BootstrapLoader> bootstrapLoader() const;
-  /// Its child, with the rest of the JDK and `extensionPath`.
+  /// The child of the bootstrap loader. It loads the rest of the JDK, and `extensionPath`.
   std::shared_ptr<ClassLoader> platformLoader() const;
-  /// The child of that, named "app", with `classPath`.
+  /// The child of the platform loader. It is named "app", and loads `classPath`.
   std::shared_ptr<ClassLoader> systemLoader() const;
   /// Every class and loader.
   const ClassRegistry& registry() const { return registry_; }
 
-  /// Calls `subscriber` for each event, on the thread that causes it, until the Subscription ends. It may call back
-  /// into the Runtime, and what it throws reaches whoever caused the event. Throws Error if it is null.
+  /// Calls `subscriber` for each event until the Subscription ends. The subscriber runs on the thread that causes the
+  /// event, and may call back into the Runtime. If it throws, the call that caused the event throws. Throws Error if
+  /// `subscriber` is null.
   [[nodiscard]] Subscription subscribe(std::function<void(const Event&)> subscriber);
 
-  /// Frees the objects and unloads the loaders that nothing reaches. When it returns, their destructors have run and
-  /// their Unloaded events have been delivered.
+  /// Runs the garbage collector, which also unloads unreachable loaders. When this returns, their destructors have run
+  /// and their Unloaded events have been delivered.
   void collect();
-  /// What keeps `loader` from being unloaded: the way to it from a root, as in "thread main -> ... -> acme.Cache".
-  /// A `std::shared_ptr` to it is named only if nothing else holds it. Empty if it has expired, or nothing holds it.
-  /// Throws Error for a loader of another Runtime.
+  /// Why `loader` is not unloaded: the chain of references from a root, as in "thread main -> ... -> acme.Cache". The
+  /// answer names a `std::shared_ptr` to the loader only if nothing else holds it. It is empty if the loader has
+  /// expired or nothing holds it. Throws Error for a loader of another Runtime.
   std::string whyAlive(const std::weak_ptr<ClassLoader>& loader);
   /// The bytes that objects take, garbage included.
   std::size_t heapBytesUsed() const;
 
-  /// Ends every call under way and every thread that Java code has started, with LimitExceeded. It does not wait for
-  /// them, and later calls work as before.
+  /// Stops every running call, and every thread that Java code has started, with LimitExceeded. It does not wait for
+  /// them. Later calls work as before.
   void cancel();
 
-  /// Runs a program of the system loader as `java` does: calls its `main`, reports what that throws on System.err,
-  /// waits for the threads that are no daemons, and runs the shutdown hooks. Returns the exit status. Throws
-  /// LimitExceeded, and Error on the built-in core.
+  /// Runs a program from the system loader as `java` does, and returns its exit status. It calls `main` and prints an
+  /// uncaught exception on System.err. Then it waits for the non-daemon threads and runs the shutdown hooks. Throws
+  /// LimitExceeded if a limit stops the program, and Error on the built-in core.
   int runMain(std::string_view className, const std::vector<std::string>& arguments = {});
 
   /// The JDK's folder; empty on the built-in core.

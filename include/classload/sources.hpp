@@ -37,7 +37,7 @@ class CLASSLOAD_API DirectorySource final : public ByteSource {
   /// Throws UnusableLocation if `path` is no folder.
   explicit DirectorySource(std::string path);
 
-  /// A name that is absolute or climbs out of the folder is not here. Links that the folder holds are followed.
+  /// A path that is absolute or leaves the folder is not found. Symbolic links inside the folder are followed.
   /// Throws SourceError for a file that cannot be read, and ClassFormatError for a class file over 64 MiB.
   std::optional<Bytes> read(std::string_view path) const override;
   /// The path as it was given.
@@ -56,24 +56,24 @@ class CLASSLOAD_API DirectorySource final : public ByteSource {
 };
 
 /// The entries of a jar or any zip file, under their own names. Any thread may use it.
-/// It is a class path that applies the manifest: Class-Path, Multi-Release and Sealed.
+/// It does not apply the manifest's Class-Path, Multi-Release and Sealed; a ClassPath does that.
 class CLASSLOAD_API JarSource final : public ByteSource {
  public:
   /// Opens the file at `path`, and goes on reading that file even if it is later deleted or replaced by renaming.
   /// Throws UnusableLocation if it is missing or no zip file.
   explicit JarSource(std::string path);
-  /// A jar in memory, known to people as `location`. Throws UnusableLocation if it is no zip file.
+  /// A jar in memory. `location` names it in errors and reports. Throws UnusableLocation if it is not a zip file.
   JarSource(Bytes content, std::string location);
   /// Closes the file. What was read from it stays valid.
   ~JarSource() override;
 
-  /// Of two entries with one name, the last. Throws SourceError if the entry is damaged or the file has changed under
-  /// it, and ClassFormatError for a class file over 64 MiB. In a signed jar, throws SecurityException if the entry was
-  /// altered.
+  /// If two entries have the same name, this reads the last. Throws SourceError if the entry is damaged or the file has
+  /// been modified, and ClassFormatError for a class file over 64 MiB. In a signed jar, throws SecurityException if the
+  /// entry was altered.
   std::optional<Bytes> read(std::string_view path) const override;
   /// The path or the location as it was given.
   std::string location() const override;
-  /// All entries but for folders, in the jar's order.
+  /// All entries except folders, in the jar's order.
   std::optional<std::vector<std::string>> list() const override;
   /// True.
   bool isArchive() const override { return true; }
@@ -97,7 +97,7 @@ class CLASSLOAD_API JarSource final : public ByteSource {
 /// A lone class file, under the name that it declares. Any thread may use it.
 class CLASSLOAD_API ClassFileSource final : public ByteSource {
  public:
-  /// A source known to people as `location`. Throws UnusableLocation if `content` is no class file.
+  /// `location` names the source in errors and reports. Throws UnusableLocation if `content` is not a class file.
   ClassFileSource(Bytes content, std::string location);
 
   /// The class file, if `path` is that of its class.
@@ -123,7 +123,7 @@ class CLASSLOAD_API MemorySource final : public ByteSource {
   /// Contents by path.
   using Files = std::map<std::string, Bytes, std::less<>>;
 
-  /// A source of `files`, known to people as `location`.
+  /// A source of `files`. `location` names it in errors and reports.
   explicit MemorySource(Files files = {}, std::string location = "memory");
 
   /// Adds the file at `path`, or replaces it.
@@ -178,7 +178,7 @@ class CLASSLOAD_API GeneratingSource final : public ByteSource {
   /// throw.
   using Generate = std::function<std::optional<Bytes>(std::string_view path)>;
 
-  /// A source known to people as `location`. Throws Error if `generate` is null.
+  /// `location` names the source in errors and reports. Throws Error if `generate` is null.
   explicit GeneratingSource(Generate generate, std::string location = "generated");
 
   /// What the function gives.

@@ -7,10 +7,10 @@
 /// which never write, and see what others have committed. A read waits up to 5 seconds for a writer.
 namespace classload::sqlite {
 
-/// The host's own way to its files.
+/// SQL queries that read files from a custom schema.
 struct Queries {
-  /// Takes the path ("a/b/C.class") as its one parameter, and gives the content in its first column. No row, or NULL,
-  /// is "not here".
+  /// Takes the path ("a/b/C.class") as its one parameter, and returns the content in its first column. No row, or NULL,
+  /// means "not found".
   std::string read;
   /// Gives every path in its first column. If it is empty, the source cannot list.
   std::string list{};

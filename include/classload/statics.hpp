@@ -24,7 +24,7 @@ struct InitializationStep {
 struct StaticsReport {
   /// The fields that the class declares, in its order.
   std::vector<StaticValue> fields;
-  /// In the order in which they began, without the JDK's own.
+  /// The initializations in the order in which they began, without those of the JDK's classes.
   std::vector<InitializationStep> order;
   /// The first cause of a failure, with the place where it was thrown; empty if there was none.
   std::string failure;
@@ -32,9 +32,10 @@ struct StaticsReport {
   std::vector<Finding> cycles;
 };
 
-/// Links and initializes `type` under its Runtime's limits and permissions, and tells what happened. For a class that
-/// was initialized earlier, both values are the present one. Any thread may call it. What the initializer throws, a
-/// limit and an exit are part of the report. Throws LinkageError if the class does not link, and RuntimeClosed.
+/// Links and initializes `type` under its Runtime's limits and permissions, and reports what happened. If the class is
+/// already initialized, both values of each field are its current value. Any thread may call it. An exception from the
+/// initializer, a limit or an exit is reported, not thrown. Throws LinkageError if the class does not link, and
+/// RuntimeClosed.
 CLASSLOAD_API StaticsReport watchInitialization(const Class& type);
 
 }  // namespace classload

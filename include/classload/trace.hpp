@@ -4,7 +4,7 @@
 
 namespace classload {
 
-/// A stretch of one thread's time.
+/// One timed step on one thread, such as a class search or an initializer.
 struct TraceSpan {
   /// What ended it: Defined or NotFound for a search, Initialized or InitializationFailed for an initializer.
   /// Linked, Unloaded and LocationSkipped take no time.

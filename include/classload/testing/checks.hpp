@@ -39,26 +39,36 @@ CLASSLOAD_API Outcome checkThrowsJava(const std::function<void()>& action, std::
 /// Runtime::collect() throws.
 CLASSLOAD_API Outcome checkUnloads(Runtime& runtime, const std::weak_ptr<ClassLoader>& loader);
 
-/// A loader to hold to the contract.
+/// Describes a loader for checkLoaderContract().
 struct LoaderUnderTest {
-  /// Makes a new loader under `parent`, over `classes` if it can read from a source. It is called several times.
+  /// Creates a loader with the given parent. If the loader can read from a source, it should read from `classes`. This
+  /// is called several times.
   std::function<std::shared_ptr<ClassLoader>(std::shared_ptr<ClassLoader> parent,
                                              std::shared_ptr<const ByteSource> classes)>
       make;
   /// For a loader that does not read from `classes`: some classes that it can load.
   std::vector<std::string> classNames{};
-  /// The Runtime to try it in. On the built-in core, its classes must do without the JDK's.
+  /// The options of the Runtime that the test runs in. With the built-in core, the classes cannot use the JDK.
   Runtime::Options options{.core = Core::BuiltIn};
 };
 
-/// Tries a loader in a Runtime of its own, and gives a sentence for each rule that it breaks: it finds its classes,
-/// gives the same class when asked twice and from many threads, leaves `java.*` to the JDK, misses cleanly on unknown
-/// and odd names, and unloads. Throws only what making the Runtime throws.
+/// Tests a loader in a Runtime of its own, and returns a sentence for each rule that it breaks. A loader must:
+/// - find its classes;
+/// - return the same class when asked twice, and when asked from many threads;
+/// - leave `java.*` to the JDK;
+/// - report unknown and odd names as not found;
+/// - unload.
+///
+/// Throws only what the Runtime's constructor throws.
 CLASSLOAD_API std::vector<std::string> checkLoaderContract(const LoaderUnderTest& subject);
 
-/// Tries a source, and gives a sentence for each rule that it breaks: it says where it is, has the files at `paths`
-/// (by default, the first hundred that it lists) and lists them if it lists any, gives the same bytes when asked twice
-/// and from many threads, and misses cleanly on unknown and odd paths. Throws nothing of the source's.
+/// Tests a source, and returns a sentence for each rule that it breaks. A source must:
+/// - say where it is;
+/// - have the files at `paths` (by default, the first hundred that it lists), and list them if it lists any;
+/// - return the same bytes when asked twice, and when asked from many threads;
+/// - report unknown and odd paths as not found.
+///
+/// Exceptions from the source are reported, not thrown.
 CLASSLOAD_API std::vector<std::string> checkSourceContract(const ByteSource& source,
                                                            const std::vector<std::string>& paths = {});
 

@@ -10,8 +10,8 @@
 
 namespace classload::testing {
 
-/// Keeps the events of a Runtime, in order, from its own making on. It keeps no class or loader alive, and may outlive
-/// the Runtime. Any thread may use it.
+/// Records the events of a Runtime in order, starting when it is constructed. It keeps no class or loader alive, and
+/// may outlive the Runtime. Any thread may use it.
 class CLASSLOAD_API Recorder {
  public:
   /// Whose events are kept.

@@ -13,7 +13,7 @@
 
 namespace classload::testing {
 
-/// A source, known to people as `location`, that holds the class files of `classes`. Throws what their build() throws.
+/// A source that holds the class files of `classes`. `location` names it in errors. Throws what their build() throws.
 CLASSLOAD_API std::shared_ptr<MemorySource> sourceOf(const std::vector<ClassBuilder>& classes,
                                                      std::string location = "memory");
 
@@ -39,8 +39,8 @@ struct JavacOptions {
 CLASSLOAD_API std::shared_ptr<MemorySource> compileJava(const std::vector<JavaFile>& files,
                                                         const JavacOptions& options = {});
 
-/// Another source, with its reads recorded, and made to fail or to wait on command. Any thread may use it.
-/// No wait lasts longer than a minute, so a test that goes wrong fails and does not hang.
+/// Wraps a source to record its reads, and to make them fail or block on command. Any thread may use it.
+/// No wait lasts longer than a minute, so a test that goes wrong fails instead of hanging.
 class CLASSLOAD_API FaultySource final : public ByteSource {
  public:
   /// Behaves as `inner` until told otherwise. Throws Error if it is null.
