@@ -60,7 +60,7 @@ class AttributeSet {
 /// The attribute called `name`, whatever the class file's version.
 Attribute attributeNamed(std::string_view name);
 
-/// Whether HotSpot heeds `attribute` in a class file of this version. It takes Unknown ones in any.
+/// Whether HotSpot recognizes `attribute` in a class file of this version. Always true for Attribute::Unknown.
 bool existsInVersion(Attribute attribute, std::uint16_t majorVersion);
 
 /// Calls `visit(nameIndex, body)` for each attribute of a checked table until it returns true. Returns where it ended.

@@ -268,9 +268,9 @@ struct ParseOptions {
 /// Whether the class has the name that was asked for is the caller's to check.
 ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena, SymbolScope& symbols);
 
-/// HotSpot checks the name and loads the interfaces while it parses, so their errors come before those of the rest.
-/// To let a loader do likewise, this shows `beforeRefusal` the head of a file that it is about to refuse: its pool, its
-/// name and the interfaces that precede the fault, with no superclass.
+/// HotSpot checks the class's name and loads its interfaces during parsing, so those errors precede later format
+/// errors. This overload lets a loader report errors in the same order. Before it rejects a file, it calls
+/// `beforeRefusal` with what it has parsed: the pool, the name and the interfaces before the fault, but no superclass.
 ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena, SymbolScope& symbols,
                          FunctionRef<void(const ClassFile&)> beforeRefusal);
 

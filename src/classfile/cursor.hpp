@@ -11,7 +11,7 @@
 
 namespace classload::vm {
 
-/// What is wrong with a class file, and where. Whoever knows the class's name makes a ClassFormatError of it.
+/// What is wrong with a class file, and where. A caller that knows the class's name turns it into a ClassFormatError.
 struct FormatFault : std::exception {
   FormatFault(std::size_t at, std::string what) : offset(at), text(std::move(what)) {}
   const char* what() const noexcept override { return text.c_str(); }

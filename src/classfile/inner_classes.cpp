@@ -53,7 +53,7 @@ InnerClassesVerdict judgeInnerClasses(const std::vector<InnerClass>& entries, co
   const std::vector<std::size_t> outers = findOuters(entries, file.pool);
   std::vector<std::size_t> reachedFrom(entries.size(), kNone);
   for (std::size_t start = 0; start < entries.size(); ++start) {
-    // An entry that an earlier walk has reached leads to no circle.
+    // An entry that an earlier walk has visited is known not to lead into a cycle.
     std::size_t at = start;
     for (; at != kNone && reachedFrom[at] == kNone; at = outers[at]) reachedFrom[at] = start;
     if (at != kNone && reachedFrom[at] == start) return InnerClassesVerdict::Ignored;

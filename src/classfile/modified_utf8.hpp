@@ -27,7 +27,7 @@ bool isPlainAscii(std::string_view text);
 /// Up to version 47, class files may spend more bytes on a character than it needs.
 bool isValidModifiedUtf8(std::string_view text, bool allowOverlong = false);
 
-/// Controls, what breaks a line or turns the direction of writing, and what XML forbids.
+/// Control characters, line breaks, bidirectional formatting characters, and characters that XML forbids.
 constexpr bool isUnsafeToShow(char32_t value) {
   return value < 0x20 || (value >= 0x7F && value < 0xA0) || (value >= 0x2028 && value <= 0x202E) ||
          (value >= 0x2066 && value <= 0x2069) || value == 0xFFFE || value == 0xFFFF;

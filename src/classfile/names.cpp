@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::size_t kInvalid = std::string_view::npos;
 
-/// HotSpot asks for an identifier's start only of the very first character, and lets a slash lead or trail.
+/// HotSpot applies the rule for an identifier's start only to the first character. It allows a leading or trailing
+/// slash.
 template <class Text>
 bool isIdentifierPath(const Text& name, bool allowSlashes) {
   for (std::size_t at = 0; at < name.size(); ++at) {

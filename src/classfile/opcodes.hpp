@@ -71,7 +71,8 @@ inline constexpr std::array<OpcodeInfo, 256> kOpcodeTable{{
 #undef CLASSLOAD_OPCODE
 }};
 
-/// The lengths alone. Each step of a walk through code waits for one, and finds it sooner here.
+/// A compact copy of the instruction lengths. Each step through bytecode depends on one, and this table is faster to
+/// read.
 inline constexpr std::array<std::uint8_t, 256> kOpcodeLengths = [] {
   std::array<std::uint8_t, 256> lengths{};
   for (std::size_t code = 0; code < lengths.size(); ++code) lengths[code] = kOpcodeTable[code].length;

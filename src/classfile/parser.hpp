@@ -30,7 +30,7 @@ class Parser {
   std::string_view nameForErrors() const;
 
  private:
-  /// A role that a Utf8 was found fit for.
+  /// A use for which a Utf8 constant has been validated.
   enum class Role : std::uint8_t {
     FieldName = 1,
     MethodName = 2,
@@ -89,8 +89,8 @@ class Parser {
   void checkUseOfNameAndType(std::size_t index) const;
   void checkMethodHandleName(std::size_t index) const;
   void requireVersion(std::size_t index, std::uint16_t since) const;
-  /// Whether what scanText() found settles that a name is valid, as it does for nearly all. Where format checks are
-  /// skipped nothing is scanned, so all names pass.
+  /// Whether the result of scanText() alone proves a name valid, as it does for nearly all names. When format checks
+  /// are skipped, nothing is scanned and all names pass.
   bool isPlainlyValid(std::uint16_t index, unsigned forbidden) const {
     return (notes_[index].contents & forbidden) == 0 && nameRules_ == NameRules::Modern;
   }

@@ -8,7 +8,7 @@
 
 namespace classload::vm {
 
-// Constants are checked one kind at a time. In the file's order, the processor could not guess what comes next.
+// Constants are checked one tag at a time. Checking them in file order would defeat branch prediction.
 void Parser::chainConstantsByTag() {
   for (std::size_t index = pool_.size() - 1; index > 0; --index) {
     std::uint16_t& first = firstOfTag_[static_cast<std::size_t>(pool_.tag(index))];

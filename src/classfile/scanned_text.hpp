@@ -7,7 +7,7 @@
 
 namespace classload::vm {
 
-/// What a text may hold that matters to the rules for names.
+/// Bits for the kinds of character that matter to the rules for names.
 namespace holds {
 inline constexpr std::uint8_t kNonAscii = 1;  // or a zero byte
 inline constexpr std::uint8_t kSlash = 2;
@@ -19,7 +19,8 @@ inline constexpr std::uint8_t kAngle = 64;
 inline constexpr std::uint8_t kNothing = 128;  // the text is empty
 }  // namespace holds
 
-/// Which of the above `text` holds. It is quickest if it may read `spareBytes` of 16 or more after the text.
+/// Returns the `holds` bits of `text`. It is fastest when `spareBytes`, the readable bytes after the text, is 16 or
+/// more.
 std::uint8_t scanText(std::string_view text, std::size_t spareBytes = 0);
 
 /// A text with the result of scanText(), so that the parser reads each constant once, whatever roles it has.

@@ -10,9 +10,9 @@ namespace classload::vm {
 namespace {
 
 constexpr std::size_t kRunBytes = 8192;
-/// At least this much is allocated between two collections, and otherwise as much as survived the last.
+/// The next collection runs once as many bytes have been allocated as survived the last one, but at least this many.
 constexpr std::size_t kLeastGrowth = std::size_t{8} << 20;
-/// What the JDK's start-up, and the making of an OutOfMemoryError, may take beyond the limit.
+/// How far the heap may exceed its limit while the JDK starts up or an OutOfMemoryError is being created.
 constexpr std::size_t kReserveBytes = std::size_t{64} << 20;
 
 }  // namespace

@@ -19,11 +19,11 @@ class WaitingRoom;
 /// A part that has roots or weak tables of its own.
 class CollectionParticipant {
  public:
-  /// The world is stopped, though threads in a SafeRegion go on.
+  /// Reports this part's roots. The world is stopped, but threads in a SafeRegion keep running.
   virtual void traceRoots(Tracer& /*tracer*/) {}
-  /// Still stopped, with all marking done: forget what is not live. Run no host code here.
+  /// Removes dead entries from weak tables. Marking is done and the world is still stopped, so run no host code here.
   virtual void dropUnreached(const Tracer& /*tracer*/) {}
-  /// On the thread that collected, once the world runs again. It may be inside any allocation.
+  /// Runs on the collecting thread after the world has resumed. That thread may be in the middle of any allocation.
   virtual void afterCollection(Mutator& /*mutator*/) {}
 
  protected:
@@ -33,7 +33,7 @@ class CollectionParticipant {
 /// Keeps one object alive. Any thread may destroy it, in any state, and after the Heap too.
 class GlobalRoot {
  public:
-  /// `name` says who holds it, to those who ask why a loader is alive, and must be a literal.
+  /// `name` describes the holder in the answers of Runtime::whyAlive(). It must be a string literal.
   GlobalRoot(Mutator& mutator, Ref object, const char* name);
   GlobalRoot(const GlobalRoot&) = delete;
   GlobalRoot& operator=(const GlobalRoot&) = delete;
@@ -54,7 +54,7 @@ class GlobalRoot {
 
 struct HeapSettings {
   std::size_t limitBytes = std::size_t{1} << 30;
-  /// For tests: collect at every so many allocations, and spoil the dead, so that a missing root shows. 0 is off.
+  /// For tests: collect at every Nth allocation and overwrite dead objects, so that a missing root shows. 0 is off.
   std::size_t stressInterval = 0;
   /// Gets the message of each OutOfMemoryError of the heap before it is thrown. May be empty.
   std::function<void(std::string_view)> onExhausted{};
@@ -68,13 +68,14 @@ class Heap {
   explicit Heap(const HeapSettings& settings);
   ~Heap();
 
-  /// Only while the Runtime is being made. They are called in this order.
+  /// Call this only while the Runtime is being constructed. Participants are called in the order in which they were
+  /// added.
   void addParticipant(CollectionParticipant& participant) { participants_.push_back(&participant); }
 
   /// Soft references are cleared only on request, and when memory is short.
   void collect(Mutator& mutator, bool clearSoftReferences = false);
-  /// Counts memory outside the heap that only a collection can free, such as a class that may be unloaded, towards
-  /// the next one. Collects if that is due.
+  /// Counts `bytes` towards the next collection, and collects if that is now due. Use it for memory outside the heap
+  /// that only a collection can free, such as that of a class which may be unloaded.
   void addPressure(Mutator& mutator, std::size_t bytes);
   /// Runs `action` while no other thread is running. It must not use the Mutator.
   void stopTheWorld(Mutator& mutator, FunctionRef<void()> action);

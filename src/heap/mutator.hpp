@@ -26,13 +26,13 @@ inline constexpr Deadline kNever = Deadline::max();
 
 /// One thread's access to a World, as the collector and the loaders need it. runtime/thread.hpp adds the Java stack.
 ///
-/// Safepoints. A thread that works on objects or classes is *running*, and a collection waits until it allocates, runs
-/// Java code, waits, or enters a SafeRegion. So any function that takes a Mutator may collect: never call one with a
-/// std::mutex held, and never block or call host code but in waitUntil() or a SafeRegion.
+/// Safepoints. A thread that works on objects or classes is *running*. A collection waits until each running thread
+/// allocates, runs Java code, waits, or enters a SafeRegion. Any function that takes a Mutator may therefore collect.
+/// Never call one while holding a mutex or a SpinLock. Block or call host code only in waitUntil() or a SafeRegion.
 ///
-/// Roots. An object returned by a function that takes a Mutator is kept until the innermost LocalScope ends. Each
-/// native method and each call from the host has a scope, and a native's arguments are kept as well. What is read
-/// straight from an object (load, element) is kept only by that object: keep() it if that may change.
+/// Roots. An object returned by a function that takes a Mutator stays alive until the innermost LocalScope ends. Each
+/// native method and each call from the host has such a scope, and a native's arguments stay alive too. A reference
+/// that is read from a field or an array element is not a root. Call keep() on it if the field may change meanwhile.
 class Mutator {
  public:
   Mutator(const Mutator&) = delete;
@@ -72,7 +72,7 @@ class Mutator {
   /// Blocks, as a safepoint, until `ready` holds (true) or the deadline passes (false). `ready` runs on this thread
   /// with no lock held, at first and after each wake() or wakeAll(key). Throws what checkLimits() throws.
   bool waitUntil(const void* key, FunctionRef<bool()> ready, Deadline deadline = kNever);
-  /// Makes the threads that wait on `key` look again. Call it after the change. Cheap when none waits.
+  /// Makes the threads that wait on `key` test their condition again. Call it after the change. Cheap if none waits.
   void wakeAll(const void* key);
   /// The same for this thread, whatever it waits on. Any thread may call it.
   void wake();
@@ -80,8 +80,9 @@ class Mutator {
   /// Tells the subscribers, in a SafeRegion. Test `world().events.active()` before building the event.
   void publish(const Event& event);
 
-  /// Runs one level of a recursion that input controls, such as loading a superclass. It gets enough native stack
-  /// whatever the host's thread has, and counts against the stack limit: too deep, it is a StackOverflowError.
+  /// Runs one level of a recursion whose depth depends on the input, such as loading superclasses. `step` gets enough
+  /// native stack, however little the host's thread has. Each level counts against the Java stack limit, and throws
+  /// StackOverflowError beyond it.
   virtual void recurse(FunctionRef<void()> step) = 0;
   /// Throws LimitExceeded or RuntimeClosed if the current call has to end.
   virtual void checkLimits() = 0;
@@ -94,7 +95,7 @@ class Mutator {
   virtual void traceRoots(Tracer& tracer);
 
  protected:
-  /// It starts out safe, not running.
+  /// A new Mutator is not running, so collections do not wait for it.
   Mutator(World& world, std::uint32_t id);
   ~Mutator() = default;
 
@@ -102,13 +103,13 @@ class Mutator {
   void joinHeap();
   void leaveHeap();
 
-  /// When a wait should end so that checkLimits() can speak.
+  /// The time at which a wait must wake up to call checkLimits().
   virtual Deadline waitLimit() const = 0;
-  /// Brings the next check of the limits nearer, for work that took as long as so many instructions.
+  /// Counts work in C++ as this many instructions, which brings the next check of the limits nearer.
   virtual void countWork(std::size_t instructions) = 0;
-  /// Makes that check the next thing, after work of unknown length.
+  /// Forces a check of the limits at the next opportunity, after work of unknown length.
   virtual void checkLimitsSoon() = 0;
-  /// This thread has been blocked in waitUntil().
+  /// Called after this thread has blocked in waitUntil().
   virtual void afterWaiting() = 0;
 
  private:
@@ -144,7 +145,7 @@ class Mutator {
   bool woken_ = false;
 };
 
-/// Lets go of the objects that were kept since it began.
+/// A scope for local roots. Its destructor releases the objects that were kept since it began.
 class LocalScope {
  public:
   explicit LocalScope(Mutator& mutator)
@@ -168,8 +169,8 @@ class LocalScope {
   std::size_t spaces_;
 };
 
-/// Collections may run meanwhile: for host code, I/O and other blocking work. Inside, touch only the primitive
-/// contents of objects that are kept, and call nothing that takes a Mutator.
+/// Lets collections run while this thread is in host code, I/O or other blocking work. Inside the region, touch only
+/// the primitive contents of objects that are kept alive, and call nothing that takes a Mutator.
 class SafeRegion {
  public:
   explicit SafeRegion(Mutator& mutator) : mutator_(mutator) { mutator_.becomeSafe(); }
@@ -181,7 +182,7 @@ class SafeRegion {
   Mutator& mutator_;
 };
 
-/// The opposite: for the way in from host code. It does nothing on a thread that is running already.
+/// The opposite of a SafeRegion, for calls from host code into the Runtime. It does nothing if the thread is running.
 class RunningRegion {
  public:
   explicit RunningRegion(Mutator& mutator)

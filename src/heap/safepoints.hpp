@@ -9,9 +9,9 @@
 
 namespace classload::vm {
 
-/// Stops the world. A thread announces that it runs and then looks for a request, and the stopper does the reverse, so
-/// that one of the two always sees the other. Becoming safe takes no fence: the stopper may miss it, and looks again
-/// soon.
+/// Stops the world. A thread sets its `running` flag and then reads the stop request. The stopping thread sets the
+/// request and then reads the flags. One of the two therefore always sees the other. Clearing the flag needs no fence:
+/// the stopping thread may miss the change, but it polls again soon.
 class Safepoints {
  public:
   void add(Mutator& mutator);

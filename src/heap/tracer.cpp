@@ -100,7 +100,7 @@ void Tracer::noteField(Ref object, std::uint32_t offset) {
 }
 
 void Tracer::noteStatic(const RuntimeClass& owner, std::uint32_t offset) {
-  // A class that is never unloaded is root enough: how its loader is reached would only hide the point.
+  // The path ends at a class that is never unloaded. How its loader is reached would add nothing to the answer.
   via_ = {owner.space->isPermanent() ? nullptr : owner.space,
           concat("static field ", nameOf(owner), nameOfField(owner, offset, true))};
 }

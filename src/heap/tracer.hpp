@@ -24,9 +24,9 @@ class Tracer {
 
   /// Whether this trace is to tell why something is alive. Then each root is reported after a nameRoots().
   bool wantsNames() const { return asker_ != nullptr; }
-  /// What people would call the roots that follow: "thread main", "a handle held by the host".
+  /// Names the roots that are reported next, for whyAlive(): "thread main", "a handle held by the host".
   void nameRoots(std::string_view name) { via_ = {nullptr, std::string(name)}; }
-  /// What the asker holds only in order to ask is no answer.
+  /// False for the thread that asks why something is alive: its local roots exist only because of the question.
   bool wantsLocalsOf(const Mutator& mutator) const { return &mutator != asker_; }
 
   bool isLive(Ref object) const;
@@ -35,7 +35,7 @@ class Tracer {
  private:
   friend class Heap;
 
-  /// How an object or a space was first reached: from which, and through what part of it.
+  /// How an object or a space was first reached: its referrer, and the field or element that holds the reference.
   struct Edge {
     const void* from = nullptr;
     std::string label;

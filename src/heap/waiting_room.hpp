@@ -8,7 +8,8 @@
 
 namespace classload::vm {
 
-/// Who waits on what. A key is any address, so that neither objects nor classes need room for a queue. Thread-safe.
+/// The threads that are waiting, by key. A key is any address, so objects and classes need no wait queue of their own.
+/// Thread-safe.
 class WaitingRoom {
  public:
   void add(const void* key, Mutator& waiter) {

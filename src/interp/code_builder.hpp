@@ -8,12 +8,15 @@ namespace classload::vm {
 
 /// Collects translated instructions, and keeps track of what the bytecode's operand stack would hold.
 ///
-/// Each position of that stack has a *home*, a slot after the locals. Pushing a local or a constant emits nothing: the
-/// position only notes where its value is, and whoever pops it reads from there. A position may refer to a local, to
-/// its own home, or to the home of a lower position that is at home. So a home can be written when its position is set.
+/// Each stack position has a *home*: its own frame slot, after the locals. Pushing a local or a constant emits no
+/// instruction. The position only records where the value is, and the instruction that pops it reads it from there. A
+/// position's value is *at home* once it has been copied to that slot.
+///
+/// A position may refer to a local, to its own home, or to the home of a lower position that is at home. It never
+/// refers to a higher home, so pushing a value may safely overwrite the new position's home.
 class CodeBuilder {
  public:
-  /// Thrown where the stack is not what verified code would have. Only code that never runs can be like that.
+  /// Thrown when the operand stack is not what verified code would have. Only unreachable code can cause that.
   struct Inconsistent {};
 
   struct Value {
@@ -38,17 +41,17 @@ class CodeBuilder {
 
   /// The bytecode that the next instructions come from.
   void setOffset(std::size_t offset) { offset_ = static_cast<std::uint16_t>(offset); }
-  /// At a place that jumps lead to, with every position at home.
+  /// Starts a basic block at a jump target. The stack has `depth` positions, all at home.
   void beginBlock(std::size_t depth);
 
   Instruction& emit(const Instruction& instruction, std::uint8_t uses);
   /// Emits an instruction whose `a` is the home of a new value of `width` slots.
   void emitResult(Instruction instruction, std::uint8_t uses, std::size_t width);
-  /// Emits a call, or what has its arguments laid out like one.
+  /// Emits a call, or another op whose operands are laid out like a call's arguments.
   void emitCall(Op op, std::size_t argumentSlots, std::size_t resultWidth);
   /// The latest instruction, if it is of this block; else null.
   Instruction* latest() { return code_.size() > blockStart_ ? &code_.back() : nullptr; }
-  /// The latest instruction if it made `popped`, which nothing else refers to; else null.
+  /// The latest instruction, if it produced `popped` and nothing else refers to that value. Otherwise null.
   Instruction* producerOf(const Value& popped);
 
   void pushLocal(std::uint16_t local, std::size_t width);
@@ -59,11 +62,11 @@ class CodeBuilder {
   /// The same for the value on top, which stays.
   std::uint16_t peek();
   void storeLocal(std::uint16_t local, std::size_t width);
-  /// Call it before writing to a local.
+  /// Copies the stack positions that still refer to `local` to their homes. Call it before writing to that local.
   void releaseLocal(std::uint16_t local);
   /// Copies the top `count` positions to below the `under` positions beneath them.
   void duplicate(std::size_t count, std::size_t under);
-  /// Brings every position from `first` up to its home.
+  /// Copies the value of each position, from `first` upwards, to its home.
   void settle(std::size_t first = 0);
 
  private:

@@ -53,7 +53,7 @@ union Operand {
 };
 
 struct Instruction {
-  /// Linking sets the operand, once, and then this. Use currentOp() where another thread may be at it.
+  /// Linking sets the operand once, and then changes the op. Use currentOp() where another thread may be linking.
   Op op;
   std::uint16_t a = 0;
   std::uint16_t b = 0;

@@ -10,7 +10,7 @@
 namespace classload::vm {
 namespace {
 
-/// A boundary's code is a call, followed by the way out of the loop.
+/// The code of a boundary frame, where C++ calls Java: one call, and then Leave, which returns from the loop.
 constexpr std::array<Instruction, 2> kBoundaryCode{{{Op::CallStatic}, {Op::Leave}}};
 // The loop writes only to Link instructions.
 const Executable kBoundary{.entry = const_cast<Instruction*>(kBoundaryCode.data()), .frameSlots = 1};
@@ -63,12 +63,12 @@ Slot Interpreter::runAtBoundary(Thread& thread, const Executable& code, std::spa
   Slot* slots = stack.freeSlots();
   thread.requireRoomFor(slots + arguments.size(), code.method);
   Frame& boundary = thread.pushFrame(kBoundary, slots);
-  // What is no JavaException runs no handler, and leaves from here with all its frames and monitors.
+  // A C++ exception other than JavaException runs no Java handler. This pops its frames and releases their monitors.
   const ScopeExit leave([&] {
     if (thread.holdsMonitors()) Monitors::releaseFrom(thread, &boundary);
     stack.setTop(&boundary + 1);
   });
-  // One by one: they were just written so, and a wider load would have to wait for those stores.
+  // Copy slot by slot. The caller has just stored them that way, and a wider load would stall on those stores.
   for (std::size_t i = 0; i < arguments.size(); ++i) slots[i].bits = loadValue<std::uint64_t>(&arguments[i].bits);
 
   // A JavaException comes from C++ code that an instruction needed, such as the linker or a native method.

@@ -11,12 +11,12 @@ class Interpreter final : public Executor {
   const Executable& prepare(RuntimeMethod& method) override;
   Slot run(Thread& thread, const Executable& code, std::span<const Slot> arguments) override;
 
-  // The loop's slow paths. They find the innermost frame's position up to date. They leave on top of the stack the
-  // frame to go on with, at the instruction to run next.
+  // The loop's slow paths. On entry, the innermost frame's position is up to date. On return, the innermost frame is
+  // the one to continue, and its position is the next instruction to run.
 
   /// Starts a call from the innermost frame: pushes a frame for bytecode, or runs a binding to its end.
   static void call(Thread& thread, const Executable& code, Slot* arguments);
-  /// Goes to the handler of the pending exception, or to the nearest boundary's way out.
+  /// Jumps to the handler of the pending exception. If there is none, jumps to the Leave of the nearest boundary frame.
   static void unwind(Thread& thread);
 
  private:

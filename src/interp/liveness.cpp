@@ -42,7 +42,7 @@ class Liveness {
     }
   }
 
-  /// The slots whose present values are wanted after the instruction, however it ends.
+  /// The slots whose current values may be read after the instruction, whether it completes or throws.
   void liveAcross(std::size_t index, SlotSet live) const {
     Instruction& instruction = translation_.code[index];
     const Site& site = translation_.sites[index];

@@ -2,8 +2,8 @@
 
 namespace classload::vm {
 
-// Each op ends in a jump of its own to the next, which predicts far better than one switch for all.
-// Addresses of labels are an extension that GCC and Clang share.
+// Threaded dispatch: each op ends in its own indirect jump to the next op. The processor predicts those jumps far
+// better than one shared switch. Labels as values are an extension that both GCC and Clang have.
 void Interpreter::execute(Thread& thread) {  // NOLINT(readability-function-size)
   static const std::array kLabels{
 #define CLASSLOAD_OP(Name, ...) &&Name,

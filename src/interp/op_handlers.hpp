@@ -132,7 +132,9 @@ class OpHandlers {
     binary<T, kFunction>();
   }
 
-  // Control. A return burns the fuel for all code up to it, so a jump back burns more and a jump ahead earns some.
+  // Control flow. Fuel counts executed code without any cost in straight-line code. A return is charged for all code
+  // before it in the method. A backward jump is charged for the code that it repeats, and a forward jump is refunded
+  // the code that it skips.
 
   CLASSLOAD_STEP void burn(std::int64_t fuel) {
     if (thread_.budget().burn(fuel)) [[unlikely]] {

@@ -135,7 +135,8 @@ class Quickener {
 
   RuntimeClass& initialized(RuntimeClass& type) {
     initializeClass(thread_, type, opcodeInfo(opcode_).mnemonic);
-    // While a class is initializing, other threads must keep coming here to wait. None can be in its static methods.
+    // While a class is initializing, the instruction stays a Link, so that other threads come here and wait. Inside the
+    // class's own static methods that is unnecessary, since no other thread can be running them yet.
     if (!type.isInitialized() && !(&type == &user_ && method_.flags().isStatic())) isForGood_ = false;
     return type;
   }

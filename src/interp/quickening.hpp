@@ -5,8 +5,8 @@
 
 namespace classload::vm {
 
-/// Resolves what the Link instruction under way in `frame` refers to, initializes the class that it uses, and sets its
-/// operand. Returns the op to run now. That op takes Link's place as soon as no later run needs these steps.
+/// Links the Link instruction that `frame` is running: resolves its reference, initializes the class that it uses, and
+/// sets its operand. Returns the op to run now. That op replaces Link once later runs can skip these steps.
 Op quicken(Thread& thread, const Frame& frame);
 
 }  // namespace classload::vm

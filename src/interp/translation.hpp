@@ -17,12 +17,12 @@ inline constexpr std::uint8_t kBranches = 16;
 inline constexpr std::uint8_t kNeverFallsThrough = 32;
 }  // namespace use
 
-/// What only slow paths need to know of an instruction.
+/// The data about an instruction that only slow paths need.
 struct Site {
-  /// Of the bytecode that it came from.
+  /// The offset of the bytecode that the instruction was translated from.
   std::uint16_t offset = 0;
   std::uint16_t argumentSlots = 0;
-  /// What a Link has been linked to. It may not be published yet: a class may still be initializing.
+  /// The op that a Link was resolved to. The instruction itself may still be a Link while a class is initializing.
   Op linked = Op::Link;
   std::uint8_t uses = 0;
 };

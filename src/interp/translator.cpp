@@ -85,7 +85,7 @@ class Translator {
     for (std::size_t i = 0; i < source_.handlerCount(); ++i) mark(source_.handler(i).handler);
   }
 
-  /// False if the place is outside the code, or is known with another depth.
+  /// Returns false if `target` is outside the code, or was already reached with another stack depth.
   bool reach(std::size_t target, std::size_t depth) {
     if (target >= labels_.size()) return false;
     Label& label = labels_[target];
@@ -233,7 +233,7 @@ class Translator {
     });
   }
 
-  // A subroutine is taken to leave the stack as deep as it found it, as every compiler's does. Ret checks that.
+  // This assumes that a subroutine leaves the stack depth unchanged, as all compilers' code does. Ret checks that.
   void emitJsr(std::size_t target, std::size_t next) {
     hasSubroutines_ = true;
     const std::size_t depth = builder_.depth();

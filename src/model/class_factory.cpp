@@ -27,7 +27,7 @@ std::span<RuntimeClass* const> collectInterfaces(const RuntimeClass& made) {
   if (made.superclass != nullptr) inherited = made.superclass->allInterfaces;
   if (made.interfaces.empty()) return inherited;
 
-  // A few are compared one by one; only a great many earn a set.
+  // A linear search is faster for a few interfaces. A set is used only for more than this many.
   constexpr std::size_t kFew = 64;
   std::vector<RuntimeClass*> all;
   all.reserve(inherited.size() + 4 * made.interfaces.size());

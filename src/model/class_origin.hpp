@@ -17,7 +17,7 @@ struct ClassOrigin {
   PathElementPtr element{};
   /// The java.security.ProtectionDomain that Java code gave, or null. The class keeps it alive.
   Ref protectionDomain = nullptr;
-  /// Of a hidden class: a class of the same run-time package whose nest it joins. Else null.
+  /// For a hidden class, a class of the same run-time package whose nest it joins. Null for other classes.
   RuntimeClass* nestmate = nullptr;
   /// Whether this is the class library itself: the JDK's image, JDK 8's own jars or the built-in core.
   bool isClassLibrary = false;

@@ -5,7 +5,8 @@
 namespace classload::vm {
 namespace {
 
-/// So many of the latest classes may keep their files in both forms, in case they are linked ahead: see KeptFile.
+/// To save memory, only this many of the most recently loaded classes keep both the compressed and the parsed copy of
+/// their file. Older classes keep just the parsed copy. See KeptFile.
 constexpr std::size_t kRecentClasses = 1024;
 
 }  // namespace

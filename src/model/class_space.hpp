@@ -34,10 +34,11 @@ class ClassSpace {
 
   /// Keeps `object` for as long as this space lives, so that metadata may point at it. Returns it.
   Ref retain(Ref object);
-  /// Keeps `other` for as long as this space lives: a parent, or the home of a class that this one refers to.
+  /// Keeps `other` alive as long as this space. `other` belongs to a parent loader, or holds a class that this space
+  /// uses.
   void dependOn(ClassSpace& other);
 
-  /// What the host holds of this space; see api/host_references.hpp. Null until the host has met it.
+  /// The host's handles into this space; see api/host_references.hpp. Null until the host has had one.
   OpaquePointer hostReferences;
 
   /// All that a space keeps alive.

@@ -44,7 +44,7 @@ void KeptFile::keep(const ClassFile& parsed, Bytes deflated, bool staysInPlace, 
 }
 
 void KeptFile::settle(const ClassFile& whole, bool staysInPlace) const {
-  // The next class then reuses the buffer, and its copy costs less than the page faults of a new one would.
+  // Copying frees the buffer for the next class to reuse. That costs less than the page faults of a new buffer.
   const bool copies = !staysInPlace && arena_->usesHugePages();
   file_.bytes = copies ? Bytes(nullptr, arena_->copy(whole.bytes.span())) : whole.bytes;
   file_.pool = ConstantPool(file_.bytes.data(), arena_->copy(whole.pool.entries()));

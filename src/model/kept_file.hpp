@@ -9,10 +9,11 @@
 
 namespace classload::vm {
 
-/// A class's file, in whichever form takes the least memory for now. Thread-safe.
+/// Holds a class's file, compressed when that saves memory. Thread-safe.
 ///
-/// A class that is linked ahead may never be used, and its bytes are the bulk of its memory. So a file from a jar
-/// starts in both forms, inflated and deflated. Until keepWhole() is called, the inflated form can be dropped.
+/// A preloaded class may never be used, and its bytes are most of its memory. So a file from a jar starts with two
+/// copies: the inflated one and the jar's deflated one. The inflated copy can be dropped and made again later, until
+/// keepWhole() is called.
 class KeptFile {
  public:
   /// Copies the tables of `parsed` to `arena`. `deflated` is as in FileContent. With `staysInPlace` the bytes are never
@@ -27,13 +28,13 @@ class KeptFile {
     return file_;
   }
 
-  /// Inflates nothing.
+  /// The names, flags and members, which are available without inflating the file.
   const ClassOutline& outline() const { return file_; }
-  /// The file for as long as the result is held.
+  /// The inflated file, for temporary use: it is valid while the result is held.
   std::shared_ptr<const ClassFile> borrow() const;
-  /// Keeps only the deflated form, unless there is none or the file is whole for good.
+  /// Drops the inflated copy. Does nothing if there is no deflated copy, or after keepWhole().
   void putAway();
-  /// Keeps only the inflated form, if it has both now.
+  /// Drops the deflated copy, if both copies exist.
   void dropDeflated();
 
  private:

@@ -19,7 +19,7 @@ constexpr std::array<std::pair<std::string_view, ObjectKind>, 8> kSpecialClasses
     {"java/lang/ref/PhantomReference", ObjectKind::PhantomReference},
 }};
 
-/// Gives each size a stretch of its own, references first and then the largest, so that nothing needs padding.
+/// Groups fields by size so that none needs padding: references first, then primitives from the largest down.
 class FieldPlacer {
  public:
   void count(char type) { next_[groupOf(type)] += sizeOfType(type); }

@@ -6,7 +6,7 @@ namespace classload::vm {
 
 /// Every object starts with its class, its lock word and its hash.
 inline constexpr std::uint32_t kHeaderBytes = 16;
-/// The place of an object's peer, and of a Reference's referent.
+/// The offset of an object's peer (a C++ pointer that Java cannot see), and of a Reference's referent.
 inline constexpr std::uint32_t kPeerOffset = kHeaderBytes;
 inline constexpr std::uint32_t kArrayLengthOffset = kHeaderBytes;
 inline constexpr std::uint32_t kArrayDataOffset = 24;

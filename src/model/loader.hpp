@@ -11,8 +11,8 @@ namespace classload::vm {
 
 enum class LoaderKind : std::uint8_t { Bootstrap, Platform, System, Host, Java };
 
-/// One class loader, whoever wrote it: who it is, and the classes that it has recorded. How it finds classes is in
-/// loader/. It lives as long as its space. Thread-safe.
+/// A class loader's identity and its table of loaded classes, whether it is built in or written in C++ or Java. How it
+/// finds classes is in loader/. It lives as long as its space. Thread-safe.
 class Loader {
  public:
   Loader(SymbolTable& symbols, std::uint64_t id, LoaderKind kind, std::string name, Loader* parent);
@@ -29,12 +29,12 @@ class Loader {
 
   /// The class that this loader has defined or initiated under an internal name, or null. Takes no lock.
   RuntimeClass* findLoaded(std::string_view name) const { return classes_.find(name); }
-  /// Records `type` under its name, unless a class is there already. Returns the one that counts.
+  /// Records `type` under its name, unless another class has that name already. Returns the recorded class.
   RuntimeClass& record(RuntimeClass& type) { return classes_.insert(type); }
 
   /// Its java.lang.ClassLoader, or null if none has been made.
   Ref object() const { return object_.load(std::memory_order_acquire); }
-  /// Ties `candidate` and this loader together, unless another thread was first. Returns the one that counts.
+  /// Makes `candidate` this loader's Java object, unless another thread set one first. Returns the object that is set.
   Ref adoptObject(Ref candidate);
 
   /// Its delegate, packages and loading locks; see loader/tables.hpp. They end before the space does.

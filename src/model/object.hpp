@@ -19,7 +19,8 @@ class HeapObject {
     return loadValue<T>(addressAt(offset));
   }
 
-  /// See ObjectKind.
+  /// The C++ pointer that some objects carry in a slot that Java cannot see. ObjectKind says which, and what it points
+  /// to.
   template <class T>
   T* peer() {
     return load<T*>(kPeerOffset);
@@ -49,7 +50,7 @@ class HeapObject {
     return type().isArray() ? kArrayDataOffset + std::size_t{type().elementSize} * length() : type().instanceSize;
   }
 
-  /// runtime/monitors.cpp gives it meaning.
+  /// The state of the object's monitor; see runtime/monitors.cpp.
   std::atomic<std::uint32_t>& lockWord() { return lockWord_; }
   /// The identity hash, or 0 before it is first asked for.
   std::atomic<std::uint32_t>& hashWord() { return hash_; }

@@ -16,7 +16,7 @@ struct Package {
   OpaquePointer module;
   /// The origin of the first class that was defined in it, whose manifest gives its seal and versions; else null.
   std::atomic<const ClassOrigin*> firstOrigin{nullptr};
-  /// Remembers that the module was found to export it to all.
+  /// Caches the fact that the package's module exports it to all modules.
   std::atomic<bool> knownPublic{false};
 };
 

@@ -87,7 +87,7 @@ struct RuntimeClass : KnownClass {
   Symbol name;
   AccessFlags flags;
   bool isHidden = false;
-  /// Whether it is part of the class library, or was generated in the library's stead, as a lambda's class is.
+  /// Whether the class belongs to the class library, or was generated on the library's behalf, as a lambda's class is.
   /// All other classes are *guest* code.
   bool isJdkCode = false;
   /// Null for Object and primitive types; Object for interfaces and arrays.
@@ -112,7 +112,7 @@ struct RuntimeClass : KnownClass {
   /// The values of loadable constants; see runtime/constants.cpp.
   OpaquePointer constants;
   std::atomic<RuntimeClass*> arrayClass{nullptr};
-  /// Null until runtime/mirrors.hpp makes it.
+  /// The class's java.lang.Class object. Null until runtime/mirrors.hpp creates it.
   std::atomic<Ref> mirror{nullptr};
 
   Loader& loader() const { return space->loader(); }

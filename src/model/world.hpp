@@ -9,7 +9,7 @@
 
 namespace classload::vm {
 
-/// The places in a World. Each belongs to the one class that declares it as its `kPart`.
+/// Identifies each part of a World. A part's class declares its id as `kPart`.
 enum class PartId : std::uint8_t { Heap, Loaders, Engine, Strings, Threads, Executor, Library, Jdk, Owner, Count };
 
 /// What the parts of one Runtime share, and how they find each other: `world.get<Heap>()`.

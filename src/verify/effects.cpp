@@ -292,7 +292,8 @@ void Effects::createObject(const std::uint8_t* instruction) {
   operands_.createdObject(instruction);
   const Type created(Type::Kind::Uninitialized, static_cast<std::uint32_t>(instruction - context_.code.at(0)));
   if (context_.isInferring()) {
-    // An object from an earlier turn of a loop must not pass for constructed when this one is.
+    // An earlier iteration of a loop may have left an uninitialized object from this same `new`. That object must not
+    // count as initialized when the new one's constructor runs.
     const Types stack = frame_.stack();
     context_.budget.spend(stack.size() + frame_.locals().size());
     if (std::find(stack.begin(), stack.end(), created) != stack.end()) refuseOperand(created, "no such object yet");

@@ -57,8 +57,8 @@ Flow Effects::invoke(const std::uint8_t* instruction) {
   if (isInferring && parameters.size() + (hasReceiver ? 1 : 0) > kMaxSlotsOfArguments) refuse("Too many arguments");
   const Types arguments = frame_.popSlots(parameters.size());
 
-  // Type checking goes from the last argument to the receiver. Inference does so only to tell primitives from
-  // references, and then goes forward. The order shows in which classes are loaded.
+  // Type checking checks from the last argument back to the receiver. Inference goes backwards only to tell primitives
+  // from references, and then checks forwards. The order matters because it decides which classes are loaded.
   for (std::size_t at = parameters.size(); at-- > 0;) {
     if (!isInferring || !arguments[at].isReference()) expect(arguments[at], parameters[at]);
   }

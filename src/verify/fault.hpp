@@ -51,7 +51,7 @@ class Budget {
       refuse<Fault::Kind::Fatal>("Verification is over the limit of ", kMaxVerifierSteps, " steps for a method");
     }
   }
-  /// Types that are kept cost more than those that are only looked at, so that the limit holds memory down too.
+  /// Storing a type costs more than examining one, so that the budget also bounds memory.
   void spendOnStoring(std::size_t types) { spend(types * 16); }
 
  private:

@@ -28,7 +28,7 @@ class Frame {
     thisIsUninitialized = false;
   }
 
-  /// Those beyond are Top.
+  /// The locals that are in use. All later locals are Top.
   Types locals() const { return {slots_.data(), localCount_}; }
   Types stack() const { return {bottom_, top_}; }
   void setLocals(Types types) {

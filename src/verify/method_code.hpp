@@ -38,7 +38,7 @@ class MethodCode {
     if (!areStartsMarked_) markInstructions();
   }
   bool isInstruction(std::size_t offset) {
-    // Many short methods ask of no other offset, and are spared the search.
+    // Many short methods only ever ask about offset 0, so this saves scanning their code.
     if (offset == 0) return true;
     findInstructions();
     return offset < size() && starts_[offset] != 0;

@@ -82,7 +82,8 @@ void checkProtectedAccess(Context& context, Member& member, Type receiver) {
 
   // Arrays have a public clone().
   if (receiver.isArray() && member.owner == kObject && context.file.pool.member(member.index).name == "clone") return;
-  // An Object passes for any interface elsewhere, but type checking does not let an interface call Object's clone().
+  // Elsewhere an Object is assignable to any interface. But type checking does not let an interface call Object's
+  // clone().
   const bool isPlainObject = receiver == kObject && !context.isInferring();
   if (isPlainObject || !context.subtyping.isAssignable(receiver, current)) {
     refuseType("Bad access to a protected member", receiver, current);

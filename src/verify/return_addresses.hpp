@@ -4,9 +4,9 @@
 
 namespace classload::vm::verify {
 
-/// HotSpot looks at a method with subroutines once more after verifying it, to find its references. That analysis does
-/// not tell the callers of a subroutine apart: a ret gives each of them the locals of all, even a caller in a handler
-/// that nothing reaches. Where this leaves a ret without one certain address, the class does not link.
+/// After verifying a method with subroutines, HotSpot analyses it again to find its references. That analysis does not
+/// tell a subroutine's callers apart. A ret gives each caller the merged locals of all callers, even of one in an
+/// unreachable handler. If a ret then has no single certain return address, the class fails to link.
 ///
 /// Checks the context's method in that way; it must have passed type inference. Throws Fault.
 void checkReturnAddresses(Context& context);

@@ -13,8 +13,8 @@ constexpr std::size_t kUsualTypes = 256;
 
 }  // namespace
 
-// A table that cannot be decoded is fatal. One that does not fit the code is only malformed: a tool may have changed
-// the code of a version 50 class and left the table alone.
+// A table that cannot be decoded is a Fatal fault. One that only does not match the code is Malformed, so version 50
+// can fall back on inference: a tool may have changed the code and left the table alone.
 void StackMap::read(ByteSpan table) {
   entries_.clear();
   if (table.empty()) return;
@@ -113,7 +113,7 @@ void StackMap::chop(std::size_t count, Entry& entry) const {
     if (type == kUninitializedThis) entry.thisIsUninitialized = true;
   }
   context_.budget.spendOnStoring(types_.size() - before);
-  // Only now, because a list that cannot be decoded to its end is the graver fault.
+  // This check comes after decoding the whole list, because a decoding fault takes precedence.
   for (const Type type : Types(types_).subspan(before)) {
     if (type.kind() == Type::Kind::Uninitialized) checkCreation(type.payload());
   }

@@ -5,7 +5,8 @@
 
 namespace classload::vm::verify {
 
-/// Which type may stand for which. The order of the questions decides which classes are loaded, and is HotSpot's.
+/// Decides whether one type is assignable to another. It asks its questions in HotSpot's order, because the order
+/// decides which classes are loaded.
 class Subtyping {
  public:
   Subtyping(TypeTable& types, Dialect dialect) : types_(types), dialect_(dialect) {}

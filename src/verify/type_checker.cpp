@@ -99,7 +99,8 @@ void TypeChecker::checkInstructions() {
   if (!isStore(code_.at(offset))) checkHandlers(offset);
   if (flow != Flow::Construct) return goesOn;
 
-  // A constructor that throws may have got any distance, and its caller must not go on to return `this`.
+  // A constructor that throws may or may not have initialized the object, so handlers must accept both states. After a
+  // failed super() or this(), the handler must not return normally.
   effects_.finishConstruction();
   const bool thisIsUninitialized = frame_.thisIsUninitialized;
   if (effects_.isConstructingThis()) frame_.thisIsUninitialized = frame_.localsHaveChanged = true;

@@ -34,9 +34,9 @@ class TypeChecker {
   void readCodeAttributes();
   void checkLocalVariableTable(ByteSpan table);
   void checkInstructions();
-  /// What is due before the instruction at `offset` is applied. Returns whether that may be in a try block.
+  /// Makes the checks that precede the instruction at `offset`. Returns whether the instruction may be in a try block.
   bool arriveAt(std::size_t offset);
-  // These two come after it, and return whether control can reach the next instruction.
+  // These two run after the instruction is applied. They return whether control can reach the next instruction.
   bool follow(Flow flow, std::size_t offset);
   bool followInTryBlock(Flow flow, std::size_t offset);
   void adopt(const StackMap::Entry& entry);

@@ -105,7 +105,7 @@ void TypeInferrer::step(std::size_t number) {
     if (flow == Flow::Jsr || flow == Flow::Ret) thrown.locals = withoutUninitialized(thrown.locals);
     flowToHandlers(offset, thrown);
     if (flow == Flow::Construct) {
-      // A constructor that throws may have got any distance.
+      // A constructor that throws may already have initialized the object, so handlers see that state too.
       thrown = after;
       thrown.followsFailedSuper |= effects_.isConstructingThis();
       flowToHandlers(offset, thrown);

@@ -13,8 +13,9 @@ namespace classload::vm::verify {
 
 /// Verification by type inference (JVMS 4.10.2): a data-flow analysis that runs until nothing changes.
 ///
-/// Like HotSpot's, it keeps a state for every instruction and sweeps over them in order. Which types meet decides
-/// which classes are loaded, so any other order would give other verdicts where an optional class is missing.
+/// Like HotSpot's, it keeps a state for every instruction and sweeps over them in order. The order decides which types
+/// are merged, and so which classes are loaded. Another order would give other results when an optional class is
+/// missing.
 class TypeInferrer {
  public:
   explicit TypeInferrer(Context& context)

@@ -24,7 +24,7 @@ void TypeInferrer::noteUsedLocals(const std::uint8_t* instruction, const State& 
   }
 }
 
-/// No object that awaits its constructor passes into a subroutine, or out of one.
+/// An uninitialized object may not be passed into or out of a subroutine.
 TypeInferrer::Run TypeInferrer::withoutUninitialized(Run run) {
   const Types types = view(run);
   context_.budget.spend(types.size());

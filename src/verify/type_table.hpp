@@ -39,8 +39,8 @@ class TypeTable {
   }
   /// Whether a superclass of the current class, near or far, has the name of `type`. Loads nothing.
   bool namesSuperclass(Type type);
-  /// HotSpot's inference asks the loader for a superclass as soon as it meets its name, to see whether that means the
-  /// same class. It starts out with the names of Object and Throwable.
+  /// Imitates HotSpot's inference verifier. On meeting the name of a superclass, it at once asks the loader whether the
+  /// name means that same class. It begins with the names of Object and Throwable.
   void loadSuperclassesWhenNamed();
 
   /// Whether `heir` is `ancestor` or extends it.

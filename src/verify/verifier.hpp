@@ -6,7 +6,7 @@
 
 namespace classload::vm {
 
-/// The class being verified, or one that its loader gave. Only a ClassHierarchy can look inside.
+/// An opaque handle to the class being verified, or to a class that its loader returned. ClassHierarchy reads it.
 struct KnownClass {};
 
 /// All that the verifier knows of other classes, as the defining loader of the class under verification sees them.
