@@ -28,7 +28,7 @@ void CallBudget::refuel(std::int64_t instructions) {
     const std::int64_t left = static_cast<std::int64_t>(instructions_) - burnt_ / kFuelPerInstruction;
     if (left >= 0) instructions = std::min(instructions, left + 1);
   }
-  // With none, the next branch must poll even if it is a jump forward, which earns fuel.
+  // With no fuel, the next branch must poll. A jump forward earns fuel, so the level has to be well below zero.
   constexpr std::int64_t kEmpty = -(std::int64_t{1} << 40);
   counted_ = fuel_ = instructions == 0 ? kEmpty : instructions * kFuelPerInstruction;
 }

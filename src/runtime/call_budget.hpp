@@ -43,7 +43,7 @@ class CallBudget {
 
   /// Counts the fuel burnt so far, and sets what is left until the next poll: at most `instructions`.
   void refuel(std::int64_t instructions = kSlice);
-  /// Leaves the fuel burnt since it was last counted out of the count.
+  /// Does not charge the call for the fuel that was burnt since countFuel().
   void forgiveFuel() { counted_ = fuel_; }
   void forgiveTime(Clock::duration time);
   void countFuel();

@@ -18,7 +18,7 @@ struct CallTarget {
   Ref appendix = nullptr;
 };
 
-/// All that the interpreter needs to know of the class library it runs on: a JDK's, or the built-in core.
+/// All that the runtime needs to know of the class library it runs on: a JDK's, or the built-in core.
 class ClassLibrary {
  public:
   static constexpr PartId kPart = PartId::Library;

@@ -100,7 +100,7 @@ const Executable& selectVirtual(Thread& thread, RuntimeClass& receiver, std::siz
 const Executable& selectInterface(Thread& thread, RuntimeClass& receiver, InterfaceCall& call,
                                   const RuntimeClass& caller) {
   const Executable& target = targetOf(thread, receiver, call, caller);
-  // Only a class that cannot be unloaded before the caller is remembered there.
+  // The call site must not outlive a receiver class that it caches, so it caches only those that live as long.
   if ((receiver.space->isPermanent() || receiver.space == caller.space) && call.seenTaken.load() < call.seen.size()) {
     if (const std::size_t place = call.seenTaken++; place < call.seen.size()) {
       call.seen[place].target = &target;

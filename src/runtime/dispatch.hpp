@@ -14,7 +14,7 @@ struct DispatchTable {
   /// For each of the receiver's allInterfaces: null, or one entry for each of its methods.
   std::span<std::atomic<Entry*>> interfaces;
 
-  /// One entry for each method of each class of the lineage follows the table.
+  /// The entries lie just after this struct: one for each method of the receiver and of its superclasses.
   Entry& virtualEntry(std::size_t index) { return reinterpret_cast<Entry*>(this + 1)[index]; }
 };
 

@@ -125,7 +125,8 @@ Deadline Thread::waitLimit() const {
   return role_ == Role::Host && !isExemptFromLimits() ? budget_.deadline() : kNever;
 }
 
-// A started thread has no call to time. Each stretch between two waits counts as one, so that an idle pool lives on.
+// A thread that Java code started is in no call from the host. Its limits start again after each wait, so that an idle
+// pool lives on.
 void Thread::afterWaiting() {
   if (role_ != Role::Host) budget_.restart();
 }

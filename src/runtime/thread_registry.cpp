@@ -8,8 +8,8 @@
 namespace classload::vm {
 namespace {
 
-// The library's one piece of state outside a Runtime: a call from the host has to find its Thread by the system
-// thread alone. It is a plain pointer, so that it can still be used while thread-local objects are destroyed.
+// This lives outside any Runtime, because a call from the host has to find its Thread by the system thread
+// alone. It is a plain pointer, so that it can still be used while thread-local objects are destroyed.
 thread_local AttachedThread* ownAttachments = nullptr;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 }  // namespace
@@ -129,7 +129,7 @@ void ThreadRegistry::beginClosing() {
 void ThreadRegistry::close() {
   beginClosing();
   std::unique_lock guard(mutex_);
-  // Leaving takes no fence, so a thread may leave without having seen that it should say so.
+  // leave() has no memory fence, so a thread may miss `closing_` and not notify us. Hence the polling.
   while (std::any_of(attachments_.begin(), attachments_.end(),
                      [](const AttachedThread* each) { return each->inside.load(); })) {
     someoneLeft_.wait_for(guard, std::chrono::milliseconds(1));

@@ -23,7 +23,7 @@ struct AttachedThread {
 };
 
 /// Knows which threads are attached to a Runtime and which are inside it, so that closing can wait for them.
-/// A thread announces that it is inside and then looks for a closing, and close() does the reverse.
+/// A thread sets `inside` and then reads `closing_`, and close() does the reverse, so one always sees the other.
 class ThreadRegistry {
  public:
   ThreadRegistry(World& world, const ThreadLimits& limits) : world_(world), limits_(limits) {}
@@ -37,7 +37,7 @@ class ThreadRegistry {
   static void adopt(std::unique_ptr<AttachedThread> attachment);
   /// Ends the Thread of an attachment that is inside, and takes it off the list.
   void dismiss(AttachedThread& attachment);
-  /// Ends a stay, however it was begun.
+  /// Marks the thread as outside the Runtime, and tells close() if that is waiting.
   void leave(AttachedThread& attachment);
   /// Frees this system thread's attachments that have no Thread any more.
   static void forgetDismissed();

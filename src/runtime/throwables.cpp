@@ -111,7 +111,7 @@ Ref makeThrowable(Thread& thread, const JavaException& error) {
     message = concat(error.javaType(), ": ", message);
   }
   initializeClass(thread, *type, "a throw");
-  // That message is the name asked for, even an empty one.
+  // A ClassNotFoundException's message is the name that was asked for, even an empty one.
   const bool hasMessage = !message.empty() || type->name == "java/lang/ClassNotFoundException";
   Ref made = thread.world().get<ClassLibrary>().newThrowable(thread, *type,
                                                              hasMessage ? newString(thread, message) : nullptr, cause);

@@ -19,8 +19,8 @@ void setPending(Thread& thread, const JavaException& error);
 /// The object behind `error`, or null.
 Ref originalOf(Thread& thread, const JavaException& error);
 
-/// For the host's eyes: throws `error` again, with the stack trace and getMessage() of it and of each cause.
-/// Unless Java code further up this thread may get it back, it no longer keeps its object.
+/// Throws `error` again for the host, with the stack trace and getMessage() of it and of each cause. It drops its Java
+/// object, unless Java code further up this thread's stack may get the exception back.
 [[noreturn]] void throwToHost(Thread& thread, const JavaException& error);
 
 /// Returns `object`, or throws NullPointerException.
