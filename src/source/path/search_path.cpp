@@ -126,18 +126,22 @@ class SearchPath::State {
     const std::optional<std::size_t> earlier = ordinalOf(identity);
     PathStep::Outcome outcome;
     if (!earlier) outcome = step.take(hooks_, options_, progress.elementCount);
+    std::vector<OpenElementPtr> opened;
+    opened.reserve(outcome.elements.size());
+    for (OpenElement& element : outcome.elements) opened.push_back(std::make_shared<OpenElement>(std::move(element)));
 
     PathElementPtr skipped;
     {
       const std::lock_guard lock(mutex_);
       if (stepsTaken_ != progress.stepsTaken) return;
-      ++stepsTaken_;
-      steps_.pop_front();
       if (earlier) {
         claimForUser(*earlier, step);
       } else {
-        skipped = commit(identity, outcome);
+        skipped = commit(identity, opened, outcome.next);
       }
+      // The step goes last, so that it is taken again if memory has run out.
+      steps_.erase(steps_.begin() + static_cast<std::ptrdiff_t>(outcome.next.size()));
+      ++stepsTaken_;
     }
     if (skipped && options_.onSkipped) options_.onSkipped(*skipped);
   }
@@ -148,22 +152,43 @@ class SearchPath::State {
     return found == ordinalsByIdentity_.end() ? std::nullopt : std::optional(found->second);
   }
 
+  /// Adds what a step has opened, and the steps that follow from it: all of them, or none if it throws.
   /// Gives the element if it is a skipped one that has not been seen before.
-  PathElementPtr commit(const std::string& identity, PathStep::Outcome& outcome) {
-    steps_.insert(steps_.begin(), outcome.next.begin(), outcome.next.end());
-    if (outcome.elements.empty()) return nullptr;
-    PathElementPtr first = outcome.elements.front().description;
-    if (first->skipped() && !skippedIdentities_.insert(identity.empty() ? first->location : identity).second)
-      return nullptr;
-    if (!first->skipped() && !identity.empty()) ordinalsByIdentity_.emplace(identity, elements_.size());
-
-    for (OpenElement& element : outcome.elements) {
-      for (const std::size_t package : element.packages) archivesByPackage_[package].push_back(elements_.size());
-      if (!first->skipped() && !element.description->isArchive) unindexed_.push_back(elements_.size());
-      if (!element.withheldFiles.empty()) withholdsFiles_.store(true);
-      elements_.push_back(std::make_shared<const OpenElement>(std::move(element)));
+  PathElementPtr commit(const std::string& identity, const std::vector<OpenElementPtr>& opened,
+                        const std::vector<PathStep>& next) {
+    const PathElementPtr first = opened.empty() ? nullptr : opened.front()->description;
+    const bool isSkipped = first && first->skipped();
+    const std::string& key = isSkipped && identity.empty() ? first->location : identity;
+    const bool isNew = first && !(isSkipped && skippedIdentities_.contains(key));
+    const std::size_t ordinal = elements_.size();
+    try {
+      if (isNew) {
+        for (const OpenElementPtr& element : opened) append(element, isSkipped);
+        if (isSkipped) skippedIdentities_.insert(key);
+        if (!isSkipped && !key.empty()) ordinalsByIdentity_.emplace(key, ordinal);
+      }
+      steps_.insert(steps_.begin(), next.begin(), next.end());
+    } catch (...) {
+      if (isNew && isSkipped) skippedIdentities_.erase(key);
+      forgetFrom(ordinal);
+      throw;
     }
-    return first->skipped() ? first : nullptr;
+    return isNew && isSkipped ? first : nullptr;
+  }
+
+  void append(const OpenElementPtr& element, bool isSkipped) {
+    for (const std::size_t package : element->packages) archivesByPackage_[package].push_back(elements_.size());
+    if (!isSkipped && !element->description->isArchive) unindexed_.push_back(elements_.size());
+    if (!element->withheldFiles.empty()) withholdsFiles_.store(true);
+    elements_.push_back(element);
+  }
+
+  void forgetFrom(std::size_t first) {
+    const auto isForgotten = [first](std::size_t ordinal) { return ordinal >= first; };
+    for (auto& [package, ordinals] : archivesByPackage_) std::erase_if(ordinals, isForgotten);
+    std::erase_if(unindexed_, isForgotten);
+    std::erase_if(ordinalsByIdentity_, [&](const auto& entry) { return isForgotten(entry.second); });
+    elements_.resize(first);
   }
 
   /// A repeat is searched once. But a jar that the user gave is theirs, even if a manifest named it first.
