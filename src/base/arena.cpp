@@ -54,7 +54,13 @@ std::byte* Arena::addChunk(std::size_t bytes) {
 }
 
 void Arena::destroyLater(void* object, void (*destroy)(void*)) {
-  void* memory = allocate(sizeof(Cleanup));
+  void* memory = nullptr;
+  try {
+    memory = allocate(sizeof(Cleanup));
+  } catch (...) {
+    destroy(object);
+    throw;
+  }
   const std::lock_guard guard(lock_);
   cleanups_ = new (memory) Cleanup{object, destroy, cleanups_};
 }

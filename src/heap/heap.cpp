@@ -99,6 +99,7 @@ void Heap::trace(Tracer& tracer) {
 
 void Heap::clearReferences(const Tracer& tracer) {
   const std::lock_guard guard(pendingMutex_);
+  pendingReferences_.reserve(pendingReferences_.size() + tracer.references_.size());  // so that none is lost
   for (Ref reference : tracer.references_) {
     if (tracer.isLive(reference->peer<HeapObject>())) continue;
     reference->setPeer(nullptr);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <utility>
 
 namespace classload::vm {
@@ -143,12 +144,14 @@ bool ObjectMemory::addChunk() {
 }
 
 std::byte* ObjectMemory::takeLarge(std::size_t bytes) {
-  auto* header = static_cast<LargeHeader*>(std::calloc(1, sizeof(LargeHeader) + bytes));
+  std::unique_ptr<LargeHeader, void (*)(void*)> header(
+      static_cast<LargeHeader*>(std::calloc(1, sizeof(LargeHeader) + bytes)), std::free);
   if (header == nullptr) return nullptr;
   header->bytes = bytes;
-  used_.fetch_add(bytes, std::memory_order_relaxed);
   const std::lock_guard guard(mutex_);
-  return *large_.insert(reinterpret_cast<std::byte*>(header + 1)).first;
+  large_.insert(reinterpret_cast<std::byte*>(header.get() + 1));
+  used_.fetch_add(bytes, std::memory_order_relaxed);
+  return reinterpret_cast<std::byte*>(header.release() + 1);
 }
 
 void ObjectMemory::clearMarks() {
@@ -181,6 +184,7 @@ Ref ObjectMemory::objectAt(std::uintptr_t address) const {
 }
 
 void ObjectMemory::sweep(bool spoil) {
+  dirtyBlocks_.reserve(dirtyBlocks_.size() + blocks_.size());  // nothing may throw while blocks change lists
   used_ = 0;
   for (std::vector<Block*>& candidates : withGaps_) candidates.clear();
   std::erase_if(blocks_, [&](Block* block) {
@@ -195,10 +199,13 @@ void ObjectMemory::sweep(bool spoil) {
     block->survivors = block->marks;
     block->cursor = sizeof(Block);
     block->isZeroed = false;
-    if (liveBytes < block->end - sizeof(Block)) withGaps_[sizeClassOf(block->cellSize)].push_back(block);
+    if (liveBytes == block->end - sizeof(Block)) block->cursor = block->end;
     return false;
   });
   sweepLarge();
+  for (Block* block : blocks_) {
+    if (block->cursor != block->end) withGaps_[sizeClassOf(block->cellSize)].push_back(block);
+  }
   returnSpareBlocks();
 }
 

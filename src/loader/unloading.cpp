@@ -48,6 +48,10 @@ void Loaders::traceRoots(Tracer& tracer) {
     if (tracer.wantsNames()) tracer.nameRoots(concat("loader \"", loader->name(), '"'));
     tracer.mark(loader->space());
   }
+  // The other parts have forgotten the dead by the time of dropUnreached(), so that must not run out of memory.
+  const std::lock_guard guard(mutex_);
+  doomed_.loaders.reserve(doomed_.loaders.size() + living_.loaders.size());
+  doomed_.hiddenSpaces.reserve(doomed_.hiddenSpaces.size() + living_.hiddenSpaces.size());
 }
 
 void Loaders::dropUnreached(const Tracer& tracer) {
@@ -79,9 +83,9 @@ void Loaders::afterCollection(Mutator& mutator) {
   {
     const std::lock_guard guard(mutex_);
     if (doomed_.empty()) return;
-    std::swap(dead, doomed_);
     number = ++unloadingsBegun_;
     unloadings_.push_back({&mutator, number});
+    std::swap(dead, doomed_);
   }
   const ScopeExit finish([&] {
     {
@@ -90,10 +94,13 @@ void Loaders::afterCollection(Mutator& mutator) {
     }
     mutator.wakeAll(this);
   });
+  const ScopeExit destroy([&] {
+    const SafeRegion safe(mutator);
+    dead.destroy();
+  });
   // A hidden class may be dead while its loader lives, and another thread may unload that loader once this one is safe.
   if (world_.events.active()) events = dead.unloadedEvents();
   const SafeRegion safe(mutator);
-  const ScopeExit destroy([&] { dead.destroy(); });
   publishAll(world_.events, events);
 }
 
