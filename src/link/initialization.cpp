@@ -132,7 +132,12 @@ class Initialization {
   /// initializer has begun, since it may then be half initialized. Otherwise its next user tries again.
   void cutShort(std::string_view reason) {
     if (type_.isJdkCode || !hasBegun_) return finish(LifeStage::Linked);
-    JavaException::Parts parts{.javaType = "java.lang.InternalError", .message = concat("cut short: ", reason)};
+    JavaException::Parts parts;
+    try {
+      parts = {.javaType = "java.lang.InternalError", .message = concat("cut short: ", reason)};
+    } catch (const std::bad_alloc&) {
+      return finish(LifeStage::Failed);  // with no reason to record, but its waiters go on
+    }
     fail(parts, [&] { return parts; });
   }
 
