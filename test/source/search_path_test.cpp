@@ -343,4 +343,10 @@ TEST_CASE("Threads that open a path together see one order") {
   CHECK(skipped == 40);
 }
 
+TEST_CASE("A hook that gives no source is an error") {
+  const SourceHook hook{.wrap = [](const std::shared_ptr<const ByteSource>&) { return nullptr; }};
+  const vm::SearchPath searched(ClassPath{std::make_shared<MemorySource>()}.with(hook), {});
+  CHECK_THROWS_WITH(searched.find("a.txt"), "a SourceHook gave no source in place of memory");
+}
+
 }  // namespace classload::test

@@ -126,7 +126,7 @@ OpenLocation LocationOpener::adopt(std::shared_ptr<const ByteSource> source) con
   for (const SourceHook& hook : hooks_) {
     if (!hook.wrap) continue;
     std::shared_ptr<const ByteSource> wrapped = hook.wrap(opened.source);
-    if (!wrapped) throw Error(concat("a SourceHook gave no source in opened of ", opened.location));
+    if (!wrapped) throw Error(concat("a SourceHook gave no source in place of ", opened.location));
     if (wrapped == opened.source) continue;
     if (std::exchange(opened.javaCanOpen, false)) opened.unwrapped = storedFilesOf(opened);
     opened.readFromJar = nullptr;
