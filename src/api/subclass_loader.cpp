@@ -10,14 +10,17 @@ namespace classload::vm {
 namespace {
 
 thread_local LookupCall* innermostLookup = nullptr;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+/// Whether this thread is in a subclass's findResource() or findResources() on the library's behalf.
+thread_local bool isAskedForResource = false;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 /// Owns the memory of a Bytes from readWithOrigin(). It is the deleter of that Bytes' owner, because std::get_deleter()
 /// is how a shared_ptr<const void> can be asked for the type of what it holds.
 struct ResourceOrigin {
   std::string path;
   FoundResource resource;
-  /// A subclass may cache the content and return it again after the file has changed, so the URL is given out once.
-  std::unique_ptr<std::atomic<bool>> isTaken = std::make_unique<std::atomic<bool>>(false);
+  /// A subclass may cache the content and return it again after the file has changed, so the URL is given out once,
+  /// and not at all for what the subclass has read ahead of any request.
+  std::unique_ptr<std::atomic<bool>> isTaken = std::make_unique<std::atomic<bool>>(!isAskedForResource);
 
   void operator()(const void* /*nothing*/) const {}
 };
@@ -61,7 +64,11 @@ class SubclassLoader final : public StockLoader {
                                                 bool firstOnly) override {
     // A class that findResource() loads is a request of its own, even in the middle of a lookupClass().
     LookupCall* const outer = std::exchange(innermostLookup, nullptr);
-    const ScopeExit restore([&] { innermostLookup = outer; });
+    const bool wasAsked = std::exchange(isAskedForResource, true);
+    const ScopeExit restore([&] {
+      innermostLookup = outer;
+      isAskedForResource = wasAsked;
+    });
     return outside(mutator, [&] {
       std::vector<FoundResource> found;
       if (!firstOnly) {

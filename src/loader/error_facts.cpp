@@ -38,6 +38,14 @@ std::shared_ptr<const ErrorFacts> factsOfMiss(std::string_view internalName, con
   return std::make_shared<ErrorFacts>(ErrorFacts{ErrorFacts::Kind::MissingClass, binaryName(internalName)});
 }
 
+std::string failedClassOf(const JavaException& error) {
+  if (factsOf(error).kind == ErrorFacts::Kind::FailedEarlier) return factsOf(error).subject;
+  // An error loses its facts if Java code hands it to another thread, or holds it while many others are thrown.
+  constexpr std::string_view kWording = "Could not initialize class ";
+  const bool isOne = error.javaType() == "java.lang.NoClassDefFoundError" && error.message().starts_with(kWording);
+  return isOne ? error.message().substr(kWording.size()) : "";
+}
+
 std::string missingClassOf(const JavaException& error) {
   if (error.javaType() != "java.lang.NoClassDefFoundError" && error.javaType() != "java.lang.ClassNotFoundException") {
     return {};

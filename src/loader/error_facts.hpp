@@ -52,6 +52,10 @@ const ErrorFacts& factsOf(const JavaException& error);
 /// The binary name of the class that a not-found error is about. It is empty for any other error.
 std::string missingClassOf(const JavaException& error);
 
+/// The binary name of the class whose initializer had failed before `error` was thrown. It is empty for any other
+/// error.
+std::string failedClassOf(const JavaException& error);
+
 /// The facts of a not-found error for the class or array class `internalName`. No class is missing if the name is
 /// invalid, or if `cause` says that a source could not be read.
 std::shared_ptr<const ErrorFacts> factsOfMiss(std::string_view internalName, const JavaException* cause);

@@ -124,9 +124,7 @@ bool Module::wasGranted(Right right, std::string_view package, Audience to) cons
 }
 
 Ref Module::adoptObject(Ref candidate) {
-  Ref adopted = nullptr;
-  if (!object_.compare_exchange_strong(adopted, candidate)) return adopted;
-  return loader_.space().retain(candidate);
+  return publishOnce(object_, [&] { return loader_.space().retain(candidate); });
 }
 
 Module& unnamedModuleOf(const Loader& loader) { return tablesOf(loader).unnamedModule; }

@@ -232,6 +232,18 @@ TEST_CASE("a failed initializer is one finding with its first cause, and a limit
   CHECK(findings[1].title == "LimitExceeded");
 }
 
+TEST_CASE("an earlier failure is recognized after Java code has held its error through many others") {
+  const Checked world({{ClassBuilder("a.Fails").staticField("n", 1).initializer("iconst_1, iconst_0, idiv, pop"),
+                        ClassBuilder("a.Rethrows")
+                            .initializer("from: getstatic a.Fails.n I, pop, to: return, "
+                                         "caught: astore_0, bipush 40, istore_1, "
+                                         "again: getstatic a.Fails.n I, pop, after: return, "
+                                         "swallowed: pop, iinc 1 -1, iload_1, ifne again, aload_0, athrow, "
+                                         ".catch from to caught java.lang.Error, "
+                                         ".catch again after swallowed java.lang.Error")}});
+  CHECK(world.headings({.stage = CheckStage::Initialize}) == Names{"ExceptionInInitializerError a.Fails"});
+}
+
 TEST_CASE("an initializer that meets a missing class adds no finding to that class's") {
   const Checked world(
       {{ClassBuilder("a.Needs").initializer("getstatic lib.Gone.n I, pop"), ClassBuilder("a.Sub").extends("a.Needs")}});

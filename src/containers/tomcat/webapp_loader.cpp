@@ -32,7 +32,8 @@ bool isBeforeTomcat10(ClassLoader& container) {
 /// Knows which packages the container keeps to itself. Thread-safe.
 class ContainerPackages {
  public:
-  explicit ContainerPackages(const std::shared_ptr<ClassLoader>& container) : container_(container) {}
+  explicit ContainerPackages(const std::shared_ptr<ClassLoader>& container)
+      : container_(container ? container->weak_from_this() : std::weak_ptr<ClassLoader>()) {}
 
   bool contain(std::string_view path) {
     if (startsWithAny(path, kTomcatFolders)) return !path.starts_with("org/apache/tomcat/jdbc/");

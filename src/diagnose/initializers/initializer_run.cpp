@@ -54,8 +54,8 @@ void InitializerRun::expect(const Problem& problem) {
 
 Problem InitializerRun::rootOf(Mutator& mutator, Problem problem) const {
   // Follow the error back to the first failure. If Java code caught that one, it has not been reported yet.
-  for (std::set<std::string> seen; factsOf(problem.error).kind == ErrorFacts::Kind::FailedEarlier;) {
-    const std::string failed = factsOf(problem.error).subject;
+  for (std::set<std::string> seen; !failedClassOf(problem.error).empty();) {
+    const std::string failed = failedClassOf(problem.error);
     if (const Problem* known = find(byFailedClass_, *problem.loader, failed)) return *known;
     const JavaException* first = failureOfClass(*problem.loader, failed);
     if (first == nullptr || !seen.insert(failed).second) break;
