@@ -47,7 +47,8 @@ RuntimeClass* findLoadedQuickly(const Loader& loader, std::string_view name) {
 enum class OnMiss : std::uint8_t { Throw, ReturnNull };
 
 /// `delegating` is the lookupClass() that is asking `loader` for the class that it was asked for itself, or null.
-RuntimeClass* search(Thread& thread, Loader& loader, std::string_view name, OnMiss onMiss, vm::LookupCall* delegating) {
+[[gnu::noinline]] RuntimeClass* search(Thread& thread, Loader& loader, std::string_view name, OnMiss onMiss,
+                                       vm::LookupCall* delegating) {
   if (!vm::isBinaryName(name)) {
     if (onMiss == OnMiss::ReturnNull) return nullptr;
     throw ClassNotFoundException(std::string(name), "a binary name has dots between its parts, not slashes");
@@ -61,7 +62,7 @@ RuntimeClass* search(Thread& thread, Loader& loader, std::string_view name, OnMi
   vm::throwClassNotFound(thread, loader, internal, delegating != nullptr ? delegating->trail() : ownTrail);
 }
 
-RuntimeClass* request(Thread& thread, Loader& loader, std::string_view name, OnMiss onMiss) {
+[[gnu::flatten]] RuntimeClass* request(Thread& thread, Loader& loader, std::string_view name, OnMiss onMiss) {
   vm::LookupCall* delegating = vm::LookupCall::lookingFor(thread, name);
   RuntimeClass* known = delegating == nullptr ? findLoadedQuickly(loader, name) : nullptr;
   return known != nullptr ? known : search(thread, loader, name, onMiss, delegating);
