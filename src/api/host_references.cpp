@@ -47,6 +47,11 @@ std::shared_ptr<ClassLoader> HostReferenceTable::adopt(ClassSpace& space,
   return references.loader;
 }
 
+void HostReferenceTable::withdraw(const HostReferences* references) {
+  const std::lock_guard guard(mutex_);
+  std::erase(entries_, references);
+}
+
 std::size_t HostReferenceTable::size() const {
   const std::lock_guard guard(mutex_);
   return entries_.size();

@@ -54,6 +54,8 @@ class HostReferenceTable final : public CollectionParticipant {
   std::shared_ptr<ClassLoader> loaderOf(ClassSpace& space);
   /// Makes `candidate` that object, unless another thread has set one first. Returns the one that is set.
   std::shared_ptr<ClassLoader> adopt(ClassSpace& space, const std::shared_ptr<ClassLoader>& candidate);
+  /// Forgets the entry of a space that was destroyed before the collector knew of it.
+  void withdraw(const HostReferences* references);
 
   std::size_t size() const;
   /// How many have been unloaded so far.

@@ -53,14 +53,25 @@ void attachBelow(Mutator& mutator, const std::shared_ptr<ClassLoader>& loader, L
 
   const std::lock_guard guard(state.mutex);
   if (!state.parent) return;
+  std::unique_ptr<SearchPath> path;
   if (state.classPath) {
-    state.searchPath = std::make_unique<SearchPath>(*state.classPath, searchOptionsFor(parts.world(), *made));
-    state.classPath.reset();
-    static_cast<StockLoader&>(delegateOf(*made)).setPath(*state.searchPath);
+    path = std::make_unique<SearchPath>(*state.classPath, searchOptionsFor(parts.world(), *made));
+    static_cast<StockLoader&>(delegateOf(*made)).setPath(*path);
   }
+  // If memory runs out, `state` stays as it was, and the next use of the loader tries again.
+  const HostReferences* references = &parts.hostReferences().of(made->space());
   parts.hostReferences().adopt(made->space(), loader);
+  Loader* enlisted = nullptr;
+  try {
+    enlisted = &parts.loaders().enlist(mutator, std::move(made));
+  } catch (...) {
+    parts.hostReferences().withdraw(references);
+    throw;
+  }
+  state.searchPath = std::move(path);
+  state.classPath.reset();
   state.parent.reset();
-  state.loader.store(&parts.loaders().enlist(mutator, std::move(made)), std::memory_order_release);
+  state.loader.store(enlisted, std::memory_order_release);
 }
 
 }  // namespace

@@ -37,11 +37,18 @@ std::size_t threadsOnceSettled(std::size_t expected) {
   return Footprint::now().threads;
 }
 
+/// The process's own threads. A sanitizer starts one of those with the first other thread.
+std::size_t threadsAtRest() {
+  pid_t id = 0;
+  std::thread([&] { id = gettid(); }).join();
+  while (access(("/proc/self/task/" + std::to_string(id)).c_str(), F_OK) == 0) std::this_thread::sleep_for(1ms);
+  return Footprint::now().threads;
+}
+
 TEST_CASE("a Runtime leaves signal handlers, threads, locale and environment as they were") {
   guests();
-  inParallel(1, [](std::size_t /*index*/) {});  // a sanitizer starts a thread of its own with the first
+  const std::size_t threads = threadsAtRest();
   const Texts before = processState();
-  const std::size_t threads = Footprint::now().threads;
   {
     const GuestRuntime runtime;
     runtime.guest("Values").callStatic("all", true, 1, 'c', 2, 3, 4, 5.0, 6.0);
@@ -56,8 +63,7 @@ TEST_CASE("a Runtime leaves signal handlers, threads, locale and environment as 
 
 TEST_CASE("the reference daemon starts once it has work, and ends with its Runtime") {
   guests();
-  inParallel(1, [](std::size_t /*index*/) {});
-  const std::size_t threads = Footprint::now().threads;
+  const std::size_t threads = threadsAtRest();
   {
     GuestRuntime runtime;
     runtime.guest("Unruly").callStatic("answer");

@@ -10,8 +10,10 @@
 
 #include <classload/testing/sources.hpp>
 
+#include <fstream>
 #include <future>
 #include <set>
+#include <thread>
 
 #include "base/scope_exit.hpp"
 #include "jdk/guest.hpp"
@@ -75,11 +77,19 @@ int holdFileCalls() {
   return static_cast<int>(::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &filter));
 }
 
+/// Reads the held thread's memory through the kernel. ThreadSanitizer cannot see that the thread is held, and would
+/// take a direct read for a race.
+std::string textAt(std::uint64_t address) {
+  std::ifstream memory("/proc/self/mem");
+  std::string text;
+  std::getline(memory.seekg(static_cast<std::streamoff>(address)), text, '\0');
+  return text;
+}
+
 /// The call's name, if it is about a file in `folder`.
 std::optional<std::string_view> nameOfCallIn(const std::string& folder, const seccomp_data& held) {
   const FileCall& call = *std::ranges::find(kFileCalls, static_cast<unsigned>(held.nr), &FileCall::number);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the held thread is one of this process
-  std::string path = call.pathArgument < 0 ? "" : reinterpret_cast<const char*>(held.args[call.pathArgument]);
+  std::string path = call.pathArgument < 0 ? "" : textAt(held.args[call.pathArgument]);
   if (path.empty()) path = os::pathOfDescriptor(static_cast<int>(held.args[0]));
   return path.starts_with(folder) ? std::optional(call.name) : std::nullopt;
 }
@@ -93,15 +103,17 @@ TEST_CASE("a collection does not wait for a thread that is stalled on a file") {
   const Class user = runtime.systemLoader()->loadClass("FileUser");
   user.callStatic("use", root.path());
 
-  std::promise<int> listening;
-  std::future<int> listened = listening.get_future();
+  // No std::promise: UBSan's checks of it close a pipe, and that call would be held before anyone listens.
+  constexpr int kNotYet = -2;
+  std::atomic<int> listening{kNotYet};
   const auto useWhileHeld = [&] {
-    listening.set_value(holdFileCalls());
+    listening = holdFileCalls();
     user.callStatic("use", root.path());
   };
   // A thread reads files as it ends, too. So another one waits for that, while this one lets the calls go on.
   std::future<void> use = std::async(std::launch::async, [&] { std::async(std::launch::async, useWhileHeld).get(); });
-  const int listener = listened.get();
+  while (listening == kNotYet) std::this_thread::yield();
+  const int listener = listening;
   if (listener < 0) return skip("this kernel cannot hold a thread's system calls");
   const vm::ScopeExit stopHolding([&] { ::close(listener); });
 
