@@ -41,7 +41,7 @@ std::size_t threadsOnceSettled(std::size_t expected) {
 std::size_t threadsAtRest() {
   pid_t id = 0;
   std::thread([&] { id = gettid(); }).join();
-  while (access(("/proc/self/task/" + std::to_string(id)).c_str(), F_OK) == 0) std::this_thread::sleep_for(1ms);
+  while (::access(("/proc/self/task/" + std::to_string(id)).c_str(), F_OK) == 0) std::this_thread::sleep_for(1ms);
   return Footprint::now().threads;
 }
 
