@@ -37,6 +37,10 @@ std::string_view schemeOf(std::string_view text) {
   return valid ? scheme : std::string_view{};
 }
 
+bool isWebUrl(std::string_view text) {
+  return startsIgnoringCase(text, "http://") || startsIgnoringCase(text, "https://");
+}
+
 std::string encodeUrlPath(std::string_view path) {
   constexpr std::string_view kKept = "!$&'()*+,-./:@_~";
   constexpr std::string_view kDigits = "0123456789abcdef";

@@ -12,6 +12,9 @@ inline constexpr std::string_view kWithin = "!/";
 /// "file" for "file:/a"; empty if `text` does not start as a URL does.
 std::string_view schemeOf(std::string_view text);
 
+/// Whether `text` starts with "http://" or "https://", in any letter case.
+bool isWebUrl(std::string_view text);
+
 inline std::string_view withoutFragment(std::string_view url) { return url.substr(0, url.find('#')); }
 /// `url` up to its query or its fragment.
 inline std::string_view withoutQuery(std::string_view url) { return url.substr(0, url.find_first_of("?#")); }

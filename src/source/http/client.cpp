@@ -54,9 +54,10 @@ class TimeLeft {
 /// Where `redirect`, the answer for `asked`, leads. `wanted` is the URL before any redirect.
 vm::RemoteUrl targetOf(const Answer& redirect, const vm::RemoteUrl& asked, const vm::RemoteUrl& wanted) {
   const vm::RemoteUrl target(redirect.redirect);
-  const bool mayBePlain = !vm::startsIgnoringCase(asked.withCredentials(), "https://");
-  if (!vm::startsIgnoringCase(redirect.redirect, "https://") &&
-      !(mayBePlain && vm::startsIgnoringCase(redirect.redirect, "http://"))) {
+  const auto isSecure = [](const vm::RemoteUrl& url) {
+    return vm::startsIgnoringCase(url.withCredentials(), "https://");
+  };
+  if (!vm::isWebUrl(redirect.redirect) || (isSecure(asked) && !isSecure(target))) {
     failToFetch(wanted, "refusing a redirect to " + target.shown());
   }
   return target.withUserOf(wanted);
@@ -108,10 +109,7 @@ Client::Client(Options options) : options_(std::move(options)) {
 }
 
 Answer Client::get(const vm::RemoteUrl& url) const {
-  const std::string& text = url.withCredentials();
-  if (!vm::startsIgnoringCase(text, "http://") && !vm::startsIgnoringCase(text, "https://")) {
-    failToFetch(url, "not an http or https URL");
-  }
+  if (!vm::isWebUrl(url.withCredentials())) failToFetch(url, "not an http or https URL");
   Handle handle = takeHandle();
   Answer answer = follow(handle.get(), url);
   const std::lock_guard lock(mutex_);

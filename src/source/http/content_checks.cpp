@@ -24,6 +24,17 @@ bool startsAsWebPage(std::string_view content) {
          });
 }
 
+bool isLabelledHtml(const Answer& answer) { return vm::startsIgnoringCase(answer.contentType, "text/html"); }
+
+bool isLabelledMarkup(const Answer& answer, std::string_view content) {
+  return isLabelledHtml(answer) && vm::trimmed(content).starts_with('<');
+}
+
+/// For content that should have been a jar or a class.
+bool isWebPageInsteadOfCode(const Answer& answer, std::string_view content) {
+  return isLabelledMarkup(answer, content) || startsAsWebPage(content);
+}
+
 /// A name with no ending may be a folder's, of which the server sends a listing.
 bool mayNameWebPage(std::string_view url) {
   return url.find('.', url.rfind('/')) == std::string_view::npos ||
@@ -48,27 +59,21 @@ std::shared_ptr<const ByteSource> openDownload(Answer answer, const vm::RemoteUr
     if (source->isArchive() && hasEntryAfterEndRecord(content.text())) failToFetch(url, "it is cut short");
     return source;
   } catch (const UnusableLocation& error) {
-    const bool isWebPage =
-        vm::startsIgnoringCase(answer.contentType, "text/html") && vm::trimmed(content.text()).starts_with('<');
-    failToFetch(url, isWebPage || startsAsWebPage(content.text()) ? kWebPageInstead : error.reason());
+    failToFetch(url, isWebPageInsteadOfCode(answer, content.text()) ? kWebPageInstead : error.reason());
   }
 }
 
 Bytes contentOfFile(Answer answer, const vm::RemoteUrl& url) {
   Bytes content(std::move(answer.body));
   const std::string location = url.shown();
-  const bool isHtml = vm::startsIgnoringCase(answer.contentType, "text/html");
-  const bool isLabelledMarkup = isHtml && vm::trimmed(content.text()).starts_with('<');
   if (!location.ends_with(".class")) {
     // A template may look like a web page too, but then the server calls it something else.
-    const bool isWebPage = (isLabelledMarkup && !content.text().starts_with("<?xml")) ||
-                           ((isHtml || answer.contentType.empty()) && startsAsWebPage(content.text()));
+    const bool isWebPage = (isLabelledMarkup(answer, content.text()) && !content.text().starts_with("<?xml")) ||
+                           ((isLabelledHtml(answer) || answer.contentType.empty()) && startsAsWebPage(content.text()));
     if (isWebPage && !mayNameWebPage(location)) failToFetch(url, kWebPageInstead);
   } else if (!kClassMagic.starts_with(content.text().substr(0, kClassMagic.size()))) {
     // Anything but a web page may be a class in a form that the host's own source decodes.
-    if (startsAsWebPage(content.text()) || isLabelledMarkup) {
-      failToFetch(url, kWebPageInstead);
-    }
+    if (isWebPageInsteadOfCode(answer, content.text())) failToFetch(url, kWebPageInstead);
   } else if (!answer.hasLength) {
     try {
       const ClassFileSource whole(content, location);

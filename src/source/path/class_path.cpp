@@ -16,8 +16,7 @@ namespace {
 /// colons, it would show its password as a file name.
 std::size_t firstElementLength(std::string_view path) {
   const std::string_view scheme = vm::schemeOf(path);
-  const bool isWebUrl = vm::startsIgnoringCase(path, "http://") || vm::startsIgnoringCase(path, "https://");
-  if (!isWebUrl || vm::pathExists(std::string(scheme))) return path.find(':');
+  if (!vm::isWebUrl(path) || vm::pathExists(std::string(scheme))) return path.find(':');
   std::size_t end = path.find(':', path.find('/', scheme.size() + std::string_view("://").size()));
   // A query may have colons too, as in a time of day. What follows one is its own element only if there is such a file.
   while (end != std::string_view::npos && path.find('?') < end) {
