@@ -17,6 +17,7 @@
 
 #include <classload/byte_source.hpp>
 #include <classload/bytes.hpp>
+#include <classload/call_scope.hpp>
 #include <classload/check.hpp>
 #include <classload/class_loader.hpp>
 #include <classload/class_path.hpp>
@@ -26,8 +27,10 @@
 #include <classload/event.hpp>
 #include <classload/explain.hpp>
 #include <classload/handles.hpp>
+#include <classload/limits.hpp>
 #include <classload/loaders.hpp>
 #include <classload/permissions.hpp>
+#include <classload/plugin.hpp>
 #include <classload/plugin_slot.hpp>
 #include <classload/preload.hpp>
 #include <classload/runtime.hpp>

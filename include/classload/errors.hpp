@@ -35,23 +35,39 @@ class CLASSLOAD_API RuntimeClosed : public Error {
   RuntimeClosed() : Error("the Runtime has been destroyed") {}
 };
 
+/// One line of a Java stack trace.
+struct StackFrame {
+  std::string className;   ///< the binary name
+  std::string methodName;  ///< without its descriptor
+  std::string fileName;    ///< empty if the class does not say
+  int line = -1;           ///< -1 if unknown, -2 in a native method
+};
+
 /// What stopped a call.
 enum class Limit {
   Instructions,  ///< it ran more instructions than `Limits::instructions`
   CallTime,      ///< it took longer than `Limits::callTime`
-  Cancelled,     ///< another thread cancelled it
+  Cancelled,     ///< it was cancelled, or its Plugin was stopped
 };
 
-/// A call was stopped. Java code cannot catch this.
+/// A call was stopped. The stopped code cannot catch this, but its `finally` blocks have run.
 class CLASSLOAD_API LimitExceeded : public Error {
  public:
   /// An error for `limit` that reads `text`.
-  LimitExceeded(Limit limit, const std::string& text) : Error(text), limit_(limit) {}
+  LimitExceeded(Limit limit, const std::string& text, std::vector<StackFrame> stackTrace = {});
+  /// Shares the stack trace of `other`. Moving also copies, so a moved-from error stays usable.
+  LimitExceeded(const LimitExceeded& other) = default;
+  /// The same, as an assignment.
+  LimitExceeded& operator=(const LimitExceeded& other) = default;
+
   /// What stopped the call.
   Limit limit() const noexcept { return limit_; }
+  /// Where the call was when it was stopped, innermost call first. Empty if no Java code was running.
+  const std::vector<StackFrame>& stackTrace() const noexcept { return *stackTrace_; }
 
  private:
   Limit limit_;
+  std::shared_ptr<const std::vector<StackFrame>> stackTrace_;
 };
 
 /// Java code called `System.exit` or `Runtime.halt`. The process goes on, and so does the Runtime.
@@ -64,14 +80,6 @@ class CLASSLOAD_API ExitRequested : public Error {
 
  private:
   int status_;
-};
-
-/// One line of a Java stack trace.
-struct StackFrame {
-  std::string className;   ///< the binary name
-  std::string methodName;  ///< without its descriptor
-  std::string fileName;    ///< empty if the class does not say
-  int line = -1;           ///< -1 if unknown, -2 in a native method
 };
 
 /// A Java throwable. If host code that Java called throws one, Java code sees an instance of `javaType()`.

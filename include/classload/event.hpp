@@ -17,6 +17,7 @@ enum class EventKind {
   InitializationFailed,  ///< its initialization failed; `detail` has the first cause
   Unloaded,              ///< the class is gone
   LocationSkipped,       ///< an element of a class path is missing or will not open; `detail` says why
+  Refused,               ///< code of the class lacked a permission; `detail` says what for
 };
 
 /// What a subscriber receives. An event holds no handle, so storing one keeps no class or loader alive.

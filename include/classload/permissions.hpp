@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -10,9 +11,11 @@ namespace classload {
 struct Permissions {
   std::vector<std::string> read{};   ///< files, and folders with all below them, that it may read
   std::vector<std::string> write{};  ///< those that it may also create, change and delete
-  bool environment = false;          ///< whether it may read environment variables
+  bool environment = false;          ///< whether it sees the process's environment variables
   bool unsafe = false;               ///< whether it may use sun.misc.Unsafe
   bool standardInput = false;        ///< whether System.in is the process's standard input; otherwise it is empty
+  /// Environment variables of the host's making. With `environment` they are added to the process's, and replace those.
+  std::map<std::string, std::string> variables{};
 
   /// Everything, as under `java`.
   static Permissions all() { return {{"/"}, {"/"}, true, true, true}; }

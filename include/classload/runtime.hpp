@@ -4,6 +4,7 @@
 #include <classload/class_path.hpp>
 #include <classload/class_registry.hpp>
 #include <classload/event.hpp>
+#include <classload/limits.hpp>
 #include <classload/permissions.hpp>
 
 #include <chrono>
@@ -27,23 +28,6 @@ enum class Core {
   Auto,     ///< a JDK; or, if `javaHome` is empty and none is found, the built-in core
   Jdk,      ///< a JDK, or an Error
   BuiltIn,  ///< a few declarations, enough to load, link and run simple initializers with no Java installed
-};
-
-/// Limits on the resources that Java code uses. Zero selects the default, which is "no limit" unless the field says
-/// otherwise.
-struct Limits {
-  /// The size of all objects together; beyond it, Java code gets OutOfMemoryError. The default is HotSpot's: a quarter
-  /// of the machine's or the container's memory, or up to half of it if there is less than 500 MiB.
-  std::size_t heapBytes = 0;
-  /// The size of each thread's Java stack; beyond it, Java code gets StackOverflowError. The default is 1 MiB.
-  std::size_t stackBytes = 0;
-  /// How many threads that Java code started may run at once. Starting one more throws OutOfMemoryError.
-  std::size_t threads = 0;
-  /// The approximate number of instructions for each outermost call from the host; beyond it, the call throws
-  /// LimitExceeded. On a thread that Java code started, this limit and `callTime` restart after each wait.
-  std::uint64_t instructions = 0;
-  /// The wall time for each outermost call from the host, including waits; beyond it, the call throws LimitExceeded.
-  std::chrono::nanoseconds callTime{};
 };
 
 /// Keeps a subscriber subscribed. It may outlive its Runtime, and any one thread at a time may use it.
@@ -94,7 +78,8 @@ class CLASSLOAD_API Runtime {
     std::function<void(std::string_view text)> out{};
     /// The same for System.err.
     std::function<void(std::string_view text)> err{};
-    /// Called when a limit, an exit or a C++ exception ends a thread that Java code started. It runs on that thread.
+    /// Receives what ends a thread that Java code started, or a task on one: a limit, an exit, a C++ exception, or a
+    /// JavaException that Java's own handler for uncaught exceptions has seen. It runs on that thread.
     std::function<void(std::exception_ptr error)> onUncaught{};
     /// Packages of the JDK that all classes may use, as with `--add-exports`: "java.base/sun.nio.ch".
     std::vector<std::string> addExports{};
@@ -108,6 +93,8 @@ class CLASSLOAD_API Runtime {
     bool verifyJdk = false;
     /// Modules of the JDK to resolve besides the default ones, as with `--add-modules`: "jdk.incubator.vector".
     std::vector<std::string> addModules{};
+    /// How long the destructor waits for shutdown hooks.
+    std::chrono::nanoseconds shutdownGrace = std::chrono::seconds(2);
   };
 
   /// A Runtime with the default options. Throws as Runtime(Options) does.
@@ -116,8 +103,8 @@ class CLASSLOAD_API Runtime {
   explicit Runtime(Options options);
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
-  /// Stops the running calls and Java threads and waits for them. Then it releases all loaders and frees all memory.
-  /// It runs no shutdown hook, and delivers no event.
+  /// Runs the shutdown hooks and deletes the files marked with `deleteOnExit`, within `shutdownGrace`. Then it stops
+  /// the running calls and Java threads, waits for them, releases all loaders and frees all memory.
   ~Runtime();
 
   /// The root loader.
@@ -143,9 +130,11 @@ class CLASSLOAD_API Runtime {
   std::string whyAlive(const std::weak_ptr<ClassLoader>& loader);
   /// The bytes that objects take, garbage included.
   std::size_t heapBytesUsed() const;
+  /// Every thread with its state, its stack and its locks, and then any deadlock, as text like that of `jstack`.
+  std::string threadDump() const;
 
-  /// Stops every running call, and every thread that Java code has started, with LimitExceeded. It does not wait for
-  /// them. Later calls work as before.
+  /// Ends every running call with LimitExceeded, and the threads that those calls started. It does not wait for them.
+  /// Other threads go on, and later calls work as before.
   void cancel();
 
   /// Runs a program from the system loader as `java` does, and returns its exit status. It calls `main` and prints an

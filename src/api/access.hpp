@@ -3,6 +3,7 @@
 #include <classload/class_loader.hpp>
 
 #include "api/host_references.hpp"
+#include "runtime/called_code.hpp"
 #include "runtime/threads.hpp"
 #include "runtime/throwables.hpp"
 
@@ -33,6 +34,7 @@ struct Access {
   static void* targetOf(const detail::Handle& handle) { return handle.target_; }
   static const std::shared_ptr<const void>& ownerOf(const Bytes& bytes) { return bytes.owner_; }
 
+  static const std::shared_ptr<ThreadRegistry>& threadRegistryOf(const Runtime& runtime);
   static LoaderState& stateOf(const ClassLoader& loader) { return *loader.state_; }
   /// Makes the ClassLoader object through which the host uses a built-in loader or one written in Java.
   static std::shared_ptr<ClassLoader> makeView(std::unique_ptr<LoaderState> state, bool isBootstrap);
@@ -63,8 +65,16 @@ template <class Work>
 auto enter(const std::shared_ptr<ThreadRegistry>& threadRegistry, const Work& work) {
   const HostCall call(threadRegistry);
   try {
-    return work(call.thread());
+    if constexpr (std::is_void_v<decltype(work(call.thread()))>) {
+      work(call.thread());
+      call.throwIfStopped();
+    } else {
+      auto result = work(call.thread());
+      call.throwIfStopped();
+      return result;
+    }
   } catch (const JavaException& error) {
+    call.throwIfStopped();
     throwWithHints(call.thread(), error);
   }
 }

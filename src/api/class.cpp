@@ -22,7 +22,7 @@ using vm::Thread;
 template <class Work>
 void use(const Class& handle, const Work& work) {
   vm::enterWith(handle, [&](Thread& thread, RuntimeClass& type) {
-    const vm::ContextLoaderScope context(thread, vm::contextLoaderFor(thread, type.loader()));
+    const vm::CalledCode called(thread, vm::contextLoaderFor(thread, type.loader()));
     work(thread, type);
   });
 }

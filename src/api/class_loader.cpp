@@ -54,7 +54,7 @@ enum class OnMiss : std::uint8_t { Throw, ReturnNull };
     throw ClassNotFoundException(std::string(name), "a binary name has dots between its parts, not slashes");
   }
   const std::string internal = vm::internalName(name);
-  const vm::ContextLoaderScope context(thread, vm::contextLoaderFor(thread, loader));
+  const vm::CalledCode called(thread, vm::contextLoaderFor(thread, loader));
   vm::SearchTrail ownTrail;
   RuntimeClass* found = delegating != nullptr ? delegating->delegateTo(loader, internal)
                                               : vm::tryLoadClass(thread, loader, internal, ownTrail);
@@ -70,7 +70,7 @@ enum class OnMiss : std::uint8_t { Throw, ReturnNull };
 
 std::vector<Bytes> resourcesOf(ClassLoader& asked, std::string_view path, bool firstOnly) {
   return vm::enterWith(asked, [&](Thread& thread, Loader& loader) {
-    const vm::ContextLoaderScope context(thread, vm::contextLoaderFor(thread, loader));
+    const vm::CalledCode called(thread, vm::contextLoaderFor(thread, loader));
     std::vector<Bytes> contents;
     for (const vm::FoundResource& found : delegateOf(loader).findResources(thread, loader, path, firstOnly, false)) {
       contents.push_back(vm::readResource(thread, found));

@@ -84,7 +84,7 @@ void* addressOf(Thread& thread, RuntimeField& field, Ref object, bool isWrite) {
 void invokeForHost(Thread& thread, const RuntimeClass& target, const Invocation& call, detail::Output result) {
   RuntimeMethod& method = call.method;
   RuntimeClass& owner = *method.owner;
-  const ContextLoaderScope context(thread, contextLoaderFor(thread, target.loader()));
+  const CalledCode called(thread, contextLoaderFor(thread, target.loader()));
   const bool isStatic = method.flags().isStatic();
   const bool constructs = !isStatic && call.receiver == nullptr;
 

@@ -42,6 +42,10 @@ std::string describeWhatKeeps(Thread& thread, const std::shared_ptr<ClassLoader>
 
 }  // namespace
 
+const std::shared_ptr<vm::ThreadRegistry>& vm::Access::threadRegistryOf(const Runtime& runtime) {
+  return runtime.parts_->threadRegistry();
+}
+
 Runtime::Runtime() : Runtime(Options{}) {}
 
 Runtime::Runtime(Options options) : Runtime(std::move(options), vm::VmFlags{}) {}
@@ -93,7 +97,7 @@ std::size_t Runtime::heapBytesUsed() const {
   return vm::enter(parts_->threadRegistry(), [](Thread& thread) { return thread.world().get<vm::Heap>().usedBytes(); });
 }
 
-void Runtime::cancel() { parts_->world().get<vm::Threads>().cancelAll(); }
+void Runtime::cancel() { parts_->world().get<vm::Threads>().cancelCalls(); }
 
 int Runtime::runMain(std::string_view className, const std::vector<std::string>& arguments) {
   if (javaVersion() == 0) throw Error("the built-in core cannot run a program: that takes a JDK");

@@ -17,17 +17,6 @@ HeapSettings heapSettingsFor(const Limits& limits, const VmFlags& flags) {
           .onExhausted = flags.onHeapExhausted};
 }
 
-ThreadLimits threadLimitsFor(const Limits& limits) {
-  if (limits.callTime.count() < 0) throw Error("Limits::callTime is negative");
-  // A clock cannot count to the far end of a duration, and no call lasts a century.
-  constexpr std::chrono::hours kLongestCall{100 * 365 * 24};
-  ThreadLimits own{.threads = limits.threads,
-                   .instructions = limits.instructions,
-                   .callTime = std::min<Clock::duration>(limits.callTime, kLongestCall)};
-  if (limits.stackBytes != 0) own.stackBytes = limits.stackBytes;
-  return own;
-}
-
 std::vector<std::string> withAudience(std::vector<std::string> grants) {
   for (std::string& grant : grants) {
     if (grant.find('=') == std::string::npos) grant += "=ALL-UNNAMED";
@@ -60,7 +49,7 @@ LoaderSettings loaderSettingsFor(const Runtime::Options& options, const VmFlags&
 
 RuntimeParts::RuntimeParts(Runtime::Options options, const VmFlags& flags)
     : heap_(heapSettingsFor(options.limits, flags)),
-      threads_(world_, threadLimitsFor(options.limits), std::move(options.onUncaught)),
+      threads_(world_, options.limits, std::move(options.onUncaught)),
       hostReferences_(threads_.threadRegistry()) {
   refuseUnsupportedProperties(options.properties);
   world_.install(*this);

@@ -70,6 +70,9 @@ constexpr std::array kKnownTypes{
 
 }  // namespace
 
+LimitExceeded::LimitExceeded(Limit limit, const std::string& text, std::vector<StackFrame> stackTrace)
+    : Error(text), limit_(limit), stackTrace_(std::make_shared<const std::vector<StackFrame>>(std::move(stackTrace))) {}
+
 ExitRequested::ExitRequested(int status)
     : Error(vm::concat("Java code asked to exit with status ", status)), status_(status) {}
 

@@ -19,6 +19,7 @@
 namespace classload::vm {
 
 class Tracer;
+struct PluginState;
 
 using Clock = std::chrono::steady_clock;
 using Deadline = Clock::time_point;
@@ -88,6 +89,13 @@ class Mutator {
   virtual void checkLimits() = 0;
   /// Whether the JDK's own start-up or one of its initializers is running, to which no limit applies.
   virtual bool isExemptFromLimits() const = 0;
+  /// The plug-in that the running code acts for, or null for the Runtime: that of the innermost plug-in frame, or else
+  /// the one that the host has called or that this thread belongs to. Its permissions and its output apply. This walks
+  /// the stack. Another thread may call it while the world is stopped.
+  virtual PluginState* actingPlugin() const = 0;
+  /// The plug-in that owns what the running code makes or opens. It is the acting one, except under the initializer of
+  /// a JDK class or a shared class and during the JDK's start-up, whose work serves everyone.
+  virtual PluginState* owningPlugin() const = 0;
   /// Whether Java code is among the callers.
   virtual bool hasFrames() const = 0;
 

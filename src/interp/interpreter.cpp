@@ -4,6 +4,7 @@
 #include "interp/translation.hpp"
 #include "runtime/faults.hpp"
 #include "runtime/monitors.hpp"
+#include "runtime/stopper.hpp"
 #include "runtime/throwables.hpp"
 #include "runtime/unwinding.hpp"
 
@@ -44,6 +45,9 @@ void Interpreter::call(Thread& thread, const Executable& code, Slot* arguments) 
   if (thread.hasPendingException()) {
     unwind(thread);
   } else {
+    if (thread.isStopping()) [[unlikely]] {
+      thread.stopper().afterNative();
+    }
     caller.position = instructionOf(caller) + 1;
   }
 }
@@ -63,7 +67,7 @@ Slot Interpreter::runAtBoundary(Thread& thread, const Executable& code, std::spa
   Slot* slots = stack.freeSlots();
   thread.requireRoomFor(slots + arguments.size(), code.method);
   Frame& boundary = thread.pushFrame(kBoundary, slots);
-  // A C++ exception other than JavaException runs no Java handler. This pops its frames and releases their monitors.
+  // When the Runtime closes or the program halts, no handler runs. This pops the frames and releases their monitors.
   const ScopeExit leave([&] {
     if (thread.holdsMonitors()) Monitors::releaseFrom(thread, &boundary);
     stack.setTop(&boundary + 1);
@@ -71,20 +75,28 @@ Slot Interpreter::runAtBoundary(Thread& thread, const Executable& code, std::spa
   // Copy slot by slot. The caller has just stored them that way, and a wider load would stall on those stores.
   for (std::size_t i = 0; i < arguments.size(); ++i) slots[i].bits = loadValue<std::uint64_t>(&arguments[i].bits);
 
-  // A JavaException comes from C++ code that an instruction needed, such as the linker or a native method.
+  // A JavaException comes from C++ code that an instruction needed, such as the linker or a native method. Any other
+  // exception is a soft stop.
+  const auto hasNoBytecodeFrames = [&] { return &boundary - stack.top() <= 1 && stack.top()->code->body == nullptr; };
   std::optional<JavaException> thrown;
   for (bool started = false;;) {
     try {
-      if (!std::exchange(started, true)) call(thread, code, slots);
+      if (!std::exchange(started, true)) [[likely]] {
+        call(thread, code, slots);
+      } else {
+        if (thrown) setPending(thread, *thrown);
+        thrown.reset();
+        unwind(thread);
+      }
       execute(thread);
       return thread.hasPendingException() ? Slot{} : slots[0];
     } catch (const JavaException& error) {
-      if (&boundary - stack.top() <= 1 && stack.top()->code->body == nullptr) throw;
+      if (hasNoBytecodeFrames() || thrown) throw;
       thrown = error;
+    } catch (...) {
+      thrown.reset();
+      if (hasNoBytecodeFrames() || !thread.stopper().soften(std::current_exception())) throw;
     }
-    setPending(thread, *thrown);
-    thrown.reset();
-    unwind(thread);
   }
 }
 

@@ -136,15 +136,15 @@ class OpHandlers {
   // before it in the method. A backward jump is charged for the code that it repeats, and a forward jump is refunded
   // the code that it skips.
 
-  CLASSLOAD_STEP void burn(std::int64_t fuel) {
+  CLASSLOAD_STEP void burn(std::int64_t fuel, Poll where) {
     if (thread_.budget().burn(fuel)) [[unlikely]] {
       save();
-      thread_.poll(true);
+      thread_.poll(where);
     }
   }
   CLASSLOAD_STEP void jump(std::ptrdiff_t distance) {
     at_ = at_->after(distance);
-    burn(-distance + kInstructionBytes);
+    burn(-distance + kInstructionBytes, distance <= 0 ? Poll::Loop : Poll::Jump);
   }
   CLASSLOAD_STEP void branchIf(bool taken) {
     if (taken) {
@@ -344,12 +344,12 @@ class OpHandlers {
     resume();
   }
   CLASSLOAD_STEP void returnVoid() {
-    burn(operand().pair.distance);
+    burn(operand().pair.distance, Poll::Return);
     popFrame();
     next();
   }
   CLASSLOAD_STEP void returnValue() {
-    burn(operand().pair.distance);
+    burn(operand().pair.distance, Poll::Return);
     const Long value = b<Long>() & immediate();
     popFrame();
     result(value);

@@ -73,6 +73,10 @@ void Jdk::releaseThread(Thread& thread) {
 
 std::string Jdk::threadName(Thread& thread) { return nameOfThread(thread); }
 
+void Jdk::clearInterrupt(Thread& thread) {
+  if (thread.object != nullptr) setField(thread.object, "interrupted", false);
+}
+
 std::optional<Binding> Jdk::findBinding(Thread& thread, RuntimeMethod& method) {
   // A guest may name its class after one of the JDK's.
   if (!method.owner->isJdkCode) return std::nullopt;

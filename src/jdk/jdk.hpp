@@ -40,6 +40,7 @@ class Jdk final : public ClassLibrary {
   void prepareThread(Thread& thread) override;
   void releaseThread(Thread& thread) override;
   std::string threadName(Thread& thread) override;
+  void clearInterrupt(Thread& thread) override;
   std::optional<Binding> findBinding(Thread& thread, RuntimeMethod& method) override;
   bool beforeFieldAccess(Thread& thread, RuntimeField& field, bool isWrite) override;
   void afterInitializer(Thread& thread, RuntimeClass& type) override;

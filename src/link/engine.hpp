@@ -21,6 +21,8 @@ class Engine {
   /// Step 9 of JVMS 5.5: runs `<clinit>`, if there is one, and the class library's hooks.
   /// Call it for every class.
   virtual void runInitializer(Mutator& mutator, RuntimeClass& type) = 0;
+  /// Whether `type` serves others too than the code that is being stopped, or the plug-in that is running.
+  virtual bool isShared(Mutator& mutator, const RuntimeClass& type) = 0;
   /// "a.B.main (B.java:3)" for the innermost Java frame; empty if there is none.
   virtual std::string describeCaller(Mutator& mutator) = 0;
   /// The name of the Java thread.

@@ -117,10 +117,12 @@ class Initialization {
     mutator_.wakeAll(&type_);
   }
 
-  /// If a guest runs out of stack or heap in a JDK class's initializer, that class must stay usable for everyone else.
+  /// If a guest runs out of stack or heap in a shared class's initializer, that class must stay usable for everyone
+  /// else.
   bool mayTryAgain(const JavaException& error) const {
     const std::string& thrown = error.javaType();
-    return type_.isJdkCode && (thrown == "java.lang.StackOverflowError" || thrown == "java.lang.OutOfMemoryError");
+    return (thrown == "java.lang.StackOverflowError" || thrown == "java.lang.OutOfMemoryError") &&
+           engine_.isShared(mutator_, type_);
   }
 
   void failWith(const JavaException& error) {
@@ -128,10 +130,10 @@ class Initialization {
     fail(error.parts(), [&] { return engine_.detached(mutator_, error); });
   }
 
-  /// A limit, an exit or a host's exception ended the attempt. The class fails only if it is a guest's and its
+  /// A limit, an exit or a host's exception ended the attempt. The class fails only if it is not shared and its
   /// initializer has begun, since it may then be half initialized. Otherwise its next user tries again.
   void cutShort(std::string_view reason) {
-    if (type_.isJdkCode || !hasBegun_) return finish(LifeStage::Linked);
+    if (!hasBegun_ || engine_.isShared(mutator_, type_)) return finish(LifeStage::Linked);
     JavaException::Parts parts;
     try {
       parts = {.javaType = "java.lang.InternalError", .message = concat("cut short: ", reason)};

@@ -7,6 +7,7 @@
 #include "loader/path_loading.hpp"
 #include "loader/system_modules.hpp"
 #include "loader/tables.hpp"
+#include "model/plugin_state.hpp"
 
 namespace classload::vm {
 namespace {
@@ -103,7 +104,20 @@ std::unique_ptr<Loader> Loaders::create(Mutator& mutator, LoaderKind kind, std::
 Loader& Loaders::enlist(Mutator& mutator, std::unique_ptr<Loader> loader) {
   mutator.keep(loader->space());
   const std::lock_guard guard(mutex_);
+  PluginState* inherited = loader->parent()->plugin();
+  if (inherited != nullptr && loader->plugin() == nullptr) loader->joinPlugin(inherited->shared_from_this());
   return *living_.loaders.emplace_back(std::move(loader));
+}
+
+void Loaders::addPlugin(Loader& root, const std::shared_ptr<PluginState>& plugin) {
+  if (root.isBuiltIn()) throw Error(concat("the Runtime's own loader \"", root.name(), "\" cannot be a Plugin"));
+  const std::lock_guard guard(mutex_);
+  const PluginState* enclosing = root.parent()->plugin();
+  if (root.plugin() != enclosing) throw Error(concat("loader \"", root.name(), "\" has been made a Plugin before"));
+  hasPlugins_ = true;
+  for (const std::unique_ptr<Loader>& loader : living_.loaders) {
+    if (loader->plugin() == enclosing && loader->isAtOrBelow(root)) loader->joinPlugin(plugin);
+  }
 }
 
 ClassSpace& Loaders::createHiddenSpace(Mutator& mutator, Loader& loader) {

@@ -80,6 +80,12 @@ class Loaders final : public CollectionParticipant {
   /// In the order in which they were made.
   std::vector<Loader*> all(Mutator& mutator) const;
 
+  /// Gives `root` and the loaders below it to `plugin`, apart from those that are plug-ins of their own. Throws Error
+  /// if `root` is built in, or is the root of a plug-in already.
+  void addPlugin(Loader& root, const std::shared_ptr<PluginState>& plugin);
+  /// Whether a plug-in has ever been added. Until then, no one needs to look for one.
+  bool hasPlugins() const { return hasPlugins_.load(std::memory_order_relaxed); }
+
   // The registry. Names are internal. Arrays, primitive types and hidden classes are not in it.
   /// The class that `definer` has defined under `name`, or null.
   static RuntimeClass* find(const Loader& definer, std::string_view name);
@@ -136,6 +142,7 @@ class Loaders final : public CollectionParticipant {
   std::array<std::atomic<RuntimeClass*>, 26> primitives_{};
   std::atomic<std::uint64_t> hiddenClasses_{0};
   std::atomic<std::size_t> unloadedCount_{0};
+  std::atomic<bool> hasPlugins_{false};
 
   mutable std::mutex mutex_;
   std::atomic<std::uint64_t> nextId_ = 0;

@@ -3,11 +3,14 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <vector>
 
 #include "base/name_table.hpp"
 #include "model/runtime_class.hpp"
 
 namespace classload::vm {
+
+struct PluginState;
 
 enum class LoaderKind : std::uint8_t { Bootstrap, Platform, System, Host, Java };
 
@@ -26,6 +29,13 @@ class Loader {
   /// Null only for the bootstrap loader.
   Loader* parent() const { return parent_; }
   ClassSpace& space() { return space_; }
+
+  /// The plug-in that it belongs to, or null. A loader starts in the plug-in of its parent.
+  PluginState* plugin() const { return plugin_.load(std::memory_order_acquire); }
+  /// For Loaders, which holds its lock.
+  void joinPlugin(std::shared_ptr<PluginState> plugin);
+  /// Whether `other` is this loader or one of its ancestors.
+  bool isAtOrBelow(const Loader& other) const;
 
   /// The class that this loader has defined or initiated under an internal name, or null. Takes no lock.
   RuntimeClass* findLoaded(std::string_view name) const { return classes_.find(name); }
@@ -49,6 +59,9 @@ class Loader {
   LoaderKind kind_;
   std::string name_;
   Loader* parent_;
+  std::atomic<PluginState*> plugin_{nullptr};
+  /// Every plug-in that it has belonged to, so that a pointer from plugin() is good for as long as the loader lives.
+  std::vector<std::shared_ptr<PluginState>> plugins_;
   ClassSpace space_;
   NameTable<RuntimeClass> classes_;
   std::shared_ptr<void> tables_;

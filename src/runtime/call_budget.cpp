@@ -5,16 +5,19 @@
 #include "base/text.hpp"
 
 namespace classload::vm {
+namespace {
 
-void CallBudget::restart() {
-  forgiveFuel();
-  burnt_ = 0;
-  grace_ = kGracePolls;
-  if (callTime_ != Clock::duration::zero()) {
-    const Deadline now = Clock::now();
-    deadline_ = callTime_ < kNever - now ? now + callTime_ : kNever;
-  }
-  refuel();
+/// Has the thread poll soon after `left` more instructions.
+void pollAfter(CallBudget& budget, std::uint64_t left) {
+  if (left < CallBudget::kSlice) budget.pollWithin(static_cast<std::int64_t>(left) + 1);
+}
+
+}  // namespace
+
+CallLimits CallLimits::orElse(const CallLimits& defaults) const {
+  return {.instructions = instructions != 0 ? instructions : defaults.instructions,
+          .callTime = callTime != Clock::duration::zero() ? callTime : defaults.callTime,
+          .stackBytes = stackBytes != 0 ? stackBytes : defaults.stackBytes};
 }
 
 void CallBudget::countFuel() {
@@ -24,26 +27,38 @@ void CallBudget::countFuel() {
 
 void CallBudget::refuel(std::int64_t instructions) {
   countFuel();
-  if (instructions_ != 0 && instructions_ < INT64_MAX / 2) {
-    const std::int64_t left = static_cast<std::int64_t>(instructions_) - burnt_ / kFuelPerInstruction;
-    if (left >= 0) instructions = std::min(instructions, left + 1);
-  }
   // With no fuel, the next branch must poll. A jump forward earns fuel, so the level has to be well below zero.
   constexpr std::int64_t kEmpty = -(std::int64_t{1} << 40);
   counted_ = fuel_ = instructions == 0 ? kEmpty : instructions * kFuelPerInstruction;
 }
 
-void CallBudget::forgiveTime(Clock::duration time) {
-  if (time < kNever - deadline_) deadline_ += time;
+void CallBudget::pollWithin(std::int64_t instructions) {
+  if (instructions * kFuelPerInstruction < fuel_) refuel(instructions);
 }
 
-std::optional<LimitExceeded> CallBudget::breach() const {
-  if (cancelled_) return LimitExceeded(Limit::Cancelled, "the call was cancelled");
-  if (instructions_ != 0 && burnt_ > 0 && static_cast<std::uint64_t>(burnt_ / kFuelPerInstruction) > instructions_) {
-    return LimitExceeded(Limit::Instructions, concat("over the limit of ", instructions_, " instructions for a call"));
+void Allowance::restart(CallBudget& budget) {
+  if (limits_.instructions != 0) {
+    instructionsBefore_ = budget.instructionsRun();
+    pollAfter(budget, limits_.instructions);
   }
-  if (deadline_ != kNever && Clock::now() >= deadline_) {
-    const auto allowed = std::chrono::duration_cast<std::chrono::milliseconds>(callTime_);
+  if (limits_.callTime != Clock::duration::zero()) deadline_ = Clock::now() + limits_.callTime - budget.forgivenTime();
+}
+
+Deadline Allowance::deadline(const CallBudget& budget) const {
+  return deadline_ == kNever ? kNever : deadline_ + budget.forgivenTime();
+}
+
+std::optional<LimitExceeded> Allowance::breach(CallBudget& budget) const {
+  if (limits_.instructions != 0) {
+    const std::uint64_t run = std::max<std::int64_t>(0, budget.instructionsRun() - instructionsBefore_);
+    if (run > limits_.instructions) {
+      return LimitExceeded(Limit::Instructions,
+                           concat("over the limit of ", limits_.instructions, " instructions for a call"));
+    }
+    pollAfter(budget, limits_.instructions - run);
+  }
+  if (deadline_ != kNever && Clock::now() >= deadline(budget)) {
+    const auto allowed = std::chrono::duration_cast<std::chrono::milliseconds>(limits_.callTime);
     return LimitExceeded(Limit::CallTime, concat("over the limit of ", allowed.count(), " ms for a call"));
   }
   return std::nullopt;

@@ -31,6 +31,8 @@ class ClassLibrary {
   /// A host's thread that was prepared is ending while the Runtime lives on.
   virtual void releaseThread(Thread& thread) = 0;
   virtual std::string threadName(Thread& thread) = 0;
+  /// Clears the thread's interrupt status. Runs no Java code.
+  virtual void clearInterrupt(Thread& /*thread*/) {}
 
   /// Asked at the first call of each native method, and of each method of a JDK class.
   virtual std::optional<Binding> findBinding(Thread& thread, RuntimeMethod& method) = 0;

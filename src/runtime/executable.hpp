@@ -12,7 +12,7 @@ struct Executable;
 
 /// A method in C++. `arguments` are laid out as Java's locals are, the receiver first. It runs in a frame and a
 /// LocalScope of its own. To throw in Java, it leaves a pending exception and returns, or throws a JavaException.
-/// Any other C++ exception unwinds past Java code.
+/// Any other C++ exception stops the Java code that has called it; see stopper.hpp.
 using NativeFunction = Slot (*)(Thread& thread, const Executable& self, Slot* arguments);
 
 /// A method that stands for another, as MethodHandle.invokeBasic and linkTo* do. It has no frame: the method that it

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 
@@ -12,12 +13,10 @@ namespace classload::vm {
 class JavaStack {
  public:
   static constexpr std::ptrdiff_t kReserveBytes = std::ptrdiff_t{256} << 10;
+  static constexpr std::size_t kUsualBytes = std::size_t{1} << 20;
 
-  explicit JavaStack(std::size_t bytes)
-      : slotCount_((bytes + kReserveBytes) / sizeof(Slot)),
-        memory_(std::make_unique_for_overwrite<Slot[]>(slotCount_)),
-        bottom_(reinterpret_cast<Frame*>(&memory_[slotCount_]) - 1),
-        top_(bottom_) {}
+  /// With 0 `bytes`, it has the usual size.
+  explicit JavaStack(std::size_t bytes) : allowed_(usable(bytes != 0 ? bytes : kUsualBytes)) { allocate(allowed_); }
 
   /// The innermost first.
   std::span<Frame> frames() const { return {top_, bottom_}; }
@@ -34,14 +33,46 @@ class JavaStack {
   /// Counts stack that is used elsewhere against this one's size, or with a negative number gives it back.
   void setAside(std::ptrdiff_t bytes) { margin_ += bytes; }
 
+  /// Gives the frames from now on `bytes`. A stack that has frames only shrinks. Returns what to give to lift().
+  std::ptrdiff_t limitTo(std::size_t bytes) {
+    std::ptrdiff_t wanted = usable(bytes);
+    if (top_ != bottom_) {
+      wanted = std::min(allowed_, wanted + capacity_ - (roomAfter(freeSlots()) + margin_ - kReserveBytes));
+    } else if (wanted > capacity_) {
+      const std::ptrdiff_t before = capacity_;
+      allocate(wanted);
+      margin_ += wanted - before;
+    }
+    const std::ptrdiff_t taken = allowed_ - wanted;
+    lift(-taken);
+    return taken;
+  }
+  void lift(std::ptrdiff_t bytes) {
+    allowed_ += bytes;
+    margin_ -= bytes;
+  }
+
   Frame& push(const Executable& code, Slot* slots) { return *--top_ = {&code, code.entry, slots}; }
   void pop() { ++top_; }
 
  private:
-  std::size_t slotCount_;
+  static constexpr std::size_t kSmallestBytes = std::size_t{64} << 10;
+
+  static std::ptrdiff_t usable(std::size_t bytes) {
+    return static_cast<std::ptrdiff_t>(std::clamp<std::size_t>(bytes, kSmallestBytes, PTRDIFF_MAX / 4));
+  }
+  void allocate(std::ptrdiff_t bytes) {
+    const std::size_t slotCount = (bytes + kReserveBytes) / sizeof(Slot);
+    memory_ = std::make_unique_for_overwrite<Slot[]>(slotCount);
+    capacity_ = bytes;
+    top_ = bottom_ = reinterpret_cast<Frame*>(&memory_[slotCount]) - 1;
+  }
+
+  std::ptrdiff_t allowed_;
+  std::ptrdiff_t capacity_ = 0;
   std::unique_ptr<Slot[]> memory_;
-  Frame* bottom_;
-  Frame* top_;
+  Frame* bottom_ = nullptr;
+  Frame* top_ = nullptr;
   std::ptrdiff_t margin_ = kReserveBytes;
 };
 

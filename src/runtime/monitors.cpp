@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "base/scope_exit.hpp"
+#include "runtime/stopper.hpp"
 #include "runtime/threads.hpp"
 
 // A lock word is 0, or its owner's id shifted left, with the lowest bit set if a thread waits to enter.
@@ -47,6 +48,7 @@ void Monitors::acquire(Thread& thread, Ref object) {
   for (int spin = 0; spin < kSpins; ++spin) {
     if (word.load(std::memory_order_relaxed) == 0 && tryAcquire(word, thread.id())) return;
   }
+  const Contention contention(thread);
   thread.blocked_ = true;
   const ScopeExit unblock([&] { thread.blocked_ = false; });
   thread.waitUntil(&word, [&] { return acquireOrAskForWake(word, thread.id()); });
@@ -85,18 +87,29 @@ bool Monitors::wait(Thread& thread, Ref object, Deadline deadline, FunctionRef<b
   thread.waitingSince_ = Clock::now();
   thread.waitingOn_ = object;
   release(thread, object);
+  // Whatever ends the wait, the handlers that run next expect to own the monitor.
+  std::exception_ptr stop;
   try {
-    thread.waitUntil(
-        &thread, [&] { return thread.waitingOn_ == nullptr || interrupted(); }, deadline);
-    const bool notified = thread.waitingOn_.exchange(nullptr) == nullptr;
-    acquire(thread, object);
-    return notified;
+    const auto isOver = [&] {
+      if (thread.waitingOn_ == nullptr || interrupted()) return true;
+      thread.stopper().strikeIfCalledByStoppedCode();
+      return false;
+    };
+    thread.waitUntil(&thread, isOver, deadline);
   } catch (...) {
-    // A limit has ended the wait, and the monitor was not taken back.
-    thread.waitingOn_ = nullptr;
-    std::erase_if(thread.monitors_, [&](const HeldMonitor& each) { return each.object == object; });
+    stop = std::current_exception();
+  }
+  const bool notified = thread.waitingOn_.exchange(nullptr) == nullptr;
+  try {
+    acquire(thread, object);
+  } catch (...) {
+    // The monitor was not taken back, so leaving it must release nothing.
+    for (HeldMonitor& held : thread.monitors_) held.isReentry |= held.object == object;
     throw;
   }
+  if (!stop) return notified;
+  if (notified) notify(thread, object, false);  // or that notification would be lost
+  std::rethrow_exception(stop);
 }
 
 void Monitors::notify(Thread& thread, Ref object, bool all) {

@@ -4,6 +4,7 @@
 #include "loader/loading.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/class_library.hpp"
+#include "runtime/stopper.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/throwables.hpp"
 
@@ -16,11 +17,23 @@ Ref RuntimeEngine::internedString(Mutator& mutator, std::string_view text) { ret
 void RuntimeEngine::runInitializer(Mutator& mutator, RuntimeClass& type) {
   Thread& thread = Thread::of(mutator);
   const LocalScope scope(thread);
+  thread.initializers().push_back({&type, thread.stack().top()});
+  const ScopeExit finish([&] {
+    thread.initializers().pop_back();
+    if (thread.isStopping()) thread.budget().refuel(0);
+  });
   std::optional<ExemptScope> exempt;
   if (type.isJdkCode) exempt.emplace(thread);
   RuntimeMethod* initializer = type.findMethod("<clinit>", "()V");
   if (initializer != nullptr && initializer->flags().isStatic()) call(thread, *initializer);
   if (type.isJdkCode) thread.world().get<ClassLibrary>().afterInitializer(thread, type);
+}
+
+bool RuntimeEngine::isShared(Mutator& mutator, const RuntimeClass& type) {
+  Thread& thread = Thread::of(mutator);
+  if (const Stop* stop = thread.stopper().current()) return !stop->code().contains(type);
+  const PluginState* acting = thread.actingPlugin();
+  return type.isJdkCode || (acting != nullptr && acting != type.loader().plugin());
 }
 
 std::string RuntimeEngine::describeCaller(Mutator& mutator) {

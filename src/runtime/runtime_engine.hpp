@@ -9,6 +9,7 @@ class RuntimeEngine final : public Engine {
  public:
   Ref internedString(Mutator& mutator, std::string_view text) override;
   void runInitializer(Mutator& mutator, RuntimeClass& type) override;
+  bool isShared(Mutator& mutator, const RuntimeClass& type) override;
   std::string describeCaller(Mutator& mutator) override;
   std::string threadName(Mutator& mutator) override;
   bool isInstance(Mutator& mutator, const JavaException& error, std::string_view className) override;

@@ -6,19 +6,23 @@
 #include "heap/tracer.hpp"
 #include "loader/loader_delegate.hpp"
 #include "runtime/class_library.hpp"
+#include "runtime/stopper.hpp"
 #include "runtime/threads.hpp"
 
 namespace classload::vm {
 namespace {
 
-constexpr std::size_t kSmallestStack = std::size_t{64} << 10;
-
 bool isGuest(const RuntimeMethod* method) { return method != nullptr && !method->owner->isJdkCode; }
 
 }  // namespace
 
-Thread::Thread(World& world, std::uint32_t id, Role role, const ThreadLimits& limits)
-    : Mutator(world, id), stack_(std::max(limits.stackBytes, kSmallestStack)), budget_(limits), id_(id), role_(role) {
+Thread::Thread(World& world, std::uint32_t id, Kind kind, const CallLimits& limits)
+    : Mutator(world, id),
+      stack_(limits.stackBytes),
+      id_(id),
+      kind_(std::move(kind)),
+      levels_(std::make_unique<CallLevels>(*this, limits, owner())),
+      stopper_(std::make_unique<Stopper>(*this)) {
   joinHeap();
 }
 
@@ -56,6 +60,7 @@ void Thread::traceRoots(Tracer& tracer) {
   Mutator::traceRoots(tracer);
   tracer.mark(object);
   tracer.mark(pendingException_);
+  stopper_->traceRoots(tracer);
   tracer.mark(contextOverride.value_or(nullptr));
   if (hostContextLoader != nullptr) tracer.mark(hostContextLoader->space());
   for (const HeldMonitor& held : monitors_) tracer.mark(held.object);
@@ -86,7 +91,7 @@ void Thread::throwStackOverflow() { throwJava("java.lang.StackOverflowError"); }
 void Thread::recurse(FunctionRef<void()> step) { descend(step); }
 
 bool Thread::isExemptFromLimits() const {
-  if (exemptFrom_ == nullptr && role_ != Role::JdkService) return false;
+  if (exemptFrom_ == nullptr && role() != Role::JdkService) return false;
   for (const Frame& frame : stack_.frames()) {
     if (&frame == exemptFrom_) break;
     if (isGuest(frame.code->method)) return false;
@@ -94,47 +99,47 @@ bool Thread::isExemptFromLimits() const {
   return true;
 }
 
-void Thread::cancel() {
-  budget_.cancel();
+void Thread::cancel(Cancellation how) {
+  if (how == Cancellation::Halt) {
+    cancellation_ = how;
+  } else if (Cancellation none = Cancellation::None; !cancellation_.compare_exchange_strong(none, how)) {
+    return;
+  }
   wake();
 }
 
+void Thread::restartLimits() { levels_->restart(); }
+
 void Thread::checkLimits() {
   if (world().get<Threads>().isClosing()) throw RuntimeClosed();
-  if (const std::optional<LimitExceeded> breach = budget_.breach(); breach && !isExemptFromLimits()) {
-    throw LimitExceeded(*breach);
-  }
+  if (!isExemptFromLimits()) stopper_->checkInWait();
 }
 
-void Thread::poll(bool betweenInstructions) {
+void Thread::poll(Poll where) {
   safepoint();
+  if (world().get<Threads>().isClosing()) throw RuntimeClosed();
   const bool isExempt = isExemptFromLimits();
   if (isExempt) budget_.forgiveFuel();
-  if (isExempt && role_ == Role::JdkService) budget_.restart();
-  budget_.refuel();
-  // No handler runs when a limit strikes, so the JDK's code gets a moment to let go of its locks and return.
-  if (betweenInstructions && !isExempt && !isGuest(stack_.top()->code->method) && budget_.breach() &&
-      budget_.takeGrace()) {
-    budget_.refuel(0);
-    return;
-  }
-  checkLimits();
+  budget_.refuel(CallBudget::kSlice);
+  if (!isExempt) return stopper_->poll(where);
+  if (role() == Role::JdkService) levels_->renew();
 }
 
 Deadline Thread::waitLimit() const {
-  return role_ == Role::Host && !isExemptFromLimits() ? budget_.deadline() : kNever;
+  if (isExemptFromLimits()) return kNever;
+  return isStopping_ ? Clock::now() + kStopTick : levels_->deadline();
 }
 
-// A thread that Java code started is in no call from the host. Its limits start again after each wait, so that an idle
-// pool lives on.
+// A thread that Java code started is in no call from the host. Its limits start again each time that it has been idle,
+// so that a pool lives on.
 void Thread::afterWaiting() {
-  if (role_ != Role::Host) budget_.restart();
+  if (!isInHostCall() && !isContending_) levels_->renew();
 }
 
 ExemptScope::ExemptScope(Thread& thread) : thread_(thread), outer_(thread.exemptFrom_) {
   if (!thread.isExemptFromLimits()) {
     thread.budget_.countFuel();
-    if (thread.budget_.deadline() != kNever) began_ = Clock::now();
+    began_ = Clock::now();
   }
   thread.exemptFrom_ = thread.stack_.top();
 }
@@ -144,6 +149,15 @@ ExemptScope::~ExemptScope() {
   thread_.budget_.forgiveFuel();
   if (began_ != Clock::time_point{}) thread_.budget_.forgiveTime(Clock::now() - began_);
   thread_.checkLimitsSoon();
+}
+
+Contention::Contention(Thread& thread) : thread_(thread), outer_(std::exchange(thread.isContending_, true)) {
+  if (!outer_ && !thread.isInHostCall()) began_ = Clock::now();
+}
+
+Contention::~Contention() {
+  thread_.isContending_ = outer_;
+  if (began_ != Clock::time_point{}) thread_.budget_.forgiveTime(Clock::now() - began_);
 }
 
 }  // namespace classload::vm

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "model/plugin_state.hpp"
 #include "runtime/class_library.hpp"
+#include "runtime/stopper.hpp"
 
 namespace classload::vm {
 namespace {
@@ -29,14 +31,15 @@ struct ThreadRegistry::ThreadEnd {
 void ThreadRegistry::releaseHostThread(AttachedThread& attachment) {
   ThreadRegistry& threadRegistry = *attachment.threadRegistry;
   // A thread that is inside already is calling exit() from a callback, and runs no more Java code.
-  const bool wasInside = attachment.depth++ != 0;
-  attachment.inside = true;
+  const bool wasInside = attachment.inside.exchange(true);
   if (!wasInside && !threadRegistry.isClosing() && attachment.thread != nullptr && attachment.thread->prepared_) {
     Thread& thread = *attachment.thread;
     try {
       const RunningRegion running(thread);
       const LocalScope scope(thread);
-      thread.budget_.beginCall();
+      thread.callDepth_ = 1;
+      thread.cancellation_ = Thread::Cancellation::None;
+      thread.restartLimits();
       threadRegistry.world_.get<ClassLibrary>().releaseThread(thread);
     } catch (...) {  // NOLINT(bugprone-empty-catch): the thread has no caller left to tell
     }
@@ -60,7 +63,7 @@ void ThreadRegistry::adopt(std::unique_ptr<AttachedThread> attachment) {
 void ThreadRegistry::forgetDismissed() {
   const auto isDismissed = [](const AttachedThread& attachment) {
     const std::lock_guard guard(attachment.threadRegistry->mutex_);
-    return attachment.depth == 0 && attachment.thread == nullptr;
+    return !attachment.inside && attachment.thread == nullptr;
   };
   for (AttachedThread** link = &ownAttachments; *link != nullptr;) {
     if (isDismissed(**link)) {
@@ -71,23 +74,39 @@ void ThreadRegistry::forgetDismissed() {
   }
 }
 
-void ThreadRegistry::admit(AttachedThread& attachment, Thread::Role role, std::size_t leastStackBytes) {
+void ThreadRegistry::count(AttachedThread& attachment, const Thread::Kind& kind) {
+  const auto refuse = [](std::string_view reason) {
+    throwJava("java.lang.OutOfMemoryError", concat("unable to create native thread: ", reason));
+  };
+  if (mostThreads_ != 0 && countedThreads_ >= mostThreads_)
+    refuse(concat("over the limit of ", mostThreads_, " threads"));
+  if (PluginState* owner = kind.owner.get()) {
+    const std::size_t most = owner->options.limits.threads;
+    if (owner->hasEnded()) refuse(concat("the plug-in \"", owner->name, "\" has been stopped"));
+    if (most != 0 && owner->threads >= most) {
+      refuse(concat("over the limit of ", most, " threads of the plug-in \"", owner->name, '"'));
+    }
+    ++owner->threads;
+    attachment.owner = kind.owner;
+  }
+  attachment.countsAsThread = true;
+  ++countedThreads_;
+}
+
+void ThreadRegistry::admit(AttachedThread& attachment, const Thread::Kind& kind, std::size_t leastStackBytes) {
   std::unique_lock guard(mutex_);
   if (isClosing()) throw RuntimeClosed();
-  if (role == Thread::Role::Guest && limits_.threads != 0 && countedThreads_ >= limits_.threads) {
-    throwJava("java.lang.OutOfMemoryError",
-              concat("unable to create native thread: over the limit of ", limits_.threads, " threads"));
-  }
-  attachment.countsAsThread = role == Thread::Role::Guest;
-  countedThreads_ += attachment.countsAsThread ? 1 : 0;
+  attachments_.reserve(attachments_.size() + 1);
+  if (kind.role == Thread::Role::Guest) count(attachment, kind);
   attachments_.push_back(&attachment);
   lastId_ = lastId_ % INT32_MAX + 1;
   const std::uint32_t id = lastId_;
   guard.unlock();  // joining the heap may wait for a collection, which may ask this registry for its threads
   try {
-    ThreadLimits limits = limits_;
-    limits.stackBytes = std::max(limits.stackBytes, leastStackBytes);
-    auto thread = std::make_unique<Thread>(world_, id, role, limits);
+    CallLimits limits = kind.owner ? callLimitsOf(kind.owner->options.limits) : limits_;
+    if (leastStackBytes > JavaStack::kUsualBytes) limits.stackBytes = std::max(limits.stackBytes, leastStackBytes);
+    auto thread = std::make_unique<Thread>(world_, id, kind, limits);
+    thread->callDepth_ = kind.role == Thread::Role::Host ? 0 : 1;
     guard.lock();
     attachment.thread = std::move(thread);
   } catch (...) {
@@ -96,7 +115,42 @@ void ThreadRegistry::admit(AttachedThread& attachment, Thread::Role role, std::s
   }
 }
 
+void ThreadRegistry::inherit(Thread& started, const Thread& starter, bool isPartOfCall) {
+  const std::lock_guard guard(mutex_);
+  if (starter.isHalted() && started.role() == Thread::Role::Guest) started.cancel(Thread::Cancellation::Halt);
+  if (!isPartOfCall) return;
+  started.startedBy_ = starter.isInHostCall() ? StartingCall{starter.id(), starter.callNumber_} : starter.startedBy_;
+  if (starter.isCancelled()) started.cancel();
+}
+
+void ThreadRegistry::cancelStartedByLocked(StartingCall call, const PluginState* plugin) {
+  for (const AttachedThread* attachment : attachments_) {
+    Thread* thread = attachment->thread.get();
+    if (thread == nullptr || (plugin != nullptr && thread->owner() != plugin)) continue;
+    // The calls that a call makes have higher numbers.
+    if (thread->startedBy_.threadId == call.threadId && thread->startedBy_.number >= call.number) thread->cancel();
+  }
+}
+
+void ThreadRegistry::cancelStartedBy(StartingCall call) {
+  const std::lock_guard guard(mutex_);
+  cancelStartedByLocked(call, nullptr);
+}
+
+void ThreadRegistry::cancelCalls(const PluginState* plugin) {
+  const std::lock_guard guard(mutex_);
+  for (const AttachedThread* attachment : attachments_) {
+    Thread* thread = attachment->thread.get();
+    const std::uint64_t number = attachment->outermostCall;
+    if (thread == nullptr || number == 0) continue;
+    if (plugin == nullptr) thread->cancel();
+    cancelStartedByLocked({thread->id(), number}, plugin);
+  }
+}
+
 void ThreadRegistry::dismiss(AttachedThread& attachment) {
+  const std::shared_ptr<PluginState> owner =
+      attachment.owner;  // the host's functions in it must not end under the lock
   std::unique_lock guard(mutex_);
   std::unique_ptr<Thread> thread = std::move(attachment.thread);
   if (thread != nullptr && thread->object != nullptr) thread->object->setPeer(nullptr);
@@ -105,7 +159,8 @@ void ThreadRegistry::dismiss(AttachedThread& attachment) {
   guard.lock();
   std::erase(attachments_, &attachment);
   countedThreads_ -= std::exchange(attachment.countsAsThread, false) ? 1 : 0;
-  if (attachment.holdsUpExit) {
+  if (attachment.owner) --attachment.owner->threads;
+  if (std::exchange(attachment.owner, nullptr) || attachment.holdsUpExit) {
     for (const AttachedThread* other : attachments_) {
       if (other->thread != nullptr && other->thread->role() == Thread::Role::Host) other->thread->wake();
     }
@@ -154,29 +209,6 @@ bool ThreadRegistry::hasNonDaemons() {
   const std::lock_guard guard(mutex_);
   return std::any_of(attachments_.begin(), attachments_.end(),
                      [](const AttachedThread* each) { return each->holdsUpExit; });
-}
-
-HostCall::Entry::Entry(const std::shared_ptr<ThreadRegistry>& threadRegistry)
-    : attachment(threadRegistry->ownAttachment()) {
-  if (attachment == nullptr) {
-    std::unique_ptr<AttachedThread> made(new AttachedThread{threadRegistry});
-    threadRegistry->admit(*made, Thread::Role::Host);
-    attachment = made.get();
-    ThreadRegistry::adopt(std::move(made));
-  }
-  const bool isOutermost = attachment->depth == 0;
-  if (isOutermost) attachment->inside = true;
-  if (threadRegistry->isClosing()) {
-    if (isOutermost) threadRegistry->leave(*attachment);
-    throw RuntimeClosed();
-  }
-  ++attachment->depth;
-  thread = attachment->thread.get();
-  if (isOutermost) thread->budget_.beginCall();
-}
-
-HostCall::Entry::~Entry() {
-  if (--attachment->depth == 0) attachment->threadRegistry->leave(*attachment);
 }
 
 }  // namespace classload::vm

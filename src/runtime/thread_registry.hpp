@@ -14,9 +14,12 @@ struct AttachedThread {
   std::unique_ptr<Thread> thread{};
   /// While this is set, the Runtime will not be freed.
   std::atomic<bool> inside{true};
-  std::size_t depth = 0;
+  /// The number of a host thread's outermost call; 0 between calls.
+  std::atomic<std::uint64_t> outermostCall{0};
   bool holdsUpExit = false;
   bool countsAsThread = false;
+  /// The plug-in that it counts for, or null.
+  std::shared_ptr<PluginState> owner{};
   /// The Runtime itself, if it was destroyed from inside.
   std::shared_ptr<void> dropWhenOutside{};
   AttachedThread* nextOfThisThread = nullptr;
@@ -26,13 +29,18 @@ struct AttachedThread {
 /// A thread sets `inside` and then reads `closing_`, and close() does the reverse, so one always sees the other.
 class ThreadRegistry {
  public:
-  ThreadRegistry(World& world, const ThreadLimits& limits) : world_(world), limits_(limits) {}
+  ThreadRegistry(World& world, const CallLimits& limits, std::size_t mostThreads)
+      : world_(world), limits_(limits), mostThreads_(mostThreads) {}
+
+  const CallLimits& callLimits() const { return limits_; }
 
   /// This system thread's attachment, or null.
   AttachedThread* ownAttachment() const;
   /// Lists a new attachment, as inside, and gives it a Thread. Throws RuntimeClosed, or past the limit on threads
   /// OutOfMemoryError.
-  void admit(AttachedThread& attachment, Thread::Role role, std::size_t leastStackBytes = 0);
+  void admit(AttachedThread& attachment, const Thread::Kind& kind, std::size_t leastStackBytes = 0);
+  /// Tells a new thread which call has started it, and whether that has been cancelled.
+  void inherit(Thread& started, const Thread& starter, bool isPartOfCall);
   /// Makes an admitted attachment this system thread's own. It is dismissed when that thread ends.
   static void adopt(std::unique_ptr<AttachedThread> attachment);
   /// Ends the Thread of an attachment that is inside, and takes it off the list.
@@ -49,13 +57,20 @@ class ThreadRegistry {
   void withThread(Ref object, FunctionRef<void(Thread&)> action);
   void forEach(FunctionRef<void(Thread&)> action);
   bool hasNonDaemons();
+  /// Cancels the calls under way and the threads that they have started. With a `plugin`, it only cancels that
+  /// plug-in's threads: the calls find out by themselves.
+  void cancelCalls(const PluginState* plugin);
+  void cancelStartedBy(StartingCall call);
 
  private:
   struct ThreadEnd;
   static void releaseHostThread(AttachedThread& attachment);
+  void count(AttachedThread& attachment, const Thread::Kind& kind);
+  void cancelStartedByLocked(StartingCall call, const PluginState* plugin);
 
   World& world_;
-  ThreadLimits limits_;
+  CallLimits limits_;
+  std::size_t mostThreads_;
   std::atomic<bool> closing_{false};
   std::mutex mutex_;
   std::condition_variable someoneLeft_;

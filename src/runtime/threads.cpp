@@ -4,7 +4,9 @@
 #include <system_error>
 
 #include "base/errors.hpp"
+#include "model/plugin_state.hpp"
 #include "os/system_thread.hpp"
+#include "runtime/stopper.hpp"
 #include "runtime/thread_registry.hpp"
 
 namespace classload::vm {
@@ -18,8 +20,6 @@ constexpr std::size_t kNativeStackBytes = std::size_t{1} << 20;
 /// The system threads that were started and have not been joined yet.
 class Threads::Started {
  public:
-  explicit Started(UncaughtHandler onUncaught) : onUncaught_(std::move(onUncaught)) {}
-
   /// Takes `attachment` unless it throws.
   void spawn(std::unique_ptr<AttachedThread>& attachment, Launch launch) {
     const std::lock_guard guard(mutex_);
@@ -53,8 +53,13 @@ class Threads::Started {
     os::blockAsynchronousSignals();
     AttachedThread& attachment = *owned;
     ThreadRegistry::adopt(std::move(owned));
-    runStep(*attachment.thread, [&](Thread& thread) { launch.body(thread); });
-    runStep(*attachment.thread, [&](Thread& thread) {
+    Thread& thread = *attachment.thread;
+    const Threads& threads = thread.world().get<Threads>();
+    threads.runTask(thread, [&] {
+      thread.checkLimits();  // a thread that is cancelled from the start runs no code, and so starts no other
+      launch.body(thread);
+    });
+    threads.runTask(thread, [&] {
       const ExemptScope exempt(thread);
       if (launch.epilogue) launch.epilogue(thread);
     });
@@ -68,33 +73,56 @@ class Threads::Started {
     attachment.threadRegistry->leave(attachment);
   }
 
-  void runStep(Thread& thread, FunctionRef<void(Thread&)> step) const {
-    const Threads& threads = thread.world().get<Threads>();
-    if (threads.isClosing()) return;
-    try {
-      const RunningRegion running(thread);
-      const LocalScope scope(thread);
-      thread.restartLimits();
-      step(thread);
-    } catch (...) {
-      try {
-        if (onUncaught_ && !threads.isClosing()) onUncaught_(std::current_exception());
-      } catch (...) {  // NOLINT(bugprone-empty-catch): the last resort itself has failed, and the host must go on
-      }
-    }
-  }
-
-  UncaughtHandler onUncaught_;
   std::mutex mutex_;
   List running_;
   List finished_;
 };
 
-Threads::Threads(World& world, const ThreadLimits& limits, UncaughtHandler onUncaught)
-    : threadRegistry_(std::make_shared<ThreadRegistry>(world, limits)),
-      started_(std::make_unique<Started>(std::move(onUncaught))) {}
+Threads::Threads(World& world, const Limits& limits, UncaughtHandler onUncaught)
+    : onUncaught_(std::move(onUncaught)),
+      threadRegistry_(std::make_shared<ThreadRegistry>(world, callLimitsOf(limits), limits.threads)),
+      started_(std::make_unique<Started>()) {}
 
 Threads::~Threads() { close(); }
+
+Limits Threads::withDefaults(Limits limits) const {
+  const CallLimits filled = callLimitsOf(limits).orElse(threadRegistry_->callLimits());
+  limits.instructions = filled.instructions;
+  limits.callTime = filled.callTime;
+  limits.stackBytes = filled.stackBytes;
+  return limits;
+}
+
+void Threads::runTask(Thread& thread, FunctionRef<void()> task) const {
+  if (isClosing()) return;
+  const RunningRegion running(thread);
+  const LocalScope scope(thread);
+  std::exception_ptr failure;
+  try {
+    thread.restartLimits();
+    task();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  thread.stopper().finishTask(failure);
+  if (thread.owner() != nullptr) thread.levels().finish();
+}
+
+bool Threads::hasUncaughtHandler(const Thread& thread) const {
+  return onUncaught_ || (thread.owner() != nullptr && thread.owner()->options.onUncaught);
+}
+
+void Threads::reportUncaught(Thread& thread, const std::exception_ptr& error, const PluginState* plugin) const {
+  if (isClosing() || thread.isHalted()) return;
+  if (plugin == nullptr) plugin = thread.owner();
+  const UncaughtHandler& handler =
+      plugin != nullptr && plugin->options.onUncaught ? plugin->options.onUncaught : onUncaught_;
+  const SafeRegion safe(thread);
+  try {
+    if (handler) handler(error);
+  } catch (...) {  // NOLINT(bugprone-empty-catch): the last resort itself has failed, and the host must go on
+  }
+}
 
 void Threads::start(Thread& starter, Launch launch) {
   {
@@ -102,8 +130,12 @@ void Threads::start(Thread& starter, Launch launch) {
     started_->joinFinished();
   }
   std::unique_ptr<AttachedThread> attachment(
-      new AttachedThread{.threadRegistry = threadRegistry_, .depth = 1, .holdsUpExit = !launch.isDaemon});
-  threadRegistry_->admit(*attachment, launch.role, launch.stackBytes);
+      new AttachedThread{.threadRegistry = threadRegistry_, .holdsUpExit = !launch.isDaemon});
+  threadRegistry_->admit(*attachment, launch.kind, launch.stackBytes);
+  // A pool replaces a worker that is being stopped, and the new one is no part of the cancelled call.
+  const bool isReplacement = starter.isStopping() && !starter.isInHostCall() && !starter.hasGuestFrames();
+  const bool isPartOfCall = launch.kind.role == Thread::Role::Guest && !launch.kind.isShared && !launch.outlivesCall;
+  threadRegistry_->inherit(*attachment->thread, starter, isPartOfCall && !isReplacement);
   attachment->thread->object = launch.object;
   if (launch.object != nullptr) launch.object->setPeer(attachment->thread.get());
   try {
@@ -121,10 +153,26 @@ void Threads::awaitNonDaemons(Thread& waiter, FunctionRef<bool()> stop) {
   waiter.waitUntil(this, [&] { return stop() || !threadRegistry_->hasNonDaemons(); });
 }
 
-void Threads::cancelAll() {
+void Threads::cancelCalls() { threadRegistry_->cancelCalls(nullptr); }
+
+void Threads::cancelCalls(PluginState& plugin) {
+  ++plugin.cancellations;
+  threadRegistry_->cancelCalls(&plugin);
+  wakeAll();
+}
+
+void Threads::cancelStartedBy(const Thread& caller, std::uint64_t callNumber) {
+  threadRegistry_->cancelStartedBy({caller.id(), callNumber});
+}
+
+void Threads::haltAll() {
   forEach([](Thread& thread) {
-    if (thread.role() != Thread::Role::JdkService) thread.cancel();
+    if (thread.role() != Thread::Role::JdkService) thread.cancel(Thread::Cancellation::Halt);
   });
+}
+
+void Threads::wakeAll() {
+  forEach([](Thread& thread) { thread.wake(); });
 }
 
 void Threads::close() {

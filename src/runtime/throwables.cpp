@@ -9,6 +9,7 @@
 #include "runtime/calls.hpp"
 #include "runtime/class_library.hpp"
 #include "runtime/fields.hpp"
+#include "runtime/stopper.hpp"
 #include "runtime/strings.hpp"
 
 namespace classload::vm {
@@ -134,7 +135,10 @@ JavaException::Parts partsOf(Thread& thread, Ref throwable) {
   return parts;
 }
 
-void throwObject(Thread& thread, Ref throwable) { raiseAsClassOf(throwable, partsOf(thread, throwable)); }
+void throwObject(Thread& thread, Ref throwable) {
+  thread.stopper().rethrowIfStop(throwable);
+  raiseAsClassOf(throwable, partsOf(thread, throwable));
+}
 
 Ref throwableOf(Thread& thread, const JavaException& error) {
   if (Ref original = originalOf(thread, error)) return original;

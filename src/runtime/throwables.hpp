@@ -8,7 +8,7 @@
 // holds its object in `parts().original`.
 namespace classload::vm {
 
-/// Throws an existing throwable.
+/// Throws an existing throwable. The Error of a soft stop is thrown as its cause; see stopper.hpp.
 [[noreturn]] void throwObject(Thread& thread, Ref throwable);
 /// The same as a value, to be the cause of another. Runs no Java code, and has no stack trace.
 JavaException::Parts partsOf(Thread& thread, Ref throwable);

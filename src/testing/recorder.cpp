@@ -18,6 +18,7 @@ std::string wordsFor(const Event& event) {
     case EventKind::InitializationFailed: return concat("initialization failed (", event.detail, ')');
     case EventKind::Unloaded: return "unloaded";
     case EventKind::LocationSkipped: return concat("skipped ", event.location, " (", event.detail, ')');
+    case EventKind::Refused: return concat("refused (", event.detail, ')');
   }
   return {};
 }

@@ -20,6 +20,8 @@ class BareMutator final : public vm::Mutator {
   void recurse(vm::FunctionRef<void()> step) override { step(); }
   void checkLimits() override {}
   bool isExemptFromLimits() const override { return false; }
+  vm::PluginState* actingPlugin() const override { return nullptr; }
+  vm::PluginState* owningPlugin() const override { return nullptr; }
   bool hasFrames() const override { return false; }
 
  private:

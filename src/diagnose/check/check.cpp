@@ -30,7 +30,7 @@ class Check {
     forEachInParallel(subjects_.size(), options_.jobs, options_.onProgress, [&](std::size_t index) {
       Subject& subject = subjects_[index];
       subject.result = enter(threadRegistry_, [&](Thread& thread) {
-        const ContextLoaderScope context(thread, *subject.loader);
+        const CalledCode called(thread, *subject.loader);
         return scan.scan(thread, *subject.loader, subject.name);
       });
     });

@@ -4,6 +4,7 @@
 #include "jdk/java_values.hpp"
 #include "loader/loaders.hpp"
 #include "loader/loading.hpp"
+#include "runtime/called_code.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"

@@ -99,14 +99,9 @@ void haltProgram(Thread& thread, int status) {
   if (run != nullptr && !run->isHalted) {
     run->haltStatus = status;
     run->isHalted = true;
-    thread.world().get<Threads>().cancelAll();
   }
+  if (run != nullptr) thread.world().get<Threads>().haltAll();
   throw ExitRequested(status);
-}
-
-bool isProgramHalted(const Thread& thread) {
-  const ProgramRun* run = StartUp::of(thread).program.get();
-  return run != nullptr && run->isHalted;
 }
 
 }  // namespace classload::vm

@@ -27,7 +27,5 @@ struct ProgramRun;
 std::string commandLineOf(const ProgramRun& run);
 /// Shutdown.halt0: ends the program, if there is one, and throws ExitRequested.
 [[noreturn]] void haltProgram(Thread& thread, int status);
-/// Whether the program has been halted, so that what unwinds a thread is no news to anyone.
-bool isProgramHalted(const Thread& thread);
 
 }  // namespace classload::vm

@@ -26,19 +26,12 @@ void declareUtilMembers(Contract& contract) {
       {method("<init>", "(I)V"), method("getProperty", "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;")});
   contract.use("java/util/ServiceLoader", {field("service", "Ljava/lang/Class;")});
   contract.use("java/util/ServiceLoader$ModuleServicesLookupIterator", {field("this$0", "Ljava/util/ServiceLoader;")});
-  contract.use("java/util/concurrent/CancellationException", {method("<init>", "()V")});
-  contract.use("java/util/concurrent/ConcurrentHashMap",
-               {field("table", "[Ljava/util/concurrent/ConcurrentHashMap$Node;")});
-  contract.use("java/util/concurrent/ForkJoinPool",
-               {staticField("common", "Ljava/util/concurrent/ForkJoinPool;"),
-                method("deregisterWorker", "(Ljava/util/concurrent/ForkJoinWorkerThread;Ljava/lang/Throwable;)V")});
-  contract.use("java/util/concurrent/ForkJoinTask", {method("trySetException", "(Ljava/lang/Throwable;)I", upTo(21)),
-                                                     method("trySetException", "(Ljava/lang/Throwable;)V", since(25))});
   contract.use("java/util/function/Function", {method("apply", "(Ljava/lang/Object;)Ljava/lang/Object;")});
   contract.use("java/util/stream/BaseStream", {method("close", "()V")});
   contract.use("java/util/stream/Stream", {method("forEach", "(Ljava/util/function/Consumer;)V")});
   contract.use("java/util/zip/Inflater", {field("inputConsumed", "I"), field("outputConsumed", "I")});
   contract.use("java/util/zip/ZipFile$Source", {field("zfile", "Ljava/io/RandomAccessFile;")});
+  declareLockMembers(contract);
 }
 
 }  // namespace classload::vm::contract

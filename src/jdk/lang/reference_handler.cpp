@@ -50,9 +50,9 @@ void ReferenceHandler::afterCollection(Mutator& mutator) {
 
 void ReferenceHandler::startDaemon(Thread& starter) {
   try {
-    starter.world().get<Threads>().start(
-        starter,
-        {.isDaemon = true, .role = Thread::Role::JdkService, .body = [this](Thread& thread) { serve(thread); }});
+    starter.world().get<Threads>().start(starter, {.isDaemon = true,
+                                                   .kind = {.role = Thread::Role::JdkService},
+                                                   .body = [this](Thread& thread) { serve(thread); }});
   } catch (const std::exception&) {
     started_ = false;  // the next collection tries again
   }

@@ -2,7 +2,6 @@
 #include <thread>
 
 #include "heap/heap.hpp"
-#include "jdk/boot/launcher.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/lang/backtrace.hpp"
@@ -10,6 +9,7 @@
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
 #include "loader/loading.hpp"
+#include "model/plugin_state.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/monitors.hpp"
@@ -21,14 +21,12 @@ namespace {
 
 void runThread(Thread& thread) {
   try {
-    try {
-      RuntimeMethod& run = methodOf(bootClass(thread, kThread), "run", "()V");
-      call(thread, dispatch(thread.object->type(), run), thread.object);
-    } catch (const JavaException& error) {
-      dispatchUncaught(thread, error);
-    }
-  } catch (const Error&) {
-    if (!isProgramHalted(thread)) throw;
+    RuntimeMethod& run = methodOf(bootClass(thread, kThread), "run", "()V");
+    call(thread, dispatch(thread.object->type(), run), thread.object);
+  } catch (const JavaException& error) {
+    if (thread.isStopping()) return;  // the host hears of the stop, and not of what its handlers have thrown
+    dispatchUncaught(thread, error);
+    if (thread.world().get<Threads>().hasUncaughtHandler(thread)) throwToHost(thread, error);
   }
 }
 
@@ -42,13 +40,18 @@ std::size_t stackGrantedTo(Thread& thread, Ref self) {
 
 void start(Thread& thread, Ref self) {
   const bool isDaemon = getField<bool>(thread, settingsOf(thread, self), "daemon");
+  PluginState* owner = thread.owningPlugin();
   markAlive(thread, self);
   try {
-    thread.world().get<Threads>().start(thread, {.object = self,
-                                                 .isDaemon = isDaemon,
-                                                 .stackBytes = stackGrantedTo(thread, self),
-                                                 .body = runThread,
-                                                 .epilogue = endThreadObject});
+    thread.world().get<Threads>().start(thread,
+                                        {.object = self,
+                                         .isDaemon = isDaemon,
+                                         .kind = {.role = Thread::Role::Guest,
+                                                  .owner = owner != nullptr ? owner->shared_from_this() : nullptr,
+                                                  .isShared = thread.worksForEveryone()},
+                                         .stackBytes = stackGrantedTo(thread, self),
+                                         .body = runThread,
+                                         .epilogue = endThreadObject});
   } catch (...) {
     markNotStarted(thread, self);
     throw;

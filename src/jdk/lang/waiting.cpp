@@ -1,8 +1,10 @@
 #include "jdk/jdk.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
+#include "runtime/called_code.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/monitors.hpp"
+#include "runtime/stopper.hpp"
 #include "runtime/threads.hpp"
 #include "runtime/throwables.hpp"
 
@@ -34,6 +36,7 @@ class Wait {
   ~Wait() { setStatus(thread_, object_, ThreadStatus::Runnable); }
 
   bool isInterrupted() const { return loadVolatile<bool>(interrupted_); }
+  void interrupt() const { storeVolatile(interrupted_, true); }
   void throwIfInterrupted(std::string message = {}) const {
     if (!isInterrupted()) return;
     storeVolatile(interrupted_, false);
@@ -54,8 +57,11 @@ template <class Duration>
 void sleep(Thread& thread, std::int64_t time) {
   requireNotNegative(time);
   const Wait wait(thread, true);
-  thread.waitUntil(
-      &wait, [&] { return wait.isInterrupted(); }, after(Duration(time)));
+  const auto isOver = [&] {
+    thread.stopper().strikeIfCalledByStoppedCode();
+    return wait.isInterrupted();
+  };
+  thread.waitUntil(&wait, isOver, after(Duration(time)));
   wait.throwIfInterrupted("sleep interrupted");
 }
 
@@ -82,16 +88,29 @@ void park(Thread& thread, Ref /*unsafe*/, bool isAbsolute, std::int64_t time) {
     deadline = after(milliseconds(time) - now);
   }
   const Wait wait(thread, isAbsolute || time != 0);
-  thread.waitUntil(
-      &wait, [&] { return thread.permit.exchange(false) || wait.isInterrupted(); }, deadline);
+  const auto isWoken = [&] { return thread.permit.exchange(false) || wait.isInterrupted(); };
+  if (thread.stopper().parkUntil(&wait, isWoken, deadline)) wait.interrupt();
 }
 
-/// Java has set the `interrupted` field already.
 void wake(Thread& thread, Ref threadObject) {
   thread.world().get<Threads>().withThread(threadObject, [](Thread& other) {
     other.permit = true;
     other.wake();
   });
+}
+
+/// Java has set the `interrupted` field already.
+void interrupt(Thread& thread, Ref threadObject) {
+  // A stop's own interrupt must not be passed on, as Java code does by habit: it would close the next shared channel.
+  const Stop* stop = thread.stopper().current();
+  if (threadObject == thread.object && stop != nullptr && stop->hasInterrupted()) {
+    return Jdk::of(thread).clearInterrupt(thread);
+  }
+  const std::uint64_t party = partyOf(thread);
+  thread.world().get<Threads>().withThread(threadObject, [&](Thread& other) {
+    if (other.role() == Thread::Role::Host) other.interruptedBy = party;
+  });
+  wake(thread, threadObject);
 }
 
 void unpark(Thread& thread, Ref /*unsafe*/, Ref threadObject) {
@@ -106,7 +125,7 @@ void unpark(Thread& thread, Ref /*unsafe*/, Ref threadObject) {
 void addWaitingNatives(NativeTable& natives) {
   natives.add("java/lang/Thread", {{"sleep0", native<sleepInUnitOfJdk>, only(21)},
                                    {"sleepNanos0", native<sleep<nanoseconds>>, since(25)},
-                                   {"interrupt0", native<wake>},
+                                   {"interrupt0", native<interrupt>},
                                    {"clearInterruptEvent", native<nothingToDo>}});
   natives.addIfNative("java/lang/Thread", {{"sleep", native<sleep<milliseconds>>, upTo(17)}});
   natives.addIfNative("java/lang/Object", {{"wait", native<waitOn>}});

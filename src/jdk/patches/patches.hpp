@@ -11,16 +11,18 @@ void addCallAccessorPatches(NativeTable& natives);
 void addFieldAccessorPatches(NativeTable& natives);
 /// sun.misc.Unsafe needs a permission, and must not store a reference of the wrong type.
 void addPublicUnsafePatches(NativeTable& natives);
-/// Services that all guests share must survive a limit, which runs no `finally` block.
-void addSharedServicePatches(NativeTable& natives);
+/// A thread that is stopped while it waits for a lock must leave that lock's queue.
+void addLockQueuePatches(NativeTable& natives);
+/// A Timer that guests share must outlive the stop of one task.
+void addSharedTimerPatches(NativeTable& natives);
 /// The JDK's walker has another protocol with the VM in every version.
 void addStackWalkerPatches(NativeTable& natives);
 /// Open jars must not use up the process's file descriptors.
 void addZipFilePatches(NativeTable& natives);
 
 inline void addPatches(NativeTable& natives) {
-  for (const auto add : {addCallAccessorPatches, addFieldAccessorPatches, addPublicUnsafePatches,
-                         addSharedServicePatches, addStackWalkerPatches, addZipFilePatches}) {
+  for (const auto add : {addCallAccessorPatches, addFieldAccessorPatches, addPublicUnsafePatches, addLockQueuePatches,
+                         addSharedTimerPatches, addStackWalkerPatches, addZipFilePatches}) {
     add(natives);
   }
 }

@@ -1,0 +1,219 @@
+#include "runtime/call_levels.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "loader/loaders.hpp"
+#include "model/plugin_state.hpp"
+#include "runtime/thread.hpp"
+
+namespace classload::vm {
+namespace {
+
+using Reach = Breach::Reach;
+
+LimitExceeded cancellation() { return {Limit::Cancelled, "the call was cancelled"}; }
+
+std::string describeStopped(const PluginState& plugin) {
+  return concat("the plug-in \"", plugin.name, "\" has been stopped");
+}
+
+}  // namespace
+
+CallLimits callLimitsOf(const Limits& limits) {
+  if (limits.callTime.count() < 0) throw Error("Limits::callTime is negative");
+  // A clock cannot count to the far end of a duration, and no call lasts a century.
+  constexpr std::chrono::hours kLongestCall{100 * 365 * 24};
+  return {.instructions = limits.instructions,
+          .callTime = std::min<Clock::duration>(limits.callTime, kLongestCall),
+          .stackBytes = limits.stackBytes};
+}
+
+CallLevels::CallLevels(Thread& thread, const CallLimits& limits, PluginState* owner)
+    : thread_(thread), levels_{{.allowance = Allowance(limits), .plugin = owner}} {}
+
+void CallLevels::restart() {
+  visit_.reset();
+  cpu_.pause();
+  Level& outermost = levels_.front();
+  outermost.callNumber = thread_.beginNumberedCall();
+  if (outermost.allowance.isLimited()) outermost.allowance.restart(thread_.budget());
+  if (outermost.plugin != nullptr) cpu_.charge(nullptr);
+}
+
+void CallLevels::renew() {
+  visit_.reset();
+  levels_.front().allowance.restart(thread_.budget());
+}
+
+void CallLevels::push(const CallLimits& limits, PluginState* plugin) {
+  const std::size_t depth = thread_.callDepth();
+  const bool isSameCall = levels_.back().depth == depth;
+  const std::uint64_t callNumber = isSameCall ? levels_.back().callNumber : thread_.beginNumberedCall();
+  levels_.reserve(levels_.size() + 1);  // so that the stack is not left resized
+  Level& level = levels_.emplace_back(
+      Level{.allowance = Allowance(limits),
+            .plugin = plugin,
+            .cancellations = plugin != nullptr ? plugin->cancellations.load() : 0,
+            .depth = depth,
+            .callNumber = callNumber,
+            .stackSetAside = limits.stackBytes != 0 ? thread_.stack().limitTo(limits.stackBytes) : 0});
+  level.allowance.restart(thread_.budget());
+}
+
+void CallLevels::pop() {
+  thread_.stack().lift(levels_.back().stackSetAside);
+  levels_.pop_back();
+}
+
+CallLimits CallLevels::scopeLimits() const {
+  CallLimits limits;
+  for (const std::shared_ptr<ScopeOptions>& scope : scopes_) {
+    if (scope->depth >= thread_.callDepth()) limits = scope->limits.orElse(limits);
+  }
+  return limits;
+}
+
+Loader* CallLevels::scopeLoader() const {
+  Loader* loader = nullptr;
+  for (const std::shared_ptr<ScopeOptions>& scope : scopes_) {
+    if (scope->depth >= thread_.callDepth() && scope->loader != nullptr && !scope->hasEnded) loader = scope->loader;
+  }
+  return loader;
+}
+
+bool CallLevels::isStopRequested() const {
+  return std::any_of(scopes_.begin(), scopes_.end(), [&](const std::shared_ptr<ScopeOptions>& scope) {
+    return scope->depth >= thread_.callDepth() && scope->stopToken.stop_requested();
+  });
+}
+
+void CallLevels::enterScopes() {
+  std::erase_if(scopes_, [](const std::shared_ptr<ScopeOptions>& scope) { return scope->hasEnded.load(); });
+  if (Loader* loader = scopeLoader()) thread_.keep(loader->space());
+  const Level& outer = levels_.back();
+  const std::uint32_t cancellations = outer.cancellations;
+  push(outer.depth == thread_.callDepth() ? scopeLimits().orElse(outer.allowance.limits()) : scopeLimits(),
+       outer.plugin);
+  levels_.back().cancellations = cancellations;
+}
+
+void CallLevels::leaveScopes() { pop(); }
+
+bool CallLevels::enterPlugin(PluginState& plugin, std::optional<Clock::duration> cleanUpTime) {
+  if (&plugin == this->plugin() && !cleanUpTime) return false;
+  if (plugin.phase != PluginPhase::Running && !cleanUpTime && !involves(plugin)) throw Error(describeStopped(plugin));
+  CallLimits limits = callLimitsOf(plugin.options.limits);
+  if (hasScopes()) limits = scopeLimits().orElse(limits);
+  if (cleanUpTime) limits.callTime = std::max(*cleanUpTime, Clock::duration(1));
+  PluginState* outer = this->plugin();
+  push(limits, &plugin);
+  levels_.back().isCleanUp = cleanUpTime.has_value();
+  cpu_.beginCall(plugin, outer);
+  return true;
+}
+
+void CallLevels::leavePlugin() {
+  cpu_.endCall(*plugin());
+  pop();
+}
+
+bool CallLevels::involves(const PluginState& plugin) const {
+  return std::any_of(levels_.begin(), levels_.end(), [&](const Level& level) { return level.plugin == &plugin; });
+}
+
+bool CallLevels::isCleaningUp(const PluginState& plugin) const {
+  return std::any_of(levels_.begin(), levels_.end(),
+                     [&](const Level& level) { return level.plugin == &plugin && level.isCleanUp; });
+}
+
+/// Only the first level of a thread that Java code started is not a call from the host.
+Reach CallLevels::reachOf(const Level& level, Reach ofWholeThread) const {
+  return &level == &levels_.front() && !thread_.isInHostCall() ? ofWholeThread : Reach::Call;
+}
+
+std::optional<Breach> CallLevels::findCancellation() const {
+  const Level& outermost = levels_.front();
+  if (thread_.isCancelled()) {
+    return Breach{cancellation(), reachOf(outermost, Reach::Thread), nullptr, outermost.callNumber};
+  }
+  for (const Level& level : levels_) {
+    if (level.plugin != nullptr && level.plugin->hasEnded() && !isCleaningUp(*level.plugin)) {
+      return Breach{{Limit::Cancelled, describeStopped(*level.plugin)}, reachOf(level, Reach::Thread)};
+    }
+    if (&level == &outermost) continue;
+    const auto isRequested = [&](const std::shared_ptr<ScopeOptions>& scope) {
+      return scope->depth <= level.depth && !scope->hasEnded && scope->stopToken.stop_requested();
+    };
+    const bool isOwnThread = level.plugin == outermost.plugin;
+    if (std::any_of(scopes_.begin(), scopes_.end(), isRequested) ||
+        (level.plugin != nullptr && !isOwnThread && level.plugin->cancellations != level.cancellations)) {
+      return Breach{cancellation(), Reach::Call, nullptr, level.callNumber};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Breach> CallLevels::findBreachOfVisitor(bool isWaiting) {
+  PluginState* innermost = nullptr;
+  for (const Frame& frame : thread_.stack().frames()) {
+    PluginState* plugin = frame.isBoundary() ? nullptr : frame.code->method->owner->loader().plugin();
+    if (plugin == nullptr) continue;
+    if (plugin->hasEnded() && !isCleaningUp(*plugin)) {
+      return Breach{{Limit::Cancelled, describeStopped(*plugin)}, Reach::Task, plugin};
+    }
+    if (innermost == nullptr) innermost = plugin;
+  }
+  cpu_.charge(innermost != nullptr ? innermost : plugin());
+  if (innermost == nullptr || involves(*innermost)) {
+    visit_.reset();
+    return std::nullopt;
+  }
+  if (!visit_ || visit_->loaderId != innermost->loaderId) {
+    visit_ = {innermost->loaderId, innermost->cancellations, Allowance(callLimitsOf(innermost->options.limits))};
+    visit_->allowance.restart(thread_.budget());
+  }
+  const bool isInCall = thread_.isInHostCall();
+  if (isInCall && visit_->cancellations != innermost->cancellations)
+    return Breach{cancellation(), Reach::Task, innermost};
+  if (isWaiting && !isInCall) return std::nullopt;
+  std::optional<LimitExceeded> error = visit_->allowance.breach(thread_.budget());
+  return error ? std::optional(Breach{*error, Reach::Task, innermost}) : std::nullopt;
+}
+
+std::optional<Breach> CallLevels::findOverdraft(bool isWaiting) {
+  if (!thread_.isInHostCall()) {
+    if (isWaiting) return std::nullopt;
+    // A thread that works for everyone is limited in each task, and not in their sum.
+    const bool isBetweenTasks = thread_.isShared() && !thread_.hasGuestFrames();
+    if (isBetweenTasks || (visit_ && plugin() == nullptr)) levels_.front().allowance.restart(thread_.budget());
+  }
+  for (std::size_t index = levels_.size(); index-- > 0;) {
+    const Level& level = levels_[index];
+    if (index + 1 < levels_.size() && levels_[index + 1].depth == level.depth) continue;
+    if (std::optional<LimitExceeded> error = level.allowance.breach(thread_.budget())) {
+      return Breach{*error, reachOf(level, Reach::Task)};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Breach> CallLevels::findBreach(bool isWaiting) {
+  if (std::optional<Breach> breach = findCancellation()) return breach;
+  if (thread_.world().get<Loaders>().hasPlugins()) {
+    if (std::optional<Breach> breach = findBreachOfVisitor(isWaiting)) return breach;
+  }
+  return findOverdraft(isWaiting);
+}
+
+Deadline CallLevels::deadline() const {
+  if (!thread_.isInHostCall()) return kNever;
+  Deadline earliest = visit_ ? visit_->allowance.deadline(thread_.budget()) : kNever;
+  for (std::size_t index = 0; index < levels_.size(); ++index) {
+    if (index + 1 < levels_.size() && levels_[index + 1].depth == levels_[index].depth) continue;
+    earliest = std::min(earliest, levels_[index].allowance.deadline(thread_.budget()));
+  }
+  return earliest;
+}
+
+}  // namespace classload::vm

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <classload/limits.hpp>
+
+#include <memory>
+#include <stop_token>
+#include <vector>
+
+#include "runtime/call_budget.hpp"
+#include "runtime/cpu_meter.hpp"
+
+namespace classload::vm {
+
+class Loader;
+class Thread;
+
+/// Throws Error for a negative time.
+CallLimits callLimitsOf(const Limits& limits);
+
+/// What a CallScope gives to a thread's calls.
+struct ScopeOptions {
+  CallLimits limits{};
+  std::stop_token stopToken{};
+  Loader* loader = nullptr;
+  /// It applies to the calls at this depth of the host's calls, where 1 is the outermost.
+  std::size_t depth = 0;
+  /// Set by the CallScope's destructor, after which nothing keeps `loader`.
+  std::atomic<bool> hasEnded{false};
+};
+
+/// A reason to stop running code.
+struct Breach {
+  enum class Reach : std::uint8_t {
+    Call,    // the innermost call from the host ends
+    Task,    // the frames of the code at fault end, and the pool or the shared code that called it goes on
+    Thread,  // a thread that Java code started ends
+  };
+
+  LimitExceeded error;
+  Reach reach;
+  /// The plug-in at fault, if it is not simply the code that was called.
+  PluginState* plugin = nullptr;
+  /// Of a cancelled call: its number. The threads that it has started end too.
+  std::optional<std::uint64_t> cancelledCall{};
+};
+
+/// The limits that apply to one thread. Its outermost call has a *level* of them. So has each call in a CallScope or
+/// into another plug-in, and the outer levels go on counting meanwhile.
+class CallLevels {
+ public:
+  struct Level {
+    Allowance allowance{};
+    /// The plug-in that was called, or that the thread belongs to. May be null.
+    PluginState* plugin = nullptr;
+    std::uint32_t cancellations = 0;
+    /// Of several levels at one depth, the innermost one's allowance replaces the others'.
+    std::size_t depth = 1;
+    /// Whether the host is cleaning up after `plugin`, so that its code may run although it has ended.
+    bool isCleanUp = false;
+    std::uint64_t callNumber = 0;
+    /// What it has taken from the thread's stack.
+    std::ptrdiff_t stackSetAside = 0;
+  };
+
+  CallLevels(Thread& thread, const CallLimits& limits, PluginState* owner);
+
+  /// Starts the count for an outermost call, or for a thread's next task.
+  void restart();
+  /// A call from the host begins or ends at the thread's present depth.
+  void enterScopes();
+  void leaveScopes();
+  bool hasScopes() const { return !scopes_.empty(); }
+  void addScope(std::shared_ptr<ScopeOptions> scope) { scopes_.push_back(std::move(scope)); }
+  /// The loader that a CallScope gives to the call under way, or null.
+  Loader* scopeLoader() const;
+  /// Whether the stop token of a CallScope forbids the call under way from the start.
+  bool isStopRequested() const;
+
+  /// The host calls code of `plugin`. False means that its level is the innermost already. Throws Error if the plug-in
+  /// has been stopped, unless this is to clean up after it, which may take `cleanUpTime`.
+  bool enterPlugin(PluginState& plugin, std::optional<Clock::duration> cleanUpTime);
+  void leavePlugin();
+  /// That of the innermost level.
+  PluginState* plugin() const { return levels_.back().plugin; }
+  /// Whether the host is calling `plugin` on this thread, or the thread belongs to it.
+  bool involves(const PluginState& plugin) const;
+
+  /// While the thread waits, only a call from the host can be over its allowance.
+  std::optional<Breach> findBreach(bool isWaiting);
+  /// When a wait has to end.
+  Deadline deadline() const;
+  /// A thread that Java code started has been idle, or its task has been stopped.
+  void renew();
+  /// A visitor that was stopped has left the stack.
+  void endVisit() { visit_.reset(); }
+  /// Charges the time that is left over when the thread ends.
+  void finish() { cpu_.charge(plugin()); }
+
+ private:
+  /// A plug-in whose code runs although it was not called: on a shared pool's thread, or under a shared class. Its
+  /// limits count from the poll that first saw it, for as long as every poll sees it.
+  struct Visit {
+    std::uint64_t loaderId = 0;
+    std::uint32_t cancellations = 0;
+    Allowance allowance{};
+  };
+
+  void push(const CallLimits& limits, PluginState* plugin);
+  void pop();
+  CallLimits scopeLimits() const;
+  Breach::Reach reachOf(const Level& level, Breach::Reach ofWholeThread) const;
+  std::optional<Breach> findCancellation() const;
+  std::optional<Breach> findBreachOfVisitor(bool isWaiting);
+  std::optional<Breach> findOverdraft(bool isWaiting);
+  bool isCleaningUp(const PluginState& plugin) const;
+
+  Thread& thread_;
+  std::vector<Level> levels_;
+  std::vector<std::shared_ptr<ScopeOptions>> scopes_;
+  std::optional<Visit> visit_;
+  CpuMeter cpu_;
+};
+
+}  // namespace classload::vm
