@@ -2,7 +2,6 @@
 
 #include <classload/testing/sources.hpp>
 
-#include "source/jdk/jdk_home.hpp"
 #include "support/paths.hpp"
 #include "support/temp_folder.hpp"
 
@@ -17,14 +16,6 @@ Runtime::Options withGuest(const std::string& javaHome, Runtime::Options options
 }
 
 }  // namespace
-
-std::vector<std::string> runnableJdks() {
-  std::vector<std::string> homes{defaultJdk()};
-  for (const std::string& home : otherJdks()) {
-    if (vm::JdkHome::find(home).feature > vm::JdkHome::find(homes[0]).feature) homes.push_back(home);
-  }
-  return homes;
-}
 
 Guest::Guest(const std::string& javaHome, Runtime::Options options)
     : runtime_(withGuest(javaHome, std::move(options))), type_(runtime_.systemLoader()->loadClass("Guest")) {}

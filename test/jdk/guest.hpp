@@ -3,12 +3,10 @@
 #include <classload/classload.hpp>
 
 #include <string>
-#include <vector>
+
+#include "support/runnable_jdks.hpp"
 
 namespace classload::test {
-
-/// The homes of the JDKs at hand whose class library can be run.
-std::vector<std::string> runnableJdks();
 
 /// A Runtime with Guest.java loaded.
 class Guest {
