@@ -79,6 +79,9 @@ class Heap {
   void addPressure(Mutator& mutator, std::size_t bytes);
   /// Runs `action` while no other thread is running. It must not use the Mutator.
   void stopTheWorld(Mutator& mutator, FunctionRef<void()> action);
+  /// Visits every object, and the garbage since the last collection too. The world must be stopped.
+  void forEachObject(FunctionRef<void(Ref)> visit) const;
+  WaitingRoom& waitingRoom() const { return *waitingRoom_; }
   /// The steps from a root to `space`, the root first, leaving out the roots of the caller's own LocalScopes.
   /// Empty if there is none. The caller must keep the space.
   std::vector<std::string> pathTo(Mutator& mutator, const ClassSpace& space);

@@ -8,9 +8,12 @@
 #include <condition_variable>
 #include <mutex>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "base/function_ref.hpp"
+#include "base/scope_exit.hpp"
 #include "heap/size_classes.hpp"
 #include "heap/stores.hpp"
 #include "model/object.hpp"
@@ -18,12 +21,21 @@
 
 namespace classload::vm {
 
+class Mutator;
 class Tracer;
 struct PluginState;
 
 using Clock = std::chrono::steady_clock;
 using Deadline = Clock::time_point;
 inline constexpr Deadline kNever = Deadline::max();
+
+/// One of the Runtime's own locks, as a thread dump shows it. Both functions are called while the world is stopped.
+struct AwaitedLock {
+  /// Completes "waiting for", as in "the initialization of acme.Config".
+  FunctionRef<std::string()> describe;
+  /// Null if no thread holds it.
+  FunctionRef<const Mutator*()> holder;
+};
 
 /// One thread's access to a World, as the collector and the loaders need it. runtime/thread.hpp adds the Java stack.
 ///
@@ -72,7 +84,15 @@ class Mutator {
 
   /// Blocks, as a safepoint, until `ready` holds (true) or the deadline passes (false). `ready` runs on this thread
   /// with no lock held, at first and after each wake() or wakeAll(key). Throws what checkLimits() throws.
+  /// With a null `key`, only wake() counts.
   bool waitUntil(const void* key, FunctionRef<bool()> ready, Deadline deadline = kNever);
+  /// The same for a wait that can be part of a deadlock.
+  void waitForLock(const AwaitedLock& lock, const void* key, FunctionRef<bool()> ready) {
+    const ScopeExit restore([this, outer = std::exchange(awaitedLock_, &lock)] { awaitedLock_ = outer; });
+    waitUntil(key, ready);
+  }
+  /// Null outside waitForLock(). Another thread may ask while the world is stopped.
+  const AwaitedLock* awaitedLock() const { return awaitedLock_; }
   /// Makes the threads that wait on `key` test their condition again. Call it after the change. Cheap if none waits.
   void wakeAll(const void* key);
   /// The same for this thread, whatever it waits on. Any thread may call it.
@@ -151,6 +171,11 @@ class Mutator {
   std::mutex sleepMutex_;
   std::condition_variable wakeUp_;
   bool woken_ = false;
+  /// How many calls of waitUntil() are under way. checkLimits() may run code that waits too.
+  std::uint32_t waitDepth_ = 0;
+  const AwaitedLock* awaitedLock_ = nullptr;
+  /// Its index in Safepoints::mutators().
+  std::size_t placeInSafepoints_ = 0;
 };
 
 /// A scope for local roots. Its destructor releases the objects that were kept since it began.

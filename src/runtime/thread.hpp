@@ -6,6 +6,7 @@
 
 #include "base/scope_exit.hpp"
 #include "heap/mutator.hpp"
+#include "os/thread_id.hpp"
 #include "runtime/call_budget.hpp"
 #include "runtime/error_accounts.hpp"
 #include "runtime/executable.hpp"
@@ -19,6 +20,8 @@ struct FrameInfo {
   RuntimeMethod* method;
   /// In the method's bytecode; -1 in a method that runs as C++.
   std::int32_t offset;
+  /// Only walkFrames() sets it.
+  const Frame* frame = nullptr;
 };
 
 /// Where a thread is when it polls.
@@ -94,6 +97,11 @@ class Thread final : public Mutator {
   std::atomic<bool> permit{false};
   /// Of a host's thread: partyOf() the thread that has interrupted it last. Any thread may set it.
   std::atomic<std::uint64_t> interruptedBy{0};
+  /// Empty until its system thread runs. The ThreadRegistry guards it.
+  os::ThreadId systemThread;
+  /// How often it has blocked on a monitor, and how often it has waited, slept or parked.
+  std::int64_t timesBlocked = 0;
+  std::int64_t timesWaited = 0;
 
   /// Visits the frames, the innermost first, for as long as `visit` returns true. A native method's own is the first.
   /// Another thread may call it inside Heap::stopTheWorld().
@@ -151,6 +159,11 @@ class Thread final : public Mutator {
   const JavaStack& stack() const { return stack_; }
   CallBudget& budget() { return budget_; }
   bool holdsMonitors() const { return !monitors_.empty(); }
+  // Another thread may ask these two inside Heap::stopTheWorld().
+  /// The latest last. The monitor that it has released in Object.wait() is among them.
+  const std::vector<HeldMonitor>& heldMonitors() const { return monitors_; }
+  /// The object whose monitor it is blocked on, or on which it has called Object.wait(); else null.
+  Ref awaitedMonitor() const { return waitingOn_; }
   /// Whether there is room for a frame of `callee` that ends at `slotsEnd`. The JDK's start-up may use the reserve.
   bool hasRoomFor(const Slot* slotsEnd, const RuntimeMethod* callee) const {
     return stack_.hasRoomFor(slotsEnd) || mayUseReserve(slotsEnd, callee);

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <vector>
 
+#include "os/fork.hpp"
 #include "runtime/threads.hpp"
 
 namespace classload::vm {
@@ -50,6 +51,10 @@ class ThreadRegistry {
   /// Frees this system thread's attachments that have no Thread any more.
   static void forgetDismissed();
 
+  /// Whether this process is a forked child of the one that made the Runtime. Its threads are then gone, and any of its
+  /// locks may be taken for good, so a destructor must leave it untouched: see os::abandon().
+  bool isInheritedByFork() const { return madeIn_.isInherited(); }
+
   bool isClosing() const { return closing_.load(); }
   void beginClosing();
   void close();
@@ -69,6 +74,7 @@ class ThreadRegistry {
   void cancelStartedByLocked(StartingCall call, const PluginState* plugin);
 
   World& world_;
+  os::ProcessStamp madeIn_;
   CallLimits limits_;
   std::size_t mostThreads_;
   std::atomic<bool> closing_{false};

@@ -45,6 +45,7 @@ class StartUp {
 
   ClassTies ties;
   HostThreads hostThreads;
+  ThreadCounts threadCounts;
   ReferenceHandler references;
   /// Null unless runProgram() was called.
   std::shared_ptr<ProgramRun> program;

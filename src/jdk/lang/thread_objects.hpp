@@ -26,12 +26,23 @@ struct HostThreads {
   std::atomic<std::int64_t> idsGiven{0};
 };
 
+/// The platform threads that have a java.lang.Thread, as ThreadMXBean counts them. Thread-safe.
+struct ThreadCounts {
+  std::atomic<std::int32_t> live{0};
+  std::atomic<std::int32_t> peak{0};
+  std::atomic<std::int64_t> started{0};
+};
+
 /// Thread.threadStatus, in the bits that JVMTI defines.
 enum class ThreadStatus : std::int32_t {
   Runnable = 0x005,
   Terminated = 0x002,
   Waiting = 0x191,
   TimedWaiting = 0x1a1,
+  Sleeping = 0x0e1,
+  Parked = 0x291,
+  TimedParked = 0x2a1,
+  Blocked = 0x401,  // only in a dump: the field never has it
 };
 
 /// The object that has a thread's group, priority and status: the Thread itself before JDK 19, and then its holder.
@@ -50,6 +61,8 @@ Ref attachThreadObject(Thread& thread, std::string_view name);
 void endThreadObject(Thread& thread);
 /// Runs no Java code.
 std::string nameOfThread(Thread& thread);
+
+bool isVirtualThread(Ref threadObject);
 
 /// Thread.getContextClassLoader() and its setter.
 Ref contextLoaderOf(Thread& thread, Ref threadObject);
