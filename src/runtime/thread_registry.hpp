@@ -9,6 +9,14 @@
 
 namespace classload::vm {
 
+/// What a forked child gets when it uses a Runtime of its parent's.
+class InheritedRuntime : public RuntimeClosed {
+ public:
+  const char* what() const noexcept override {
+    return "the Runtime belongs to the parent process: after fork(), the child has to make a Runtime of its own";
+  }
+};
+
 /// Ties one system thread to one Runtime. The system thread owns it; the ThreadRegistry may end its Thread.
 struct AttachedThread {
   std::shared_ptr<ThreadRegistry> threadRegistry;
