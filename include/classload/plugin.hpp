@@ -8,6 +8,7 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -71,14 +72,20 @@ class CLASSLOAD_API Plugin {
   void cancel();
   /// Ends the plug-in for good. It lets running calls finish, runs the plug-in's shutdown hooks, and interrupts and
   /// then ends its threads, all within `grace`. Then it removes what the JDK holds of the plug-in, closes its files and
-  /// unloads it. From then on, a call into its code throws Error. Calling stop() again tries again to unload it.
+  /// unloads it. From then on, a call into its code throws Error, and its `out`, `err` and `onUncaught` are not called.
+  /// Calling stop() again tries again to unload it.
   StopReport stop(std::chrono::nanoseconds grace = std::chrono::seconds(2));
 
  private:
   friend struct vm::Access;
-  struct State;
+  friend class PluginSlot;
+  class State;
 
-  std::unique_ptr<State> state_;
+  std::shared_ptr<State> state() const;
+  /// For PluginSlot: stops the plug-in, and closes `instance` first if that is AutoCloseable.
+  void retire(std::optional<Object> instance) noexcept;
+
+  std::shared_ptr<State> state_;
 };
 
 }  // namespace classload

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <classload/class_loader.hpp>
+#include <classload/plugin.hpp>
 
 #include <functional>
 #include <mutex>
@@ -24,6 +25,12 @@ class CLASSLOAD_API PluginSlot {
   /// Returns the loader that defined the old version, if there was one. The pointer expires when that loader is
   /// unloaded.
   std::weak_ptr<ClassLoader> reload(const std::shared_ptr<ClassLoader>& loader);
+  /// The same through the loader of `plugin`, which the slot takes over. If a step throws, `plugin` is stopped.
+  ///
+  /// This version ends when the slot has replaced it or has been destroyed, and every Object that current() gave for it
+  /// is gone. The thread that lets go last then calls `close()` if the instance is AutoCloseable, and stops the
+  /// plug-in. An exception from `close()` goes to the plug-in's `onUncaught`.
+  std::weak_ptr<ClassLoader> reload(Plugin plugin);
 
   /// The current instance, which keeps its version alive. Throws Error if the slot is empty.
   Object current() const;
@@ -34,6 +41,11 @@ class CLASSLOAD_API PluginSlot {
   }
 
  private:
+  struct Version;
+
+  Object create(ClassLoader& loader) const;
+  std::weak_ptr<ClassLoader> swapIn(Object instance);
+
   std::string className_;
   Factory factory_;
   mutable std::mutex mutex_;

@@ -6,7 +6,8 @@
 
 namespace classload {
 
-struct Plugin::State {
+class Plugin::State {
+ public:
   std::shared_ptr<vm::ThreadRegistry> threadRegistry;
   std::shared_ptr<vm::PluginState> plugin;
   std::shared_ptr<ClassLoader> loader;
@@ -22,7 +23,7 @@ Plugin::Plugin(std::shared_ptr<ClassLoader> loader, Options options) {
     thread.world().get<vm::Loaders>().addPlugin(root, made);
     return made;
   });
-  state_ = std::make_unique<State>(State{vm::threadRegistryOf(*loader), std::move(plugin), std::move(loader)});
+  state_ = std::make_shared<State>(State{vm::threadRegistryOf(*loader), std::move(plugin), std::move(loader)});
 }
 
 Plugin::Plugin(Plugin&& other) noexcept = default;

@@ -26,6 +26,9 @@ struct PluginState : std::enable_shared_from_this<PluginState> {
   /// Its limits for one call or one thread are filled in from the Runtime's. The others are zero if it has none.
   const Plugin::Options options;
   std::atomic<PluginPhase> phase{PluginPhase::Running};
+  /// Set when stop() begins to interrupt its threads. What ends them from then on goes into the StopReport, and not to
+  /// `onUncaught`.
+  std::atomic<bool> isEndingThreads{false};
   /// How often it has been cancelled. A call ends when this changes.
   std::atomic<std::uint32_t> cancellations{0};
 
