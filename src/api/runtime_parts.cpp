@@ -85,6 +85,8 @@ void RuntimeParts::makeLibrary(Runtime::Options& options, const VmFlags& flags) 
                                                        .err = std::move(options.err),
                                                        .assertionFlags = std::move(options.assertions),
                                                        .limitsStacks = options.limits.stackBytes != 0,
+                                                       .openFilesLimit = options.limits.openFiles,
+                                                       .outputLimit = options.limits.outputBytes,
                                                        .flags = flags});
 }
 

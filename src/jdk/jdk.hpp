@@ -43,6 +43,7 @@ class Jdk final : public ClassLibrary {
   void clearInterrupt(Thread& thread) override;
   std::optional<Binding> findBinding(Thread& thread, RuntimeMethod& method) override;
   bool beforeFieldAccess(Thread& thread, RuntimeField& field, bool isWrite) override;
+  std::optional<Ref> valueForPlugin(Thread& thread, const RuntimeField& field) override;
   void afterInitializer(Thread& thread, RuntimeClass& type) override;
   void fillMirror(Thread& thread, RuntimeClass& type, Ref mirror) override;
   Ref loaderObject(Thread& thread, Loader& loader) override;

@@ -25,6 +25,9 @@ struct JdkSettings {
   std::vector<std::string> assertionFlags{};
   /// Whether the host has set a size for stacks, which a thread then cannot ask to exceed.
   bool limitsStacks = false;
+  /// As in Limits, for the whole Runtime.
+  std::size_t openFilesLimit = 0;
+  std::uint64_t outputLimit = 0;
   VmFlags flags{};
 };
 

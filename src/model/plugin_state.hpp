@@ -40,6 +40,9 @@ struct PluginState : std::enable_shared_from_this<PluginState> {
   std::atomic<std::uint64_t> outputBytes{0};
   std::atomic<std::int64_t> cpuNanoseconds{0};
 
+  /// Set once closeFilesOf() has flushed its output. Its `out` and `err` are not called after that.
+  std::atomic<bool> isSilenced{false};
+
   bool hasEnded() const { return phase.load() == PluginPhase::Ended; }
 };
 

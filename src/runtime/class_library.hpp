@@ -39,6 +39,9 @@ class ClassLibrary {
   /// Asked when an instruction that uses a field of a JDK class is linked, after its class was initialized: the
   /// place to run a stage of start-up. False means "ask again at each execution".
   virtual bool beforeFieldAccess(Thread& thread, RuntimeField& field, bool isWrite) = 0;
+  /// Asked after beforeFieldAccess() has said no to a read. Each plug-in has its own value of some static fields, such
+  /// as System.out. Gives that value, or nullopt if the field itself is to be read.
+  virtual std::optional<Ref> valueForPlugin(Thread& /*thread*/, const RuntimeField& /*field*/) { return std::nullopt; }
   /// A JDK class's `<clinit>`, if it has one, has returned, and no other thread can use the class yet.
   virtual void afterInitializer(Thread& thread, RuntimeClass& type) = 0;
 

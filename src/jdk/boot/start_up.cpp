@@ -192,6 +192,8 @@ bool Jdk::beforeFieldAccess(Thread& thread, RuntimeField& field, bool isWrite) {
   return runStage(thread, *guard, field);
 }
 
+std::optional<Ref> Jdk::valueForPlugin(Thread& /*thread*/, const RuntimeField& /*field*/) { return std::nullopt; }
+
 void prepareField(Thread& thread, RuntimeField& field, Ref object) {
   if (const Guard* guard = guardOf(field)) {
     initializeClass(thread, *field.owner, "reflection");
