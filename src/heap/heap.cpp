@@ -37,9 +37,9 @@ std::byte* Heap::allocate(Mutator& mutator, std::size_t bytes) {
   if (isCollectionDue(bytes)) collect(mutator);
   std::size_t limit = settings_.limitBytes;
   if (usedBytes() + bytes > limit && mutator.isExemptFromLimits()) limit += kReserveBytes;
-  for (const bool clearSoftReferences : {false, true}) {
+  for (const SoftReferences soft : {SoftReferences::Keep, SoftReferences::Clear}) {
     if (std::byte* memory = tryAllocate(mutator, bytes, limit)) return memory;
-    collect(mutator, clearSoftReferences);
+    collect(mutator, soft);
   }
   // A heap that is nearly full would be collected again after every few objects.
   if (std::byte* memory = tryAllocate(mutator, bytes, limit - limit / 64)) return memory;
@@ -71,11 +71,12 @@ void Heap::addPressure(Mutator& mutator, std::size_t bytes) {
 
 void Heap::stopTheWorld(Mutator& mutator, FunctionRef<void()> action) { safepoints_->stop(mutator, action); }
 
-void Heap::collect(Mutator& mutator, bool clearSoftReferences) {
+void Heap::collect(Mutator& mutator, SoftReferences soft, const PluginState* shortOfMemory) {
   stopTheWorld(mutator, [&] {
-    Tracer tracer(*memory_, ++traces_, !clearSoftReferences, nullptr);
+    Tracer tracer(*memory_, ++traces_, nullptr, nullptr);
     trace(tracer);
-    clearReferences(tracer);
+    tracer.followSoftReferences(soft, shortOfMemory);
+    clearReferences(tracer, true);
     for (CollectionParticipant* participant : participants_) participant->dropUnreached(tracer);
     for (Mutator* each : safepoints_->mutators()) each->runs_ = {};
     memory_->sweep(settings_.stressInterval != 0);
@@ -97,7 +98,7 @@ void Heap::trace(Tracer& tracer) {
   tracer.drain();
 }
 
-void Heap::clearReferences(const Tracer& tracer) {
+void Heap::clearReferences(Tracer& tracer, bool /*phantomsToo*/) {
   const std::lock_guard guard(pendingMutex_);
   pendingReferences_.reserve(pendingReferences_.size() + tracer.references_.size());  // so that none is lost
   for (Ref reference : tracer.references_) {
@@ -110,8 +111,9 @@ void Heap::clearReferences(const Tracer& tracer) {
 std::vector<std::string> Heap::pathTo(Mutator& mutator, const ClassSpace& space) {
   std::vector<std::string> steps;
   stopTheWorld(mutator, [&] {
-    Tracer tracer(*memory_, ++traces_, true, &mutator);
+    Tracer tracer(*memory_, ++traces_, &mutator, nullptr);
     trace(tracer);
+    tracer.followSoftReferences(SoftReferences::Keep, nullptr);
     steps = tracer.pathTo(space);
   });
   return steps;

@@ -12,6 +12,7 @@ namespace classload::vm {
 
 class Heap;
 class ObjectMemory;
+class PluginHeaps;
 class RootList;
 class Safepoints;
 class WaitingRoom;
@@ -21,10 +22,15 @@ class CollectionParticipant {
  public:
   /// Reports this part's roots. The world is stopped, but threads in a SafeRegion keep running.
   virtual void traceRoots(Tracer& /*tracer*/) {}
+  /// Reports what is alive only because it waits for a finalizer or a reference queue. All else has been marked, and
+  /// weak references have been cleared, but phantom references have not.
+  virtual void traceWaiting(Tracer& /*tracer*/) {}
   /// Removes dead entries from weak tables. Marking is done and the world is still stopped, so run no host code here.
   virtual void dropUnreached(const Tracer& /*tracer*/) {}
   /// Runs on the collecting thread after the world has resumed. That thread may be in the middle of any allocation.
   virtual void afterCollection(Mutator& /*mutator*/) {}
+  /// Gives the clean-up that collections have started a moment to finish. True if another collection may free more.
+  virtual bool awaitCleanUp(Mutator& /*mutator*/) { return false; }
 
  protected:
   ~CollectionParticipant() = default;
@@ -48,6 +54,8 @@ class GlobalRoot {
   std::shared_ptr<RootList> list_;
   Ref object_;
   const char* name_;
+  /// The plug-in whose code gave the object to its holder.
+  std::weak_ptr<PluginState> giver_;
   GlobalRoot* previous_ = nullptr;
   GlobalRoot* next_ = nullptr;
 };
@@ -72,11 +80,22 @@ class Heap {
   /// added.
   void addParticipant(CollectionParticipant& participant) { participants_.push_back(&participant); }
 
-  /// Soft references are cleared only on request, and when memory is short.
-  void collect(Mutator& mutator, bool clearSoftReferences = false);
+  /// From now on, collections count what `plugin` holds, and its allocations are limited.
+  void addPlugin(const std::shared_ptr<PluginState>& plugin);
+
+  /// The soft references that `shortOfMemory` holds are cleared, whatever `soft` says.
+  void collect(Mutator& mutator, SoftReferences soft = SoftReferences::Keep,
+               const PluginState* shortOfMemory = nullptr);
+  /// Waits a moment for the finalizers and cleaners that are due. True if another collection may free more.
+  bool awaitCleanUp(Mutator& mutator);
   /// Counts `bytes` towards the next collection, and collects if that is now due. Use it for memory outside the heap
-  /// that only a collection can free, such as that of a class which may be unloaded.
+  /// that only a collection can free, such as that of a direct buffer.
   void addPressure(Mutator& mutator, std::size_t bytes);
+  /// The same for what only unloading can free. The collection that it brings on lets go of the loaders that only soft
+  /// references hold. It does not collect, so any thread may call it in any state.
+  void addLoaderPressure(std::size_t bytes) { loaderPressure_ += bytes; }
+  /// Throws OutOfMemoryError unless the limit of `plugin` leaves room for `bytes` outside the heap. It may collect.
+  void requireRoomOutside(Mutator& mutator, PluginState& plugin, std::size_t bytes);
   /// Runs `action` while no other thread is running. It must not use the Mutator.
   void stopTheWorld(Mutator& mutator, FunctionRef<void()> action);
   /// Visits every object, and the garbage since the last collection too. The world must be stopped.
@@ -100,8 +119,11 @@ class Heap {
   std::byte* allocate(Mutator& mutator, std::size_t bytes);
   std::byte* tryAllocate(Mutator& mutator, std::size_t bytes, std::size_t limit);
   bool isCollectionDue(std::size_t moreBytes);
+  void collectAsDue(Mutator& mutator);
   void trace(Tracer& tracer);
-  void clearReferences(const Tracer& tracer);
+  void traceWaiting(Tracer& tracer);
+  void clearReferences(Tracer& tracer, bool phantomsToo);
+  void planNextCollection(SoftReferences soft);
 
   HeapSettings settings_;
   std::unique_ptr<ObjectMemory> memory_;
@@ -109,9 +131,15 @@ class Heap {
   std::unique_ptr<WaitingRoom> waitingRoom_;
   std::shared_ptr<RootList> globalRoots_;
   std::vector<CollectionParticipant*> participants_;
+  std::shared_ptr<PluginHeaps> plugins_;
+  std::atomic<bool> hasPlugins_{false};
 
   std::uint64_t traces_ = 0;
   std::atomic<std::size_t> pressure_{0};
+  /// Since the last collection that let go of softly held loaders, and how much of that came before the latest one.
+  std::atomic<std::size_t> loaderPressure_{0};
+  std::atomic<std::size_t> earlierLoaderPressure_{0};
+  std::atomic<std::size_t> mostLoaderPressure_{0};
   std::atomic<std::size_t> slowAllocations_{0};
   std::atomic<std::size_t> nextCollectionAt_;
   mutable std::mutex pendingMutex_;

@@ -51,6 +51,20 @@ void Tracer::drain() {
   }
 }
 
+void Tracer::followSoftReferences(SoftReferences soft, const PluginState* /*shortOfMemory*/) {
+  while (!softReferences_.empty()) {
+    Ref reference = softReferences_.back();
+    softReferences_.pop_back();
+    if (soft == SoftReferences::Clear) {
+      references_.push_back(reference);
+      continue;
+    }
+    if (wantsNames()) via_ = {reference, nameOf(reference->type())};
+    mark(reference->peer<HeapObject>());
+    drain();
+  }
+}
+
 void Tracer::scan(Ref object) {
   const RuntimeClass& type = object->type();
   if (wantsNames()) via_ = {object, nameOf(type)};
@@ -73,8 +87,8 @@ void Tracer::scanPeer(Ref object) {
     mark(*object->peer<RuntimeClass>()->space);
   } else if (kind == ObjectKind::LoaderObject) {
     mark(*object->peer<ClassSpace>());
-  } else if (kind == ObjectKind::SoftReference && keepsSoftReferents_) {
-    mark(object->peer<HeapObject>());
+  } else if (kind == ObjectKind::SoftReference) {
+    softReferences_.push_back(object);
   } else {
     references_.push_back(object);
   }

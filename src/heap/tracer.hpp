@@ -1,17 +1,35 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "model/object.hpp"
 
 namespace classload::vm {
 
+class Attribution;
 class Mutator;
 class ObjectMemory;
+struct PluginState;
+
+/// What a collection does with a soft reference whose referent nothing else holds.
+enum class SoftReferences : std::uint8_t {
+  Keep,
+  ClearToUnload,  // it is cleared if it would keep a loader alive
+  Clear,
+};
+
+/// How firmly a root makes a plug-in the holder of an object. See heap/attribution.hpp.
+enum class Claim : std::uint8_t {
+  Usual,     // unless others reach the object too
+  Sole,      // whoever else reaches it
+  Fallback,  // only if nothing else reaches it
+};
 
 /// Finds what is reachable, while the world is stopped.
 class Tracer {
@@ -29,6 +47,16 @@ class Tracer {
   /// False for the thread that asks why something is alive: its local roots exist only because of the question.
   bool wantsLocalsOf(const Mutator& mutator) const { return &mutator != asker_; }
 
+  /// Whether this trace counts what each plug-in holds.
+  bool countsPlugins() const { return attribution_ != nullptr; }
+  /// Says who holds the roots that are reported next. Null stands for the Runtime.
+  void chargeRootsTo(const PluginState* plugin, Claim claim = Claim::Usual) {
+    holder_ = plugin;
+    claim_ = claim;
+  }
+  /// For traceWaiting(): whether marking `object` would keep a loader of a plug-in that has ended.
+  bool wouldKeepEndedPlugin(Ref object);
+
   bool isLive(Ref object) const;
   bool isLive(const ClassSpace& space) const { return space.reachedInTrace == id_; }
 
@@ -41,11 +69,22 @@ class Tracer {
     std::string label;
   };
 
-  /// With an `asker`, paths are recorded.
-  Tracer(ObjectMemory& memory, std::uint64_t id, bool keepsSoftReferents, const Mutator* asker)
-      : memory_(memory), id_(id), keepsSoftReferents_(keepsSoftReferents), asker_(asker) {}
+  /// A trial of what marking an object would keep alive.
+  struct Probe;
 
+  /// With an `asker`, paths are recorded.
+  Tracer(ObjectMemory& memory, std::uint64_t id, const Mutator* asker, Attribution* attribution)
+      : memory_(memory),
+        id_(id),
+        asker_(asker),
+        attribution_(attribution),
+        isPlain_(asker == nullptr && attribution == nullptr) {}
+
+  void markWithCare(Ref object);
   void drain();
+  void drainWithCare();
+  void followSoftReferences(SoftReferences soft, const PluginState* shortOfMemory);
+  bool wouldKeepLoader(Ref object, bool ofEndedPlugin);
   void scan(Ref object);
   void scanPeer(Ref object);
   void scan(ClassSpace& space);
@@ -55,11 +94,19 @@ class Tracer {
 
   ObjectMemory& memory_;
   std::uint64_t id_;
-  bool keepsSoftReferents_;
   const Mutator* asker_;
+  Attribution* attribution_;
+  Probe* probe_ = nullptr;
+  /// Whether it only marks.
+  bool isPlain_;
+  const PluginState* holder_ = nullptr;
+  Claim claim_ = Claim::Usual;
   std::deque<Ref> pendingObjects_;
   std::deque<ClassSpace*> pendingSpaces_;
   std::vector<Ref> references_;
+  std::vector<Ref> softReferences_;
+  /// What probes have passed on their way to a loader: to any, and to one of a plug-in that has ended.
+  std::array<std::unordered_set<Ref>, 2> suspects_;
 
   Edge via_;
   std::unordered_map<const void*, Edge> edges_;

@@ -101,10 +101,10 @@ std::unique_ptr<Loader> Loaders::create(Mutator& mutator, LoaderKind kind, std::
   return makeLoader(world_, nextId_++, kind, std::move(name), &parent, std::move(delegate));
 }
 
-Loader& Loaders::enlist(Mutator& mutator, std::unique_ptr<Loader> loader) {
+Loader& Loaders::enlist(Mutator& mutator, std::unique_ptr<Loader> loader, PluginState* plugin) {
   mutator.keep(loader->space());
   const std::lock_guard guard(mutex_);
-  PluginState* inherited = loader->parent()->plugin();
+  PluginState* inherited = plugin != nullptr ? plugin : loader->parent()->plugin();
   if (inherited != nullptr && loader->plugin() == nullptr) loader->joinPlugin(inherited->shared_from_this());
   return *living_.loaders.emplace_back(std::move(loader));
 }

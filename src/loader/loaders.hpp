@@ -40,6 +40,8 @@ struct LoaderSettings {
   JarSettings jars{};
   /// Gets the message of each VerifyError before it is thrown. May be empty.
   std::function<void(std::string_view)> onVerifyError{};
+  /// The limit on the memory of all classes but the JDK's.
+  std::size_t classBytes = SIZE_MAX;
 };
 
 /// All loaders of one World: it makes them, lists them and their classes, and unloads them. Thread-safe.
@@ -74,7 +76,8 @@ class Loaders final : public CollectionParticipant {
   /// before enlist(), so finish it first, and pass no safepoint in between.
   std::unique_ptr<Loader> create(Mutator& mutator, LoaderKind kind, std::string name, Loader& parent,
                                  std::unique_ptr<LoaderDelegate> delegate);
-  Loader& enlist(Mutator& mutator, std::unique_ptr<Loader> loader);
+  /// The loader joins `plugin`, or else the plug-in of its parent.
+  Loader& enlist(Mutator& mutator, std::unique_ptr<Loader> loader, PluginState* plugin = nullptr);
   /// A space of its own for a hidden class of `loader`, so that it can be unloaded alone.
   ClassSpace& createHiddenSpace(Mutator& mutator, Loader& loader);
   /// In the order in which they were made.
@@ -101,8 +104,16 @@ class Loaders final : public CollectionParticipant {
   std::size_t unloadedCount() const { return unloadedCount_; }
 
   /// A collection on request. When it returns, all that was unreachable has been destroyed and its Unloaded events
-  /// delivered, even if another thread's collection found it first.
-  void collect(Mutator& mutator, bool clearSoftReferences = false);
+  /// delivered, even if another thread's collection found it first. What finalizers hold is unloaded too, if they
+  /// finish soon. The finalizers and pending references of a plug-in that has ended are dropped.
+  void collect(Mutator& mutator, SoftReferences soft = SoftReferences::ClearToUnload);
+
+  /// Throws OutOfMemoryError unless `loader` may define classes of that size. It collects before it does.
+  void requireClassMemory(Mutator& mutator, const Loader& loader, std::size_t bytes);
+  /// Counts `bytes` until `space` is unloaded.
+  void chargeClassMemory(ClassSpace& space, std::size_t bytes);
+  /// The memory of all classes but the JDK's.
+  std::size_t classBytes() const { return classBytes_; }
 
   void traceRoots(Tracer& tracer) override;
   void dropUnreached(const Tracer& tracer) override;
@@ -131,6 +142,9 @@ class Loaders final : public CollectionParticipant {
   };
 
   void addBuiltInLoaders();
+  void awaitUnloadings(Mutator& mutator);
+  /// Needs the lock.
+  void refundClassMemory(const ClassSpace& space);
 
   World& world_;
   LoaderSettings settings_;
@@ -142,6 +156,7 @@ class Loaders final : public CollectionParticipant {
   std::array<std::atomic<RuntimeClass*>, 26> primitives_{};
   std::atomic<std::uint64_t> hiddenClasses_{0};
   std::atomic<std::size_t> unloadedCount_{0};
+  std::atomic<std::size_t> classBytes_{0};
   std::atomic<bool> hasPlugins_{false};
 
   mutable std::mutex mutex_;

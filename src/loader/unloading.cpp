@@ -104,8 +104,8 @@ void Loaders::afterCollection(Mutator& mutator) {
   publishAll(world_.events, events);
 }
 
-void Loaders::collect(Mutator& mutator, bool clearSoftReferences) {
-  world_.get<Heap>().collect(mutator, clearSoftReferences);
+void Loaders::collect(Mutator& mutator, SoftReferences soft) {
+  world_.get<Heap>().collect(mutator, soft);
   std::uint64_t latest = 0;
   {
     const std::lock_guard guard(mutex_);

@@ -40,6 +40,8 @@ class ClassSpace {
 
   /// The host's handles into this space; see api/host_references.hpp. Null until the host has had one.
   OpaquePointer hostReferences;
+  /// What it counts for against the limits on class memory. The lock of Loaders guards it.
+  std::size_t classBytes = 0;
 
   /// All that a space keeps alive.
   struct Contents {

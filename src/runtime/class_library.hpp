@@ -33,6 +33,8 @@ class ClassLibrary {
   virtual std::string threadName(Thread& thread) = 0;
   /// Clears the thread's interrupt status. Runs no Java code.
   virtual void clearInterrupt(Thread& /*thread*/) {}
+  /// Has finalize() called on `object` once it is unreachable.
+  virtual void registerFinalizer(Thread& /*thread*/, Ref /*object*/) {}
 
   /// Asked at the first call of each native method, and of each method of a JDK class.
   virtual std::optional<Binding> findBinding(Thread& thread, RuntimeMethod& method) = 0;

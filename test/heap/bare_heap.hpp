@@ -44,7 +44,7 @@ struct BareHeap : BareWorld, private vm::CollectionParticipant {
   bool survives(const Subject& subject, bool clearSoftReferences = false) {
     bool isLive = false;
     afterMarking = [&](const vm::Tracer& tracer) { isLive = tracer.isLive(subject); };
-    heap.collect(thread, clearSoftReferences);
+    heap.collect(thread, clearSoftReferences ? vm::SoftReferences::Clear : vm::SoftReferences::Keep);
     afterMarking = nullptr;
     return isLive;
   }
