@@ -6,6 +6,7 @@
 #include "jdk/contract/mismatches.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
+#include "jdk/memory/unsafe_ranges.hpp"
 #include "jdk/patches/patches.hpp"
 #include "loader/loader_delegate.hpp"
 #include "runtime/fields.hpp"
@@ -31,6 +32,7 @@ Jdk::Jdk(World& world, JdkSettings settings)
       startUp_(std::make_shared<StartUp>(world)),
       invokeState_(makeInvokeState(world)),
       nativeMemory_(makeNativeMemory(world)),
+      unsafeRanges_(std::make_shared<UnsafeRanges>()),
       openFiles_(makeOpenFiles(world, settings_)) {
   world.install(*this);
   for (const auto add : {addIntrinsics, addBootNatives, addLangNatives, addReflectionNatives, addInvokeNatives,

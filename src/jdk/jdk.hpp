@@ -14,6 +14,7 @@ namespace classload::vm {
 class StartUp;       // jdk/boot
 class InvokeState;   // jdk/invoke
 class NativeMemory;  // jdk/memory
+class UnsafeRanges;  // jdk/memory
 class OpenFiles;     // jdk/io
 
 /// An installed JDK's class library.
@@ -35,6 +36,7 @@ class Jdk final : public ClassLibrary {
   StartUp& startUp() const { return *startUp_; }
   InvokeState& invokeState() const { return *invokeState_; }
   NativeMemory& nativeMemory() const { return *nativeMemory_; }
+  UnsafeRanges& unsafeRanges() const { return *unsafeRanges_; }
   OpenFiles& openFiles() const { return *openFiles_; }
 
   void prepareThread(Thread& thread) override;
@@ -65,6 +67,7 @@ class Jdk final : public ClassLibrary {
   std::shared_ptr<StartUp> startUp_;
   std::shared_ptr<InvokeState> invokeState_;
   std::shared_ptr<NativeMemory> nativeMemory_;
+  std::shared_ptr<UnsafeRanges> unsafeRanges_;
   std::shared_ptr<OpenFiles> openFiles_;
 };
 
