@@ -51,10 +51,10 @@ void replaceAll(std::string& text, char from, char to) {
 }
 
 void TextPiece::appendTo(std::string& text) const {
-  switch (kind_) {
-    case Kind::Text: text += text_; break;
-    case Kind::Letter: text += static_cast<char>(number_); break;
-    case Kind::Number: text += std::to_string(number_); break;
+  switch (size_) {
+    case kLetter: text += static_cast<char>(number_); break;
+    case kNumber: text += std::to_string(number_); break;
+    default: text.append(letters_, size_);
   }
 }
 

@@ -8,26 +8,32 @@
 
 namespace classload::vm {
 
-/// One argument of concat(): text, a character or an integer.
+/// One argument of concat(): text, a character or an integer. It is two words, as hundreds of callers store them.
 class TextPiece {
  public:
   // NOLINTBEGIN(google-explicit-constructor)
   template <std::convertible_to<std::string_view> Text>
-  TextPiece(const Text& text) : text_(text) {}
-  TextPiece(char letter) : number_(letter), kind_(Kind::Letter) {}
+  TextPiece(const Text& text) : TextPiece(std::string_view(text)) {}
+  TextPiece(std::string_view text) : letters_(text.data()), size_(text.size()) {}
+  TextPiece(char letter) : number_(letter), size_(kLetter) {}
   template <std::integral Number>
-  TextPiece(Number number) : number_(static_cast<std::int64_t>(number)), kind_(Kind::Number) {}
+  TextPiece(Number number) : number_(static_cast<std::int64_t>(number)), size_(kNumber) {}
   // NOLINTEND(google-explicit-constructor)
 
   /// Exact for all but a number.
-  std::size_t leastSize() const { return kind_ == Kind::Text ? text_.size() : 1; }
+  std::size_t leastSize() const { return size_ < kNumber ? size_ : 1; }
   void appendTo(std::string& text) const;
 
  private:
-  enum class Kind : std::uint8_t { Text, Letter, Number };
-  std::string_view text_;
-  std::int64_t number_ = 0;
-  Kind kind_ = Kind::Text;
+  // Sizes that no text has. With either, the piece is in number_.
+  static constexpr std::size_t kLetter = SIZE_MAX;
+  static constexpr std::size_t kNumber = SIZE_MAX - 1;
+
+  union {
+    const char* letters_;
+    std::int64_t number_;
+  };
+  std::size_t size_;
 };
 
 std::string concatPieces(std::initializer_list<TextPiece> pieces);

@@ -38,8 +38,9 @@ template <Fault::Kind Severity = Fault::Kind::Unsafe, class... Pieces>
   throw Fault(Severity, concat(pieces...));
 }
 
-[[noreturn, gnu::cold]] void refuseType(std::string_view text, Type found, Type expected);
-[[noreturn, gnu::cold]] void refuseType(std::string_view text, Type found, const char* expectedInWords);
+// Without noinline, a flattened caller gets a copy at each of its checks.
+[[noreturn, gnu::cold, gnu::noinline]] void refuseType(std::string_view text, Type found, Type expected);
+[[noreturn, gnu::cold, gnu::noinline]] void refuseType(std::string_view text, Type found, const char* expectedInWords);
 
 /// Bounds the time and the memory that one method may take.
 class Budget {
