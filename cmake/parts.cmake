@@ -37,9 +37,24 @@ classload_add_part(testing_builder testing/builder)
 classload_add_part(testing_sources testing/sources)
 classload_add_part(testing testing builder sources)
 
-# The paths that every class and every call takes gain from -O3's inlining. Elsewhere it only costs time and size.
-foreach(part base classfile verify model heap loader link runtime interp api)
-  target_compile_options(classload_${part} PRIVATE $<$<CONFIG:Release>:-O3>)
+# The loops that every class and every call go through gain from -O3's inlining and from aligned code. Elsewhere both
+# only cost size. Clang has no -falign-jumps, so its tools would warn of it when they read GCC's commands.
+foreach(part IN LISTS classload_core_parts)
+  if(part MATCHES "^(base|classfile|verify|heap|runtime|interp)$")
+    set(options -O3)
+  else()
+    set(options -falign-functions=1 "$<$<CXX_COMPILER_ID:GNU>:-falign-jumps=1;-Wno-ignored-optimization-argument>")
+  endif()
+  target_compile_options(classload_${part} PRIVATE "$<$<CONFIG:Release>:${options}>")
+endforeach()
+
+# These folders run mostly at start-up or wait for system calls, so they are compiled for size. Measure before adding
+# one: -Os calls even string_view's members, and the linker may give its copy of an inline function to every caller.
+foreach(folder os source/signing jdk/boot jdk/contract)
+  file(GLOB files ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
+  string(MAKE_C_IDENTIFIER ${folder} unit)
+  set_source_files_properties(${files} ${CMAKE_CURRENT_BINARY_DIR}/units/${unit}.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
 endforeach()
 
 # StrictMath's results are fixed to the bit, so no multiplication and addition may be fused.
