@@ -61,7 +61,9 @@ class Initialization {
       if (type_.stage.compare_exchange_strong(stage, LifeStage::Initializing)) break;
       if (stage == LifeStage::Initialized || state_.initializer.load() == &mutator_) return false;
       if (stage == LifeStage::Failed) throwEarlierFailure();
-      mutator_.waitUntil(&type_, [&] { return type_.stage.load() != LifeStage::Initializing; });
+      const auto describe = [&] { return "the initialization of " + type_.binaryName(); };
+      const auto holder = [&] { return state_.initializer.load(); };
+      mutator_.waitForLock({describe, holder}, &type_, [&] { return type_.stage.load() != LifeStage::Initializing; });
     }
     state_.initializer.store(&mutator_);
     return true;

@@ -100,22 +100,36 @@ void CallLevels::enterScopes() {
 
 void CallLevels::leaveScopes() { pop(); }
 
-bool CallLevels::enterPlugin(PluginState& plugin, std::optional<Clock::duration> cleanUpTime) {
-  if (&plugin == this->plugin() && !cleanUpTime) return false;
-  if (plugin.phase != PluginPhase::Running && !cleanUpTime && !involves(plugin)) throw Error(describeStopped(plugin));
-  CallLimits limits = callLimitsOf(plugin.options.limits);
-  if (hasScopes()) limits = scopeLimits().orElse(limits);
-  if (cleanUpTime) limits.callTime = std::max(*cleanUpTime, Clock::duration(1));
+bool CallLevels::enterPlugin(PluginState& plugin) {
   PluginState* outer = this->plugin();
-  push(limits, &plugin);
-  levels_.back().isCleanUp = cleanUpTime.has_value();
+  if (&plugin == outer) return false;
+  if (plugin.phase != PluginPhase::Running && !involves(plugin)) throw Error(describeStopped(plugin));
+  const CallLimits limits = callLimitsOf(plugin.options.limits);
+  push(hasScopes() ? scopeLimits().orElse(limits) : limits, &plugin);
   cpu_.beginCall(plugin, outer);
   return true;
 }
 
-void CallLevels::leavePlugin() {
-  cpu_.endCall(*plugin());
+void CallLevels::enterCleanUp(PluginState* plugin, Clock::duration time) {
+  push(callLimitsOf({.callTime = std::max(time, Clock::duration(1))}), plugin);
+  levels_.back().isCleanUp = true;
+}
+
+void CallLevels::leave() {
+  if (!levels_.back().isCleanUp) cpu_.endCall(*plugin());
   pop();
+}
+
+std::span<const CallLevels::Level> CallLevels::applying() const {
+  std::size_t first = levels_.size() - 1;
+  while (first > 0 && !levels_[first].isCleanUp) --first;
+  return std::span(levels_).subspan(first);
+}
+
+void CallLevels::forEachAllowance(FunctionRef<void(const Level&)> visit) const {
+  for (const Level& level : applying()) {
+    if (&level == &levels_.back() || (&level)[1].depth != level.depth) visit(level);
+  }
 }
 
 bool CallLevels::involves(const PluginState& plugin) const {
@@ -134,14 +148,15 @@ Reach CallLevels::reachOf(const Level& level, Reach ofWholeThread) const {
 
 std::optional<Breach> CallLevels::findCancellation() const {
   const Level& outermost = levels_.front();
-  if (thread_.isCancelled()) {
+  const bool isCleanUp = applying().front().isCleanUp;
+  if (isCleanUp ? thread_.isHalted() : thread_.isCancelled()) {
     return Breach{cancellation(), reachOf(outermost, Reach::Thread), nullptr, outermost.callNumber};
   }
-  for (const Level& level : levels_) {
+  for (const Level& level : applying()) {
     if (level.plugin != nullptr && level.plugin->hasEnded() && !isCleaningUp(*level.plugin)) {
       return Breach{{Limit::Cancelled, describeStopped(*level.plugin)}, reachOf(level, Reach::Thread)};
     }
-    if (&level == &outermost) continue;
+    if (&level == &outermost || isCleanUp) continue;
     const auto isRequested = [&](const std::shared_ptr<ScopeOptions>& scope) {
       return scope->depth <= level.depth && !scope->hasEnded && scope->stopToken.stop_requested();
     };
@@ -188,14 +203,12 @@ std::optional<Breach> CallLevels::findOverdraft(bool isWaiting) {
     const bool isBetweenTasks = thread_.isShared() && !thread_.hasGuestFrames();
     if (isBetweenTasks || (visit_ && plugin() == nullptr)) levels_.front().allowance.restart(thread_.budget());
   }
-  for (std::size_t index = levels_.size(); index-- > 0;) {
-    const Level& level = levels_[index];
-    if (index + 1 < levels_.size() && levels_[index + 1].depth == level.depth) continue;
-    if (std::optional<LimitExceeded> error = level.allowance.breach(thread_.budget())) {
-      return Breach{*error, reachOf(level, Reach::Task)};
-    }
-  }
-  return std::nullopt;
+  std::optional<Breach> breach;
+  forEachAllowance([&](const Level& level) {
+    if (breach) return;
+    if (auto error = level.allowance.breach(thread_.budget())) breach = {*error, reachOf(level, Reach::Task)};
+  });
+  return breach;
 }
 
 std::optional<Breach> CallLevels::findBreach(bool isWaiting) {
@@ -209,10 +222,8 @@ std::optional<Breach> CallLevels::findBreach(bool isWaiting) {
 Deadline CallLevels::deadline() const {
   if (!thread_.isInHostCall()) return kNever;
   Deadline earliest = visit_ ? visit_->allowance.deadline(thread_.budget()) : kNever;
-  for (std::size_t index = 0; index < levels_.size(); ++index) {
-    if (index + 1 < levels_.size() && levels_[index + 1].depth == levels_[index].depth) continue;
-    earliest = std::min(earliest, levels_[index].allowance.deadline(thread_.budget()));
-  }
+  forEachAllowance(
+      [&](const Level& level) { earliest = std::min(earliest, level.allowance.deadline(thread_.budget())); });
   return earliest;
 }
 

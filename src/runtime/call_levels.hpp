@@ -3,6 +3,7 @@
 #include <classload/limits.hpp>
 
 #include <memory>
+#include <span>
 #include <stop_token>
 #include <vector>
 
@@ -55,7 +56,8 @@ class CallLevels {
     std::uint32_t cancellations = 0;
     /// Of several levels at one depth, the innermost one's allowance replaces the others'.
     std::size_t depth = 1;
-    /// Whether the host is cleaning up after `plugin`, so that its code may run although it has ended.
+    /// Whether the host is cleaning up. The code of `plugin` may then run although it has ended, and the outer levels
+    /// do not apply.
     bool isCleanUp = false;
     std::uint64_t callNumber = 0;
     /// What it has taken from the thread's stack.
@@ -77,9 +79,12 @@ class CallLevels {
   bool isStopRequested() const;
 
   /// The host calls code of `plugin`. False means that its level is the innermost already. Throws Error if the plug-in
-  /// has been stopped, unless this is to clean up after it, which may take `cleanUpTime`.
-  bool enterPlugin(PluginState& plugin, std::optional<Clock::duration> cleanUpTime);
-  void leavePlugin();
+  /// has been stopped.
+  bool enterPlugin(PluginState& plugin);
+  /// The host cleans up after `plugin`, or after the Runtime if that is null. Only `time` limits that.
+  void enterCleanUp(PluginState* plugin, Clock::duration time);
+  /// Ends the level of either.
+  void leave();
   /// That of the innermost level.
   PluginState* plugin() const { return levels_.back().plugin; }
   /// Whether the host is calling `plugin` on this thread, or the thread belongs to it.
@@ -113,6 +118,9 @@ class CallLevels {
   std::optional<Breach> findBreachOfVisitor(bool isWaiting);
   std::optional<Breach> findOverdraft(bool isWaiting);
   bool isCleaningUp(const PluginState& plugin) const;
+  /// The levels from the innermost clean-up on, or all.
+  std::span<const Level> applying() const;
+  void forEachAllowance(FunctionRef<void(const Level&)> visit) const;
 
   Thread& thread_;
   std::vector<Level> levels_;

@@ -11,7 +11,13 @@ std::uint64_t partyOf(const Thread& thread) {
   return thread.calledLoader == nullptr || thread.calledLoader->isBuiltIn() ? 0 : thread.calledLoader->id();
 }
 
-void CalledCode::enterWithCare(Loader& loader, std::optional<Clock::duration> cleanUpTime) {
+CalledCode::CalledCode(Thread& thread, Loader& loader, Clock::duration cleanUpTime)
+    : thread_(thread), context_(thread, loader), outer_(thread.calledLoader), hasLevel_(true) {
+  thread.levels().enterCleanUp(loader.plugin(), cleanUpTime);
+  thread.calledLoader = &loader;
+}
+
+void CalledCode::enterWithCare(Loader& loader) {
   Loader* called = &loader;
   if (Loader* chosen = thread_.levels().scopeLoader()) {
     thread_.hostContextLoader = chosen;
@@ -19,7 +25,7 @@ void CalledCode::enterWithCare(Loader& loader, std::optional<Clock::duration> cl
     if (loader.plugin() == nullptr && chosen->isAtOrBelow(loader)) called = chosen;
   }
   if (thread_.levels().isStopRequested()) throw LimitExceeded(Limit::Cancelled, "the call was cancelled");
-  if (PluginState* plugin = called->plugin()) hasLevel_ = thread_.levels().enterPlugin(*plugin, cleanUpTime);
+  if (PluginState* plugin = called->plugin()) hasLevel_ = thread_.levels().enterPlugin(*plugin);
   thread_.calledLoader = called;
 
   // An interrupt that one plug-in has left on the host's thread is not meant for the next.
@@ -30,6 +36,6 @@ void CalledCode::enterWithCare(Loader& loader, std::optional<Clock::duration> cl
   }
 }
 
-void CalledCode::leaveLevel() { thread_.levels().leavePlugin(); }
+void CalledCode::leaveLevel() { thread_.levels().leave(); }
 
 }  // namespace classload::vm

@@ -32,16 +32,13 @@ class CalledCode {
  public:
   CalledCode(Thread& thread, Loader& loader) : thread_(thread), context_(thread, loader), outer_(thread.calledLoader) {
     if (loader.plugin() != nullptr || thread.needsCareAtCall()) [[unlikely]] {
-      enterWithCare(loader, std::nullopt);
+      enterWithCare(loader);
     } else {
       thread.calledLoader = &loader;
     }
   }
-  /// For Plugin::stop(): the code of the plug-in may run for `cleanUpTime` although it has been stopped.
-  CalledCode(Thread& thread, Loader& loader, Clock::duration cleanUpTime)
-      : thread_(thread), context_(thread, loader), outer_(thread.calledLoader) {
-    enterWithCare(loader, cleanUpTime);
-  }
+  /// For cleaning up: the code may run for `cleanUpTime`, although its plug-in has been stopped or the call cancelled.
+  CalledCode(Thread& thread, Loader& loader, Clock::duration cleanUpTime);
   CalledCode(const CalledCode&) = delete;
   CalledCode& operator=(const CalledCode&) = delete;
   ~CalledCode() {
@@ -50,7 +47,7 @@ class CalledCode {
   }
 
  private:
-  void enterWithCare(Loader& loader, std::optional<Clock::duration> cleanUpTime);
+  void enterWithCare(Loader& loader);
   void leaveLevel();
 
   Thread& thread_;

@@ -72,8 +72,9 @@ const Executable* callBinding(Thread& thread, const Executable& code, Slot* argu
       thread.budget().spend(kNativeCallInstructions);
       return nullptr;
     }
-    callee = binding.forwarder != nullptr ? &executableOf(thread, binding.forwarder(thread, current, arguments))
-                                          : &bytecodeOf(thread, *current.method);
+    RuntimeMethod* next = binding.forwarder != nullptr ? &binding.forwarder(thread, current, arguments) : nullptr;
+    if (next == current.method && next->info->codeAt != 0) next = nullptr;
+    callee = next != nullptr ? &executableOf(thread, *next) : &bytecodeOf(thread, *current.method);
     thread.stack().pop();
   }
   return callee;

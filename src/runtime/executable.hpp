@@ -17,6 +17,7 @@ using NativeFunction = Slot (*)(Thread& thread, const Executable& self, Slot* ar
 
 /// A method that stands for another, as MethodHandle.invokeBasic and linkTo* do. It has no frame: the method that it
 /// returns runs on the same arguments, and ignores any beyond its own. It may throw, and initialize classes.
+/// If it returns its own method, that method's bytecode runs, on arguments that it may have changed.
 using Forwarder = RuntimeMethod& (*)(Thread& thread, const Executable& self, Slot* arguments);
 
 /// The common case of a hot method, tried first. It has no frame, so it must not throw, allocate, wait or call Java.

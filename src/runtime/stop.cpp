@@ -74,7 +74,7 @@ bool Stop::strikesAt(const Frame& top, Poll where) {
   // A `finally` block that says `continue` goes back to work.
   const bool leavesCleanUp =
       &top == cleaning_ && where == Poll::Loop && top.code->body->bytecodeOffsetOf(top) < cleaningFrom_;
-  return isOver || leavesCleanUp || &top > running_;
+  return isOver || leavesCleanUp || (&top > running_ && where != Poll::Other);
 }
 
 bool Stop::strikesInWait() {

@@ -115,6 +115,7 @@ bool Threads::hasUncaughtHandler(const Thread& thread) const {
 void Threads::reportUncaught(Thread& thread, const std::exception_ptr& error, const PluginState* plugin) const {
   if (isClosing() || thread.isHalted()) return;
   if (plugin == nullptr) plugin = thread.owner();
+  if (plugin != nullptr && plugin->isEndingThreads) return;  // its StopReport tells
   const UncaughtHandler& handler =
       plugin != nullptr && plugin->options.onUncaught ? plugin->options.onUncaught : onUncaught_;
   const SafeRegion safe(thread);
