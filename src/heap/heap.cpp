@@ -1,7 +1,10 @@
 #include "heap/heap.hpp"
 
 #include "base/errors.hpp"
+#include "base/scope_exit.hpp"
+#include "heap/attribution.hpp"
 #include "heap/object_memory.hpp"
+#include "heap/plugin_heaps.hpp"
 #include "heap/root_list.hpp"
 #include "heap/safepoints.hpp"
 #include "heap/waiting_room.hpp"
@@ -12,6 +15,9 @@ namespace {
 constexpr std::size_t kRunBytes = 8192;
 /// The next collection runs once as many bytes have been allocated as survived the last one, but at least this many.
 constexpr std::size_t kLeastGrowth = std::size_t{8} << 20;
+/// So much pressure from loaders makes the next collection one that unloads them, and so much brings one on by itself.
+constexpr std::size_t kLoaderPressureToUnload = std::size_t{4} << 20;
+constexpr std::size_t kLoaderPressureToCollect = std::size_t{32} << 20;
 /// How far the heap may exceed its limit while the JDK starts up or an OutOfMemoryError is being created.
 constexpr std::size_t kReserveBytes = std::size_t{64} << 20;
 
@@ -23,6 +29,8 @@ Heap::Heap(const HeapSettings& settings)
       safepoints_(std::make_unique<Safepoints>()),
       waitingRoom_(std::make_unique<WaitingRoom>()),
       globalRoots_(std::make_shared<RootList>()),
+      plugins_(std::make_shared<PluginHeaps>(*this)),
+      mostLoaderPressure_(kLoaderPressureToCollect),
       nextCollectionAt_(kLeastGrowth) {
   if (settings_.limitBytes == 0 || settings_.limitBytes > SIZE_MAX / 4) settings_.limitBytes = SIZE_MAX / 4;
 }
@@ -31,19 +39,42 @@ Heap::~Heap() = default;
 
 std::size_t Heap::usedBytes() const { return memory_->usedBytes(); }
 
+void Heap::addPlugin(const std::shared_ptr<PluginState>& plugin) {
+  plugins_->add(plugin);
+  hasPlugins_ = true;
+}
+
 std::byte* Heap::allocate(Mutator& mutator, std::size_t bytes) {
   mutator.countWork(bytes / 64);
   mutator.safepoint();
-  if (isCollectionDue(bytes)) collect(mutator);
+  if (isCollectionDue(bytes)) collectAsDue(mutator);
+  PluginState* plugin = hasPlugins_.load(std::memory_order_relaxed) ? mutator.owningPlugin() : nullptr;
+  if (plugin != nullptr) plugins_->requireRoom(mutator, *plugin, bytes);
+
   std::size_t limit = settings_.limitBytes;
   if (usedBytes() + bytes > limit && mutator.isExemptFromLimits()) limit += kReserveBytes;
-  for (const SoftReferences soft : {SoftReferences::Keep, SoftReferences::Clear}) {
-    if (std::byte* memory = tryAllocate(mutator, bytes, limit)) return memory;
-    collect(mutator, soft);
+  std::byte* memory = tryAllocate(mutator, bytes, limit);
+  if (memory == nullptr) {
+    collect(mutator);
+    memory = tryAllocate(mutator, bytes, limit);
   }
-  // A heap that is nearly full would be collected again after every few objects.
-  if (std::byte* memory = tryAllocate(mutator, bytes, limit - limit / 64)) return memory;
-  throwOutOfMemory();
+  if (memory == nullptr) {
+    awaitCleanUp(mutator);
+    collect(mutator, SoftReferences::Clear);
+    // A heap that is nearly full would be collected again after every few objects.
+    memory = tryAllocate(mutator, bytes, limit - limit / 64);
+  }
+  if (memory == nullptr) throwOutOfMemory();
+  if (plugin != nullptr) {
+    plugin->heap.allocated += bytes + (bytes <= kLargestCell ? mutator.runs_[sizeClassOf(bytes)].bytesLeft : 0);
+  }
+  return memory;
+}
+
+void Heap::requireRoomOutside(Mutator& mutator, PluginState& plugin, std::size_t bytes) {
+  if (plugin.options.limits.heapBytes == 0) return;
+  plugins_->requireRoom(mutator, plugin, bytes);
+  plugin.heap.allowance -= static_cast<std::int64_t>(bytes);
 }
 
 void Heap::throwOutOfMemory(std::string_view message) const {
@@ -61,30 +92,70 @@ std::byte* Heap::tryAllocate(Mutator& mutator, std::size_t bytes, std::size_t li
 
 bool Heap::isCollectionDue(std::size_t moreBytes) {
   if (settings_.stressInterval != 0 && ++slowAllocations_ % settings_.stressInterval == 0) return true;
-  return usedBytes() + pressure_ + std::min(moreBytes, kLeastGrowth / 2) > nextCollectionAt_;
+  const std::size_t ofLoaders = loaderPressure_;
+  if (ofLoaders > mostLoaderPressure_) return true;
+  const std::size_t outside = pressure_ + ofLoaders - earlierLoaderPressure_;
+  return usedBytes() + outside + std::min(moreBytes, kLeastGrowth / 2) > nextCollectionAt_;
+}
+
+void Heap::collectAsDue(Mutator& mutator) {
+  collect(mutator, loaderPressure_ >= kLoaderPressureToUnload ? SoftReferences::ClearToUnload : SoftReferences::Keep);
 }
 
 void Heap::addPressure(Mutator& mutator, std::size_t bytes) {
   pressure_ += bytes;
-  if (isCollectionDue(0)) collect(mutator);
+  if (isCollectionDue(0)) collectAsDue(mutator);
 }
 
 void Heap::stopTheWorld(Mutator& mutator, FunctionRef<void()> action) { safepoints_->stop(mutator, action); }
 
 void Heap::collect(Mutator& mutator, SoftReferences soft, const PluginState* shortOfMemory) {
+  std::vector<std::shared_ptr<PluginState>> plugins;
+  const ScopeExit release([&] {
+    if (plugins.empty()) return;
+    const SafeRegion safe(mutator);  // the last owner of a plug-in's state destroys the host's functions
+    plugins.clear();
+  });
   stopTheWorld(mutator, [&] {
-    Tracer tracer(*memory_, ++traces_, nullptr, nullptr);
+    plugins = plugins_->all();
+    std::optional<Attribution> attribution;
+    if (!plugins.empty()) attribution.emplace(*memory_, plugins);
+    Tracer tracer(*memory_, ++traces_, nullptr, attribution ? &*attribution : nullptr);
     trace(tracer);
+    tracer.followSoftReferences(soft, shortOfMemory);
+    clearReferences(tracer, false);
+    traceWaiting(tracer);
     tracer.followSoftReferences(soft, shortOfMemory);
     clearReferences(tracer, true);
     for (CollectionParticipant* participant : participants_) participant->dropUnreached(tracer);
     for (Mutator* each : safepoints_->mutators()) each->runs_ = {};
     memory_->sweep(settings_.stressInterval != 0);
-    pressure_ = 0;
-    nextCollectionAt_ = usedBytes() + std::max(kLeastGrowth, usedBytes());
+    for (const std::shared_ptr<PluginState>& plugin : plugins) plugins_->settle(*plugin, attribution->bytesOf(*plugin));
+    planNextCollection(soft);
   });
   mutator.checkLimitsSoon();
   for (CollectionParticipant* participant : participants_) participant->afterCollection(mutator);
+}
+
+void Heap::planNextCollection(SoftReferences soft) {
+  const std::size_t used = usedBytes();
+  pressure_ = 0;
+  if (soft != SoftReferences::Keep) loaderPressure_ = 0;
+  earlierLoaderPressure_ = loaderPressure_.load();
+  mostLoaderPressure_ = std::max(kLoaderPressureToCollect, used / 8);
+  std::size_t growth = std::max(kLeastGrowth, used);
+  if (hasPlugins_) {
+    // Several plug-ins may each be within their allowance, and yet fill the heap together.
+    const std::size_t unused = settings_.limitBytes - std::min(used, settings_.limitBytes);
+    growth = std::min(growth, std::max(unused / 4 * 3, settings_.limitBytes / 64));
+  }
+  nextCollectionAt_ = used + growth;
+}
+
+bool Heap::awaitCleanUp(Mutator& mutator) {
+  bool mayFreeMore = false;
+  for (CollectionParticipant* participant : participants_) mayFreeMore |= participant->awaitCleanUp(mutator);
+  return mayFreeMore;
 }
 
 void Heap::trace(Tracer& tracer) {
@@ -92,20 +163,29 @@ void Heap::trace(Tracer& tracer) {
   globalRoots_->trace(tracer);
   for (Mutator* each : safepoints_->mutators()) each->traceRoots(tracer);
   for (CollectionParticipant* participant : participants_) participant->traceRoots(tracer);
+  tracer.drain();
+}
+
+void Heap::traceWaiting(Tracer& tracer) {
+  for (CollectionParticipant* participant : participants_) participant->traceWaiting(tracer);
   const std::lock_guard guard(pendingMutex_);
   tracer.nameRoots("a reference that waits to be enqueued");
+  std::erase_if(pendingReferences_, [&](Ref reference) { return tracer.wouldKeepEndedPlugin(reference); });
   for (Ref reference : pendingReferences_) tracer.mark(reference);
   tracer.drain();
 }
 
-void Heap::clearReferences(Tracer& tracer, bool /*phantomsToo*/) {
+void Heap::clearReferences(Tracer& tracer, bool phantomsToo) {
   const std::lock_guard guard(pendingMutex_);
   pendingReferences_.reserve(pendingReferences_.size() + tracer.references_.size());  // so that none is lost
-  for (Ref reference : tracer.references_) {
-    if (tracer.isLive(reference->peer<HeapObject>())) continue;
+  std::erase_if(tracer.references_, [&](Ref reference) {
+    Ref referent = reference->peer<HeapObject>();
+    if (referent == nullptr || tracer.isLive(referent)) return true;  // it may be listed twice
+    if (!phantomsToo && reference->type().kind == ObjectKind::PhantomReference) return false;
     reference->setPeer(nullptr);
     pendingReferences_.push_back(reference);
-  }
+    return true;
+  });
 }
 
 std::vector<std::string> Heap::pathTo(Mutator& mutator, const ClassSpace& space) {
@@ -113,10 +193,22 @@ std::vector<std::string> Heap::pathTo(Mutator& mutator, const ClassSpace& space)
   stopTheWorld(mutator, [&] {
     Tracer tracer(*memory_, ++traces_, &mutator, nullptr);
     trace(tracer);
+    traceWaiting(tracer);
     tracer.followSoftReferences(SoftReferences::Keep, nullptr);
     steps = tracer.pathTo(space);
   });
   return steps;
+}
+
+void Heap::forEachObject(FunctionRef<void(Ref)> visit) const { memory_->forEachObject(false, visit); }
+
+void Heap::forEachObject(Mutator& mutator, FunctionRef<void(Ref)> visit) {
+  stopTheWorld(mutator, [&] {
+    Tracer tracer(*memory_, ++traces_, nullptr, nullptr);
+    trace(tracer);
+    tracer.followSoftReferences(SoftReferences::Keep, nullptr);
+    memory_->forEachObject(true, visit);
+  });
 }
 
 Ref Heap::takePendingReference(Mutator& mutator) {

@@ -104,6 +104,9 @@ class Heap {
   /// The steps from a root to `space`, the root first, leaving out the roots of the caller's own LocalScopes.
   /// Empty if there is none. The caller must keep the space.
   std::vector<std::string> pathTo(Mutator& mutator, const ClassSpace& space);
+  /// Visits each reachable object, softly reachable ones too, while the world is stopped. It frees and clears nothing.
+  /// `visit` may read any object and call keep(), but must not otherwise use the Mutator.
+  void forEachObject(Mutator& mutator, FunctionRef<void(Ref)> visit);
 
   /// One of the References whose referents were cleared and that wait to be enqueued, or null.
   Ref takePendingReference(Mutator& mutator);

@@ -76,7 +76,11 @@ bool Mutator::waitUntil(const void* key, FunctionRef<bool()> ready, Deadline dea
   if (ready()) return true;
   WaitingRoom& room = *world_.get<Heap>().waitingRoom_;
   room.add(key, *this);
-  const ScopeExit leave([&] { room.remove(key, *this); });
+  ++waitDepth_;
+  const ScopeExit leave([&] {
+    room.remove(key, *this);
+    if (--waitDepth_ != 0) wake();  // this wait may have taken the outer one's wake-up
+  });
   while (!ready()) {
     checkLimits();
     if (deadline != kNever && Clock::now() >= deadline) return false;

@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t kBlockBytes = std::size_t{32} << 10;
 constexpr std::size_t kChunkBytes = std::size_t{2} << 20;
 constexpr std::size_t kSpareBytesKept = std::size_t{16} << 20;
+/// Blocks of equal cells are quicker to fill and to sweep, so gaps of this much in all are left to their own sizes.
+constexpr std::size_t kGapBytesTolerated = std::size_t{4} << 20;
 constexpr int kSpoiled = 0xDB;
 
 std::size_t offsetInBlock(const void* address) { return reinterpret_cast<std::uintptr_t>(address) % kBlockBytes; }
@@ -34,6 +36,7 @@ class ObjectMemory::Bitmap {
  public:
   bool test(std::size_t offset) const { return (words_[offset / 512] & bitOf(offset)) != 0; }
   void set(std::size_t offset) { words_[offset / 512] |= bitOf(offset); }
+  void reset(std::size_t offset) { words_[offset / 512] &= ~bitOf(offset); }
 
   std::size_t count() const {
     std::size_t total = 0;
@@ -57,12 +60,18 @@ class ObjectMemory::Bitmap {
 
 /// The head of a block; the cells follow it.
 struct ObjectMemory::Block {
-  std::size_t cellSize = 0;
-  std::size_t end = 0;  // of the last cell; 0 while the block is not in use
+  /// One for each 16 bytes, which is the size of the smallest object.
+  using Labels = std::array<std::uint16_t, kBlockBytes / kHeaderBytes>;
+
+  std::size_t cellSize = 0;  // 0 in a mixed block
+  std::size_t end = 0;       // of the last cell; 0 while the block is not in use
   /// The gaps before this offset have been handed out since the last collection.
   std::size_t cursor = sizeof(Block);
   bool isZeroed = false;
+  /// Null while all are 0.
+  std::unique_ptr<Labels> labels;
   Bitmap marks;
+  /// In a mixed block, the cells that have been handed out since are here too.
   Bitmap survivors;
 
   static Block& of(void* cell) {
@@ -79,26 +88,51 @@ struct ObjectMemory::Block {
     return {at(cursor - length), static_cast<std::uint32_t>(length), static_cast<std::uint32_t>(cellSize)};
   }
 
+  /// Visits the ranges between the objects in `starts`.
+  template <class Visit>
+  void forEachGap(const Bitmap& starts, Visit visit) {
+    for (std::size_t offset = sizeof(Block); offset < kBlockBytes;) {
+      const std::size_t next = starts.nextFrom(offset);
+      if (next != offset) visit(at(offset), next - offset);
+      if (next == kBlockBytes) break;
+      offset = next + (cellSize != 0 ? cellSize : footprintOf(reinterpret_cast<Ref>(at(next))));
+    }
+  }
+
+  std::size_t markedBytes() {
+    if (cellSize != 0) return marks.count() * cellSize;
+    std::size_t bytes = kBlockBytes - sizeof(Block);
+    forEachGap(marks, [&](std::byte* /*start*/, std::size_t length) { bytes -= length; });
+    return bytes;
+  }
+
   bool holdsCellAt(std::size_t offset) const {
-    return offset >= sizeof(Block) && offset < end && (offset - sizeof(Block)) % cellSize == 0 &&
-           (offset < cursor || survivors.test(offset));
+    if (offset < sizeof(Block) || offset >= end) return false;
+    if (cellSize == 0) return offset % 8 == 0 && survivors.test(offset);
+    return (offset - sizeof(Block)) % cellSize == 0 && (offset < cursor || survivors.test(offset));
   }
 
   void spoilDead() {
-    for (std::size_t offset = sizeof(Block); offset < cursor; offset += cellSize) {
-      if (!marks.test(offset)) std::memset(at(offset), kSpoiled, cellSize);
-    }
+    forEachGap(marks, [](std::byte* start, std::size_t length) { std::memset(start, kSpoiled, length); });
   }
+};
+
+/// It lies at the start of the free range that it describes.
+struct ObjectMemory::Gap {
+  Gap* next;
+  std::size_t bytes;
 };
 
 struct ObjectMemory::LargeHeader {
   std::size_t bytes;
   bool marked;
+  std::uint16_t label;
 
   static LargeHeader& of(void* object) { return static_cast<LargeHeader*>(object)[-1]; }
 };
 
 ObjectMemory::~ObjectMemory() {
+  dropLabels();
   for (std::byte* object : large_) std::free(&LargeHeader::of(object));
 }
 
@@ -107,19 +141,67 @@ FreeRun ObjectMemory::takeRun(std::size_t sizeClass, std::size_t bytes) {
   std::vector<Block*>& candidates = withGaps_[sizeClass];
   FreeRun run;
   while (!candidates.empty() && (run = candidates.back()->takeGap(bytes)).bytesLeft == 0) candidates.pop_back();
-  if (candidates.empty()) {
+  if (run.bytesLeft == 0) {
     Block* block = takeBlock();
     if (block == nullptr) return {};
     block->cellSize = cellSizeOf(sizeClass);
     block->end = kBlockBytes - (kBlockBytes - sizeof(Block)) % block->cellSize;
     candidates.push_back(block);
+    gapBytes_ += block->end - sizeof(Block);
     run = block->takeGap(bytes);
   }
-  const bool isZeroed = candidates.back()->isZeroed;
+  if (!candidates.empty()) gapBytes_ -= run.bytesLeft;
+  const bool isZeroed = !candidates.empty() && candidates.back()->isZeroed;
   guard.unlock();
   used_.fetch_add(run.bytesLeft, std::memory_order_relaxed);
   if (!isZeroed) std::memset(run.next, 0, run.bytesLeft);
   return run;
+}
+
+FreeRun ObjectMemory::takeMixedRun(std::size_t sizeClass, std::size_t bytes) {
+  while (classesWithGaps_ >> sizeClass == 0) {
+    Block* block = dirtyBlocks_.empty() ? takeBlockToMix() : nullptr;
+    if (block == nullptr) return {};
+    block->forEachGap(block->survivors, [&](std::byte* start, std::size_t length) { addGap(start, length); });
+    block->cellSize = 0;
+    block->end = kBlockBytes;
+  }
+  const std::size_t fitting = sizeClass + std::countr_zero(classesWithGaps_ >> sizeClass);
+  const Gap gap = *gaps_[fitting];
+  auto* start = reinterpret_cast<std::byte*>(std::exchange(gaps_[fitting], gap.next));
+  if (gap.next == nullptr) classesWithGaps_ &= ~(std::uint64_t{1} << fitting);
+
+  const std::size_t cellSize = cellSizeOf(sizeClass);
+  const std::size_t length = std::max(std::min(bytes, gap.bytes) / cellSize, std::size_t{1}) * cellSize;
+  addGap(start + length, gap.bytes - length);
+  Bitmap& cells = Block::of(start).survivors;
+  for (std::size_t offset = 0; offset < length; offset += cellSize) cells.set(offsetInBlock(start) + offset);
+  return {start, static_cast<std::uint32_t>(length), static_cast<std::uint32_t>(cellSize)};
+}
+
+/// A block whose gaps have not been touched since the last collection, or null.
+ObjectMemory::Block* ObjectMemory::takeBlockToMix() {
+  for (std::vector<Block*>& candidates : withGaps_) {
+    // Only the last block of a list can have been touched.
+    const std::size_t touched = !candidates.empty() && candidates.back()->cursor != sizeof(Block) ? 1 : 0;
+    if (candidates.size() > touched) {
+      const auto place = candidates.end() - static_cast<std::ptrdiff_t>(touched) - 1;
+      Block* block = *place;
+      candidates.erase(place);
+      if (block->cellSize != 0) gapBytes_ -= block->end - sizeof(Block) - block->survivors.count() * block->cellSize;
+      return block;
+    }
+    if (gapBytes_ <= std::max(kGapBytesTolerated, usedBytes() / 8)) break;
+  }
+  return nullptr;
+}
+
+void ObjectMemory::addGap(std::byte* start, std::size_t bytes) {
+  if (bytes < sizeof(Gap)) return;
+  std::size_t fitting = sizeClassOf(std::min(bytes, kLargestCell));
+  if (cellSizeOf(fitting) > bytes) --fitting;
+  gaps_[fitting] = new (start) Gap{gaps_[fitting], bytes};
+  classesWithGaps_ |= std::uint64_t{1} << fitting;
 }
 
 ObjectMemory::Block* ObjectMemory::takeBlock() {
@@ -156,7 +238,8 @@ std::byte* ObjectMemory::takeLarge(std::size_t bytes) {
 
 void ObjectMemory::clearMarks() {
   for (Block* block : blocks_) block->marks = {};
-  for (std::byte* object : large_) LargeHeader::of(object).marked = false;
+  for (std::byte* object : large_) LargeHeader::of(object) = {LargeHeader::of(object).bytes, false, 0};
+  dropLabels();
 }
 
 bool ObjectMemory::mark(Ref object) {
@@ -172,6 +255,43 @@ bool ObjectMemory::isMarked(Ref object) {
   return Block::of(object).marks.test(offsetInBlock(object));
 }
 
+void ObjectMemory::unmark(Ref object) {
+  if (object->sizeInBytes() > kLargestCell) {
+    LargeHeader::of(object).marked = false;
+  } else {
+    Block::of(object).marks.reset(offsetInBlock(object));
+  }
+}
+
+std::uint16_t ObjectMemory::labelOf(Ref object) {
+  if (object->sizeInBytes() > kLargestCell) return LargeHeader::of(object).label;
+  const Block& block = Block::of(object);
+  return block.labels ? (*block.labels)[offsetInBlock(object) / kHeaderBytes] : 0;
+}
+
+void ObjectMemory::setLabel(Ref object, std::uint16_t label) {
+  if (object->sizeInBytes() > kLargestCell) {
+    LargeHeader::of(object).label = label;
+    return;
+  }
+  Block& block = Block::of(object);
+  if (!block.labels) {
+    labelled_.push_back(&block);
+    block.labels = std::make_unique<Block::Labels>();
+  }
+  (*block.labels)[offsetInBlock(object) / kHeaderBytes] = label;
+}
+
+void ObjectMemory::dropLabels() {
+  for (Block* block : labelled_) block->labels.reset();
+  labelled_.clear();
+}
+
+std::size_t ObjectMemory::footprintOf(Ref object) {
+  const std::size_t bytes = object->sizeInBytes();
+  return bytes > kLargestCell ? bytes : cellSizeOf(sizeClassOf(bytes));
+}
+
 Ref ObjectMemory::objectAt(std::uintptr_t address) const {
   auto* place = reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
   const auto after = chunkAbove(chunks_, place);
@@ -183,13 +303,32 @@ Ref ObjectMemory::objectAt(std::uintptr_t address) const {
   return isObject ? reinterpret_cast<Ref>(place) : nullptr;
 }
 
+void ObjectMemory::forEachObject(bool onlyMarked, FunctionRef<void(Ref)> visit) const {
+  const auto visitCell = [&](std::byte* cell) {
+    if (loadValue<void*>(cell) != nullptr) visit(reinterpret_cast<Ref>(cell));
+  };
+  for (Block* block : blocks_) {
+    const std::size_t step = block->cellSize != 0 ? block->cellSize : 8;
+    for (std::size_t offset = sizeof(Block); offset < block->end; offset += step) {
+      if (onlyMarked ? block->marks.test(offset) : block->holdsCellAt(offset)) visitCell(block->at(offset));
+    }
+  }
+  for (std::byte* object : large_) {
+    if (!onlyMarked || LargeHeader::of(object).marked) visitCell(object);
+  }
+}
+
 void ObjectMemory::sweep(bool spoil) {
   dirtyBlocks_.reserve(dirtyBlocks_.size() + blocks_.size());  // nothing may throw while blocks change lists
+  dropLabels();
   used_ = 0;
+  gapBytes_ = 0;
+  gaps_ = {};
+  classesWithGaps_ = 0;
   for (std::vector<Block*>& candidates : withGaps_) candidates.clear();
   std::erase_if(blocks_, [&](Block* block) {
     if (spoil) block->spoilDead();
-    const std::size_t liveBytes = block->marks.count() * block->cellSize;
+    const std::size_t liveBytes = block->markedBytes();
     if (liveBytes == 0) {
       block->end = 0;
       dirtyBlocks_.push_back(block->at(0));
@@ -199,6 +338,7 @@ void ObjectMemory::sweep(bool spoil) {
     block->survivors = block->marks;
     block->cursor = sizeof(Block);
     block->isZeroed = false;
+    if (block->cellSize != 0) gapBytes_ += block->end - sizeof(Block) - liveBytes;
     if (liveBytes == block->end - sizeof(Block)) block->cursor = block->end;
     return false;
   });

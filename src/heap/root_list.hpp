@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "heap/heap.hpp"
+#include "os/fork.hpp"
 
 namespace classload::vm {
 
@@ -14,6 +15,7 @@ class RootList {
   void trace(Tracer& tracer);
 
  private:
+  os::ProcessStamp madeIn_;
   std::mutex mutex_;
   GlobalRoot* first_ = nullptr;
 };

@@ -8,12 +8,15 @@ namespace classload::vm {
 
 void Safepoints::add(Mutator& mutator) {
   const std::lock_guard guard(mutex_);
+  mutator.placeInSafepoints_ = mutators_.size();
   mutators_.push_back(&mutator);
 }
 
 void Safepoints::remove(Mutator& mutator) {
   const std::lock_guard guard(mutex_);
-  std::erase(mutators_, &mutator);
+  mutators_.back()->placeInSafepoints_ = mutator.placeInSafepoints_;
+  mutators_[mutator.placeInSafepoints_] = mutators_.back();
+  mutators_.pop_back();
 }
 
 void Safepoints::reportSafe() {

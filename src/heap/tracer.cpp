@@ -1,11 +1,15 @@
 #include "heap/tracer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
+#include "heap/attribution.hpp"
 #include "heap/object_memory.hpp"
+#include "model/loader.hpp"
+#include "model/plugin_state.hpp"
 
 namespace classload::vm {
 namespace {
@@ -24,17 +28,51 @@ std::string nameOfField(const RuntimeClass& type, std::uint32_t offset, bool isS
 
 }  // namespace
 
+struct Tracer::Probe {
+  bool wantsEndedPlugin;
+  bool hasFound = false;
+  // What it has marked.
+  std::vector<Ref> objects{};
+  std::vector<ClassSpace*> spaces{};
+};
+
 void Tracer::mark(Ref object) {
-  if (object == nullptr || !ObjectMemory::mark(object)) return;
-  if (wantsNames()) edges_.emplace(object, via_);
+  if (object == nullptr) return;
+  if (!isPlain_) return markWithCare(object);
+  if (ObjectMemory::mark(object) && object->type().kind != ObjectKind::PrimitiveArray) {
+    pendingObjects_.push_back(object);
+  }
+}
+
+[[gnu::noinline]] void Tracer::markWithCare(Ref object) {
+  if (probe_ != nullptr) {
+    if (probe_->hasFound || isLive(object)) return;
+    probe_->objects.push_back(object);
+    ObjectMemory::mark(object);
+    probe_->hasFound = !probe_->wantsEndedPlugin && suspects_.contains(object);
+  } else if (attribution_ != nullptr) {
+    if (!attribution_->reach(object, holder_, claim_)) return;
+  } else {
+    if (!ObjectMemory::mark(object)) return;
+    edges_.emplace(object, via_);
+  }
   if (object->type().kind != ObjectKind::PrimitiveArray) pendingObjects_.push_back(object);
 }
 
 void Tracer::mark(ClassSpace& space) {
   if (isLive(space)) return;
+  if (!isPlain_) markWithCare(space);
   space.reachedInTrace = id_;
-  if (wantsNames()) edges_.emplace(&space, via_);
   pendingSpaces_.push_back(&space);
+}
+
+[[gnu::noinline]] void Tracer::markWithCare(ClassSpace& space) {
+  if (wantsNames()) edges_.emplace(&space, via_);
+  if (probe_ == nullptr) return;
+  probe_->spaces.push_back(&space);
+  const PluginState* plugin = space.loader().plugin();
+  const bool isWanted = !probe_->wantsEndedPlugin || (plugin != nullptr && plugin->hasEnded());
+  if (isWanted && !isLive(space.loader().space())) probe_->hasFound = true;
 }
 
 void Tracer::markIfObject(std::uint64_t bits) { mark(memory_.objectAt(bits)); }
@@ -45,24 +83,87 @@ bool Tracer::isLive(Ref object) const {  // NOLINT(readability-convert-member-fu
 
 // Breadth first, so that a recorded path is a short one.
 void Tracer::drain() {
+  if (attribution_ != nullptr) return drainWithCare();
   while (!pendingObjects_.empty() || !pendingSpaces_.empty()) {
     for (; !pendingSpaces_.empty(); pendingSpaces_.pop_front()) scan(*pendingSpaces_.front());
     for (; !pendingObjects_.empty(); pendingObjects_.pop_front()) scan(pendingObjects_.front());
   }
 }
 
-void Tracer::followSoftReferences(SoftReferences soft, const PluginState* /*shortOfMemory*/) {
+void Tracer::drainWithCare() {
+  for (;;) {
+    if (!pendingSpaces_.empty()) {
+      chargeRootsTo(pendingSpaces_.front()->loader().plugin());
+      scan(*pendingSpaces_.front());
+      pendingSpaces_.pop_front();
+    } else if (!pendingObjects_.empty()) {
+      Ref object = pendingObjects_.front();
+      pendingObjects_.pop_front();
+      chargeRootsTo(attribution_->holderOf(object));
+      if (!attribution_->postponesScan(object)) scan(object);
+    } else if (const Attribution::Postponed next = attribution_->takePostponed(); next.object != nullptr) {
+      chargeRootsTo(next.holder);
+      if (next.object->type().kind != ObjectKind::PrimitiveArray) scan(next.object);
+    } else {
+      return chargeRootsTo(nullptr);
+    }
+  }
+}
+
+void Tracer::followSoftReferences(SoftReferences soft, const PluginState* shortOfMemory) {
   while (!softReferences_.empty()) {
     Ref reference = softReferences_.back();
     softReferences_.pop_back();
-    if (soft == SoftReferences::Clear) {
+    Ref referent = reference->peer<HeapObject>();
+    if (isLive(referent)) continue;
+    chargeRootsTo(attribution_ != nullptr ? attribution_->holderOf(reference) : nullptr);
+    if (soft == SoftReferences::Clear || (shortOfMemory != nullptr && holder_ == shortOfMemory) ||
+        (soft == SoftReferences::ClearToUnload && wouldKeepLoader(referent, false))) {
       references_.push_back(reference);
       continue;
     }
     if (wantsNames()) via_ = {reference, nameOf(reference->type())};
-    mark(reference->peer<HeapObject>());
+    mark(referent);
     drain();
   }
+  chargeRootsTo(nullptr);
+}
+
+bool Tracer::wouldKeepEndedPlugin(Ref object) {
+  return attribution_ != nullptr && attribution_->hasEndedPlugins() && wouldKeepLoader(object, true);
+}
+
+/// Marks what `object` reaches until that includes a loader, and then takes the marks back.
+bool Tracer::wouldKeepLoader(Ref object, bool ofEndedPlugin) {
+  Probe probe{ofEndedPlugin};
+  const std::size_t objectsBefore = pendingObjects_.size();
+  const std::size_t spacesBefore = pendingSpaces_.size();
+  const std::size_t referencesBefore = references_.size();
+  const std::size_t softBefore = softReferences_.size();
+  const bool wasPlain = std::exchange(isPlain_, false);
+  probe_ = &probe;
+  mark(object);
+  for (std::size_t objects = objectsBefore, spaces = spacesBefore; !probe.hasFound;) {
+    if (spaces < pendingSpaces_.size()) {
+      scan(*pendingSpaces_[spaces++]);
+    } else if (objects < pendingObjects_.size()) {
+      scan(pendingObjects_[objects++]);
+    } else {
+      break;
+    }
+  }
+  probe_ = nullptr;
+  isPlain_ = wasPlain;
+
+  for (Ref marked : probe.objects) ObjectMemory::unmark(marked);
+  for (ClassSpace* marked : probe.spaces) marked->reachedInTrace = 0;
+  while (pendingObjects_.size() > objectsBefore) pendingObjects_.pop_back();
+  while (pendingSpaces_.size() > spacesBefore) pendingSpaces_.pop_back();
+  references_.resize(referencesBefore);
+  softReferences_.resize(softBefore);
+  // Many soft references may lead to one large structure, which must not be searched again for each.
+  if (probe.hasFound && !ofEndedPlugin) suspects_.insert(probe.objects.begin(), probe.objects.end());
+  return probe.hasFound;
 }
 
 void Tracer::scan(Ref object) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <deque>
 #include <string>
 #include <string_view>
@@ -81,6 +80,7 @@ class Tracer {
         isPlain_(asker == nullptr && attribution == nullptr) {}
 
   void markWithCare(Ref object);
+  void markWithCare(ClassSpace& space);
   void drain();
   void drainWithCare();
   void followSoftReferences(SoftReferences soft, const PluginState* shortOfMemory);
@@ -105,8 +105,8 @@ class Tracer {
   std::deque<ClassSpace*> pendingSpaces_;
   std::vector<Ref> references_;
   std::vector<Ref> softReferences_;
-  /// What probes have passed on their way to a loader: to any, and to one of a plug-in that has ended.
-  std::array<std::unordered_set<Ref>, 2> suspects_;
+  /// What probes of soft references have passed on their way to a loader.
+  std::unordered_set<Ref> suspects_;
 
   Edge via_;
   std::unordered_map<const void*, Edge> edges_;

@@ -43,6 +43,7 @@ class Jdk final : public ClassLibrary {
   void releaseThread(Thread& thread) override;
   std::string threadName(Thread& thread) override;
   void clearInterrupt(Thread& thread) override;
+  void registerFinalizer(Thread& thread, Ref object) override;
   std::optional<Binding> findBinding(Thread& thread, RuntimeMethod& method) override;
   bool beforeFieldAccess(Thread& thread, RuntimeField& field, bool isWrite) override;
   std::optional<Ref> valueForPlugin(Thread& thread, const RuntimeField& field) override;

@@ -19,6 +19,9 @@ namespace {
 
 /// A class's tables, and the code that is translated from it, take about this many times the size of its file.
 constexpr std::size_t kMemoryPerFileByte = 4;
+/// What a class takes however small it is, and what the first one in a space takes on top of that.
+constexpr std::size_t kMemoryPerClass = 512;
+constexpr std::size_t kMemoryPerSpace = std::size_t{8} << 10;
 
 /// Only the JDK may define classes in java.*. The message is that of ClassLoader.defineClass() if the caller gave the
 /// name, and that of HotSpot if the name came from the class file.
@@ -89,9 +92,21 @@ class Definer {
   bool hasDefined() const { return hasDefined_; }
 
  private:
+  bool isCounted() const { return !isJdkCode_ || !loader_.isBuiltIn(); }
+
+  std::size_t memoryFor(const Bytes& file) const {
+    const bool isFirst = &space_ != &loader_.space() || tablesOf(loader_).definedCount == 0;
+    return file.size() * kMemoryPerFileByte + kMemoryPerClass + (isFirst ? kMemoryPerSpace : 0);
+  }
+
   ClassFile parse(Bytes bytes, std::optional<std::string_view> name,
                   FunctionRef<void(const ClassFile&)> beforeRefusal) {
-    if (!space_.isPermanent()) mutator_.world().get<Heap>().addPressure(mutator_, bytes.size() * kMemoryPerFileByte);
+    if (!space_.isPermanent()) {
+      Heap& heap = mutator_.world().get<Heap>();
+      heap.addLoaderPressure(bytes.size() * kMemoryPerFileByte);
+      heap.addPressure(mutator_, 0);
+    }
+    if (isCounted()) loaders_.requireClassMemory(mutator_, loader_, memoryFor(bytes));
     const LoaderSettings& settings = loaders_.settings();
     const ParseOptions options{.nameForErrors = name.value_or("<Unknown>"),
                                .highestMajorVersion = loaders_.highestMajorVersion(),
@@ -144,6 +159,7 @@ class Definer {
     const Symbol name = symbols_.intern(nameText);
     if (!origin_->isClassLibrary || loaders_.settings().verifyJdk) checkCandidate(file, name, supertypes, isHidden);
     symbols_.commit();
+    if (isCounted()) loaders_.chargeClassMemory(space_, memoryFor(file.bytes));
     if (originToKeep_ != nullptr) origin_ = &space_.arena().make<ClassOrigin>(std::move(*originToKeep_));
     RuntimeClass& made = makeClass(space_, {file, std::move(deflated), name, supertypes.superclass,
                                             supertypes.interfaces, isJdkCode_, loader_.isBootstrap()});

@@ -97,7 +97,8 @@ std::vector<std::string> Loaders::locationsOf(const Loader& builtIn) const {
 std::unique_ptr<Loader> Loaders::create(Mutator& mutator, LoaderKind kind, std::string name, Loader& parent,
                                         std::unique_ptr<LoaderDelegate> delegate) {
   mutator.keep(parent.space());
-  world_.get<Heap>().addPressure(mutator, kPressurePerLoader);
+  world_.get<Heap>().addLoaderPressure(kPressurePerLoader);
+  world_.get<Heap>().addPressure(mutator, 0);
   return makeLoader(world_, nextId_++, kind, std::move(name), &parent, std::move(delegate));
 }
 
@@ -112,12 +113,20 @@ Loader& Loaders::enlist(Mutator& mutator, std::unique_ptr<Loader> loader, Plugin
 void Loaders::addPlugin(Loader& root, const std::shared_ptr<PluginState>& plugin) {
   if (root.isBuiltIn()) throw Error(concat("the Runtime's own loader \"", root.name(), "\" cannot be a Plugin"));
   const std::lock_guard guard(mutex_);
-  const PluginState* enclosing = root.parent()->plugin();
-  if (root.plugin() != enclosing) throw Error(concat("loader \"", root.name(), "\" has been made a Plugin before"));
+  PluginState* enclosing = root.plugin();
+  if (enclosing != nullptr && enclosing->loaderId == root.id()) {
+    throw Error(concat("loader \"", root.name(), "\" has been made a Plugin before"));
+  }
   hasPlugins_ = true;
   for (const std::unique_ptr<Loader>& loader : living_.loaders) {
-    if (loader->plugin() == enclosing && loader->isAtOrBelow(root)) loader->joinPlugin(plugin);
+    if (loader->plugin() != enclosing || !loader->isAtOrBelow(root)) continue;
+    loader->joinPlugin(plugin);
+    plugin->classBytes += loader->space().classBytes;
   }
+  for (const std::unique_ptr<ClassSpace>& space : living_.hiddenSpaces) {
+    if (space->loader().plugin() == plugin.get()) plugin->classBytes += space->classBytes;
+  }
+  if (enclosing != nullptr) enclosing->classBytes -= plugin->classBytes;
 }
 
 ClassSpace& Loaders::createHiddenSpace(Mutator& mutator, Loader& loader) {

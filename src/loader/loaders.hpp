@@ -18,6 +18,7 @@ class LoaderConstraints;
 class LockWaits;
 class SearchPath;
 class SystemModules;
+struct FoundFile;
 
 struct LoaderSettings {
   /// Without a JDK, the bootstrap loader reads `core`, and all of it is the module java.base.
@@ -42,6 +43,8 @@ struct LoaderSettings {
   std::function<void(std::string_view)> onVerifyError{};
   /// The limit on the memory of all classes but the JDK's.
   std::size_t classBytes = SIZE_MAX;
+  /// Whether the running Java code may have a resource from a folder that a manifest names. Empty means that it may.
+  std::function<bool(Mutator&, const SearchPath&, const FoundFile&)> mayHaveResource{};
 };
 
 /// All loaders of one World: it makes them, lists them and their classes, and unloads them. Thread-safe.
@@ -116,6 +119,7 @@ class Loaders final : public CollectionParticipant {
   std::size_t classBytes() const { return classBytes_; }
 
   void traceRoots(Tracer& tracer) override;
+  void traceWaiting(Tracer& tracer) override;
   void dropUnreached(const Tracer& tracer) override;
   void afterCollection(Mutator& mutator) override;
 
@@ -163,6 +167,9 @@ class Loaders final : public CollectionParticipant {
   std::atomic<std::uint64_t> nextId_ = 0;
   Population living_;
   Population doomed_;
+  /// How many loaders the last collection reached from the roots, and whether finalizers or references kept more.
+  std::size_t reachedLoaders_ = 0;
+  std::atomic<bool> hasWaitingLoaders_{false};
   std::vector<Unloading> unloadings_;
   std::uint64_t unloadingsBegun_ = 0;
 };

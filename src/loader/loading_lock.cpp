@@ -112,7 +112,11 @@ LoadingLock::LoadingLock(Mutator& mutator, Loader& loader, std::string_view name
     return;
   }
   const ScopeExit endWait([&] { waits.end(mutator); });
-  mutator.waitUntil(&loads_, [&] { return loads_.tryToLock(load_); });
+  const auto describe = [&] {
+    return concat("the loading of ", binaryName(name), " by loader \"", loader.name(), '"');
+  };
+  const auto holder = [&] { return loads_.holderOf(name); };
+  mutator.waitForLock({describe, holder}, &loads_, [&] { return loads_.tryToLock(load_); });
 }
 
 LoadingLock::~LoadingLock() {

@@ -108,6 +108,11 @@ SearchPath::Options searchOptionsFor(World& world, const Loader& loader) {
   options.onSkipped = [&events = world.events, name = loader.name(), id = loader.id()](const PathElement& element) {
     events.publish({EventKind::LocationSkipped, {}, name, id, element.location, element.skipReason});
   };
+  // An open jar takes a descriptor or a mapping, and its index, until its loader is unloaded.
+  constexpr std::size_t kPressurePerArchive = std::size_t{64} << 10;
+  if (!loader.isBuiltIn()) {
+    options.onArchiveOpened = [&heap = world.get<Heap>()] { heap.addLoaderPressure(kPressurePerArchive); };
+  }
   return options;
 }
 

@@ -54,15 +54,27 @@ void Loaders::traceRoots(Tracer& tracer) {
   doomed_.hiddenSpaces.reserve(doomed_.hiddenSpaces.size() + living_.hiddenSpaces.size());
 }
 
+void Loaders::traceWaiting(Tracer& tracer) {
+  const std::lock_guard guard(mutex_);
+  reachedLoaders_ = static_cast<std::size_t>(std::ranges::count_if(
+      living_.loaders, [&](const std::unique_ptr<Loader>& loader) { return tracer.isLive(loader->space()); }));
+}
+
 void Loaders::dropUnreached(const Tracer& tracer) {
   const std::lock_guard guard(mutex_);
   const std::size_t loadersBefore = living_.loaders.size();
   moveDead(living_.loaders, doomed_.loaders, [&](Loader& loader) {
     if (tracer.isLive(loader.space())) return true;
     unloadedCount_ += tablesOf(loader).definedCount;
+    refundClassMemory(loader.space());
     return false;
   });
-  moveDead(living_.hiddenSpaces, doomed_.hiddenSpaces, [&](const ClassSpace& space) { return tracer.isLive(space); });
+  moveDead(living_.hiddenSpaces, doomed_.hiddenSpaces, [&](const ClassSpace& space) {
+    if (tracer.isLive(space)) return true;
+    refundClassMemory(space);
+    return false;
+  });
+  hasWaitingLoaders_ = living_.loaders.size() > reachedLoaders_;
   if (living_.loaders.size() != loadersBefore) constraints_->dropUnreached(tracer);
 }
 
@@ -105,7 +117,17 @@ void Loaders::afterCollection(Mutator& mutator) {
 }
 
 void Loaders::collect(Mutator& mutator, SoftReferences soft) {
-  world_.get<Heap>().collect(mutator, soft);
+  Heap& heap = world_.get<Heap>();
+  heap.collect(mutator, soft);
+  // A finalizer may leave more finalizers and references behind, but one that always does must not keep us here.
+  for (int rounds = soft == SoftReferences::Keep ? 0 : 3; rounds > 0 && hasWaitingLoaders_; --rounds) {
+    heap.awaitCleanUp(mutator);
+    heap.collect(mutator, soft);
+  }
+  awaitUnloadings(mutator);
+}
+
+void Loaders::awaitUnloadings(Mutator& mutator) {
   std::uint64_t latest = 0;
   {
     const std::lock_guard guard(mutex_);

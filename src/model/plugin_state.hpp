@@ -14,6 +14,26 @@ enum class PluginPhase : std::uint8_t {
   Ended,    // its code is stopped wherever it runs, and it can start no thread and open no file
 };
 
+/// What the heap knows of one plug-in; see heap/plugin_heaps.hpp.
+struct HeapAccount {
+  /// The objects that it held at the last collection, and what it has allocated since.
+  std::atomic<std::size_t> kept{0};
+  std::atomic<std::size_t> allocated{0};
+  /// Its direct buffers and other memory outside the heap.
+  std::atomic<std::size_t> nativeBytes{0};
+  /// How much it may allocate before a collection has to tell what it holds.
+  std::atomic<std::int64_t> allowance{0};
+  /// The least allowance that it gets while it is within its limit.
+  std::atomic<std::size_t> slack{0};
+  /// What the last collection left it of the Runtime's heap. Negative if it has more than its share.
+  std::atomic<std::int64_t> roomInHeap{0};
+  /// Whether it has been refused, and has not come back within its limit since.
+  std::atomic<bool> isRefused{false};
+  std::atomic<std::chrono::steady_clock::time_point> nextCollection{};
+  /// Its number in the collection under way.
+  std::uint16_t label = 0;
+};
+
 /// What all parts know of one Plugin. Its loaders, threads and open files share it, so it may outlive the Runtime.
 /// Thread-safe.
 struct PluginState : std::enable_shared_from_this<PluginState> {
@@ -42,6 +62,8 @@ struct PluginState : std::enable_shared_from_this<PluginState> {
 
   /// Set once closeFilesOf() has flushed its output. Its `out` and `err` are not called after that.
   std::atomic<bool> isSilenced{false};
+
+  HeapAccount heap;
 
   bool hasEnded() const { return phase.load() == PluginPhase::Ended; }
 };

@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "base/text.hpp"
+#include "os/fork.hpp"
 
 namespace classload::vm {
 namespace {
@@ -22,8 +23,8 @@ std::size_t poolCapacity(int newestDescriptor) {
 
 }  // namespace
 
+/// os::processMutex() guards it.
 struct PooledFile::Pool {
-  std::mutex mutex;
   std::list<const PooledFile*> files;  ///< those with a descriptor, the most recently read first
 };
 
@@ -38,7 +39,7 @@ PooledFile::PooledFile(File file, std::string path) : path_(std::move(path)), st
 }
 
 PooledFile::~PooledFile() {
-  if (const std::lock_guard lock(pool().mutex); file_) pool().files.erase(placeInPool_);
+  if (const std::lock_guard lock(os::processMutex()); file_) pool().files.erase(placeInPool_);
 }
 
 PooledFile::ReadResult PooledFile::readAt(std::uint64_t offset, std::span<std::uint8_t> buffer) const {
@@ -51,7 +52,7 @@ PooledFile::ReadResult PooledFile::readAt(std::uint64_t offset, std::span<std::u
 }
 
 PooledFile::SharedFile PooledFile::borrow() const {
-  std::unique_lock lock(pool().mutex);
+  std::unique_lock lock(os::processMutex());
   if (file_) {
     pool().files.splice(pool().files.begin(), pool().files, placeInPool_);
     return file_;
@@ -74,7 +75,7 @@ PooledFile::SharedFile PooledFile::borrow() const {
 PooledFile::SharedFile PooledFile::enterPool(File file) const {
   const std::size_t capacity = poolCapacity(file.descriptor());
   auto opened = std::make_shared<const File>(std::move(file));
-  const std::lock_guard lock(pool().mutex);
+  const std::lock_guard lock(os::processMutex());
   if (file_) return file_;  // another thread was first
   placeInPool_ = pool().files.insert(pool().files.begin(), this);
   file_ = std::move(opened);
@@ -94,7 +95,7 @@ void PooledFile::leavePool() const {
 std::size_t PooledFile::readMapping(std::uint64_t offset, std::span<std::uint8_t> buffer) const {
   if (offset >= size()) return 0;
   const os::MappedFile* mapping = [&] {
-    const std::lock_guard lock(pool().mutex);
+    const std::lock_guard lock(os::processMutex());
     return mapping_ ? &*mapping_ : nullptr;
   }();
   const std::int64_t count = mapping != nullptr ? mapping->copy(offset, buffer) : -1;

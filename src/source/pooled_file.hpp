@@ -50,7 +50,7 @@ class PooledFile {
   std::string path_;
   os::FileStamp stamp_;
 
-  // The pool's mutex guards these.
+  // os::processMutex() guards these.
   mutable SharedFile file_;  ///< null while it has no descriptor; a read under way keeps the last one open
   mutable std::list<const PooledFile*>::iterator placeInPool_;
   /// Keeps the file in existence once it has given up a descriptor, as a mapping needs none.

@@ -10,6 +10,7 @@
 #include "jdk/boot/once.hpp"
 #include "jdk/boot/standard_streams.hpp"
 #include "jdk/jdk.hpp"
+#include "jdk/lang/finalizers.hpp"
 #include "jdk/lang/reference_handler.hpp"
 #include "jdk/lang/thread_objects.hpp"
 
@@ -22,7 +23,7 @@ namespace classload::vm {
 /// start_up.cpp lists those fields.
 class StartUp {
  public:
-  explicit StartUp(World& world) : ties(world), references(world) {}
+  explicit StartUp(World& world) : ties(world), references(world), finalizers(world) {}
 
   static StartUp& of(const Mutator& mutator) { return Jdk::of(mutator).startUp(); }
 
@@ -47,6 +48,7 @@ class StartUp {
   HostThreads hostThreads;
   ThreadCounts threadCounts;
   ReferenceHandler references;
+  Finalizers finalizers;
   /// Null unless runProgram() was called.
   std::shared_ptr<ProgramRun> program;
 };

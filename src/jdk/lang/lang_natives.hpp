@@ -8,6 +8,7 @@ namespace classload::vm {
 void addAccessControlNatives(NativeTable& natives);
 void addAssertionNatives(NativeTable& natives);
 void addClassLoadingNatives(NativeTable& natives);
+void addMemoryUseNatives(NativeTable& natives);
 void addNumberNatives(NativeTable& natives);
 void addObjectNatives(NativeTable& natives);
 void addReferenceNatives(NativeTable& natives);
@@ -18,9 +19,9 @@ void addVmNatives(NativeTable& natives);
 void addWaitingNatives(NativeTable& natives);
 
 inline void addLangNatives(NativeTable& natives) {
-  for (const auto add : {addAccessControlNatives, addAssertionNatives, addClassLoadingNatives, addNumberNatives,
-                         addObjectNatives, addReferenceNatives, addSystemNatives, addThreadNatives, addThrowableNatives,
-                         addVmNatives, addWaitingNatives}) {
+  for (const auto add : {addAccessControlNatives, addAssertionNatives, addClassLoadingNatives, addMemoryUseNatives,
+                         addNumberNatives, addObjectNatives, addReferenceNatives, addSystemNatives, addThreadNatives,
+                         addThrowableNatives, addVmNatives, addWaitingNatives}) {
     add(natives);
   }
 }

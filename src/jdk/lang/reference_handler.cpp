@@ -20,19 +20,21 @@ bool hasQueue(Ref reference) {
 
 bool ReferenceHandler::isIdle() const {
   const std::lock_guard guard(mutex_);
-  return work_.empty();
+  return work_.empty() && busy_ == nullptr;
 }
 
 bool ReferenceHandler::awaitIdle(Thread& thread) {
-  if (isIdle()) return false;
+  if (const std::lock_guard guard(mutex_); busy_ == &thread || (work_.empty() && busy_ == nullptr)) return false;
+  const Contention contention(thread);
   // Bounded, as the daemon may need a lock that this thread holds.
   return thread.waitUntil(
       this, [&] { return isIdle(); }, Clock::now() + std::chrono::seconds(2));
 }
 
-void ReferenceHandler::traceRoots(Tracer& tracer) {
+void ReferenceHandler::traceWaiting(Tracer& tracer) {
   const std::lock_guard guard(mutex_);
   tracer.nameRoots("a reference that waits to be enqueued");
+  std::erase_if(work_, [&](Ref reference) { return tracer.wouldKeepEndedPlugin(reference); });
   for (Ref reference : work_) tracer.mark(reference);
 }
 
@@ -69,12 +71,15 @@ void ReferenceHandler::serve(Thread& thread) {
 }
 
 void ReferenceHandler::handleNext(Thread& thread) {
+  const LocalScope scope(thread);
   std::unique_lock lock(mutex_);
-  Ref reference = work_.front();
+  Ref reference = thread.keep(work_.front());
+  work_.pop_front();
+  busy_ = &thread;
   lock.unlock();
   const ScopeExit finish([&] {
     lock.lock();
-    work_.pop_front();
+    busy_ = nullptr;
     lock.unlock();
     if (isIdle()) thread.wakeAll(this);
   });
@@ -83,7 +88,6 @@ void ReferenceHandler::handleNext(Thread& thread) {
 
 void ReferenceHandler::handle(Thread& thread, Ref reference) const {
   const ExemptScope exempt(thread);
-  const LocalScope scope(thread);
   const RuntimeClass& type = reference->type();
   const bool isCleaner =
       type.isJdkCode && (type.name == "jdk/internal/ref/Cleaner" || queueOf(reference) == commonCleanerQueue_.load());

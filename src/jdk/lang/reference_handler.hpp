@@ -20,8 +20,9 @@ class ReferenceHandler final : public CollectionParticipant {
   /// Gives the daemon a moment to finish what it has. False if it had nothing.
   bool awaitIdle(Thread& thread);
 
-  void traceRoots(Tracer& tracer) override;
+  void traceWaiting(Tracer& tracer) override;
   void afterCollection(Mutator& mutator) override;
+  bool awaitCleanUp(Mutator& mutator) override { return awaitIdle(Thread::of(mutator)); }
 
  private:
   bool isIdle() const;
@@ -33,8 +34,9 @@ class ReferenceHandler final : public CollectionParticipant {
   std::atomic<Ref> commonCleanerQueue_{nullptr};
   std::atomic<bool> started_{false};
   mutable std::mutex mutex_;
-  /// The first stays here until it has been handled.
   std::deque<Ref> work_;
+  /// The daemon, while it handles a reference.
+  const Thread* busy_ = nullptr;
 };
 
 }  // namespace classload::vm

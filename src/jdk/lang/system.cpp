@@ -42,19 +42,6 @@ std::int32_t availableProcessors(Thread& thread) {
   return static_cast<std::int32_t>(systemCall(thread, &VmFlags::processorCount, Jdk::of(thread).settings().flags));
 }
 
-std::int64_t maxMemory(Thread& thread) { return heapLimit(thread); }
-
-std::int64_t freeMemory(Thread& thread) {
-  return std::max<std::int64_t>(0,
-                                heapLimit(thread) - static_cast<std::int64_t>(thread.world().get<Heap>().usedBytes()));
-}
-
-void collect(Thread& thread) {
-  if (!Jdk::of(thread).settings().flags.allowsExplicitGc) return;
-  thread.world().get<Loaders>().collect(thread);
-  StartUp::of(thread).references.awaitIdle(thread);
-}
-
 /// Under a host, exit ends the call and nothing else, so no hook runs.
 void exit(Thread& thread, const NativeCall& call, Ref /*runtime*/, std::int32_t status) {
   if (!StartUp::of(thread).program) throw ExitRequested(status);
@@ -77,11 +64,6 @@ void addSystemNatives(NativeTable& natives) {
                                    {"loadLibrary", patch<loadLibrary>}});
   natives.add("jdk/internal/loader/BootLoader", {{"loadLibrary", patch<nothingToDo>}});
   natives.add("java/lang/Runtime", {{"availableProcessors", native<availableProcessors>},
-                                    {"maxMemory", native<maxMemory>},
-                                    {"totalMemory", native<maxMemory>},
-                                    {"freeMemory", native<freeMemory>},
-                                    {"gc", native<collect>},
-                                    {"runFinalization", patch<nothingToDo>},
                                     {"load", patch<loadLibraryOfRuntime>},
                                     {"loadLibrary", patch<loadLibraryOfRuntime>},
                                     {"exit", patch<exit>}});

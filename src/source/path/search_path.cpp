@@ -143,6 +143,9 @@ class SearchPath::State {
       steps_.erase(steps_.begin() + static_cast<std::ptrdiff_t>(outcome.next.size()));
       ++stepsTaken_;
     }
+    for (const OpenElementPtr& element : opened) {
+      if (element->description->isArchive && options_.onArchiveOpened) options_.onArchiveOpened();
+    }
     if (skipped && options_.onSkipped) options_.onSkipped(*skipped);
   }
 

@@ -31,6 +31,8 @@ class SearchPath {
     /// Whether manifests' Class-Path is followed; the JVM does not follow it on the boot class path.
     bool followManifests = true;
     JarSettings jars{};
+    /// Called for each archive that is opened.
+    std::function<void()> onArchiveOpened{};
   };
 
   /// Opens nothing.
