@@ -152,10 +152,8 @@ void Heap::planNextCollection(SoftReferences soft) {
   nextCollectionAt_ = used + growth;
 }
 
-bool Heap::awaitCleanUp(Mutator& mutator) {
-  bool mayFreeMore = false;
-  for (CollectionParticipant* participant : participants_) mayFreeMore |= participant->awaitCleanUp(mutator);
-  return mayFreeMore;
+void Heap::awaitCleanUp(Mutator& mutator) {
+  for (CollectionParticipant* participant : participants_) participant->awaitCleanUp(mutator);
 }
 
 void Heap::trace(Tracer& tracer) {

@@ -29,8 +29,8 @@ class CollectionParticipant {
   virtual void dropUnreached(const Tracer& /*tracer*/) {}
   /// Runs on the collecting thread after the world has resumed. That thread may be in the middle of any allocation.
   virtual void afterCollection(Mutator& /*mutator*/) {}
-  /// Gives the clean-up that collections have started a moment to finish. True if another collection may free more.
-  virtual bool awaitCleanUp(Mutator& /*mutator*/) { return false; }
+  /// Gives the clean-up that collections have started a moment to finish.
+  virtual void awaitCleanUp(Mutator& /*mutator*/) {}
 
  protected:
   ~CollectionParticipant() = default;
@@ -86,8 +86,8 @@ class Heap {
   /// The soft references that `shortOfMemory` holds are cleared, whatever `soft` says.
   void collect(Mutator& mutator, SoftReferences soft = SoftReferences::Keep,
                const PluginState* shortOfMemory = nullptr);
-  /// Waits a moment for the finalizers and cleaners that are due. True if another collection may free more.
-  bool awaitCleanUp(Mutator& mutator);
+  /// Waits a moment for the finalizers and cleaners that are due, so that the next collection may free more.
+  void awaitCleanUp(Mutator& mutator);
   /// Counts `bytes` towards the next collection, and collects if that is now due. Use it for memory outside the heap
   /// that only a collection can free, such as that of a direct buffer.
   void addPressure(Mutator& mutator, std::size_t bytes);

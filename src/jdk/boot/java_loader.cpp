@@ -9,6 +9,7 @@
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
 #include "runtime/monitors.hpp"
+#include "runtime/stopped_code.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/throwables.hpp"
 
@@ -90,7 +91,7 @@ class JavaLoader final : public LoaderDelegate {
 
 }  // namespace
 
-Loader& adoptJavaLoader(Thread& thread, Ref object) {
+Loader& adoptJavaLoader(Thread& thread, Ref object, PluginState* plugin) {
   Loader* parent = nullptr;
   thread.recurse([&] { parent = &Jdk::of(thread).loaderOf(thread, getField(thread, object, "parent")); });
   Ref name = getField(thread, object, "name");
@@ -98,12 +99,26 @@ Loader& adoptJavaLoader(Thread& thread, Ref object) {
   Loader& made = loaders.enlist(
       thread,
       loaders.create(thread, LoaderKind::Java, name != nullptr ? toUtf8(name) : object->type().binaryName(), *parent,
-                     std::make_unique<JavaLoader>(getField(thread, object, "parallelLockMap") != nullptr)));
+                     std::make_unique<JavaLoader>(getField(thread, object, "parallelLockMap") != nullptr)),
+      plugin);
 
   // If another thread was first, `made` is garbage.
   const std::lock_guard guard(StartUp::of(thread).adoptionMutex);
   if (object->peer<ClassSpace>() == nullptr) made.adoptObject(object);
   return object->peer<ClassSpace>()->loader();
+}
+
+void adoptIfMadeByPlugin(Thread& thread, Ref object) {
+  // JDK 17 keeps the loader of a reflective accessor with the class that it is for, whoever has asked first.
+  if (thread.owningPlugin() == nullptr || object->type().name == "jdk/internal/reflect/DelegatingClassLoader") return;
+  PluginState* maker = nullptr;
+  thread.walkFrames([&](const FrameInfo& frame) {
+    const RuntimeClass& owner = *frame.method->owner;
+    maker = owner.loader().plugin();
+    const bool isOwnConstructor = frame.method->isConstructor() && object->type().isSubclassOf(owner);
+    return maker == nullptr && (isOwnConstructor || !isGuestClass(owner));
+  });
+  if (maker != nullptr && object->peer<ClassSpace>() == nullptr) adoptJavaLoader(thread, object, maker);
 }
 
 }  // namespace classload::vm

@@ -94,12 +94,9 @@ void Finalizers::afterCollection(Mutator& mutator) {
 
 void Finalizers::startServer(Thread& starter, Queue& queue) {
   try {
-    starter.world().get<Threads>().start(starter,
-                                         {.isDaemon = true,
-                                          .kind = {.role = Thread::Role::JdkService, .owner = queue.plugin},
-                                          .body = [](Thread& /*thread*/) {},
-                                          // Unlike the body, this runs even if the plug-in has just ended.
-                                          .epilogue = [this, &queue](Thread& thread) { serve(thread, queue); }});
+    starter.world().get<Threads>().start(starter, {.isDaemon = true,
+                                                   .kind = {.role = Thread::Role::JdkService, .owner = queue.plugin},
+                                                   .body = [this, &queue](Thread& thread) { serve(thread, queue); }});
   } catch (const std::exception&) {
     const std::lock_guard guard(mutex_);
     queue.isServed = false;  // the next collection tries again
@@ -150,9 +147,8 @@ void Finalizers::await(Thread& thread, Clock::duration atMost) {
   while (!isOver()) thread.waitUntil(this, isOver, deadline());
 }
 
-bool Finalizers::awaitCleanUp(Mutator& mutator) {
+void Finalizers::awaitCleanUp(Mutator& mutator) {
   if (isInUse()) await(Thread::of(mutator), std::chrono::seconds(2));
-  return isInUse();
 }
 
 }  // namespace classload::vm

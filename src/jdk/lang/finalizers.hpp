@@ -25,7 +25,7 @@ class Finalizers final : public CollectionParticipant {
 
   void traceWaiting(Tracer& tracer) override;
   void afterCollection(Mutator& mutator) override;
-  bool awaitCleanUp(Mutator& mutator) override;
+  void awaitCleanUp(Mutator& mutator) override;
 
  private:
   struct Finalizable {

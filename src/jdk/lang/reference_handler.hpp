@@ -22,7 +22,7 @@ class ReferenceHandler final : public CollectionParticipant {
 
   void traceWaiting(Tracer& tracer) override;
   void afterCollection(Mutator& mutator) override;
-  bool awaitCleanUp(Mutator& mutator) override { return awaitIdle(Thread::of(mutator)); }
+  void awaitCleanUp(Mutator& mutator) override { awaitIdle(Thread::of(mutator)); }
 
  private:
   bool isIdle() const;

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "heap/heap.hpp"
+#include "heap/plugin_heaps.hpp"
 #include "jdk/jdk.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/throwables.hpp"
@@ -23,7 +23,7 @@ constexpr std::size_t kRestingSlots = 1024;
 
 }  // namespace
 
-std::shared_ptr<NativeMemory> makeNativeMemory(World& /*world*/) { return std::make_shared<NativeMemory>(); }
+std::shared_ptr<NativeMemory> makeNativeMemory(World& world) { return std::make_shared<NativeMemory>(world); }
 
 NativeMemory::~NativeMemory() {
   for (std::atomic<Page*>& place : pages_) {
@@ -91,6 +91,11 @@ void NativeMemory::releaseRemoved(Thread& thread) {
   released.clear();
 }
 
+void NativeMemory::awaitCleanUp(Mutator& mutator) {
+  if (const std::lock_guard lock(mutex_); removed_.empty()) return;
+  releaseRemoved(Thread::of(mutator));
+}
+
 bool NativeMemory::tryReserve(std::size_t bytes, std::size_t limit) {
   if (reserved_->fetch_add(bytes) + bytes <= limit) return true;
   reserved_->fetch_sub(bytes);
@@ -100,19 +105,42 @@ bool NativeMemory::tryReserve(std::size_t bytes, std::size_t limit) {
 std::shared_ptr<const void> NativeMemory::reserve(Thread& thread, std::size_t bytes) {
   Heap& heap = thread.world().get<Heap>();
   heap.addPressure(thread, bytes);
+  PluginState* plugin = thread.owningPlugin();
+  if (plugin != nullptr) heap.requireRoomOutside(thread, *plugin, bytes);
   const std::size_t limit = thread.isExemptFromLimits() ? SIZE_MAX : heap.limitBytes();
-  if (!tryReserve(bytes, limit)) {
+  const auto succeeds = [&] {
+    if (plugin == nullptr) return tryReserve(bytes, limit);
+    const std::size_t total = *reserved_;
+    const std::size_t ofOthers = std::min(limit, total - std::min(total, plugin->heap.nativeBytes.load()));
+    return tryReserve(bytes, ofOthers + pluginShareOf(limit - ofOthers));
+  };
+  if (!succeeds()) {
     // Dead buffers and streams give their memory back through cleaners, which other threads run.
     heap.collect(thread);
     const Deadline giveUp = Clock::now() + std::chrono::milliseconds(bytes > limit ? 0 : 500);
     do {
-      if (Clock::now() >= giveUp) throwNoMemory(bytes, concat("native memory is limited to ", limit, " bytes"));
+      if (Clock::now() >= giveUp) {
+        throwNoMemory(bytes, concat("native memory is limited to ", limit, " bytes",
+                                    plugin != nullptr ? ", of which a plug-in gets only a share" : ""));
+      }
       thread.waitUntil(
           this, [] { return false; }, Clock::now() + std::chrono::milliseconds(2));
-      releaseRemoved(thread);
-    } while (!tryReserve(bytes, limit));
+      awaitCleanUp(thread);
+    } while (!succeeds());
   }
-  return {reserved_.get(), [total = reserved_, bytes](const void* /*unused*/) { total->fetch_sub(bytes); }};
+  std::weak_ptr<PluginState> holder;
+  if (plugin != nullptr) {
+    holder = plugin->weak_from_this();
+    plugin->heap.nativeBytes += bytes;
+    plugin->heapBytes += bytes;
+  }
+  return {reserved_.get(), [total = reserved_, holder, bytes](const void* /*unused*/) {
+            total->fetch_sub(bytes);
+            if (const std::shared_ptr<PluginState> state = holder.lock()) {
+              state->heap.nativeBytes -= bytes;
+              state->heapBytes -= bytes;
+            }
+          }};
 }
 
 void NativeMemory::throwFault(std::int64_t address, std::size_t bytes, const Entry* entry) {

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "heap/heap.hpp"
 #include "jdk/blocking.hpp"
 #include "runtime/thread.hpp"
 
@@ -37,11 +38,11 @@ enum class Use : std::uint8_t { Read, Write };
 
 /// All memory that Java code reaches by address. An address is no pointer: its upper half names a block and its lower
 /// half is an offset, so every access is checked. Thread-safe.
-class NativeMemory {
+class NativeMemory final : public CollectionParticipant {
  public:
   static constexpr std::size_t kLargestBlock = UINT32_MAX;
 
-  NativeMemory() = default;
+  explicit NativeMemory(World& world) { world.get<Heap>().addParticipant(*this); }
   NativeMemory(const NativeMemory&) = delete;
   NativeMemory& operator=(const NativeMemory&) = delete;
   ~NativeMemory();
@@ -52,9 +53,10 @@ class NativeMemory {
   MemoryBlock makeBlock(Thread& thread, std::size_t bytes);
   /// Throws InternalError unless `address` is the start of a block.
   void remove(Thread& thread, std::int64_t address);
-  /// Counts `bytes` until the result is dropped. The total may be as large as the heap; past that, this throws
-  /// OutOfMemoryError.
+  /// Counts `bytes` until the result is dropped. The total may be as large as the heap, and a plug-in's part counts
+  /// against its limit on the heap. Past either, this throws OutOfMemoryError.
   std::shared_ptr<const void> reserve(Thread& thread, std::size_t bytes);
+  void awaitCleanUp(Mutator& mutator) override;
 
   /// The block that holds the whole range, valid until the caller's next safepoint. Throws InternalError.
   const MemoryBlock& find(std::int64_t address, std::size_t bytes, Use use) const {
