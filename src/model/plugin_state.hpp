@@ -4,7 +4,9 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <string>
+#include <unordered_map>
 
 namespace classload::vm {
 
@@ -64,6 +66,12 @@ struct PluginState : std::enable_shared_from_this<PluginState> {
   std::atomic<bool> isSilenced{false};
 
   HeapAccount heap;
+
+  /// Whether DriverManager has looked for its JDBC drivers.
+  std::atomic<bool> hasFoundDrivers{false};
+  /// The log handlers and cached jars that it has made, by address. Their identity hashes tell them from later objects.
+  std::unordered_map<const void*, std::uint32_t> jdkObjects;
+  std::mutex jdkObjectsMutex;
 
   bool hasEnded() const { return phase.load() == PluginPhase::Ended; }
 };
