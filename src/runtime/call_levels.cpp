@@ -148,9 +148,10 @@ Reach CallLevels::reachOf(const Level& level, Reach ofWholeThread) const {
 
 std::optional<Breach> CallLevels::findCancellation() const {
   const Level& outermost = levels_.front();
-  const bool isCleanUp = applying().front().isCleanUp;
+  const bool isCleanUp = isInCleanUp();
   if (isCleanUp ? thread_.isHalted() : thread_.isCancelled()) {
-    return Breach{cancellation(), reachOf(outermost, Reach::Thread), nullptr, outermost.callNumber};
+    return Breach{cancellation(), reachOf(outermost, isPoolWorker_ ? Reach::Task : Reach::Thread), nullptr,
+                  outermost.callNumber};
   }
   for (const Level& level : applying()) {
     if (level.plugin != nullptr && level.plugin->hasEnded() && !isCleaningUp(*level.plugin)) {

@@ -90,6 +90,12 @@ class CallLevels {
   /// Whether the host is calling `plugin` on this thread, or the thread belongs to it.
   bool involves(const PluginState& plugin) const;
 
+  /// Whether the host is cleaning up, so that no cancellation applies.
+  bool isInCleanUp() const { return applying().front().isCleanUp; }
+  /// A cancellation ends only the task that a pool's worker is running, so that the pool's later tasks do not fail.
+  void becomePoolWorker() { isPoolWorker_ = true; }
+  bool isPoolWorker() const { return isPoolWorker_; }
+
   /// While the thread waits, only a call from the host can be over its allowance.
   std::optional<Breach> findBreach(bool isWaiting);
   /// When a wait has to end.
@@ -127,6 +133,7 @@ class CallLevels {
   std::vector<std::shared_ptr<ScopeOptions>> scopes_;
   std::optional<Visit> visit_;
   CpuMeter cpu_;
+  bool isPoolWorker_ = false;
 };
 
 }  // namespace classload::vm

@@ -20,8 +20,18 @@ std::string messageOf(const std::exception_ptr& exception) {
 
 }  // namespace
 
+void Stopper::dropCancellation() {
+  Thread::Cancellation soft = Thread::Cancellation::Soft;
+  thread_.cancellation_.compare_exchange_strong(soft, Thread::Cancellation::None);
+}
+
+void Stopper::dropIdleCancellation() {
+  if (thread_.isCancelled() && thread_.levels().isPoolWorker() && !thread_.hasGuestFrames()) dropCancellation();
+}
+
 void Stopper::notice(bool isWaiting) {
   if (stop_ != nullptr) return;
+  dropIdleCancellation();
   const std::optional<Breach> breach = thread_.levels().findBreach(isWaiting);
   if (!breach) return;
   if (thread_.isHalted()) throw LimitExceeded(breach->error);
@@ -56,6 +66,7 @@ bool Stopper::endIfOverAt(const Frame* frame) {
     return true;
   }
   thread_.levels().renew();
+  if (ended->cancelledCall) dropCancellation();
   if (error != nullptr) thread_.world().get<Threads>().reportUncaught(thread_, ended->cause, ended->plugin.get());
   return true;
 }

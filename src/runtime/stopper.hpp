@@ -16,6 +16,8 @@ class Stopper {
   void poll(Poll where);
   /// The same before the thread sleeps.
   void checkInWait();
+  /// A pool's worker that is between tasks has nothing to cancel.
+  void dropIdleCancellation();
   /// A native method has returned to the innermost frame.
   void afterNative();
 
@@ -56,6 +58,7 @@ class Stopper {
     std::exception_ptr cause{};
   };
 
+  void dropCancellation();
   void notice(bool isWaiting);
   void begin(std::unique_ptr<Stop> stop);
   void makeError();

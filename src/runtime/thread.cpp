@@ -133,6 +133,7 @@ Deadline Thread::waitLimit() const {
 // A thread that Java code started is in no call from the host. Its limits start again each time that it has been idle,
 // so that a pool lives on.
 void Thread::afterWaiting() {
+  stopper_->dropIdleCancellation();
   if (!isInHostCall() && !isContending_) levels_->renew();
 }
 

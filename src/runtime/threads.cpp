@@ -133,10 +133,10 @@ void Threads::start(Thread& starter, Launch launch) {
   std::unique_ptr<AttachedThread> attachment(
       new AttachedThread{.threadRegistry = threadRegistry_, .holdsUpExit = !launch.isDaemon});
   threadRegistry_->admit(*attachment, launch.kind, launch.stackBytes);
-  // A pool replaces a worker that is being stopped, and the new one is no part of the cancelled call.
-  const bool isReplacement = starter.isStopping() && !starter.isInHostCall() && !starter.hasGuestFrames();
-  const bool isPartOfCall = launch.kind.role == Thread::Role::Guest && !launch.kind.isShared && !launch.outlivesCall;
-  threadRegistry_->inherit(*attachment->thread, starter, isPartOfCall && !isReplacement);
+  const bool isPartOfCall =
+      launch.kind.role == Thread::Role::Guest && !launch.kind.isShared && !starter.levels().isInCleanUp();
+  if (launch.outlivesCall) attachment->thread->levels().becomePoolWorker();
+  threadRegistry_->inherit(*attachment->thread, starter, isPartOfCall);
   attachment->thread->object = launch.object;
   if (launch.object != nullptr) launch.object->setPeer(attachment->thread.get());
   try {

@@ -209,6 +209,17 @@ TEST_CASE("a CallScope's loader is the context loader") {
   CHECK(unruly.callStatic<std::string>("contextName") == "unruly");
 }
 
+TEST_CASE("a CallScope's loader is the caller that caller-sensitive methods see") {
+  UnrulyHost host(GENERATE(from_range(runnableJdks())));
+  const Class unruly = host.load();
+  const Class type = host.runtime.systemLoader()->loadClass("java.lang.Class");
+  {
+    const CallScope scope(host.runtime, {.loader = unruly.loader()});
+    CHECK(type.callStatic<Class>("forName", "Unruly") == unruly);
+  }
+  CHECK_THROWS_AS(type.callStatic<Class>("forName", "Unruly"), ClassNotFoundException);
+}
+
 TEST_CASE("a CallScope refuses what it cannot do, and may outlive its Runtime") {
   auto host = std::make_unique<UnrulyHost>();
   Runtime other;

@@ -22,6 +22,11 @@ Plugin makePlugin(Runtime& runtime, std::string name, const ClassPath& path, Plu
   return {UrlClassLoader::create(std::move(name), runtime.systemLoader(), path), std::move(options)};
 }
 
+std::size_t numberInEnvironment(const char* name, std::size_t usual) {
+  const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+  return text != nullptr ? std::stoul(text) : usual;
+}
+
 bool eventually(const std::function<bool()>& condition) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
   while (!condition()) {

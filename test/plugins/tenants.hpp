@@ -21,6 +21,9 @@ std::shared_ptr<const ByteSource> javaClasses(std::string_view name, const std::
 /// A new plug-in below the system loader.
 Plugin makePlugin(Runtime& runtime, std::string name, const ClassPath& path, Plugin::Options options = {});
 
+/// The value of an environment variable, or `usual` if it is not set.
+std::size_t numberInEnvironment(const char* name, std::size_t usual);
+
 /// Whether `condition` comes to hold. It gives up after a minute, so that a test fails instead of hanging.
 bool eventually(const std::function<bool()>& condition);
 

@@ -1,4 +1,7 @@
 #include <algorithm>
+#include "classfile/class_writer.hpp"
+#include "loader/definition.hpp"
+#include "runtime/call_levels.hpp"
 
 #include "base/scope_exit.hpp"
 #include "jdk/boot/class_context.hpp"
@@ -17,8 +20,22 @@
 namespace classload::vm {
 namespace {
 
+/// The host is no class, so an empty one in the loader of its CallScope stands for it. Null if it has chosen no loader.
+RuntimeClass* classOfHost(Thread& thread) {
+  Loader* loader = thread.levels().scopeLoader();
+  if (loader == nullptr || thread.isExemptFromLimits()) return nullptr;
+  constexpr std::string_view kName = "Host";
+  return &defineClass(
+      thread, *loader,
+      {.name = kName, .bytes = ClassWriter(kName, "java/lang/Object").finish(), .visibility = Visibility::Hidden});
+}
+
 Ref callerOfCaller(Thread& thread) {
-  RuntimeClass* caller = callerClass(thread, 2);
+  const RuntimeMethod* method = callerMethod(thread, 2);
+  // A guest's native method is a function of the host's.
+  const bool isHost = method == nullptr || (method->flags().isNative() && !method->owner->isJdkCode);
+  RuntimeClass* caller = isHost ? classOfHost(thread) : nullptr;
+  if (caller == nullptr && method != nullptr) caller = method->owner;
   return caller == nullptr ? nullptr : mirrorOf(thread, *caller);
 }
 

@@ -52,15 +52,20 @@ std::vector<FrameInfo> visibleFrames(const Thread& thread, const RuntimeClass* m
   return frames;
 }
 
-RuntimeClass* callerClass(const Thread& thread, std::size_t depth) {
-  RuntimeClass* found = nullptr;
+const RuntimeMethod* callerMethod(const Thread& thread, std::size_t depth) {
+  const RuntimeMethod* found = nullptr;
   std::size_t passed = 0;
   thread.walkFrames([&](const FrameInfo& frame) {
     // The frames before the caller's are the asker's own, even where that is Method.invoke.
-    if (passed++ >= depth && !isTransparentToCallers(*frame.method)) found = frame.method->owner;
+    if (passed++ >= depth && !isTransparentToCallers(*frame.method)) found = frame.method;
     return found == nullptr;
   });
   return found;
+}
+
+RuntimeClass* callerClass(const Thread& thread, std::size_t depth) {
+  const RuntimeMethod* method = callerMethod(thread, depth);
+  return method != nullptr ? method->owner : nullptr;
 }
 
 }  // namespace classload::vm

@@ -19,6 +19,8 @@ bool isTransparentToCallers(const RuntimeMethod& method);
 
 /// For a native: the class of the frame that is `depth` out from its own (which is 0), not counting the frames of
 /// reflection and method handles. Null if the host made the call. Reflection.getCallerClass() is depth 2.
+const RuntimeMethod* callerMethod(const Thread& thread, std::size_t depth);
+/// The class of that method.
 RuntimeClass* callerClass(const Thread& thread, std::size_t depth);
 
 }  // namespace classload::vm
