@@ -1,15 +1,14 @@
-#Each folder of src / is compiled once, into an object library named classload_ < part>.The libraries, the command and
-#the tests are all put together from these, so that the tests reach internals which a shared build hides.
+# Each folder of src/ is compiled once, into an object library named classload_<part>. The libraries, the command and
+# the tests are all put together from these, so that the tests reach internals which a shared build hides.
 
 set(classload_core_parts os base classfile source verify model heap loader link runtime interp jdk api containers diagnose)
 set(classload_source_components http sqlite crypto)
 set(classload_testing_parts testing_builder testing_sources testing)
 
-#classload_add_part(<part> <folder of src>[ <subfolder that is a part of its own>...])
+# classload_add_part(<part> <folder of src> [<subfolder that is a part of its own>...])
 function(classload_add_part part folder)
   set(root ${PROJECT_SOURCE_DIR}/src)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/${
-  folder}/*.cpp)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/${folder}/*.cpp)
   foreach(subfolder IN LISTS ARGN)
     list(FILTER files EXCLUDE REGEX "^${folder}/${subfolder}/")
   endforeach()
