@@ -34,8 +34,8 @@ class ResourceChanger final : public UrlClassLoader {
 std::size_t deepestHostCall(Runtime& runtime, const std::function<void()>& action) {
   const auto registry = vm::threadRegistryOf(*runtime.systemLoader());
   std::size_t deepest = 0;
-  const auto subscription =
-      runtime.subscribe([&](const Event& /*event*/) { deepest = std::max(deepest, registry->ownAttachment()->depth); });
+  const auto subscription = runtime.subscribe(
+      [&](const Event& /*event*/) { deepest = std::max(deepest, registry->ownAttachment()->thread->callDepth()); });
   action();
   return deepest;
 }

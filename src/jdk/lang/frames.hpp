@@ -17,7 +17,7 @@ std::vector<FrameInfo> visibleFrames(const Thread& thread, const RuntimeClass* m
 /// Whether caller-sensitive methods look past `method`.
 bool isTransparentToCallers(const RuntimeMethod& method);
 
-/// For a native: the class of the frame that is `depth` out from its own (which is 0), not counting the frames of
+/// For a native: the method of the frame that is `depth` out from its own (which is 0), not counting the frames of
 /// reflection and method handles. Null if the host made the call. Reflection.getCallerClass() is depth 2.
 const RuntimeMethod* callerMethod(const Thread& thread, std::size_t depth);
 /// The class of that method.
