@@ -150,11 +150,11 @@ TEST_CASE("exit reaches the host, and runs no shutdown hook") {
   CHECK(printed.empty());
 }
 
-TEST_CASE("exit and halt run no handler, and release monitors") {
+TEST_CASE("exit and halt run finally blocks, and release monitors") {
   const GuestRuntime runtime;
   const Class unruly = runtime.guest("Unruly");
   CHECK_THROWS_AS(unruly.callStatic("leaveGuarded", GENERATE(false, true)), ExitRequested);
-  CHECK_FALSE(unruly.getStatic<bool>("handlerRan"));
+  CHECK(unruly.getStatic<bool>("handlerRan"));
   CHECK(std::async(std::launch::async, [&] { return unruly.callStatic<bool>("canLock"); }).get());
 }
 
@@ -205,13 +205,13 @@ TEST_CASE("a JavaException from host code becomes a throwable") {
   CHECK(natives.callStatic<std::string>("caught") == "java.lang.IllegalArgumentException: outer");
 }
 
-TEST_CASE("any other exception passes Java's handlers, releases its monitors and arrives as it was thrown") {
+TEST_CASE("any other exception runs finally blocks, releases its monitors and arrives as it was thrown") {
   struct Own {};
   const GuestRuntime runtime;
   const Class natives = runtime.guest("Natives");
   natives.bindNative("host", [] { throw Own(); });
   CHECK_THROWS_AS(natives.callStatic("guarded"), Own);
-  CHECK_FALSE(natives.getStatic<bool>("handlerRan"));
+  CHECK(natives.getStatic<bool>("handlerRan"));
   CHECK(std::async(std::launch::async, [&] { return natives.callStatic<bool>("canLock"); }).get());
 }
 

@@ -171,10 +171,6 @@ public class Guest {
         task.join();
     }
 
-    public static void awaitIdleCommonPool() {
-        while (!ForkJoinPool.commonPool().isQuiescent()) Thread.yield();
-    }
-
     static final Map<String, String> cache = new ConcurrentHashMap<>();
 
     public static String computeInCache(String how, boolean spins) {

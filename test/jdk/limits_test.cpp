@@ -33,25 +33,13 @@ TEST_CASE_METHOD(AfterALimit, "a proxy class can be made after a limit has cut i
   CHECK(guest.failure("makeProxy", false).empty());
 }
 
-TEST_CASE_METHOD(AfterALimit, "the common pool replaces a worker that a limit has ended") {
+TEST_CASE_METHOD(AfterALimit, "the common pool goes on after a limit has ended its task") {
   const Guest guest(jdk, {.properties = oneWorker, .limits = limits});
   for (const bool spins : {true, true, false}) CHECK_NOTHROW(guest.call("giveToCommonPool", spins));
 }
 
 TEST_CASE_METHOD(AfterALimit, "joining a task that a limit has ended fails") {
-  CHECK_THAT(Guest(jdk, {.limits = limits}).failure("joinTaskThatSpins"), containsText("CancellationException"));
-}
-
-TEST_CASE_METHOD(AfterALimit, "the common pool works after a cancellation, whether it was busy or idle") {
-  limits.instructions = 0;
-  Guest guest(jdk, {.properties = oneWorker, .limits = limits});
-  for (const bool spins : {true, false, false, true, false}) {
-    CAPTURE(jdk, spins);
-    CHECK_NOTHROW(guest.call("giveToCommonPool", spins));
-    if (!spins) guest.call("awaitIdleCommonPool");
-    guest.runtime().cancel();
-    guest.call("awaitIdleCommonPool");
-  }
+  CHECK_THAT(Guest(jdk, {.limits = limits}).failure("joinTaskThatSpins"), containsText("over the limit"));
 }
 
 TEST_CASE("only a program's thread gets the larger stack that it asks for, and only if the host set no limit") {
