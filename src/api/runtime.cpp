@@ -1,10 +1,12 @@
 #include <classload/runtime.hpp>
 
 #include "api/access.hpp"
-#include "api/loader_state.hpp"
+#include "api/collecting.hpp"
 #include "api/runtime_parts.hpp"
 #include "api/subscription.hpp"
 #include "jdk/boot/launcher.hpp"
+#include "jdk/plugins/shutdown_hooks.hpp"
+#include "runtime/thread_registry.hpp"
 
 namespace classload {
 namespace {
@@ -14,30 +16,6 @@ using vm::Thread;
 std::shared_ptr<ClassLoader> viewOf(const vm::RuntimeParts& parts, vm::Loader& (vm::Loaders::*builtIn)() const) {
   return vm::enter(parts.threadRegistry(),
                    [&](Thread& thread) { return vm::handleOf(thread, (parts.loaders().*builtIn)()); });
-}
-
-/// While it lasts, the host's pointers to a loader are not named as what keeps it alive.
-class Asking {
- public:
-  explicit Asking(vm::HostReferences& references) : side_(references) { ++side_.askers; }
-  Asking(const Asking&) = delete;
-  Asking& operator=(const Asking&) = delete;
-  ~Asking() { --side_.askers; }
-
- private:
-  vm::HostReferences& side_;
-};
-
-std::string describeWhatKeeps(Thread& thread, const std::shared_ptr<ClassLoader>& asked) {
-  vm::ClassSpace& space = vm::targetOf(thread, *asked).space();
-  if (space.isPermanent()) return vm::concat("the Runtime -> loader \"", asked->name(), '"');
-  vm::HostReferences& references = vm::RuntimeParts::of(thread).hostReferences().of(space);
-  const Asking asking(references);
-  std::string path;
-  for (const std::string& step : thread.world().get<vm::Heap>().pathTo(thread, space)) path += step + " -> ";
-  if (!path.empty()) return vm::concat(path, "loader \"", asked->name(), '"');
-  // One share is the Runtime's own.
-  return asked.use_count() > 1 + references.askers ? vm::describeHeldLoader(*asked) : std::string();
 }
 
 }  // namespace
@@ -55,6 +33,14 @@ Runtime::Runtime(Options options, const vm::VmFlags& flags)
 
 // Calls under way on other threads may use this object until they have left.
 Runtime::~Runtime() {
+  if (parts_->threadRegistry()->isInheritedByFork()) {
+    os::abandon(std::move(parts_));
+    return;
+  }
+  try {
+    if (javaVersion() != 0) vm::shutDownJdk(parts_->world(), parts_->shutdownGrace());
+  } catch (...) {  // NOLINT(bugprone-empty-catch): memory has run out, and the Runtime must close all the same
+  }
   if (!parts_->world().get<vm::Threads>().closeLaterIfInside(parts_)) parts_->world().get<vm::Threads>().close();
 }
 
@@ -73,24 +59,11 @@ Subscription Runtime::subscribe(std::function<void(const Event&)> subscriber) {
   return subscription;
 }
 
-void Runtime::collect() {
-  vm::enter(parts_->threadRegistry(), [](Thread& thread) {
-    // Destroying a loader or a bound native may drop the last handle on another one, so collect again until nothing
-    // more is unloaded.
-    const vm::HostReferenceTable& sides = vm::RuntimeParts::of(thread).hostReferences();
-    for (std::size_t rounds = sides.size() + 1; rounds > 0; --rounds) {
-      const std::uint64_t droppedBefore = sides.dropped();
-      thread.world().get<vm::Loaders>().collect(thread);
-      if (sides.dropped() == droppedBefore) break;
-    }
-  });
-}
+void Runtime::collect() { vm::enter(parts_->threadRegistry(), vm::collectAll); }
 
 std::string Runtime::whyAlive(const std::weak_ptr<ClassLoader>& loader) {
   const std::shared_ptr<ClassLoader> asked = loader.lock();
-  return vm::enter(parts_->threadRegistry(), [&](Thread& thread) {
-    return !asked || vm::Access::stateOf(*asked).isUnloaded ? std::string() : describeWhatKeeps(thread, asked);
-  });
+  return vm::enter(parts_->threadRegistry(), [&](Thread& thread) { return vm::whyAlive(thread, asked); });
 }
 
 std::size_t Runtime::heapBytesUsed() const {

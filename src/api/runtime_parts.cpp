@@ -50,7 +50,8 @@ LoaderSettings loaderSettingsFor(const Runtime::Options& options, const VmFlags&
 RuntimeParts::RuntimeParts(Runtime::Options options, const VmFlags& flags)
     : heap_(heapSettingsFor(options.limits, flags)),
       threads_(world_, options.limits, std::move(options.onUncaught)),
-      hostReferences_(threads_.threadRegistry()) {
+      hostReferences_(threads_.threadRegistry()),
+      shutdownGrace_(options.shutdownGrace) {
   refuseUnsupportedProperties(options.properties);
   world_.install(*this);
   world_.install(heap_);

@@ -35,6 +35,7 @@ class RuntimeParts {
   const std::string& javaHome() const { return javaHome_; }
   /// 0 on the built-in core.
   int javaVersion() const { return javaVersion_; }
+  std::chrono::nanoseconds shutdownGrace() const { return shutdownGrace_; }
 
  private:
   void makeLibrary(Runtime::Options& options, const VmFlags& flags);
@@ -53,6 +54,7 @@ class RuntimeParts {
   NearMisses nearMisses_;
   std::string javaHome_;
   int javaVersion_ = 0;
+  std::chrono::nanoseconds shutdownGrace_;
 };
 
 }  // namespace classload::vm

@@ -93,6 +93,11 @@ std::string commandLineOf(const ProgramRun& run) {
   return line;
 }
 
+bool hasProgramHalted(const Thread& thread) {
+  const ProgramRun* run = StartUp::of(thread).program.get();
+  return run != nullptr && run->isHalted;
+}
+
 void haltProgram(Thread& thread, int status) {
   // Shutdown.halt holds a lock, so no two threads are here at once.
   ProgramRun* run = StartUp::of(thread).program.get();

@@ -25,6 +25,8 @@ int runProgram(Thread& thread, Loader& loader, const Program& program);
 struct ProgramRun;
 /// The main class and its arguments, as sun.java.command has them.
 std::string commandLineOf(const ProgramRun& run);
+/// Whether a program has ended through System.exit or Runtime.halt. No hook runs after that.
+bool hasProgramHalted(const Thread& thread);
 /// Shutdown.halt0: ends the program, if there is one, and throws ExitRequested.
 [[noreturn]] void haltProgram(Thread& thread, int status);
 

@@ -13,6 +13,8 @@
 #include "jdk/lang/finalizers.hpp"
 #include "jdk/lang/reference_handler.hpp"
 #include "jdk/lang/thread_objects.hpp"
+#include "jdk/plugins/marked_files.hpp"
+#include "jdk/plugins/ownership.hpp"
 
 namespace classload::vm {
 
@@ -23,7 +25,8 @@ namespace classload::vm {
 /// start_up.cpp lists those fields.
 class StartUp {
  public:
-  explicit StartUp(World& world) : ties(world), references(world), finalizers(world) {}
+  explicit StartUp(World& world)
+      : ties(world), owners(world), markedFiles(world), references(world), finalizers(world) {}
 
   static StartUp& of(const Mutator& mutator) { return Jdk::of(mutator).startUp(); }
 
@@ -45,6 +48,8 @@ class StartUp {
   std::mutex adoptionMutex;
 
   ClassTies ties;
+  Owners owners;
+  MarkedFiles markedFiles;
   HostThreads hostThreads;
   ThreadCounts threadCounts;
   ReferenceHandler references;

@@ -77,6 +77,7 @@ void declareIoMembers(Contract& contract);
 void declareNetMembers(Contract& contract);
 void declareSecurityMembers(Contract& contract);
 void declareUtilMembers(Contract& contract);
+void declareEndingMembers(Contract& contract);
 void declareLockMembers(Contract& contract);
 void declareInternalMembers(Contract& contract);
 

@@ -31,6 +31,7 @@ void declareUtilMembers(Contract& contract) {
   contract.use("java/util/stream/Stream", {method("forEach", "(Ljava/util/function/Consumer;)V")});
   contract.use("java/util/zip/Inflater", {field("inputConsumed", "I"), field("outputConsumed", "I")});
   contract.use("java/util/zip/ZipFile$Source", {field("zfile", "Ljava/io/RandomAccessFile;")});
+  declareEndingMembers(contract);
   declareLockMembers(contract);
 }
 

@@ -67,6 +67,7 @@ void addSystemNatives(NativeTable& natives) {
                                     {"load", patch<loadLibraryOfRuntime>},
                                     {"loadLibrary", patch<loadLibraryOfRuntime>},
                                     {"exit", patch<exit>}});
+  addMarkedFilePatches(natives);
   natives.add("java/lang/Shutdown", {{"beforeHalt", native<nothingToDo>},
                                      {"logRuntimeExit", patch<nothingToDo>, since(21)},
                                      {"halt0", native<halt>}});

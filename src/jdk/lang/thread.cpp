@@ -40,18 +40,18 @@ std::size_t stackGrantedTo(Thread& thread, Ref self) {
 
 void start(Thread& thread, Ref self) {
   const bool isDaemon = getField<bool>(thread, settingsOf(thread, self), "daemon");
-  PluginState* owner = thread.owningPlugin();
+  const Ownership ownership = StartUp::of(thread).owners.of(self);
+  const Thread::Kind kind{
+      .role = Thread::Role::Guest, .owner = ownership.plugin.lock(), .isShared = ownership.isShared};
   markAlive(thread, self);
   try {
-    thread.world().get<Threads>().start(thread,
-                                        {.object = self,
-                                         .isDaemon = isDaemon,
-                                         .kind = {.role = Thread::Role::Guest,
-                                                  .owner = owner != nullptr ? owner->shared_from_this() : nullptr,
-                                                  .isShared = thread.worksForEveryone()},
-                                         .stackBytes = stackGrantedTo(thread, self),
-                                         .body = runThread,
-                                         .epilogue = endThreadObject});
+    thread.world().get<Threads>().start(thread, {.object = self,
+                                                 .isDaemon = isDaemon,
+                                                 .kind = kind,
+                                                 .outlivesCall = ownership.pool != nullptr,
+                                                 .stackBytes = stackGrantedTo(thread, self),
+                                                 .body = runThread,
+                                                 .epilogue = endThreadObject});
   } catch (...) {
     markNotStarted(thread, self);
     throw;
@@ -115,6 +115,7 @@ Ref stackTraces(Thread& thread, Ref threads) {
 }  // namespace
 
 void addThreadNatives(NativeTable& natives) {
+  addOwnershipPatches(natives);
   // C++ makes the objects of host threads, so it also gives out the ids, and finds their context loader when asked.
   natives.add(kThread, {{"registerNatives", native<nothingToDo>},
                         {"currentThread", native<currentThreadObject>},

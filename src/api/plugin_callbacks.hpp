@@ -1,0 +1,25 @@
+#pragma once
+
+#include <classload/plugin.hpp>
+
+#include <memory>
+
+namespace classload::vm {
+
+/// The host's `out`, `err` and `onUncaught` of one Plugin. They are destroyed when the plug-in stops, and not when it
+/// is unloaded: a handle that one of them has captured would otherwise keep it loaded.
+class PluginCallbacks {
+ public:
+  /// Takes the functions out of `options`, and leaves ones that forward to them.
+  explicit PluginCallbacks(Plugin::Options& options);
+
+  /// No call begins from now on. The result expires when the last one has returned.
+  std::weak_ptr<const void> disconnect();
+
+ private:
+  struct Functions;
+
+  std::shared_ptr<Functions> functions_;
+};
+
+}  // namespace classload::vm

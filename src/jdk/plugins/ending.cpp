@@ -1,0 +1,109 @@
+#include "jdk/plugins/ending.hpp"
+
+#include "jdk/io/plugin_files.hpp"
+#include "jdk/plugins/activity.hpp"
+#include "jdk/plugins/leftovers/leftovers.hpp"
+#include "jdk/plugins/marked_files.hpp"
+#include "jdk/plugins/ownership.hpp"
+#include "jdk/plugins/plugin_threads.hpp"
+#include "jdk/plugins/shutdown_hooks.hpp"
+
+namespace classload::vm {
+namespace {
+
+// The tenths of the grace period by which each step is over. A step that ends early leaves its time to the next.
+constexpr int kCallsShare = 5;
+constexpr int kHooksShare = 8;
+constexpr int kThreadsShare = 9;
+/// Stopped code unwinds softly, which takes a few moments if the JDK is in the way, however short the grace period is.
+constexpr std::chrono::seconds kTimeToUnwind{1};
+/// Only for a lock of the JDK's that is never released: the plug-in's own clean-up code gets far less.
+constexpr std::chrono::seconds kTimeToRemove{10};
+
+class Ending {
+ public:
+  Ending(const CleanUp& cleanUp, const Grace& grace, bool hasJdk)
+      : cleanUp_(cleanUp), plugin_(*cleanUp.plugin()), grace_(grace), hasJdk_(hasJdk) {}
+
+  std::vector<std::string> run() && {
+    if (!plugin_.hasEnded()) {
+      letCallsAndHooksFinish();
+      endWhatRuns();
+    }
+    awaitQuiet(std::max(grace_.end(), Clock::now() + kTimeToUnwind));
+    if (hasJdk_) removeWhatIsLeft();
+    return std::move(sentences_);
+  }
+
+ private:
+  void add(const std::vector<std::string>& more) { sentences_.insert(sentences_.end(), more.begin(), more.end()); }
+
+  /// Returns what is still running.
+  Activity awaitQuiet(Deadline deadline) const {
+    Activity activity;
+    cleanUp_.await(deadline, [&](Thread& thread) {
+      activity = activityOf(thread, plugin_);
+      if (activity.threads != 0) haltIdleCleaners(thread, plugin_);
+      return activity.isOver();
+    });
+    return activity;
+  }
+
+  void letCallsAndHooksFinish() {
+    const Deadline deadline = grace_.afterTenths(kHooksShare);
+    if (!awaitCalls(cleanUp_, grace_.afterTenths(kCallsShare))) {
+      // A slow call must not cost the hooks their turn. It goes on beside them, and may add more.
+      if (hasJdk_) add(runShutdownHooks(cleanUp_, deadline));
+      awaitCalls(cleanUp_, deadline);
+    }
+    if (hasJdk_) add(runShutdownHooks(cleanUp_, deadline));
+  }
+
+  void endWhatRuns() {
+    const Deadline deadline = grace_.afterTenths(kThreadsShare);
+    plugin_.isEndingThreads = true;
+    PluginThreads threads(cleanUp_);
+    if (hasJdk_) threads.askToEnd(deadline);
+    const Activity left = awaitQuiet(deadline);
+    if (hasJdk_) {
+      threads.noteSurvivors();
+      deleteMarkedFiles(cleanUp_);
+    }
+    plugin_.phase = PluginPhase::Ended;
+    cleanUp_.inspect([](Thread& thread) { thread.world().get<Threads>().wakeAll(); });
+    add(threads.sentences());
+    sentences_.insert(sentences_.end(), left.calls, "a call did not finish in time, and was stopped");
+  }
+
+  void removeWhatIsLeft() {
+    // What was stopped may have added these at the last moment.
+    add(runShutdownHooks(cleanUp_, Clock::now()));
+    deleteMarkedFiles(cleanUp_);
+    const CleanUp asRuntime = cleanUp_.actingFor(nullptr);
+    asRuntime.attempt(Clock::now() + kTimeToRemove, [&](Thread& thread) {
+      if (Loader* root = rootLoaderOf(thread, &plugin_)) add(removeLeftovers(thread, *root, plugin_));
+    });
+    asRuntime.attempt(Clock::now() + kTimeToRemove, [&](Thread& thread) { add(closeFilesOf(thread, plugin_)); });
+  }
+
+  const CleanUp& cleanUp_;
+  PluginState& plugin_;
+  const Grace& grace_;
+  bool hasJdk_;
+  std::vector<std::string> sentences_;
+};
+
+}  // namespace
+
+bool awaitCalls(const CleanUp& cleanUp, Deadline deadline) {
+  PluginState& plugin = *cleanUp.plugin();
+  PluginPhase running = PluginPhase::Running;
+  plugin.phase.compare_exchange_strong(running, PluginPhase::Closing);
+  return cleanUp.await(deadline, [&](Thread& thread) { return activityOf(thread, plugin).calls == 0; });
+}
+
+std::vector<std::string> endPlugin(const CleanUp& cleanUp, const Grace& grace, bool hasJdk) {
+  return Ending(cleanUp, grace, hasJdk).run();
+}
+
+}  // namespace classload::vm
