@@ -7,7 +7,8 @@ Contract jdkContract() {
   for (const auto declare :
        {contract::declareLangMembers, contract::declareModuleMembers, contract::declareInvokeMembers,
         contract::declareReflectionMembers, contract::declareIoMembers, contract::declareNetMembers,
-        contract::declareSecurityMembers, contract::declareUtilMembers, contract::declareInternalMembers}) {
+        contract::declareSecurityMembers, contract::declareUtilMembers, contract::declareInternalMembers,
+        contract::declareLeftoverMembers}) {
     declare(whole);
   }
   return whole;

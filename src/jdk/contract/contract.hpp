@@ -80,6 +80,7 @@ void declareUtilMembers(Contract& contract);
 void declareEndingMembers(Contract& contract);
 void declareLockMembers(Contract& contract);
 void declareInternalMembers(Contract& contract);
+void declareLeftoverMembers(Contract& contract);
 
 }  // namespace contract
 }  // namespace classload::vm

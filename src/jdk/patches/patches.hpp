@@ -13,6 +13,10 @@ void addFieldAccessorPatches(NativeTable& natives);
 void addPublicUnsafePatches(NativeTable& natives);
 /// A thread that is stopped while it waits for a lock must leave that lock's queue.
 void addLockQueuePatches(NativeTable& natives);
+/// Each plug-in may bring JDBC drivers.
+void addJdbcDriverPatches(NativeTable& natives);
+/// Log handlers and cached jars go when the plug-in that has made them is stopped.
+void addMakerPatches(NativeTable& natives);
 /// A Timer that guests share must outlive the stop of one task.
 void addSharedTimerPatches(NativeTable& natives);
 /// The JDK's walker has another protocol with the VM in every version.
@@ -21,8 +25,9 @@ void addStackWalkerPatches(NativeTable& natives);
 void addZipFilePatches(NativeTable& natives);
 
 inline void addPatches(NativeTable& natives) {
-  for (const auto add : {addCallAccessorPatches, addFieldAccessorPatches, addPublicUnsafePatches, addLockQueuePatches,
-                         addSharedTimerPatches, addStackWalkerPatches, addZipFilePatches}) {
+  for (const auto add :
+       {addCallAccessorPatches, addFieldAccessorPatches, addPublicUnsafePatches, addLockQueuePatches,
+        addJdbcDriverPatches, addMakerPatches, addSharedTimerPatches, addStackWalkerPatches, addZipFilePatches}) {
     add(natives);
   }
 }
