@@ -30,6 +30,15 @@ void callThroughMethod(benchmark::State& state) {
 }
 BENCHMARK(callThroughMethod)->UseRealTime();
 
+// It has a Runtime of its own, so that the other rows are those of a host that uses no Plugin.
+void callIntoPlugin(benchmark::State& state) {
+  static const Runtime runtime{{.core = Core::Jdk}};
+  static const Plugin plugin{UrlClassLoader::create("plugin", runtime.systemLoader(), {"plugin.jar"})};
+  const Method add = plugin.loader()->loadClass("bench.Plugin").method("add");
+  for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(add.call<int>(1, 2));
+}
+BENCHMARK(callIntoPlugin)->UseRealTime();
+
 void loadLoadedClass(benchmark::State& state) {
   const std::shared_ptr<ClassLoader> loader = sharedRuntime().systemLoader();
   for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(loader->loadClass("bench.Plugin"));
