@@ -139,15 +139,16 @@ TEST_CASE("another thread can cancel a call that spins or sleeps") {
   checkStillWorks(runtime);
 }
 
-TEST_CASE("exit reaches the host, and runs no shutdown hook") {
+TEST_CASE("exit reaches the host, and shutdown hooks wait for the end of the Runtime") {
   std::string printed;
   {
     const GuestRuntime runtime({.out = [&](std::string_view text) { printed += text; }});
     runtime.guest("Unruly").callStatic("addHook");
     CHECK_THROWS_WITH(runtime.guest("Unruly").callStatic("exit"), containsText("status 7"));
     checkStillWorks(runtime);
+    CHECK(printed.empty());
   }
-  CHECK(printed.empty());
+  CHECK(!printed.empty());
 }
 
 TEST_CASE("exit and halt run finally blocks, and release monitors") {
