@@ -28,7 +28,7 @@ Activity activityOf(Thread& asker, const PluginState& plugin) {
       if (&other == &asker || isCounted(other) || !isBusyWith(other, plugin)) return;
       const bool isCall =
           other.role() == Thread::Role::Host || (other.owner() != &plugin && other.levels().involves(plugin));
-      ++(isCall ? activity.calls : activity.threads);
+      ++(isCall ? activity.calls : activity.tasks);
     });
   });
   return activity;

@@ -67,18 +67,20 @@ class Ending {
     const Activity left = awaitQuiet(deadline);
     if (hasJdk_) {
       threads.noteSurvivors();
-      deleteMarkedFiles(cleanUp_);
+      deleteMarkedFiles(cleanUp_, grace_.end());
     }
     plugin_.phase = PluginPhase::Ended;
     cleanUp_.inspect([](Thread& thread) { thread.world().get<Threads>().wakeAll(); });
     add(threads.sentences());
     sentences_.insert(sentences_.end(), left.calls, "a call did not finish in time, and was stopped");
+    sentences_.insert(sentences_.end(), left.tasks,
+                      "a task on a shared thread did not finish in time, and was stopped");
   }
 
   void removeWhatIsLeft() {
     // What was stopped may have added these at the last moment.
     add(runShutdownHooks(cleanUp_, Clock::now()));
-    deleteMarkedFiles(cleanUp_);
+    deleteMarkedFiles(cleanUp_, grace_.end());
     const CleanUp asRuntime = cleanUp_.actingFor(nullptr);
     asRuntime.attempt(Clock::now() + kTimeToRemove, [&](Thread& thread) {
       if (Loader* root = rootLoaderOf(thread, &plugin_)) add(removeLeftovers(thread, *root, plugin_));

@@ -13,8 +13,8 @@ namespace classload::vm {
 namespace {
 
 constexpr std::string_view kDeleteOnExitHook = "java/io/DeleteOnExitHook";
-/// Only the JDK's code runs, and leaving files behind would be worse than being late.
-constexpr std::chrono::seconds kTimeToDelete{10};
+/// A hook may have used up the grace period.
+constexpr std::chrono::seconds kLeastTimeToDelete{1};
 
 void markFile(Thread& thread, const NativeCall& call, Ref path) {
   const PluginState* plugin = thread.owningPlugin();
@@ -43,8 +43,8 @@ void deleteFiles(Thread& thread, Ref paths, Ref lock) {
   }
 }
 
-void deleteOwnFiles(const CleanUp& cleanUp, RuntimeClass& hook) {
-  cleanUp.attempt(Clock::now() + kTimeToDelete, [&](Thread& thread) {
+void deleteOwnFiles(const CleanUp& cleanUp, RuntimeClass& hook, Deadline deadline) {
+  cleanUp.attempt(std::max(deadline, Clock::now() + kLeastTimeToDelete), [&](Thread& thread) {
     if (cleanUp.plugin() == nullptr) {
       if (Ref paths = getStatic(thread, hook, "files")) deleteFiles(thread, paths, mirrorOf(thread, hook));
     } else if (Ref paths = StartUp::of(thread).markedFiles.find(thread, *cleanUp.plugin())) {
@@ -75,7 +75,7 @@ void MarkedFiles::dropUnreached(const Tracer& tracer) {
   std::erase_if(sets_, [&](const auto& entry) { return !tracer.isLive(entry.second); });
 }
 
-void deleteMarkedFiles(const CleanUp& cleanUp) {
+void deleteMarkedFiles(const CleanUp& cleanUp, Deadline deadline) {
   RuntimeClass* hook = nullptr;
   std::vector<std::shared_ptr<PluginState>> plugins;
   cleanUp.inspect([&](Thread& thread) {
@@ -88,8 +88,9 @@ void deleteMarkedFiles(const CleanUp& cleanUp) {
     }
   });
   if (hook == nullptr || !hook->isInitialized()) return;
-  for (const std::shared_ptr<PluginState>& plugin : plugins) deleteOwnFiles(cleanUp.actingFor(plugin.get()), *hook);
-  deleteOwnFiles(cleanUp, *hook);
+  for (const std::shared_ptr<PluginState>& plugin : plugins)
+    deleteOwnFiles(cleanUp.actingFor(plugin.get()), *hook, deadline);
+  deleteOwnFiles(cleanUp, *hook, deadline);
 }
 
 void addMarkedFilePatches(NativeTable& natives) { natives.add(kDeleteOnExitHook, {{"add", patch<markFile>}}); }

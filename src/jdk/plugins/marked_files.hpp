@@ -31,8 +31,9 @@ class MarkedFiles final : public CollectionParticipant {
   std::unordered_map<std::uint64_t, Ref> sets_;
 };
 
-/// Deletes the marked files of the plug-in that `cleanUp` acts for, or all of them if it acts for the Runtime.
-void deleteMarkedFiles(const CleanUp& cleanUp);
+/// Deletes the marked files of the plug-in that `cleanUp` acts for, or all of them if it acts for the Runtime. It gets
+/// a moment even if `deadline` has passed.
+void deleteMarkedFiles(const CleanUp& cleanUp, Deadline deadline);
 
 void addMarkedFilePatches(NativeTable& natives);
 

@@ -99,8 +99,9 @@ void shutDownJdk(World& world, std::chrono::nanoseconds grace) {
   // Whoever adds a hook or marks a file loads this class.
   if (world.get<Loaders>().bootstrap().findLoaded("java/lang/Shutdown") == nullptr) return;
   const CleanUp cleanUp(world.get<Threads>().threadRegistry(), nullptr);
-  runShutdownHooks(cleanUp, Grace(grace).end());
-  deleteMarkedFiles(cleanUp);
+  const Deadline deadline = Grace(grace).end();
+  runShutdownHooks(cleanUp, deadline);
+  deleteMarkedFiles(cleanUp, deadline);
 }
 
 }  // namespace classload::vm

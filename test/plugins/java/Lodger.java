@@ -91,6 +91,10 @@ public class Lodger implements AutoCloseable {
         }).start();
     }
 
+    public static void sleepOnCommonPool() {
+        ForkJoinPool.commonPool().execute(() -> { Amenities.note("sleeping"); sleep(); });
+    }
+
     public static void useServices() throws Exception {
         Amenities.INHERITED.set(new Lodger());
         Amenities.useServices();
