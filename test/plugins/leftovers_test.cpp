@@ -66,6 +66,7 @@ TEST_CASE("leftovers: stop() removes what other threads hold of a plug-in") {
                         {"threadLocalOfWorker", "removed a thread local of the thread \"worker\" that held Untidy"},
                         {"sharedThreadLocal", "that held the class Untidy"},
                         {"forgottenThreadLocal", "removed a thread local"},
+                        {"manyThreadLocals", "that held Untidy (5000 times)"},
                         {"contextLoader", "reset the context class loader of the thread \"worker\""},
                         {"threadsHandler", "reset the uncaught exception handler of the thread \"worker\""},
                         {"endedThread", ""},

@@ -9,8 +9,8 @@ void declareThreadLeftovers(Contract& contract) {
                                     field("inheritableThreadLocals", "Ljava/lang/ThreadLocal$ThreadLocalMap;"),
                                     field("uncaughtExceptionHandler", "Ljava/lang/Thread$UncaughtExceptionHandler;")});
   contract.use("java/lang/Thread$FieldHolder", {field("task", "Ljava/lang/Runnable;", since(21))});
-  contract.use("java/lang/ThreadGroup", {field("groups", "[Ljava/lang/ThreadGroup;", upTo(17)),
-                                         method("remove", "(Ljava/lang/ThreadGroup;)V", upTo(17))});
+  contract.use("java/lang/ThreadGroup",
+               {field("groups", "[Ljava/lang/ThreadGroup;"), method("remove", "(Ljava/lang/ThreadGroup;)V", upTo(17))});
   contract.use("java/lang/ThreadLocal$SuppliedThreadLocal", {field("supplier", "Ljava/util/function/Supplier;")});
   contract.use("java/lang/ThreadLocal$ThreadLocalMap",
                {field("table", "[Ljava/lang/ThreadLocal$ThreadLocalMap$Entry;")});

@@ -12,7 +12,8 @@ namespace {
 /// Null if the library has no such class, as when jlink has left its module out.
 const RuntimeClass* findLibraryClass(Mutator& mutator, std::string_view name) {
   SearchTrail trail;
-  return tryLoadClass(mutator, mutator.world().get<Loaders>().bootstrap(), name, trail);
+  const Loaders& loaders = mutator.world().get<Loaders>();
+  return tryLoadClass(mutator, name.starts_with("java/sql/") ? loaders.platform() : loaders.bootstrap(), name, trail);
 }
 
 std::string qualifiedName(std::string_view className, std::string_view member) {

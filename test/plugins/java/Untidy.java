@@ -82,6 +82,15 @@ public class Untidy implements Serializable {
         return () -> true;
     }
 
+    static Check manyThreadLocals() {
+        for (int i = 0; i < 5000; i++) {
+            ThreadLocal<Object> local = new ThreadLocal<>();
+            local.set(new Untidy());
+            KEPT.add(local);
+        }
+        return () -> true;
+    }
+
     static Check contextLoader() throws Exception {
         Services.WORKER.submit(() -> Thread.currentThread().setContextClassLoader(Untidy.class.getClassLoader())).get();
         return () -> true;

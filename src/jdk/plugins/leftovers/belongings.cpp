@@ -72,7 +72,7 @@ void Belongings::noteUse(Ref object, Side user) {
 
 void Belongings::noteFieldsOf(Ref object) {
   const RuntimeClass& type = object->type();
-  if (type.isJdkCode || threadLocalClass_ == nullptr) return;
+  if (!isGuestClass(type) || threadLocalClass_ == nullptr) return;
   for (const std::uint32_t offset : type.referenceOffsets) {
     Ref value = object->load<Ref>(offset);
     if (value != nullptr && value->type().isSubclassOf(*threadLocalClass_)) noteUse(value, ownerOf(type.loader()));

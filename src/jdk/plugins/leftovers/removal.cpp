@@ -84,6 +84,7 @@ void applyRule(Thread& thread, FunctionRef<void()> rule) {
 bool Removal::applyRules() {
   const LocalScope scope(thread);
   hasRunCode_ = false;
+  threadsOfLocals.clear();
   const Instances instances = findInstances(thread, belongings_.emplace(thread, root_, plugin_));
   const Loaders& loaders = thread.world().get<Loaders>();
   if (const RuntimeClass* drivers = loaders.platform().findLoaded("java/sql/DriverManager")) {

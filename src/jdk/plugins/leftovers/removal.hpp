@@ -48,6 +48,8 @@ class Removal {
   bool removeFromList(Ref list, Ref element);
 
   Thread& thread;
+  /// For the report: the thread that has each entry of a thread local. It is filled when a rule first needs it.
+  std::unordered_map<Ref, std::string> threadsOfLocals;
 
  private:
   struct Note {

@@ -14,23 +14,25 @@ namespace {
 bool groupsHaveMembers(const Thread& thread) { return Jdk::of(thread).version() < 19; }
 
 std::string describeThread(Thread& thread, Ref object) {
-  Ref name = object == nullptr ? nullptr : getField(thread, object, "name");
+  Ref name = getField(thread, object, "name");
   return name == nullptr ? "a thread" : concat("the thread \"", toUtf8(name), '"');
 }
 
-/// The running thread that has this entry, or null. Call it in alone().
-Ref threadWithLocal(Thread& thread, Ref entry) {
-  Ref found = nullptr;
-  thread.world().get<Threads>().forEach([&](Thread& each) {
+/// Describes the thread that has this entry. Call it in alone().
+std::string threadWithLocal(Removal& removal, Ref entry) {
+  Thread& thread = removal.thread;
+  const auto addEntriesOf = [&](Thread& each) {
     if (each.object == nullptr) return;
-    const LocalScope scope(thread);
     for (Ref map :
          {getField(thread, each.object, "threadLocals"), getField(thread, each.object, "inheritableThreadLocals")}) {
       Ref table = map == nullptr ? nullptr : getField(thread, map, "table");
-      if (table != nullptr && std::ranges::count(table->elements<Ref>(), entry) != 0) found = each.object;
+      if (table == nullptr) continue;
+      const std::string name = describeThread(thread, each.object);
+      for (Ref local : table->elements<Ref>()) removal.threadsOfLocals[local] = name;
     }
-  });
-  return thread.keep(found);
+  };
+  if (removal.threadsOfLocals.empty()) thread.world().get<Threads>().forEach(addEntriesOf);
+  return removal.threadsOfLocals.try_emplace(entry, "a thread").first->second;
 }
 
 Side ownerOfKey(Removal& removal, Ref key) {
@@ -68,7 +70,7 @@ void cleanThreadLocal(Removal& removal, Ref entry) {
     if (removal.isInUse(entry, "set") || removal.isInUse(entry, "replaceStaleEntry")) return false;
     if (getField(thread, entry, "value") != value) return true;
     entry->setPeer(nullptr);
-    const std::string what = "removed a thread local of " + describeThread(thread, threadWithLocal(thread, entry));
+    const std::string what = "removed a thread local of " + threadWithLocal(removal, entry);
     Ref held = own != nullptr ? own : value;
     removal.note(held != nullptr ? concat(what, " that held ", describeOwn(held)) : what);
     return isRemoved = true;
