@@ -141,6 +141,7 @@ FreeRun ObjectMemory::takeRun(std::size_t sizeClass, std::size_t bytes) {
   std::vector<Block*>& candidates = withGaps_[sizeClass];
   FreeRun run;
   while (!candidates.empty() && (run = candidates.back()->takeGap(bytes)).bytesLeft == 0) candidates.pop_back();
+  if (candidates.empty()) run = takeMixedRun(sizeClass, bytes);
   if (run.bytesLeft == 0) {
     Block* block = takeBlock();
     if (block == nullptr) return {};

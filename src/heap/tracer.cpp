@@ -26,6 +26,11 @@ std::string nameOfField(const RuntimeClass& type, std::uint32_t offset, bool isS
   return {};
 }
 
+/// The whole of marking, in a trace that does nothing else. It is the collector's inner loop.
+[[gnu::always_inline]] inline void markAndQueue(Ref object, std::deque<Ref>& pending) {
+  if (ObjectMemory::mark(object) && object->type().kind != ObjectKind::PrimitiveArray) pending.push_back(object);
+}
+
 }  // namespace
 
 struct Tracer::Probe {
@@ -39,9 +44,7 @@ struct Tracer::Probe {
 void Tracer::mark(Ref object) {
   if (object == nullptr) return;
   if (!isPlain_) return markWithCare(object);
-  if (ObjectMemory::mark(object) && object->type().kind != ObjectKind::PrimitiveArray) {
-    pendingObjects_.push_back(object);
-  }
+  markAndQueue(object, pendingObjects_);
 }
 
 [[gnu::noinline]] void Tracer::markWithCare(Ref object) {
@@ -169,11 +172,17 @@ bool Tracer::wouldKeepLoader(Ref object, bool ofEndedPlugin) {
 void Tracer::scan(Ref object) {
   const RuntimeClass& type = object->type();
   if (wantsNames()) via_ = {object, nameOf(type)};
-  mark(*type.space);
+  if (!isLive(*type.space)) mark(*type.space);
   if (type.kind != ObjectKind::Plain) scanPeer(object);
   for (const std::uint32_t offset : type.referenceOffsets) {
-    if (wantsNames()) noteField(object, offset);
-    mark(object->load<Ref>(offset));
+    Ref field = object->load<Ref>(offset);
+    if (field == nullptr) continue;
+    if (isPlain_) {
+      markAndQueue(field, pendingObjects_);
+    } else {
+      if (wantsNames()) noteField(object, offset);
+      markWithCare(field);
+    }
   }
 }
 

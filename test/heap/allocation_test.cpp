@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <unordered_set>
 
 #include "heap/bare_heap.hpp"
 #include "support/catch.hpp"
@@ -58,6 +59,36 @@ TEST_CASE_METHOD(BareHeap, "memory that goes back to the system takes no neighbo
     heap.collect(thread);
     for (std::int32_t index = 0; index < kCount; index += 50) REQUIRE(isFilledWith(kept->element<Ref>(index), 0xAB));
   }
+}
+
+TEST_CASE_METHOD(BareHeap, "the gaps between sparse survivors are given to objects of other sizes") {
+  constexpr std::size_t kBatchBytes = std::size_t{24} << 20;
+  RuntimeClass& bytes = arrayOf('B');
+  std::mt19937 random(1);
+  std::vector<Ref> survivors;
+  std::unordered_set<std::uintptr_t> pagesUsed;
+  for (const std::int32_t length : {40, 72, 100, 170, 290, 420, 16, 1500}) {
+    {
+      const LocalScope scope(thread);
+      for (std::size_t taken = 0; taken < kBatchBytes; taken += length + kArrayDataOffset) {
+        Ref made = thread.newArray(bytes, length);
+        if (!isFilledWith(made, 0)) FAIL("a new array is not zeroed");
+        std::ranges::fill(made->elements<std::uint8_t>(), length % 251);
+        pagesUsed.insert(reinterpret_cast<std::uintptr_t>(made) / 4096);
+        if (random() % 100 != 0) continue;
+        // As slots, which the collector has to recognize among cells of mixed sizes.
+        survivors.push_back(made);
+        slots.push_back(reinterpret_cast<std::uintptr_t>(made));
+        slots.push_back(slots.back() + 8);
+      }
+    }
+    heap.collect(thread);
+  }
+  CHECK(std::ranges::all_of(survivors, [](Ref array) { return isFilledWith(array, array->length() % 251); }));
+  CHECK(pagesUsed.size() * 4096 < 2 * kBatchBytes);
+  std::size_t objects = 0;
+  heap.forEachObject([&](Ref /*object*/) { ++objects; });
+  CHECK(objects == survivors.size());
 }
 
 TEST_CASE("a full heap throws OutOfMemoryError, and recovers once objects are let go") {
