@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "classfile/descriptor.hpp"
+#include "runtime/finalization.hpp"
 
 namespace classload::vm {
 namespace {
@@ -121,14 +122,15 @@ void accessField(CodeBuilder& builder, const ConstantPool& pool, Opcode opcode, 
   builder.emit({Op::Link, 0, value, isStatic ? value : builder.slotOf(builder.pop(1))}, kReadsBoth);
 }
 
-void invoke(CodeBuilder& builder, const ConstantPool& pool, Opcode opcode, std::uint16_t index) {
+void invoke(CodeBuilder& builder, const RuntimeMethod& caller, Opcode opcode, std::uint16_t index) {
+  const ConstantPool& pool = caller.owner->file.keepWhole().pool;
   const Tag tag = pool.tag(index);
   if (tag != Tag::Methodref && tag != Tag::InterfaceMethodref && tag != Tag::InvokeDynamic)
     throw CodeBuilder::Inconsistent();
   const NameAndType called = pool.nameAndType(pool.second(index));
-  // Object's constructor does nothing, and cannot fail to resolve.
+  // Object's constructor does nothing, and cannot fail to resolve. Its call may have a finalizer to register.
   if (tag == Tag::Methodref && called.name == "<init>" && called.descriptor == "()V" &&
-      pool.className(pool.first(index)) == "java/lang/Object") {
+      pool.className(pool.first(index)) == "java/lang/Object" && !registersFinalizer(caller)) {
     builder.pop(1);
     return;
   }
@@ -156,7 +158,8 @@ void useObject(CodeBuilder& builder, Opcode opcode, const std::uint8_t* at) {
 
 }  // namespace
 
-void translatePlain(CodeBuilder& builder, const ConstantPool& pool, const std::uint8_t* at) {
+void translatePlain(CodeBuilder& builder, const RuntimeMethod& method, const std::uint8_t* at) {
+  const ConstantPool& pool = method.owner->file.keepWhole().pool;
   const Opcode opcode{Opcode{*at} == Opcode::Wide ? at[1] : at[0]};
   const OpcodeInfo& info = opcodeInfo(opcode);
   if (opcode == Opcode::Nop) return;
@@ -170,7 +173,7 @@ void translatePlain(CodeBuilder& builder, const ConstantPool& pool, const std::u
   if (opcode == Opcode::Iinc) return increment(builder, at);
   if (opcode <= Opcode::Dcmpg) return compute(builder, opcode);
   if (opcode <= Opcode::Putfield) return accessField(builder, pool, opcode, readU2(at + 1));
-  if (opcode <= Opcode::Invokedynamic) return invoke(builder, pool, opcode, readU2(at + 1));
+  if (opcode <= Opcode::Invokedynamic) return invoke(builder, method, opcode, readU2(at + 1));
   useObject(builder, opcode, at);
 }
 

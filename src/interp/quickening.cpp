@@ -13,6 +13,7 @@
 #include "runtime/class_library.hpp"
 #include "runtime/constants.hpp"
 #include "runtime/dispatch.hpp"
+#include "runtime/finalization.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {
@@ -162,6 +163,10 @@ class Quickener {
     if (opcode_ == Opcode::Invokestatic) {
       initialized(*called.owner);
       return callOf(executableOf(thread_, called), Op::CallStatic);
+    }
+    if (called.isConstructor() && called.owner == user_.superclass && registersFinalizer(method_)) {
+      library().registerFinalizer(thread_, frame_.slots[instruction_.c].as<Ref>());
+      isForGood_ = false;  // so that each object comes this way
     }
     if (opcode_ == Opcode::Invokespecial && (!user_.isInterface() || called.isConstructor())) return directCall(called);
     if (opcode_ == Opcode::Invokevirtual && !called.owner->isInterface()) {

@@ -161,7 +161,7 @@ class Translator {
     if (opcodeInfo(opcode).format == OperandFormat::Branch) {
       emitCondition(opcode, target);
     } else {
-      translatePlain(builder_, method_.owner->file.keepWhole().pool, at);
+      translatePlain(builder_, method_, at);
     }
     return true;
   }

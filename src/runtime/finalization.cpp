@@ -29,10 +29,9 @@ const RuntimeClass* registrarOf(const RuntimeClass& type) {
   return nullptr;
 }
 
-bool registersFinalizer(const RuntimeMethod& caller, const RuntimeMethod& constructor) {
-  const RuntimeClass& type = *caller.owner;
-  return constructor.owner == type.superclass && caller.isConstructor() && declaredFinalizer(type) != nullptr &&
-         registrarOf(type) == &type;
+bool registersFinalizer(const RuntimeMethod& method) {
+  const RuntimeClass& type = *method.owner;
+  return method.isConstructor() && declaredFinalizer(type) != nullptr && registrarOf(type) == &type;
 }
 
 }  // namespace classload::vm

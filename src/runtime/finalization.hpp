@@ -12,7 +12,7 @@ RuntimeMethod* finalizerOf(const RuntimeClass& type);
 /// The class whose constructors register the instances of `type`: itself or a superclass. Null if there is none.
 const RuntimeClass* registrarOf(const RuntimeClass& type);
 
-/// Whether `caller` has to register the receiver when it calls `constructor`.
-bool registersFinalizer(const RuntimeMethod& caller, const RuntimeMethod& constructor);
+/// Whether `method` has to register the receiver when it calls a constructor of its superclass.
+bool registersFinalizer(const RuntimeMethod& method);
 
 }  // namespace classload::vm

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "jdk/boot/start_up.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "runtime/mirrors.hpp"
 #include "runtime/monitors.hpp"
@@ -21,7 +22,10 @@ bool isCloneable(const RuntimeClass& type) {
 Ref clone(Thread& thread, Ref self) {
   const RuntimeClass& type = self->type();
   if (!type.isArray() && !isCloneable(type)) throwJava("java.lang.CloneNotSupportedException", type.binaryName());
-  return thread.shallowCopy(self);
+  Ref copy = thread.shallowCopy(self);
+  Finalizers& finalizers = StartUp::of(thread).finalizers;
+  if (!type.isArray() && finalizers.isInUse()) finalizers.add(thread, copy);
+  return copy;
 }
 
 template <bool kAll>

@@ -24,7 +24,7 @@ void initializeReference(Thread& thread, const NativeCall& call) {
   setStatic(type, "processPendingLock", construct(thread, "java/lang/Object", "()V"));
 }
 
-/// In place of Finalizer.<clinit>, which on JDK 17 starts a thread too.
+/// In place of Finalizer.<clinit>, which on JDK 17 starts a thread too. The class Finalizers does its work.
 void initializeFinalizer(Thread& thread, const NativeCall& call) {
   const ExemptScope exempt(thread);
   const RuntimeClass& type = *call.self.method->owner;
@@ -32,6 +32,8 @@ void initializeFinalizer(Thread& thread, const NativeCall& call) {
   setStatic(type, "lock", construct(thread, "java/lang/Object", "()V"));
   setStatic(type, "queue", construct(thread, "java/lang/ref/ReferenceQueue", "()V"));
 }
+
+bool isFinalizationEnabled(Thread& /*thread*/) { return true; }
 
 bool waitForProcessing(Thread& thread) { return StartUp::of(thread).references.awaitIdle(thread); }
 
@@ -55,8 +57,8 @@ void addReferenceNatives(NativeTable& natives) {
                                           {"waitForReferenceProcessing", patch<waitForProcessing>}});
   natives.add("java/lang/ref/PhantomReference",
               {{"refersTo0", native<refersTo>}, {"clear0", native<clear>, since(25)}});
-  natives.add("java/lang/ref/Finalizer",
-              {{"<clinit>", patch<initializeFinalizer>}, {"isFinalizationEnabled", native<answerNo>, since(21)}});
+  natives.add("java/lang/ref/Finalizer", {{"<clinit>", patch<initializeFinalizer>},
+                                          {"isFinalizationEnabled", native<isFinalizationEnabled>, since(21)}});
   natives.add("jdk/internal/ref/CleanerImpl", {{"start", patch<startCleaner>}});
 }
 

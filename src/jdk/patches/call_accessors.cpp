@@ -9,7 +9,9 @@
 #include "jdk/reflect/members.hpp"
 #include "link/initialization.hpp"
 #include "runtime/calls.hpp"
+#include "runtime/class_library.hpp"
 #include "runtime/fields.hpp"
+#include "runtime/finalization.hpp"
 #include "runtime/mirrors.hpp"
 #include "runtime/throwables.hpp"
 
@@ -92,10 +94,13 @@ Ref newInstance(Thread& thread, Ref self, Ref values) {
     throwJava("java.lang.InstantiationException", "Can not instantiate java.lang.Class");
   initializeClass(thread, type, "reflection");
   Ref object = thread.newObject(type);
+  RuntimeMethod& constructor = *static_cast<RuntimeMethod*>(accessor.member);
+  // Deserialization calls a superclass's constructor, and may skip the one that registers a finalizer.
+  if (constructor.owner != &type && registrarOf(*constructor.owner) == nullptr) {
+    thread.world().get<ClassLibrary>().registerFinalizer(thread, object);
+  }
   const Arguments arguments(thread, object, accessor.types, values);
-  callTarget(thread, [&] {
-    return invokeLeavingException(thread, *static_cast<RuntimeMethod*>(accessor.member), arguments.slots());
-  });
+  callTarget(thread, [&] { return invokeLeavingException(thread, constructor, arguments.slots()); });
   return object;
 }
 
