@@ -10,9 +10,18 @@
 namespace classload::vm {
 namespace {
 
+/// Fills in the limits on memory. It takes a few system calls to learn how much there is, so that is done once.
+const Limits& withMemoryDefaults(Limits& limits, const VmFlags& flags) {
+  if (limits.heapBytes != 0 && limits.classBytes != 0) return limits;
+  const std::uint64_t memory = os::usableMemory(flags.cgroups);
+  if (limits.heapBytes == 0) limits.heapBytes = HeapShare().of(memory);
+  if (limits.classBytes == 0) limits.classBytes = memory / 4;
+  return limits;
+}
+
 HeapSettings heapSettingsFor(const Limits& limits, const VmFlags& flags) {
   const char* stress = std::getenv("CLASSLOAD_GC_STRESS");  // NOLINT(concurrency-mt-unsafe)
-  return {.limitBytes = limits.heapBytes != 0 ? limits.heapBytes : HeapShare().of(os::usableMemory(flags.cgroups)),
+  return {.limitBytes = limits.heapBytes,
           .stressInterval = stress != nullptr ? std::strtoul(stress, nullptr, 10) : 0,
           .onExhausted = flags.onHeapExhausted};
 }
@@ -34,7 +43,8 @@ LoaderSettings loaderSettingsFor(const Runtime::Options& options, const VmFlags&
                           .verifyJdk = options.verifyJdk,
                           .addModules = options.addModules,
                           .jars = JarSettings::from(options.properties),
-                          .onVerifyError = flags.onVerifyError};
+                          .onVerifyError = flags.onVerifyError,
+                          .classBytes = options.limits.classBytes};
   try {
     if (options.core != Core::BuiltIn) settings.jdk = JdkHome::find(options.javaHome);
   } catch (const Error& missing) {
@@ -48,7 +58,7 @@ LoaderSettings loaderSettingsFor(const Runtime::Options& options, const VmFlags&
 }  // namespace
 
 RuntimeParts::RuntimeParts(Runtime::Options options, const VmFlags& flags)
-    : heap_(heapSettingsFor(options.limits, flags)),
+    : heap_(heapSettingsFor(withMemoryDefaults(options.limits, flags), flags)),
       threads_(world_, options.limits, std::move(options.onUncaught)),
       hostReferences_(threads_.threadRegistry()),
       shutdownGrace_(options.shutdownGrace) {

@@ -117,6 +117,7 @@ void Loaders::addPlugin(Loader& root, const std::shared_ptr<PluginState>& plugin
   if (enclosing != nullptr && enclosing->loaderId == root.id()) {
     throw Error(concat("loader \"", root.name(), "\" has been made a Plugin before"));
   }
+  world_.get<Heap>().addPlugin(plugin);
   hasPlugins_ = true;
   for (const std::unique_ptr<Loader>& loader : living_.loaders) {
     if (loader->plugin() != enclosing || !loader->isAtOrBelow(root)) continue;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "heap/tracer.hpp"
 #include "loader/loader_delegate.hpp"
 #include "runtime/class_library.hpp"
 #include "runtime/stopper.hpp"
@@ -49,36 +48,6 @@ void Thread::walkFrames(FunctionRef<bool(const FrameInfo&)> visit) const {
     callee = code.body != nullptr ? code.method : nullptr;
     if (wrapsCallee) continue;
     if (!visit({code.method, code.body != nullptr ? code.body->bytecodeOffsetOf(frame) : -1})) return;
-  }
-}
-
-void Thread::traceRoots(Tracer& tracer) {
-  if (tracer.wantsNames()) {
-    tracer.nameRoots(concat(
-        "thread ", prepared_ || object != nullptr ? world().get<ClassLibrary>().threadName(*this) : "of the host"));
-  }
-  Mutator::traceRoots(tracer);
-  tracer.mark(object);
-  tracer.mark(pendingException_);
-  stopper_->traceRoots(tracer);
-  tracer.mark(contextOverride.value_or(nullptr));
-  if (hostContextLoader != nullptr) tracer.mark(hostContextLoader->space());
-  for (const HeldMonitor& held : monitors_) tracer.mark(held.object);
-
-  bool isCalling = false;
-  for (const Frame& frame : stack_.frames()) {
-    const RuntimeMethod* method = frame.code->method;
-    if (method != nullptr) {
-      tracer.mark(*method->owner->space);
-      const auto mark = [&](Slot slot) { tracer.markIfObject(slot.bits); };
-      if (frame.code->body != nullptr) {
-        frame.code->body->forEachLiveSlot(frame, isCalling, mark);
-      } else {
-        forEachReferenceArgument(method->descriptor(), method->argumentSlots(),
-                                 [&](std::size_t place) { mark(frame.slots[place]); });
-      }
-    }
-    isCalling = method != nullptr;
   }
 }
 

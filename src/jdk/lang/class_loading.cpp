@@ -1,5 +1,6 @@
 #include "classfile/modified_utf8.hpp"
 #include "jdk/boot/class_context.hpp"
+#include "jdk/boot/java_loader.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/lang_natives.hpp"
@@ -120,16 +121,24 @@ Ref defineForLookup(Thread& thread, Ref loader, Ref lookup, Ref name, Ref array,
   return mirror;
 }
 
+/// Only now does the stack tell whose loader this is.
+void constructLoader(Thread& thread, const NativeCall& call, Ref self) {
+  call.runBytecode(thread);
+  adoptIfMadeByPlugin(thread, self);
+}
+
 }  // namespace
 
 void addClassLoadingNatives(NativeTable& natives) {
   natives.add("java/lang/Class", {{"forName0", native<forName>}});
-  natives.add("java/lang/ClassLoader", {{"registerNatives", native<nothingToDo>},
-                                        {"findLoadedClass0", native<findLoaded>},
-                                        {"findBootstrapClass", native<findBootstrap>},
-                                        {"defineClass0", native<defineForLookup>},
-                                        {"defineClass1", native<defineFromArray>},
-                                        {"defineClass2", native<defineFromBuffer>}});
+  natives.add("java/lang/ClassLoader",
+              {{"registerNatives", native<nothingToDo>},
+               {"<init>(Ljava/lang/Void;Ljava/lang/String;Ljava/lang/ClassLoader;)V", patch<constructLoader>},
+               {"findLoadedClass0", native<findLoaded>},
+               {"findBootstrapClass", native<findBootstrap>},
+               {"defineClass0", native<defineForLookup>},
+               {"defineClass1", native<defineFromArray>},
+               {"defineClass2", native<defineFromBuffer>}});
 }
 
 }  // namespace classload::vm
