@@ -7,6 +7,7 @@ void declareLangMembers(Contract& contract) {
   contract.require("java/lang/Object", {
                                            method("<init>", "()V"),
                                            method("equals", "(Ljava/lang/Object;)Z"),
+                                           method("finalize", "()V"),
                                            method("hashCode", "()I"),
                                            method("toString", "()Ljava/lang/String;"),
                                        });
