@@ -5,6 +5,7 @@
 
 #include "api/refused_properties.hpp"
 #include "jdk/builtin_core.hpp"
+#include "jdk/io/file_guard.hpp"
 #include "jdk/jdk.hpp"
 
 namespace classload::vm {
@@ -52,6 +53,7 @@ LoaderSettings loaderSettingsFor(const Runtime::Options& options, const VmFlags&
     settings.coreReason = missing.what();
   }
   if (!settings.jdk) settings.core = builtInCore();
+  if (settings.jdk) settings.mayHaveResource = mayHaveResource;
   return settings;
 }
 

@@ -56,7 +56,7 @@ Json findingOf(const Finding& finding) {
 std::string_view nameOf(EventKind kind) {
   constexpr std::array kNames{"requested", "delegated",    "not found",   "defined",
                               "linked",    "initializing", "initialized", "initialization failed",
-                              "unloaded",  "skipped"};
+                              "unloaded",  "skipped",      "refused"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 

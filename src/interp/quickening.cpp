@@ -92,7 +92,10 @@ class Quickener {
       if (opcode_ == Opcode::Instanceof) frame_.slots[instruction_.a] = {};
       return Op::Skip;
     }
-    return commit(resolve());
+    const Quickened quickened = resolve();
+    if (!ownValue_) return commit(quickened);
+    frame_.slots[instruction_.a] = Slot::of(*ownValue_);
+    return Op::Skip;
   }
 
  private:
@@ -150,7 +153,10 @@ class Quickener {
     RuntimeField& field = linkFieldAccess(thread_, method_, opcode_, index());
     const bool isWrite = opcode_ == Opcode::Putstatic || opcode_ == Opcode::Putfield;
     if (field.flags().isStatic()) initialized(*field.owner);
-    if (!passesGuard(field, isWrite)) isForGood_ = false;
+    if (!passesGuard(field, isWrite)) {
+      isForGood_ = false;
+      if (opcode_ == Opcode::Getstatic) ownValue_ = library().valueForPlugin(thread_, field);
+    }
     return field.flags().isStatic() ? staticAccess(field, isWrite) : instanceAccess(field, isWrite);
   }
 
@@ -221,6 +227,8 @@ class Quickener {
   const std::uint8_t* bytecode_;
   Opcode opcode_;
   bool isForGood_ = true;
+  /// What a getstatic gives this time, if the acting plug-in has its own value of the field.
+  std::optional<Ref> ownValue_;
 };
 
 }  // namespace

@@ -82,7 +82,8 @@ void Jdk::clearInterrupt(Thread& thread) {
 std::optional<Binding> Jdk::findBinding(Thread& thread, RuntimeMethod& method) {
   // A guest may name its class after one of the JDK's.
   if (!method.owner->isJdkCode) return std::nullopt;
-  if (std::optional<Binding> refusal = findUnsafeRefusal(thread, method)) return refusal;
+  if (std::optional<Binding> check = findUnsafeCheck(method)) return check;
+  if (std::optional<Binding> redirection = findPrintStreamBinding(method)) return redirection;
   if (std::optional<Binding> listed = natives_.find(thread, method)) return listed;
   if (onlyPreparesJni(method)) return Binding{native<nothingToDo>.function};
   return findInvokeBinding(thread, method);

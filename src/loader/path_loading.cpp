@@ -127,12 +127,27 @@ RuntimeClass* defineFromClassLibrary(Mutator& mutator, Loader& bootstrap, const 
 
 std::vector<FoundResource> findResourcesOnPath(Mutator& mutator, const SearchPath& path, std::string_view resource,
                                                bool firstOnly) {
-  const SafeRegion safe(mutator);
+  const auto locate = [&](std::size_t most) {
+    const SafeRegion safe(mutator);
+    return path.locate(resource, most);
+  };
+  const auto isWithheld = [&](const FoundFile& found) {
+    const auto& mayHave = mutator.world().get<Loaders>().settings().mayHaveResource;
+    return found.element->origin == PathElement::Origin::Manifest && !found.element->isArchive && mutator.hasFrames() &&
+           mayHave && !mayHave(mutator, path, found);
+  };
   std::vector<FoundResource> resources;
-  for (FoundFile& found : path.locate(resource, firstOnly ? 1 : SIZE_MAX)) {
-    resources.push_back({found.bytes, found.element->location, found.javaCanOpen ? found.url() : std::string(),
-                         std::move(found.open), found.isReadWhole});
+  std::vector<FoundFile> copies = locate(firstOnly ? 1 : SIZE_MAX);
+  for (std::size_t index = 0; index < copies.size(); ++index) {
+    if (FoundFile& found = copies[index]; !isWithheld(found)) {
+      resources.push_back({found.bytes, found.element->location, found.javaCanOpen ? found.url() : std::string(),
+                           std::move(found.open), found.isReadWhole});
+    } else if (firstOnly) {
+      copies = locate(index + 2);
+    }
   }
+  const SafeRegion safe(mutator);  // a copy may hold the host's memory
+  copies.clear();
   return resources;
 }
 

@@ -235,15 +235,15 @@ public class Guest {
 
     public static void reachUnsafe(String how) throws Throwable {
         switch (how) {
-            case "field" -> unsafe().addressSize();
+            case "field" -> unsafe().allocateInstance(String.class);
             case "constructor" -> {
                 var constructor = Unsafe.class.getDeclaredConstructor();
                 constructor.setAccessible(true);
-                constructor.newInstance().addressSize();
+                constructor.newInstance().allocateInstance(String.class);
             }
             case "lookup" -> {
                 var lookup = MethodHandles.privateLookupIn(Unsafe.class, MethodHandles.lookup());
-                ((Unsafe) lookup.findStaticGetter(Unsafe.class, "theUnsafe", Unsafe.class).invoke()).addressSize();
+                ((Unsafe) lookup.findStaticGetter(Unsafe.class, "theUnsafe", Unsafe.class).invoke()).allocateInstance(String.class);
             }
             case "factory" -> sun.reflect.ReflectionFactory.getReflectionFactory();
             default -> throw new IllegalArgumentException(how);

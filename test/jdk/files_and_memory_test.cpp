@@ -66,7 +66,7 @@ TEST_CASE_METHOD(Files, "closing the standard streams leaves the host's open") {
   const Guest guest(jdk, {.permissions = Permissions::all(), .out = [&](std::string_view text) { printed += text; }});
   const std::ptrdiff_t before = openDescriptors();
   guest.call("closeStandardStreams");
-  CHECK(printed == "before");
+  CHECK(printed == "beforeafter");
   CHECK(openDescriptors() == before);
 }
 

@@ -10,8 +10,7 @@ namespace {
 
 namespace fs = boost::filesystem;
 
-constexpr std::array kWaysToRead{"stream", "random",   "nio",  "url",     "length", "size",
-                                 "exists", "realPath", "list", "nioList", "loader"};
+constexpr std::array kWaysToRead{"stream", "random", "nio", "url", "list", "nioList", "loader"};
 constexpr std::array kWaysToChange{"stream", "random", "nio",  "create", "mkdir",   "nioMkdir", "delete", "nioDelete",
                                    "rename", "move",   "copy", "mode",   "nioMode", "time",     "nioTime"};
 
@@ -32,6 +31,18 @@ TEST_CASE_METHOD(Folders, "no file may be read by default, and the refusal names
     CAPTURE(jdk, how);
     CHECK_THAT(guest.failure("read", how, inside),
                containsText("SecurityException: reading " + granted) && containsText("needs the permission \"read\""));
+  }
+}
+
+TEST_CASE_METHOD(Folders, "a file that may not be read passes for absent") {
+  const Guest guest(jdk, {.permissions = {.read = {granted}}});
+  CHECK(guest.call<std::string>("read", "exists", inside) == "true");
+  CHECK(guest.call<std::string>("read", "exists", secret) == "false");
+  CHECK(guest.call<std::string>("read", "length", secret) == "0");
+  for (const char* how : {"size", "realPath"}) {
+    CAPTURE(jdk, how);
+    CHECK(guest.failure("read", how, inside).empty());
+    CHECK(guest.failure("read", how, secret) == "java.nio.file.NoSuchFileException: " + secret);
   }
 }
 
@@ -114,16 +125,15 @@ TEST_CASE_METHOD(Folders, "the JDK's own services need no permission") {
 
 TEST_CASE_METHOD(Folders, "the environment needs its permission") {
   const Guest denied(jdk);
-  CHECK_THAT(denied.failure("variable", "PATH"), containsText("variable PATH needs the permission \"environment\""));
-  CHECK_THAT(denied.failure("variableThroughTheJdk", "PATH"), isRefused("environment"));
+  CHECK_FALSE(denied.call<std::optional<std::string>>("variable", "PATH"));
+  CHECK(denied.call<std::string>("variableThroughTheJdk", "PATH").empty());
   CHECK(denied.call<int>("askCompilerForVersion") == 0);
-  CHECK_THAT(denied.failure("variables"), isRefused("environment"));
-  CHECK_THAT(denied.failure("variablesOfAProcess"), isRefused("environment"));
+  for (const char* how : {"variables", "variablesOfAProcess"}) CHECK(denied.call<int>(how) == 0);
   const Guest allowed(jdk, {.permissions = {.environment = true}});
   CHECK(allowed.call<std::string>("variable", "PATH") == std::getenv("PATH"));
 }
 
-TEST_CASE_METHOD(Folders, "sun.misc.Unsafe needs its permission, however it is reached") {
+TEST_CASE_METHOD(Folders, "sun.misc.Unsafe needs its permission for the JDK's classes, however it is reached") {
   const Guest denied(jdk);
   const Guest allowed(jdk, {.permissions = {.unsafe = true}});
   for (const char* how : {"field", "constructor", "lookup", "factory"}) {

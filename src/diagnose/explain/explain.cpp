@@ -42,6 +42,7 @@ Explanation explain(ClassLoader& loader, std::string_view className) {
       result.error = error;
     }
     for (const Event& event : events.all()) {
+      if (event.kind == EventKind::Refused) continue;  // its class is the one that asked, and is no step of a search
       if (event.className == className || event.kind == EventKind::LocationSkipped) result.steps.push_back(event);
     }
     if (const std::string missing = result.error ? vm::missingClassOf(*result.error) : ""; !missing.empty()) {

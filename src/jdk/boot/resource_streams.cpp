@@ -5,6 +5,7 @@
 #include "heap/tracer.hpp"
 #include "jdk/boot/bundled_classes.hpp"
 #include "jdk/io/open_files.hpp"
+#include "jdk/io/refusals.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/native_memory.hpp"
@@ -84,6 +85,7 @@ Ref ResourceStreams::newInputStream(Thread& thread, std::unique_ptr<FileStream> 
   if (const auto* entry = dynamic_cast<const ZipEntryStream*>(file.get()))
     reader->bytesToReserve = entry->bufferBytes();
   reader->file = std::move(file);
+  reader->owner = idOf(thread.owningPlugin());
   {
     const std::lock_guard lock(mutex_);
     readers_.emplace(stream, std::move(reader));
@@ -107,10 +109,19 @@ void ResourceStreams::close(Thread& thread, Ref stream) {
   closed = {};
 }
 
+void ResourceStreams::closeAllOf(Thread& thread, std::uint64_t owner) {
+  dropIf([&](Ref /*stream*/, const Reader& reader) { return reader.owner == owner; });
+  afterCollection(thread);
+}
+
 void ResourceStreams::dropUnreached(const Tracer& tracer) {
+  dropIf([&](Ref stream, const Reader& /*reader*/) { return !tracer.isLive(stream); });
+}
+
+void ResourceStreams::dropIf(FunctionRef<bool(Ref, const Reader&)> isOver) {
   const std::lock_guard lock(mutex_);
   std::erase_if(readers_, [&](const auto& entry) {
-    if (tracer.isLive(entry.first)) return false;
+    if (!isOver(entry.first, *entry.second)) return false;
     unreached_.push_back(entry.second);
     return true;
   });

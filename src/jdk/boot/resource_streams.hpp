@@ -26,6 +26,8 @@ class ResourceStreams final : public CollectionParticipant {
     /// Null once it has been read to its end.
     std::unique_ptr<FileStream> file;
     std::uint64_t position = 0;
+    /// The loaderId of the plug-in that has opened it, or 0.
+    std::uint64_t owner = 0;
     /// The memory that `file` takes at the first read, which then counts as native memory through `reservation`.
     std::atomic<std::size_t> bytesToReserve = 0;
     std::shared_ptr<const void> reservation;
@@ -38,11 +40,15 @@ class ResourceStreams final : public CollectionParticipant {
   /// Throws IOException if `stream` is closed.
   std::shared_ptr<Reader> readerOf(Ref stream) const;
   void close(Thread& thread, Ref stream);
+  void closeAllOf(Thread& thread, std::uint64_t owner);
 
   void dropUnreached(const Tracer& tracer) override;
   void afterCollection(Mutator& mutator) override;
 
  private:
+  /// Moves those readers to `unreached_`.
+  void dropIf(FunctionRef<bool(Ref, const Reader&)> isOver);
+
   Once streamClass_;
   mutable std::mutex mutex_;
   std::unordered_map<Ref, std::shared_ptr<Reader>> readers_;

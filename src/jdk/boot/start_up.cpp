@@ -81,7 +81,8 @@ bool makeDefaultCharset(Thread& thread, RuntimeField& field) {
 template <StandardStream kStream>
 bool makeStream(Thread& thread, RuntimeField& /*field*/) {
   StartUp::of(thread).streams.install(thread, kStream);
-  return true;
+  // Under a host, the same instruction may later run for a plug-in, which has streams of its own.
+  return hasStreamsToItself(thread);
 }
 
 template <StandardStream kStream>
@@ -120,6 +121,8 @@ struct Guard {
   std::string_view className;
   std::string_view field;
   Stage stage;
+  /// A stage that runs at each read must be cheap, and exempts its own work from the limits.
+  bool runsOften = false;
 };
 
 constexpr Guard kGuards[] = {
@@ -128,9 +131,9 @@ constexpr Guard kGuards[] = {
     {kSharedSecrets, "javaLangRefAccess", makeReferenceAccess},
     {kSystem, "props", makeProperties},
     {kSystem, "lineSeparator", makeLineSeparator},
-    {kSystem, "in", makeStream<StandardStream::In>},
-    {kSystem, "out", makeStream<StandardStream::Out>},
-    {kSystem, "err", makeStream<StandardStream::Err>},
+    {kSystem, "in", makeStream<StandardStream::In>, true},
+    {kSystem, "out", makeStream<StandardStream::Out>, true},
+    {kSystem, "err", makeStream<StandardStream::Err>, true},
     {kSystem, "initialIn", makeInitialStream<StandardStream::In>},
     {kSystem, "initialErr", makeInitialStream<StandardStream::Err>},
     {kSystem, "initialErrStream", makeInitialStream<StandardStream::Err>},
@@ -154,7 +157,8 @@ const Guard* guardOf(const RuntimeField& field) {
 }
 
 bool runStage(Thread& thread, const Guard& guard, RuntimeField& field) {
-  const ExemptScope exempt(thread);
+  std::optional<ExemptScope> exempt;
+  if (!guard.runsOften) exempt.emplace(thread);
   const LocalScope scope(thread);
   return guard.stage(thread, field);
 }
@@ -192,7 +196,13 @@ bool Jdk::beforeFieldAccess(Thread& thread, RuntimeField& field, bool isWrite) {
   return runStage(thread, *guard, field);
 }
 
-std::optional<Ref> Jdk::valueForPlugin(Thread& /*thread*/, const RuntimeField& /*field*/) { return std::nullopt; }
+std::optional<Ref> Jdk::valueForPlugin(Thread& thread, const RuntimeField& field) {
+  if (field.owner->name != kSystem || !field.owner->isJdkCode) return std::nullopt;
+  if (field.name() == "in") return startUp_->streams.readForPlugin(thread, StandardStream::In);
+  if (field.name() == "out") return startUp_->streams.readForPlugin(thread, StandardStream::Out);
+  if (field.name() == "err") return startUp_->streams.readForPlugin(thread, StandardStream::Err);
+  return std::nullopt;
+}
 
 void prepareField(Thread& thread, RuntimeField& field, Ref object) {
   if (const Guard* guard = guardOf(field)) {
@@ -215,6 +225,7 @@ void Jdk::afterInitializer(Thread& thread, RuntimeClass& type) {
 }
 
 void addBootNatives(NativeTable& natives) {
+  addStandardStreamPatches(natives);
   // These patches keep java.lang.invoke and reflection's filters out of start-up.
   natives.add(kSharedSecrets,
               {{"<clinit>", patch<nothingToDo>, upTo(17)}, {"ensureClassInitialized", patch<initializeForSecrets>}});

@@ -26,7 +26,7 @@ namespace classload::vm {
 class StartUp {
  public:
   explicit StartUp(World& world)
-      : ties(world), owners(world), markedFiles(world), references(world), finalizers(world) {}
+      : streams(world), ties(world), owners(world), markedFiles(world), references(world), finalizers(world) {}
 
   static StartUp& of(const Mutator& mutator) { return Jdk::of(mutator).startUp(); }
 

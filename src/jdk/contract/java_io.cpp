@@ -25,8 +25,11 @@ void declareIoMembers(Contract& contract) {
   contract.require("java/io/BufferedInputStream", {method("<init>", "(Ljava/io/InputStream;)V")});
   contract.require("java/io/BufferedOutputStream", {method("<init>", "(Ljava/io/OutputStream;I)V")});
   contract.use("java/io/ByteArrayInputStream", {method("<init>", "([B)V")});
-  contract.require("java/io/PrintStream", {method("<init>", "(Ljava/io/OutputStream;ZLjava/nio/charset/Charset;)V")});
-  contract.use("java/nio/ByteBuffer", {method("get", "(I[B)Ljava/nio/ByteBuffer;")});
+  contract.require("java/io/PrintStream",
+                   {method("<init>", "(Ljava/io/OutputStream;ZLjava/nio/charset/Charset;)V"), method("flush", "()V")});
+  contract.use("java/nio/ByteBuffer",
+               {method("get", "(I[B)Ljava/nio/ByteBuffer;"), field("hb", "[B"), field("isReadOnly", "Z")});
+  contract.use("java/nio/Buffer", {field("address", "J"), field("capacity", "I")});
   contract.use("java/nio/DirectByteBuffer",
                {method("<init>", "(JJ)V", since(21)), method("<init>", "(JI)V", upTo(17))});
   contract.require("java/nio/charset/Charset",

@@ -11,6 +11,7 @@ void declareLangMembers(Contract& contract) {
                                            method("hashCode", "()I"),
                                            method("toString", "()Ljava/lang/String;"),
                                        });
+  contract.use("java/lang/ProcessEnvironment", {staticMethod("emptyEnvironment", "(I)Ljava/util/Map;")});
   contract.require("java/lang/String", {
                                            field("value", "[B"),
                                            field("hash", "I"),

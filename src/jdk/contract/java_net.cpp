@@ -8,11 +8,13 @@ void declareNetMembers(Contract& contract) {
                                    field("handler", "Ljava/net/URLStreamHandler;"),
                                    staticField("handlers", "Ljava/util/Hashtable;"),
                                    method("<init>", "(Ljava/net/URL;Ljava/lang/String;Ljava/net/URLStreamHandler;)V"),
+                                   method("getProtocol", "()Ljava/lang/String;"),
                                    method("getPath", "()Ljava/lang/String;"),
                                    method("toString", "()Ljava/lang/String;"),
                                    method("openStream", "()Ljava/io/InputStream;"),
                                    method("openConnection", "()Ljava/net/URLConnection;"),
                                });
+  contract.use("java/net/URLClassLoader", {method("getURLs", "()[Ljava/net/URL;")});
   contract.use("java/net/URLConnection", {
                                              field("url", "Ljava/net/URL;"),
                                              field("connected", "Z"),

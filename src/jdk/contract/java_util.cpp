@@ -9,6 +9,7 @@ void declareUtilMembers(Contract& contract) {
                                     staticMethod("stream", "([Ljava/lang/Object;)Ljava/util/stream/Stream;")});
   contract.use("java/util/Collection", {method("toArray", "()[Ljava/lang/Object;")});
   contract.use("java/util/Collections", {staticMethod("enumeration", "(Ljava/util/Collection;)Ljava/util/Enumeration;"),
+                                         staticMethod("unmodifiableMap", "(Ljava/util/Map;)Ljava/util/Map;"),
                                          staticMethod("emptyIterator", "()Ljava/util/Iterator;")});
   contract.use("java/util/Enumeration",
                {method("hasMoreElements", "()Z"), method("nextElement", "()Ljava/lang/Object;")});
@@ -30,6 +31,8 @@ void declareUtilMembers(Contract& contract) {
   contract.use("java/util/stream/BaseStream", {method("close", "()V")});
   contract.use("java/util/stream/Stream", {method("forEach", "(Ljava/util/function/Consumer;)V")});
   contract.use("java/util/zip/Inflater", {field("inputConsumed", "I"), field("outputConsumed", "I")});
+  contract.use("java/util/zip/ZipFile",
+               {field("closeRequested", "Z"), method("getName", "()Ljava/lang/String;"), method("close", "()V")});
   contract.use("java/util/zip/ZipFile$Source", {field("zfile", "Ljava/io/RandomAccessFile;")});
   declareEndingMembers(contract);
   declareLockMembers(contract);

@@ -3,6 +3,7 @@
 #include "base/errors.hpp"
 #include "jdk/blocking.hpp"
 #include "jdk/io/io_natives.hpp"
+#include "jdk/io/refusals.hpp"
 #include "jdk/io/time_zone.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/frames.hpp"
@@ -10,17 +11,22 @@
 #include "loader/modules.hpp"
 #include "os/identity.hpp"
 #include "os/locale.hpp"
+#include "runtime/calls.hpp"
 #include "runtime/strings.hpp"
 
 namespace classload::vm {
 namespace {
 
-bool mayReadVariables(const Thread& thread) { return Jdk::of(thread).settings().permissions.environment; }
+/// Whether the running code sees the JDK's own copy of the environment, which serves the whole Runtime.
+bool seesProcessEnvironment(const Thread& thread) {
+  const Permissions& permissions = Jdk::of(thread).settings().permissions;
+  return permissions.environment && permissions.variables.empty() && thread.actingPlugin() == nullptr;
+}
 
-/// Names and values in turn. The JDK asks in an initializer, which must not fail; the readers below refuse instead.
-Ref variables(Thread& thread) {
+/// That copy: names and values in turn.
+Ref processVariables(Thread& thread) {
   std::vector<std::string> texts;
-  if (mayReadVariables(thread)) {
+  if (Jdk::of(thread).settings().permissions.environment) {
     for (const auto& [name, value] : os::environmentVariables()) texts.insert(texts.end(), {name, value});
   }
   Ref array = thread.newArray(bootClass(thread, "[[B"), static_cast<std::int32_t>(texts.size()));
@@ -29,21 +35,45 @@ Ref variables(Thread& thread) {
   return array;
 }
 
-Slot readGuarded(Thread& thread, const NativeCall& call, std::string_view what) {
-  if (!mayReadVariables(thread)) {
-    throwJava("java.lang.SecurityException", concat("reading ", what, " needs the permission \"environment\""));
+std::map<std::string, std::string> visibleVariables(const Permissions& permissions) {
+  std::map<std::string, std::string> variables = permissions.variables;
+  if (permissions.environment) {
+    for (const auto& [name, value] : os::environmentVariables()) variables.emplace(name, value);
   }
-  return call.finishInBytecode(thread);
+  return variables;
+}
+
+void refuseVariables(Thread& thread, std::string_view what) {
+  refuseSilently(thread, concat("reading ", what, " needs the permission \"environment\""));
 }
 
 Slot readVariable(Thread& thread, const NativeCall& call, Ref name) {
-  // A refusal would fail the JDK's own initializers. To them, a closed environment is an empty one.
+  if (name == nullptr || seesProcessEnvironment(thread)) return call.finishInBytecode(thread);
+  const Permissions& permissions = permissionsOf(thread);
+  const std::map<std::string, std::string> variables = visibleVariables(permissions);
+  if (const auto found = variables.find(toUtf8(name)); found != variables.end()) {
+    return Slot::of(newString(thread, found->second));
+  }
+  // The JDK looks for settings of its own, which the code has not asked for.
   const RuntimeClass* asker = callerClass(thread, 2);
-  if (asker != nullptr && moduleOf(*asker).isSystem()) return call.finishInBytecode(thread);
-  return readGuarded(thread, call, concat("the variable ", name == nullptr ? "null" : toUtf8(name)));
+  if (!permissions.environment && (asker == nullptr || !moduleOf(*asker).isSystem())) {
+    refuseVariables(thread, "the variable " + toUtf8(name));
+  }
+  return {};
 }
 
-Slot readAllVariables(Thread& thread, const NativeCall& call) { return readGuarded(thread, call, "the environment"); }
+template <bool kMayChange>
+Slot readAllVariables(Thread& thread, const NativeCall& call) {
+  if (seesProcessEnvironment(thread)) return call.finishInBytecode(thread);
+  const Permissions& permissions = permissionsOf(thread);
+  if (!permissions.environment) refuseVariables(thread, "the environment");
+  Ref map = callStatic<Ref>(thread, "java/lang/ProcessEnvironment", "emptyEnvironment", {}, 0);
+  for (const auto& [name, value] : visibleVariables(permissions)) {
+    callVirtual<Ref>(thread, map, "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+                     newString(thread, name), newString(thread, value));
+  }
+  return Slot::of(kMayChange ? map : callStatic<Ref>(thread, "java/util/Collections", "unmodifiableMap", {}, map));
+}
 
 Ref timeZoneName(Thread& thread) {
   const std::string name = systemCall(thread, systemTimeZone);
@@ -64,10 +94,10 @@ Ref timeZoneOffset(Thread& thread) {
 
 void addEnvironmentNatives(NativeTable& natives) {
   natives.add("java/lang/ProcessEnvironment", {
-                                                  {"environ", native<variables>},
+                                                  {"environ", native<processVariables>},
                                                   {"getenv", patch<readVariable>},
-                                                  {"getenv", patch<readAllVariables>},
-                                                  {"environment", patch<readAllVariables>},
+                                                  {"getenv", patch<readAllVariables<false>>},
+                                                  {"environment", patch<readAllVariables<true>>},
                                               });
   natives.addIfNative("java/util/TimeZone", {{"getSystemTimeZoneID", native<timeZoneName>},
                                              {"getSystemGMTOffsetID", native<timeZoneOffset>}});

@@ -6,7 +6,12 @@
 #include <deque>
 
 #include "base/errors.hpp"
+#include "jdk/blocking.hpp"
+#include "jdk/io/loader_locations.hpp"
+#include "jdk/io/open_files.hpp"
+#include "jdk/io/refusals.hpp"
 #include "loader/loaders.hpp"
+#include "model/plugin_state.hpp"
 #include "source/path/search_path.hpp"
 
 namespace classload::vm {
@@ -53,11 +58,6 @@ std::vector<std::string> placesOf(const std::vector<std::string>& paths) {
   return places;
 }
 
-bool isInside(std::string_view place, std::string_view folder) {
-  return !folder.empty() && place.starts_with(folder) &&
-         (place.size() == folder.size() || folder == "/" || place[folder.size()] == '/');
-}
-
 bool covers(const std::vector<std::string>& roots, const std::string& place, FileUse use) {
   return std::any_of(roots.begin(), roots.end(), [&](const std::string& root) {
     return isInside(place, root) || (use == FileUse::Inspect && isInside(root, place));
@@ -87,43 +87,94 @@ std::vector<std::string> classPathOf(const JdkSettings& settings) {
   return entries;
 }
 
-/// Loaders written in Java do not count: Java code would grant itself a folder by making a loader over it.
-std::vector<std::string> loaderLocations(Thread& thread) {
-  const LocalScope scope(thread);
-  std::vector<std::string> files;
-  for (const Loader* loader : thread.world().get<Loaders>().all(thread)) {
-    const SearchPath* path = delegateOf(*loader).ownPath();
-    if (path == nullptr) continue;
-    const SafeRegion safe(thread);
-    for (const PathElementPtr& element : path->reachedElements()) files.push_back(element->file);
-  }
-  return files;
+/// A manifest may name its jar's whole folder, where a host often keeps the other plug-ins too.
+bool isNeighbours(const LoaderLocations& locations, std::string_view folder, std::string_view place) {
+  return std::ranges::any_of(locations.neighbours, [&](const std::string& other) {
+    return isInside(place, other) && isInside(other, folder);
+  });
+}
+
+bool locationsAllow(const LoaderLocations& locations, const std::string& place, FileUse use) {
+  const auto isOnTheWay = [&](const std::string& folder) { return use == FileUse::Inspect && isInside(folder, place); };
+  const auto givesFile = [&](const std::string& folder) {
+    return isOnTheWay(folder) || (isInside(place, folder) && !isNeighbours(locations, folder, place));
+  };
+  const auto givesClass = [&](const std::string& folder) {
+    return place.ends_with(".class") ? givesFile(folder) : isOnTheWay(folder);
+  };
+  return covers(locations.own, place, use) || std::ranges::any_of(locations.besideJars, givesFile) ||
+         std::ranges::any_of(locations.onlyClasses, givesClass);
+}
+
+std::string describeRefusal(const std::string& path, FileUse use) {
+  const bool writes = use == FileUse::Write;
+  return concat(writes ? "writing " : "reading ", path, " needs the permission \"", writes ? "write" : "read",
+                "\" for that file or a folder above it");
 }
 
 }  // namespace
 
+FileGuard::Grants::Grants(const Permissions& permissions)
+    : writable(placesOf(permissions.write)),
+      readable(placesOf(permissions.read)),
+      writesEverywhere(covers(writable, "/", FileUse::Write)),
+      readsEverywhere(writesEverywhere || covers(readable, "/", FileUse::Read)) {}
+
 FileGuard::FileGuard(const JdkSettings& settings)
     : javaHome_(settings.javaHome),
-      writable_(placesOf(settings.permissions.write)),
-      readable_(placesOf(settings.permissions.read)),
-      classPath_(classPathOf(settings)),
-      writesEverywhere_(covers(writable_, "/", FileUse::Write)),
-      readsEverywhere_(writesEverywhere_ || covers(readable_, "/", FileUse::Read)) {
-  // SecureRandom reads the devices.
-  readable_.insert(readable_.end(), {javaHome_, "/dev/random", "/dev/urandom"});
+      ofRuntime_(std::make_shared<Grants>(settings.permissions)),
+      classPath_(classPathOf(settings)) {}
+
+void FileGuard::addPlugin(Thread& thread, const Loader& root) {
+  const PluginState& plugin = *root.plugin();
+  const auto grants = systemCall(thread, [&] { return std::make_shared<Grants>(plugin.options.permissions); });
+  grants->seesClassPath = root.isAtOrBelow(thread.world().get<Loaders>().system());
+  // These loaders read their jars as Java code, for whoever asks. They keep what they could read before.
+  for (const std::string& path : pathsOfJavaLoaders(thread, root)) {
+    if (allowsFor(thread, root.parent()->plugin(), path, FileUse::Read, LastLink::Follow)) {
+      grants->readable.push_back(systemCall(thread, placeOf, path, LastLink::Follow));
+    }
+  }
+  const std::lock_guard lock(mutex_);
+  ofPlugins_[plugin.loaderId] = grants;
 }
 
-bool FileGuard::settingsAllow(const std::string& place, FileUse use) {
-  if (use == FileUse::Write) return covers(writable_, place, use);
-  if (covers(writable_, place, use) || covers(readable_, place, use)) return true;
+void FileGuard::removePlugin(const PluginState& plugin) {
+  const std::lock_guard lock(mutex_);
+  ofPlugins_.erase(plugin.loaderId);
+}
+
+std::shared_ptr<const FileGuard::Grants> FileGuard::grantsOf(const PluginState* plugin) {
+  if (plugin == nullptr) return ofRuntime_;
+  const std::lock_guard lock(mutex_);
+  if (const auto found = ofPlugins_.find(plugin->loaderId); found != ofPlugins_.end()) return found->second;
+  // The plug-in is still being made, or has been stopped.
+  const auto none = std::make_shared<Grants>(Permissions{});
+  none->seesClassPath = false;
+  return none;
+}
+
+bool FileGuard::settingsAllow(const Grants& grants, const std::string& place, FileUse use) {
+  if (use == FileUse::Write) return covers(grants.writable, place, use);
+  // SecureRandom reads the devices.
+  if (covers(grants.writable, place, use) || covers(grants.readable, place, use) ||
+      covers({javaHome_, "/dev/random", "/dev/urandom"}, place, use)) {
+    return true;
+  }
   std::call_once(linksFound_, [this] { linkedFromJdk_ = linkTargetsIn(javaHome_); });
   // The JDK looks at the working folder when the class path is empty.
-  return covers(linkedFromJdk_, place, use) || covers(classPath_, place, use) ||
+  return covers(linkedFromJdk_, place, use) || (grants.seesClassPath && covers(classPath_, place, use)) ||
          (use == FileUse::Inspect && place == placeOf("."));
 }
 
-void FileGuard::require(Thread& thread, const std::string& path, FileUse use, LastLink last) {
-  if (allowsEverywhere(use)) return;
+bool FileGuard::allowsEverywhere(Thread& thread, FileUse use) {
+  return grantsOf(thread.actingPlugin())->reachesEverywhere(use);
+}
+
+bool FileGuard::allowsFor(Thread& thread, const PluginState* plugin, const std::string& path, FileUse use,
+                          LastLink last) {
+  const std::shared_ptr<const Grants> grants = grantsOf(plugin);
+  if (grants->reachesEverywhere(use)) return true;
   std::string place;
   {
     // Following links may block, and so may waiting for the thread that fills a list first.
@@ -131,12 +182,40 @@ void FileGuard::require(Thread& thread, const std::string& path, FileUse use, La
     // Before Java code can have changed any file, so that it cannot make an entry a link to somewhere else.
     std::call_once(classPathFound_, [this] { classPath_ = placesOf(classPath_); });
     place = placeOf(path, last);
-    if (!place.empty() && settingsAllow(place, use)) return;
+    if (!place.empty() && settingsAllow(*grants, place, use)) return true;
   }
-  const bool writes = use == FileUse::Write;
-  if (!place.empty() && !writes && covers(loaderLocations(thread), place, use)) return;
-  throwJava("java.lang.SecurityException", concat(writes ? "writing " : "reading ", path, " needs the permission \"",
-                                                  writes ? "write" : "read", "\" for that file or a folder above it"));
+  return !place.empty() && use != FileUse::Write && locationsAllow(LoaderLocations(thread, plugin), place, use);
+}
+
+bool FileGuard::allows(Thread& thread, const std::string& path, FileUse use, LastLink last) {
+  return allowsFor(thread, thread.actingPlugin(), path, use, last);
+}
+
+bool FileGuard::reveals(Thread& thread, const std::string& path, FileUse use, LastLink last) {
+  if (allows(thread, path, use, last)) return true;
+  refuseSilently(thread, describeRefusal(path, use), path);
+  return false;
+}
+
+void FileGuard::require(Thread& thread, const std::string& path, FileUse use, LastLink last) {
+  if (!allows(thread, path, use, last)) refuse(thread, describeRefusal(path, use), path);
+}
+
+bool FileGuard::revealsResource(Thread& thread, const SearchPath& path, const FoundFile& found) {
+  if (found.element->file.empty() || allowsEverywhere(thread, FileUse::Read)) return true;
+  const std::string& folder = found.element->file;
+  const std::string file = (fs::path(folder) / found.entry).lexically_normal().string();
+  if (file.ends_with(".class")) return true;
+  if (isBesideItsJar(*found.element, path.reachedElements())) {
+    const PluginState* plugin = thread.actingPlugin();
+    if (plugin == nullptr || !isNeighbours(LoaderLocations(thread, plugin), folder, file)) return true;
+  }
+  return reveals(thread, file, FileUse::Read);
+}
+
+bool mayHaveResource(Mutator& mutator, const SearchPath& path, const FoundFile& found) {
+  Thread& thread = Thread::of(mutator);
+  return OpenFiles::of(thread).guard().revealsResource(thread, path, found);
 }
 
 }  // namespace classload::vm

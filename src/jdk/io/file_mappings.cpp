@@ -8,8 +8,10 @@
 #include "base/errors.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
+#include "jdk/io/refusals.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "jdk/memory/unsafe_ranges.hpp"
 #include "os/mapped_file.hpp"
 #include "os/pages.hpp"
 #include "runtime/calls.hpp"
@@ -25,19 +27,24 @@ constexpr std::int32_t kPrivate = 2;
 
 class FileStorage final : public BlockStorage {
  public:
-  FileStorage(std::shared_ptr<OpenFile> file, std::int64_t start) : file_(std::move(file)), start_(start) {}
+  FileStorage(const std::shared_ptr<OpenFile>& file, std::int64_t start) : file_(file), start_(start) {}
 
   void read(std::size_t offset, std::span<std::byte> into) const override { transfer(os::readSomeAt, offset, into); }
   void write(std::size_t offset, std::span<const std::byte> from) const override {
     transfer(os::writeSomeAt, offset, from);
   }
-  const OpenFile& file() const { return *file_; }
+  SystemResult sync() const {
+    const std::shared_ptr<OpenFile> file = file_.lock();
+    return file ? os::syncData(file->descriptor()) : -EBADF;
+  }
 
  private:
   template <class Call, class Byte>
   void transfer(Call call, std::size_t offset, std::span<Byte> bytes) const {
+    const std::shared_ptr<OpenFile> file = file_.lock();
     while (!bytes.empty()) {
-      const SystemResult count = call(file_->descriptor(), bytes, start_ + static_cast<std::int64_t>(offset));
+      const SystemResult count =
+          file ? call(file->descriptor(), bytes, start_ + static_cast<std::int64_t>(offset)) : -EBADF;
       if (count <= 0) {
         throwJava("java.lang.InternalError",
                   concat("a fault occurred in an unsafe memory access operation: ",
@@ -48,7 +55,8 @@ class FileStorage final : public BlockStorage {
     }
   }
 
-  std::shared_ptr<OpenFile> file_;
+  /// OpenFiles::mappedFiles keeps it open, until it is unmapped or its plug-in ends.
+  std::weak_ptr<OpenFile> file_;
   std::int64_t start_;
 };
 
@@ -59,7 +67,11 @@ std::int64_t mapFile(Thread& thread, Ref descriptor, std::int32_t mode, std::int
   const InUse<OpenFile> file = OpenFiles::of(thread).fileOf(thread, descriptor);
   const auto storage = std::make_shared<FileStorage>(file.share(), position);
   const auto size = static_cast<std::size_t>(length);
-  if (mode != kPrivate) return memory.add({.size = size, .isWritable = mode == kMapReadWrite, .storage = storage});
+  if (mode != kPrivate) {
+    const std::int64_t address = memory.add({.size = size, .isWritable = mode == kMapReadWrite, .storage = storage});
+    OpenFiles::of(thread).mappedFiles.addAs(address, file.share(), idOf(ownerOfNewFiles(thread)));
+    return address;
+  }
   MemoryBlock copy = memory.makeBlock(thread, size);
   systemCall(thread, [&] { storage->read(0, {copy.data, size}); });
   return memory.add(std::move(copy));
@@ -71,6 +83,8 @@ std::int64_t mapChannel(Thread& thread, Ref channel, std::int32_t mode, std::int
 }
 
 std::int32_t unmap(Thread& thread, std::int64_t address) {
+  const InUse<OpenFile> closing(thread, OpenFiles::of(thread).mappedFiles.remove(address));
+  Jdk::of(thread).unsafeRanges().forgetBlock(address);
   Jdk::of(thread).nativeMemory().remove(thread, address);
   return 0;
 }
@@ -80,7 +94,7 @@ std::int64_t pageSize(Thread& /*thread*/) { return static_cast<std::int64_t>(os:
 void forceMapping(Thread& thread, Ref /*descriptor*/, std::int64_t address) {
   const InUse<const BlockStorage> storage(thread, Jdk::of(thread).nativeMemory().find(address, 0, Use::Read).storage);
   if (!storage) return;
-  orIoException(systemCall(thread, os::syncData, static_cast<const FileStorage*>(storage.get())->file().descriptor()));
+  orIoException(systemCall(thread, &FileStorage::sync, static_cast<const FileStorage*>(storage.get())));
 }
 
 bool isLoaded(Thread& thread, std::int64_t address) {

@@ -22,9 +22,12 @@ constexpr std::int32_t kWriteAccess = 2;
 constexpr std::int32_t kTotalSpace = 0;
 constexpr std::int32_t kFreeSpace = 1;
 
+/// A path that may not be inspected becomes the empty one, which leads to no file.
 std::string permittedPath(Thread& thread, Ref file, FileUse use, LastLink last = LastLink::Follow) {
   std::string path = toUtf8(requireNonNull(getField(thread, requireNonNull(file), "path")));
-  OpenFiles::of(thread).guard().require(thread, path, use, last);
+  FileGuard& guard = OpenFiles::of(thread).guard();
+  if (use == FileUse::Inspect) return guard.reveals(thread, path, use, last) ? path : std::string();
+  guard.require(thread, path, use, last);
   return path;
 }
 
@@ -34,9 +37,18 @@ os::FileAttributes statusOf(Thread& thread, Ref file) {
   return systemCall(thread, [&] { return os::attributesOf(path); }).value;
 }
 
+std::string appendAsWritten(fs::path folder, const fs::path& rest) {
+  for (const fs::path& part : rest) {
+    if (part == ".." && folder != "/") folder = folder.parent_path();
+    if (part != ".." && part != ".") folder /= part;
+  }
+  return folder.string();
+}
+
 Ref canonicalize(Thread& thread, Ref /*fileSystem*/, Ref name) {
+  const std::string path = toUtf8(requireNonNull(name));
   fs::path missing;
-  fs::path existing = toUtf8(requireNonNull(name));
+  fs::path existing = path;
   os::Answer<std::string> resolved;
   while (!(resolved = systemCall(thread, os::realPath, existing.string())).succeeded()) {
     const std::int32_t error = errnoOf(resolved.result);
@@ -45,12 +57,11 @@ Ref canonicalize(Thread& thread, Ref /*fileSystem*/, Ref name) {
     missing = existing.filename() / missing;
     existing = existing.parent_path();
   }
-  fs::path result = resolved.value;
-  for (const fs::path& part : missing) {
-    if (part == ".." && result != "/") result = result.parent_path();
-    if (part != ".." && part != ".") result /= part;
-  }
-  return newString(thread, result.string());
+  const std::string real = appendAsWritten(resolved.value, missing);
+  // Where a link leads is told only to code that may look there.
+  const std::string written = appendAsWritten("/", fs::path(path).relative_path());
+  const bool isTold = real == written || OpenFiles::of(thread).guard().reveals(thread, path, FileUse::Inspect);
+  return newString(thread, isTold ? real : written);
 }
 
 std::int32_t attributes(Thread& thread, Ref /*fileSystem*/, Ref file) {
@@ -69,7 +80,7 @@ std::int64_t length(Thread& thread, Ref /*fileSystem*/, Ref file) { return statu
 
 bool checkAccess(Thread& thread, Ref /*fileSystem*/, Ref file, std::int32_t access) {
   const std::string path = permittedPath(thread, file, FileUse::Inspect);
-  return systemCall(thread, os::checkAccess, path, access) >= 0;
+  return checkPermittedAccess(thread, path, access) >= 0;
 }
 
 bool setPermission(Thread& thread, Ref /*fileSystem*/, Ref file, std::int32_t access, bool enable, bool ownerOnly) {

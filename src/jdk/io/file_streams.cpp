@@ -1,5 +1,6 @@
 // java.io's descriptors, streams and RandomAccessFile.
 
+#include "jdk/boot/standard_streams.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/memory/native_memory.hpp"
@@ -112,6 +113,13 @@ void syncDescriptor(Thread& thread, Ref fileDescriptor) {
 
 void closeDescriptor(Thread& thread, Ref fileDescriptor) { OpenFiles::of(thread).close(thread, fileDescriptor); }
 
+/// A descriptor keeps every stream that was made on it, and closes them all together. Plug-ins share the standard ones.
+void attachStream(Thread& thread, const NativeCall& call, Ref fileDescriptor) {
+  if (!isStandardDescriptor(getField<std::int32_t>(thread, fileDescriptor, "fd")) || hasStreamsToItself(thread)) {
+    call.finishInBytecode(thread);
+  }
+}
+
 void closeUnreachable(Thread& thread, std::int32_t descriptor) { OpenFiles::of(thread).close(thread, descriptor); }
 
 }  // namespace
@@ -124,6 +132,7 @@ void addFileStreamNatives(NativeTable& natives) {
                           {"sync", native<syncDescriptor>},
                           {"close", native<closeDescriptor>},
                       });
+  natives.add("java/io/FileDescriptor", {{"attach", patch<attachStream>}});
   natives.addIfNative("java/io/FileCleanable", {{"cleanupClose", native<closeUnreachable>}});
   natives.addIfNative("java/io/FileInputStream", {
                                                      {"open", native<openInput>},

@@ -3,6 +3,7 @@
 #include <system_error>
 
 #include "base/errors.hpp"
+#include "jdk/io/refusals.hpp"
 #include "jdk/memory/native_memory.hpp"
 
 namespace classload::vm {
@@ -46,7 +47,11 @@ bool OpenFile::awaitReady(Thread& thread, os::Readiness wanted) const {
 }
 
 SystemResult OpenFile::readSome(Thread& thread, std::span<std::byte> into) const {
-  if (descriptor_ < 0) return sink_ == nullptr ? 0 : -EBADF;
+  if (output_ != nullptr) return -EBADF;
+  if (descriptor_ < 0) {
+    refuseSilently(thread, "reading System.in needs the permission \"standardInput\"");
+    return 0;
+  }
   if (!awaitReady(thread, os::Readiness::Readable)) return -EAGAIN;
   const SystemResult count = systemCall(thread, os::readSome, descriptor_, into);
   if (count > 0) chargeForBytes(thread, count);
@@ -55,11 +60,7 @@ SystemResult OpenFile::readSome(Thread& thread, std::span<std::byte> into) const
 
 SystemResult OpenFile::writeSome(Thread& thread, std::span<const std::byte> from) const {
   chargeForBytes(thread, from.size());
-  if (sink_ != nullptr) {
-    const SafeRegion safe(thread);
-    if (*sink_) (*sink_)({reinterpret_cast<const char*>(from.data()), from.size()});
-    return std::ssize(from);
-  }
+  if (output_ != nullptr) return output_->write(thread, isError_, from);
   if (!ticket_) return -EBADF;
   if (!awaitReady(thread, os::Readiness::Writable)) return -EAGAIN;
   return systemCall(thread, os::writeSome, descriptor_, from);

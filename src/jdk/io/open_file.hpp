@@ -1,12 +1,12 @@
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 
 #include "jdk/blocking.hpp"
+#include "jdk/io/standard_output.hpp"
 #include "os/attributes.hpp"
 #include "os/descriptor.hpp"
 #include "os/descriptor_io.hpp"
@@ -28,14 +28,12 @@ inline std::int32_t errnoOf(SystemResult result) { return result < 0 ? static_ca
 /// What a Java file descriptor stands for. Opening and closing it may block: hold it in an InUse. Thread-safe.
 class OpenFile {
  public:
-  using Sink = std::function<void(std::string_view)>;
-
   /// `descriptor` is non-blocking. `ticket` is its share of the limit on open files.
   OpenFile(os::Descriptor descriptor, std::shared_ptr<const void> ticket);
   /// Standard input: the host's, which is never closed, or an empty one.
   explicit OpenFile(bool isHostInput) : descriptor_(isHostInput ? 0 : -1) {}
   /// Standard output or error.
-  explicit OpenFile(const Sink& sink) : sink_(&sink) {}
+  OpenFile(StandardOutput& output, bool isError) : output_(&output), isError_(isError) {}
   OpenFile(const OpenFile&) = delete;
   OpenFile& operator=(const OpenFile&) = delete;
 
@@ -62,14 +60,16 @@ class OpenFile {
   /// A stream with no descriptor counts as a pipe.
   os::FileKind kind(Thread& thread) const;
 
-  void markClosed() { closed_.store(true); }
+  /// False if it was marked before.
+  bool markClosed() { return !closed_.exchange(true); }
 
  private:
   bool awaitReady(Thread& thread, os::Readiness wanted) const;
 
   int descriptor_ = -1;
   bool mayBlock_ = true;
-  const Sink* sink_ = nullptr;
+  StandardOutput* output_ = nullptr;
+  bool isError_ = false;
   std::shared_ptr<const void> ticket_;
   /// None for a standard stream.
   os::Descriptor owned_;

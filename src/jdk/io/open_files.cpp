@@ -1,6 +1,9 @@
 #include "jdk/io/open_files.hpp"
 
+#include "jdk/boot/standard_streams.hpp"
+#include "jdk/io/refusals.hpp"
 #include "jdk/jdk.hpp"
+#include "model/plugin_state.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/throwables.hpp"
 #include "source/pooled_file.hpp"
@@ -31,49 +34,61 @@ std::shared_ptr<OpenFiles> makeOpenFiles(World& world, const JdkSettings& settin
   return std::make_shared<OpenFiles>(world, settings);
 }
 
-OpenFiles::OpenFiles(World& world, JdkSettings settings)
-    : resourceStreams(world), settings_(std::move(settings)), guard_(settings_) {
-  files_.add(std::make_shared<OpenFile>(settings_.permissions.standardInput));
-  files_.add(std::make_shared<OpenFile>(settings_.out));
-  files_.add(std::make_shared<OpenFile>(settings_.err));
+OpenFiles::OpenFiles(World& world, const JdkSettings& settings)
+    : resourceStreams(world), zipOwners(world), guard_(settings) {
+  files_.add(std::make_shared<OpenFile>(true));
+  files_.add(std::make_shared<OpenFile>(output_, false));
+  files_.add(std::make_shared<OpenFile>(output_, true));
 }
 
 OpenFiles& OpenFiles::of(const Thread& thread) { return Jdk::of(thread).openFiles(); }
 
-void requireAt(Thread& thread, const OpenFile* folder, const std::string& path, FileUse use, LastLink last) {
-  FileGuard& guard = OpenFiles::of(thread).guard();
-  if (guard.allowsEverywhere(use)) return;
-  guard.require(thread, folder == nullptr || path.starts_with('/') ? path : folder->path(thread) + '/' + path, use,
-                last);
+SystemResult checkPermittedAccess(Thread& thread, const std::string& path, std::int32_t access) {
+  constexpr std::int32_t kWrite = 2;
+  const SystemResult result = systemCall(thread, os::checkAccess, path, access);
+  if (result < 0 || (access & kWrite) == 0) return result;
+  return OpenFiles::of(thread).guard().reveals(thread, path, FileUse::Write) ? result : -EACCES;
 }
 
-std::shared_ptr<const void> OpenFiles::takeTicket() {
-  // A quarter of the process's descriptors stay with the host.
-  const bool isOver = tickets_->fetch_add(1) >= os::openFileLimit() / 4 * 3;
-  const std::shared_ptr<const void> ticket(this, [count = tickets_](const void* /*unused*/) { count->fetch_sub(1); });
-  return isOver ? nullptr : ticket;
+std::string pathAt(Thread& thread, const OpenFile* folder, const std::string& path) {
+  return folder == nullptr || path.starts_with('/') ? path : folder->path(thread) + '/' + path;
 }
 
 SystemResult OpenFiles::open(Thread& thread, const OpenFile* folder, const std::string& path,
                              const os::OpenOptions& options) {
-  requireAt(thread, folder, path, options.mayChangeFile() ? FileUse::Write : FileUse::Read, options.lastLink);
-  std::shared_ptr<const void> ticket = takeTicket();
+  PluginState* owner = ownerOfNewFiles(thread);
+  const auto hasEnded = [&] { return owner != nullptr && owner->hasEnded(); };
+  if (hasEnded()) return -ECANCELED;
+  guard_.require(thread, pathAt(thread, folder, path), options.mayChangeFile() ? FileUse::Write : FileUse::Read,
+                 options.lastLink);
+  std::shared_ptr<const void> ticket = quota.takeTicket(thread, owner);
   if (!ticket) return -EMFILE;
   const os::PathAt place(path, folder == nullptr ? os::kWorkingFolder : folder->descriptor());
   while (true) {
     {
       const SafeRegion safe(thread);
       const SystemResult opened = os::openPath(place, options);
-      if (opened >= 0)
-        return files_.add(std::make_shared<OpenFile>(os::Descriptor(static_cast<int>(opened)), std::move(ticket)));
+      if (opened >= 0) {
+        const std::int32_t descriptor = files_.add(
+            std::make_shared<OpenFile>(os::Descriptor(static_cast<int>(opened)), std::move(ticket)), idOf(owner));
+        if (!hasEnded()) return descriptor;
+        files_.remove(descriptor);  // closeAllOf() may have come first
+        return -ECANCELED;
+      }
       if (opened != -ENXIO || !isPipe(place)) return opened;
     }
     pauseBriefly(thread);  // until the pipe has a reader
   }
 }
 
+SystemResult OpenFiles::duplicate(const Thread& thread, const std::shared_ptr<OpenFile>& file) {
+  return files_.add(file, idOf(ownerOfNewFiles(thread)));
+}
+
 InUse<OpenFile> OpenFiles::find(Thread& thread, std::int32_t descriptor) const {
-  return {thread, files_.find(descriptor)};
+  std::shared_ptr<OpenFile> file = files_.find(descriptor);
+  if (file && descriptor == 0 && !permissionsOf(thread).standardInput) file = emptyInput_;
+  return {thread, std::move(file)};
 }
 
 InUse<OpenFile> OpenFiles::fileOf(Thread& thread, Ref fileDescriptor) const {
@@ -90,6 +105,7 @@ bool OpenFiles::isPoolFull() const {
 
 void OpenFiles::moveToPool(Thread& thread, std::int32_t descriptor) {
   const SafeRegion safe(thread);
+  files_.disown(descriptor);
   const std::shared_ptr<OpenFile> file = files_.find(descriptor);
   if (!file) return;
   const std::string path = os::pathOfDescriptor(file->descriptor());
@@ -108,6 +124,7 @@ InUse<const PooledFile> OpenFiles::findPooled(Thread& thread, std::int32_t descr
 }
 
 InUse<OpenFile> OpenFiles::close(Thread& thread, std::int32_t descriptor) {
+  if (isStandardDescriptor(descriptor) && !hasStreamsToItself(thread)) return {};
   const InUse<const PooledFile> closedAfterUnlocking = findPooled(thread, descriptor);
   const std::lock_guard lock(pooledMutex_);
   pooled_.erase(descriptor);
@@ -116,8 +133,24 @@ InUse<OpenFile> OpenFiles::close(Thread& thread, std::int32_t descriptor) {
 
 void OpenFiles::close(Thread& thread, Ref fileDescriptor) {
   const auto descriptor = getField<std::int32_t>(thread, fileDescriptor, "fd");
+  if (isStandardDescriptor(descriptor) && !hasStreamsToItself(thread)) return;
   setField<std::int32_t>(fileDescriptor, "fd", -1);
   if (const InUse<OpenFile> file = close(thread, descriptor)) file->markClosed();
+}
+
+void OpenFiles::closeAllOf(Thread& thread, const PluginState& plugin, std::vector<std::string>& paths) {
+  guard_.removePlugin(plugin);
+  resourceStreams.closeAllOf(thread, plugin.loaderId);
+  const SafeRegion safe(thread);
+  for (UntypedHandleTable* table :
+       std::initializer_list<UntypedHandleTable*>{&folderStreams, &mountTables, &zlibStreams, &mappedFiles}) {
+    table->takeAllOf(plugin.loaderId);
+  }
+  // A folder stream has two numbers for one file.
+  for (const std::shared_ptr<void>& each : files_.takeAllOf(plugin.loaderId)) {
+    OpenFile& file = *static_cast<OpenFile*>(each.get());
+    if (file.markClosed()) paths.push_back(os::pathOfDescriptor(file.descriptor()));
+  }
 }
 
 }  // namespace classload::vm

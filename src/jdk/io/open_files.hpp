@@ -1,11 +1,14 @@
 #pragma once
 
-#include <array>
+#include <string>
+#include <vector>
 
 #include "jdk/boot/resource_streams.hpp"
 #include "jdk/io/file_guard.hpp"
+#include "jdk/io/file_quota.hpp"
 #include "jdk/io/handle_table.hpp"
 #include "jdk/io/open_file.hpp"
+#include "jdk/io/zip_owners.hpp"
 
 namespace classload::vm {
 
@@ -18,7 +21,7 @@ class ZlibStream;
 /// cannot name one of the host's. Thread-safe.
 class OpenFiles {
  public:
-  OpenFiles(World& world, JdkSettings settings);
+  OpenFiles(World& world, const JdkSettings& settings);
 
   static OpenFiles& of(const Thread& thread);
 
@@ -27,45 +30,56 @@ class OpenFiles {
   /// Opens a file, after asking the guard. `folder` may be null. Returns the new descriptor.
   SystemResult open(Thread& thread, const OpenFile* folder, const std::string& path, const os::OpenOptions& options);
   /// A second descriptor for the same file.
-  SystemResult duplicate(std::shared_ptr<OpenFile> file) { return files_.add(std::move(file)); }
+  SystemResult duplicate(const Thread& thread, const std::shared_ptr<OpenFile>& file);
   /// Null unless the descriptor is open.
   InUse<OpenFile> find(Thread& thread, std::int32_t descriptor) const;
   /// The file behind a java.io.FileDescriptor. Throws IOException if that is closed.
   InUse<OpenFile> fileOf(Thread& thread, Ref fileDescriptor) const;
-  /// Calls under way keep the file open until they end. Closing a standard stream leaves the host's alone.
+  /// Calls under way keep the file open until they end. Only a program can close a standard stream, and that
+  /// leaves the host's alone.
   InUse<OpenFile> close(Thread& thread, std::int32_t descriptor);
   /// The same for a java.io.FileDescriptor, which becomes invalid.
   void close(Thread& thread, Ref fileDescriptor);
 
+  /// Closes all that `plugin` owns, and adds the paths of its open files to `paths`.
+  void closeAllOf(Thread& thread, const PluginState& plugin, std::vector<std::string>& paths);
+
   /// Lets a file that is only read give up its share of the limit. If that works, its descriptor serves for nothing but
-  /// findPooled() and close() from then on.
+  /// findPooled() and close() from then on. Either way, it no longer closes with a plug-in.
   void moveToPool(Thread& thread, std::int32_t descriptor);
   /// Null unless the descriptor's file has been moved to the pool.
   InUse<const PooledFile> findPooled(Thread& thread, std::int32_t descriptor) const;
-
-  /// A share of the limit on open files, held until it is dropped; null if there is none left.
-  std::shared_ptr<const void> takeTicket();
 
   /// When the Runtime was made.
   const std::chrono::system_clock::time_point madeAt = std::chrono::system_clock::now();
   HandleTable<FolderStream> folderStreams;
   HandleTable<MountTable> mountTables;
   HandleTable<ZlibStream> zlibStreams;
+  /// The files that are mapped, by the address of the mapping.
+  HandleTable<OpenFile> mappedFiles;
   ResourceStreams resourceStreams;
+  ZipOwners zipOwners;
+  FileQuota quota;
 
  private:
   bool isPoolFull() const;
 
-  JdkSettings settings_;
   FileGuard guard_;
+  StandardOutput output_;
+  /// Standard input for code that lacks the permission.
+  std::shared_ptr<OpenFile> emptyInput_ = std::make_shared<OpenFile>(false);
   HandleTable<OpenFile> files_{0};
   /// Running threads take it, so no file is opened or closed under it.
   mutable std::mutex pooledMutex_;
   std::unordered_map<std::int32_t, std::shared_ptr<const PooledFile>> pooled_;
-  std::shared_ptr<std::atomic<std::size_t>> tickets_ = std::make_shared<std::atomic<std::size_t>>(0);
 };
 
-/// Asks the guard about `path`, which is relative to `folder` if that is not null.
-void requireAt(Thread& thread, const OpenFile* folder, const std::string& path, FileUse use, LastLink last);
+inline bool isStandardDescriptor(std::int32_t descriptor) { return descriptor >= 0 && descriptor <= 2; }
+
+/// os::checkAccess() for a path that may be inspected. A file is writable only for code that may write it.
+SystemResult checkPermittedAccess(Thread& thread, const std::string& path, std::int32_t access);
+
+/// What to ask the guard about for `path`, which is relative to `folder` if that is not null.
+std::string pathAt(Thread& thread, const OpenFile* folder, const std::string& path);
 
 }  // namespace classload::vm

@@ -1,9 +1,59 @@
 #include "jdk/io/plugin_files.hpp"
 
+#include <algorithm>
+
+#include "jdk/boot/start_up.hpp"
+#include "jdk/io/open_files.hpp"
+#include "jdk/memory/unsafe_ranges.hpp"
+#include "jdk/plugins/clean_up.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/fields.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/threads.hpp"
+
 namespace classload::vm {
+namespace {
 
-void grantFilesTo(Thread& /*thread*/, Loader& /*root*/) {}
+/// For one step. The plug-in's own code may run in it, and a thread that has not ended may hold a lock that it needs.
+constexpr std::chrono::milliseconds kTimeForStream{500};
 
-std::vector<std::string> closeFilesOf(Thread& /*thread*/, PluginState& /*plugin*/) { return {}; }
+void closeZipFiles(Thread& thread, const CleanUp& cleanUp, std::vector<std::string>& paths) {
+  for (Ref zipFile : OpenFiles::of(thread).zipOwners.takeAllOf(thread, cleanUp.plugin()->loaderId)) {
+    if (getField<bool>(thread, zipFile, "closeRequested")) continue;
+    cleanUp.attempt(Clock::now() + kTimeForStream, [&](Thread& /*same*/) {
+      const RuntimeClass& type = initializedBootClass(thread, "java/util/zip/ZipFile");
+      paths.push_back(toUtf8(call<Ref>(thread, methodOf(type, "getName"), zipFile)));
+      call(thread, methodOf(type, "close"), zipFile);
+    });
+  }
+}
+
+}  // namespace
+
+void grantFilesTo(Thread& thread, Loader& root) { OpenFiles::of(thread).guard().addPlugin(thread, root); }
+
+std::vector<std::string> closeFilesOf(Thread& thread, PluginState& plugin) {
+  const LocalScope scope(thread);
+  OpenFiles& files = OpenFiles::of(thread);
+  StandardStreams& streams = StartUp::of(thread).streams;
+  std::vector<std::string> paths;
+  const CleanUp cleanUp(thread.world().get<Threads>().threadRegistry(), &plugin);
+  for (Ref stream : streams.outputsOf(thread, plugin)) {
+    cleanUp.attempt(Clock::now() + kTimeForStream,
+                    [&](Thread& same) { callVirtual<void>(same, stream, "flush", "()V"); });
+  }
+  closeZipFiles(thread, cleanUp, paths);
+  plugin.isSilenced = true;
+  streams.removePlugin(plugin);
+  files.closeAllOf(thread, plugin, paths);
+  for (const std::int64_t block : Jdk::of(thread).unsafeRanges().forgetHolder(plugin.loaderId)) {
+    Jdk::of(thread).unsafeRanges().forgetBlock(block);
+    Jdk::of(thread).nativeMemory().remove(thread, block);
+  }
+
+  std::ranges::sort(paths);
+  for (std::string& path : paths) path = concat("closed the file ", path);
+  return paths;
+}
 
 }  // namespace classload::vm

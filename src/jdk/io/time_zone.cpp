@@ -1,11 +1,12 @@
 #include "jdk/io/time_zone.hpp"
 
-#include <algorithm>
+#include <classload/errors.hpp>
+
 #include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
 #include <cstdlib>
-#include <fstream>
-#include <iterator>
+
+#include "source/file.hpp"
 
 namespace classload::vm {
 namespace {
@@ -20,10 +21,13 @@ std::string zoneInPath(const std::string& path) {
 bool haveSameContent(const boost::filesystem::path& one, const boost::filesystem::path& other) {
   boost::system::error_code error;
   if (file_size(one, error) != file_size(other, error) || error) return false;
-  std::ifstream first(one.string(), std::ios::binary);
-  std::ifstream second(other.string(), std::ios::binary);
-  using Bytes = std::istreambuf_iterator<char>;
-  return first && second && std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
+  try {
+    const std::optional<File> first = File::open(one.string());
+    const std::optional<File> second = File::open(other.string());
+    return first && second && first->readAll(one.string()) == second->readAll(other.string());
+  } catch (const SourceError&) {
+    return false;
+  }
 }
 
 /// Several zones may have the same content. Like the JDK, this takes the first in the order of the folders.

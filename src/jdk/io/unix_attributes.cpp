@@ -71,7 +71,7 @@ void fileStatus(Thread& thread, std::int32_t descriptor, Ref attributes) {
 
 std::int32_t accessOrErrno(Thread& thread, std::int64_t address, std::int32_t mode) {
   const PermittedPath path(thread, address, FileUse::Inspect, LastLink::Follow);
-  return errnoOf(systemCall(thread, os::checkAccess, path.text(), mode));
+  return errnoOf(checkPermittedAccess(thread, path.text(), mode));
 }
 
 void requireAccess(Thread& thread, std::int64_t address, std::int32_t mode) {

@@ -1,5 +1,6 @@
 #include "jdk/io/unix_calls.hpp"
 
+#include "jdk/io/refusals.hpp"
 #include "jdk/memory/native_memory.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/throwables.hpp"
@@ -33,7 +34,19 @@ PermittedPath::PermittedPath(Thread& thread, std::int64_t address, FileUse use, 
 PermittedPath::PermittedPath(Thread& thread, std::int32_t folder, std::int64_t address, FileUse use, LastLink last)
     : folder_(folder == kAtWorkingFolder ? InUse<OpenFile>() : unixFile(thread, folder)),
       text_(nativeString(thread, address)) {
-  requireAt(thread, folder_.get(), text_, use, last);
+  FileGuard& guard = OpenFiles::of(thread).guard();
+  if (guard.allowsEverywhere(thread, use)) return;
+  const std::string path = pathAt(thread, folder_.get(), text_);
+  // These look at a file before they open or change it. To them, a file that is hidden must not pass for absent.
+  if (use != FileUse::Inspect || isCalledThrough(thread, {{"sun/nio/fs/UnixFileSystemProvider", "implDelete"},
+                                                          {"java/nio/file/Files", "copy"},
+                                                          {"java/nio/file/Files", "move"},
+                                                          {"jdk/nio/zipfs/"},
+                                                          {"sun/nio/fs/UnixFileAttributeViews", "setTimes"}})) {
+    guard.require(thread, path, use, last);
+  } else if (!guard.reveals(thread, path, use, last)) {
+    text_.clear();  // the system has no file of that name
+  }
 }
 
 }  // namespace classload::vm

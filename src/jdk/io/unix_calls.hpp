@@ -31,7 +31,7 @@ InUse<OpenFile> unixFile(Thread& thread, std::int32_t descriptor);
 /// The same for a change of attributes, which the system allows through a descriptor that is open only for reading.
 InUse<OpenFile> changeableFile(Thread& thread, std::int32_t descriptor);
 
-/// A path that the guard has allowed.
+/// A path that the guard has allowed. One that may not be inspected leads to no file.
 class PermittedPath {
  public:
   PermittedPath(Thread& thread, std::int64_t address, FileUse use, LastLink last);

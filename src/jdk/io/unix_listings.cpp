@@ -1,6 +1,7 @@
 // java.nio.file: the entries of a folder, and of the table of mounted file systems.
 
 #include "jdk/io/io_natives.hpp"
+#include "jdk/io/refusals.hpp"
 #include "jdk/io/unix_calls.hpp"
 #include "jdk/memory/native_memory.hpp"
 #include "os/listings.hpp"
@@ -28,16 +29,19 @@ InUse<T> required(Thread& thread, std::shared_ptr<T> resource) {
   return {thread, std::move(resource)};
 }
 
-std::shared_ptr<const void> requiredTicket(Thread& thread) {
-  std::shared_ptr<const void> ticket = OpenFiles::of(thread).takeTicket();
+std::shared_ptr<const void> requiredTicket(Thread& thread, PluginState* owner) {
+  std::shared_ptr<const void> ticket = OpenFiles::of(thread).quota.takeTicket(thread, owner);
   if (!ticket) throwUnixException(thread, EMFILE);
   return ticket;
 }
 
 std::int64_t listDescriptor(Thread& thread, std::int32_t descriptor) {
   const InUse<OpenFile> file = unixFile(thread, descriptor);
-  return OpenFiles::of(thread).folderStreams.add(std::make_shared<FolderStream>(
-      FolderStream{descriptor, requiredTicket(thread), unixCall(thread, os::FolderReader::open, file->descriptor())}));
+  // The plug-in has been charged for the folder already.
+  FolderStream stream{descriptor, requiredTicket(thread, nullptr),
+                      unixCall(thread, os::FolderReader::open, file->descriptor())};
+  return OpenFiles::of(thread).folderStreams.add(std::make_shared<FolderStream>(std::move(stream)),
+                                                 idOf(ownerOfNewFiles(thread)));
 }
 
 std::int64_t listPath(Thread& thread, std::int64_t address) {
@@ -65,8 +69,9 @@ void endListing(Thread& thread, std::int64_t handle) {
 
 std::int64_t openMounts(Thread& thread, std::int64_t address) {
   const PermittedPath path(thread, address, FileUse::Read, LastLink::Follow);
-  return OpenFiles::of(thread).mountTables.add(std::make_shared<MountTable>(
-      MountTable{requiredTicket(thread), unixCall(thread, os::MountReader::open, path.text())}));
+  PluginState* owner = ownerOfNewFiles(thread);
+  MountTable table{requiredTicket(thread, owner), unixCall(thread, os::MountReader::open, path.text())};
+  return OpenFiles::of(thread).mountTables.add(std::make_shared<MountTable>(std::move(table)), idOf(owner));
 }
 
 InUse<MountTable> mountTable(Thread& thread, std::int64_t handle) {

@@ -70,7 +70,7 @@ std::int32_t openPath(Thread& thread, std::int64_t path, std::int32_t flags, std
 }
 
 std::int32_t duplicate(Thread& thread, std::int32_t descriptor) {
-  return static_cast<std::int32_t>(OpenFiles::of(thread).duplicate(unixFile(thread, descriptor).share()));
+  return static_cast<std::int32_t>(OpenFiles::of(thread).duplicate(thread, unixFile(thread, descriptor).share()));
 }
 
 void closeFile(Thread& thread, std::int32_t descriptor) {

@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
+#include "jdk/io/refusals.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/native_memory.hpp"
 #include "runtime/fields.hpp"
@@ -61,11 +62,23 @@ void requireOk(int status, const z_stream& stream) {
             stream.msg == nullptr ? "" : stream.msg);
 }
 
+/// ZipFile and shared libraries pool their streams for everyone, so only a plug-in's own code makes it the owner.
+std::int64_t addStream(Thread& thread, const std::shared_ptr<ZlibStream>& stream) {
+  const PluginState* owner = thread.owningPlugin();
+  if (owner != nullptr) {
+    const RuntimeClass* asker = askingClass(thread);
+    if (asker == nullptr || asker->loader().plugin() != owner || isCalledThrough(thread, {{"java/util/zip/ZipFile"}})) {
+      owner = nullptr;
+    }
+  }
+  return OpenFiles::of(thread).zlibStreams.add(stream, idOf(owner));
+}
+
 std::int64_t newInflater(Thread& thread, bool isRaw) {
   const auto stream =
       std::make_shared<ZlibStream>(inflateEnd, Jdk::of(thread).nativeMemory().reserve(thread, kInflaterBytes));
   requireOk(inflateInit2(stream.get(), isRaw ? -MAX_WBITS : MAX_WBITS), *stream);
-  return OpenFiles::of(thread).zlibStreams.add(stream);
+  return addStream(thread, stream);
 }
 
 std::int64_t newDeflater(Thread& thread, std::int32_t level, std::int32_t strategy, bool isRaw) {
@@ -73,7 +86,7 @@ std::int64_t newDeflater(Thread& thread, std::int32_t level, std::int32_t strate
       std::make_shared<ZlibStream>(deflateEnd, Jdk::of(thread).nativeMemory().reserve(thread, kDeflaterBytes));
   requireOk(deflateInit2(stream.get(), level, Z_DEFLATED, isRaw ? -MAX_WBITS : MAX_WBITS, kMemoryLevel, strategy),
             *stream);
-  return OpenFiles::of(thread).zlibStreams.add(stream);
+  return addStream(thread, stream);
 }
 
 template <auto kSet>

@@ -7,6 +7,7 @@
 #include "jdk/memory/memory_natives.hpp"
 #include "jdk/memory/native_memory.hpp"
 #include "jdk/memory/object_access.hpp"
+#include "jdk/memory/unsafe_ranges.hpp"
 
 namespace classload::vm {
 namespace {
@@ -32,6 +33,7 @@ std::int64_t allocateMemory(Thread& thread, Ref /*unsafe*/, std::int64_t bytes) 
 }
 
 void freeMemory(Thread& thread, Ref /*unsafe*/, std::int64_t address) {
+  Jdk::of(thread).unsafeRanges().forgetBlock(address);
   Jdk::of(thread).nativeMemory().remove(thread, address);
 }
 

@@ -30,7 +30,11 @@ class FieldAccess {
         field_(*static_cast<RuntimeField*>(accessor_.member)),
         receiver_(field_.flags().isStatic() ? nullptr : arguments[1].as<Ref>()) {}
 
-  Ref get() { return box(thread_, field_.type, loadSlot(address("get"), field_.type)); }
+  Ref get() {
+    void* place = address("get");
+    if (const std::optional<Ref> own = Jdk::of(thread_).valueForPlugin(thread_, field_)) return *own;
+    return box(thread_, field_.type, loadSlot(place, field_.type));
+  }
 
   Slot getAs(char wanted) {
     if (!widens(field_.type, wanted)) {

@@ -3,9 +3,13 @@
 
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
+#include "jdk/io/refusals.hpp"
 #include "jdk/memory/native_memory.hpp"
 #include "jdk/patches/patches.hpp"
+#include "loader/loaders.hpp"
+#include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
+#include "runtime/strings.hpp"
 #include "runtime/throwables.hpp"
 #include "source/pooled_file.hpp"
 
@@ -43,9 +47,34 @@ std::int32_t readZipAt(Thread& thread, const NativeCall& call, Ref source, Ref a
   return count == 0 && length != 0 ? -1 : static_cast<std::int32_t>(count);
 }
 
+/// The JDK opens no file if someone else has the same jar open, so the guard is asked here.
+void openZipFile(Thread& thread, const NativeCall& call, Ref /*resource*/, Ref zipFile, Ref /*coder*/, Ref file) {
+  OpenFiles& files = OpenFiles::of(thread);
+  files.guard().require(thread, toUtf8(requireNonNull(getField(thread, requireNonNull(file), "path"))), FileUse::Read);
+  call.runBytecode(thread);
+  // The jars of a loader and those in the cache of URL connections serve others too. They close when they are
+  // collected.
+  const PluginState* owner = ownerOfNewFiles(thread);
+  if (owner != nullptr &&
+      !isCalledThrough(thread, {{"jdk/internal/loader/"}, {"jdk/internal/module/"}, {"sun/net/www/protocol/jar/"}})) {
+    files.zipOwners.add(zipFile, idOf(owner));
+  }
+}
+
+/// The same goes for the cache of `jar:` URL connections.
+Ref cachedJarFile(Thread& thread, const NativeCall& call) {
+  Ref jar = call.runBytecode(thread).as<Ref>();
+  if (jar != nullptr && thread.world().get<Loaders>().hasPlugins()) {
+    OpenFiles::of(thread).guard().require(thread, toUtf8(callVirtual<Ref>(thread, jar, "getName", {})), FileUse::Read);
+  }
+  return jar;
+}
+
 }  // namespace
 
 void addZipFilePatches(NativeTable& natives) {
+  natives.add("java/util/zip/ZipFile$CleanableResource", {{"<init>", patch<openZipFile>}});
+  natives.add("sun/net/www/protocol/jar/JarFileFactory", {{"getCachedJarFile", patch<cachedJarFile>}});
   natives.add("java/util/zip/ZipFile$Source", {{"initCEN", patch<readZipDirectory>},
                                                {"readAt", patch<readZipAt<false>>},
                                                {"readFullyAt", patch<readZipAt<true>>}});

@@ -32,7 +32,7 @@ inline void addPatches(NativeTable& natives) {
   }
 }
 
-/// Without the permission, what stands in for every public method of sun.misc.Unsafe and sun.reflect.ReflectionFactory.
-std::optional<Binding> findUnsafeRefusal(Thread& thread, const RuntimeMethod& method);
+/// The check that comes before each public method of sun.misc.Unsafe and sun.reflect.ReflectionFactory.
+std::optional<Binding> findUnsafeCheck(const RuntimeMethod& method);
 
 }  // namespace classload::vm
