@@ -4,11 +4,17 @@
 
 #include "base/errors.hpp"
 #include "base/scope_exit.hpp"
+#include "heap/heap.hpp"
+#include "heap/waiting_room.hpp"
 #include "runtime/stopper.hpp"
-#include "runtime/threads.hpp"
 
-// A lock word is 0, or its owner's id shifted left, with the lowest bit set if a thread waits to enter.
+// A lock word is 0, or its owner's id shifted left, with the lowest bit set if a thread may be waiting to enter.
 // Re-entries are counted in the owner's list of held monitors.
+//
+// A monitor has two queues in the WaitingRoom: the entry queue under its lock word, and the wait set under its object.
+// A release wakes only the first thread of the entry queue. That thread sets the bit again, whether it gets the monitor
+// or not, so the next release wakes the next thread. If it gives up instead, it wakes the next thread itself.
+// A notification wakes no one: it moves a thread to the entry queue, since the monitor is not free yet.
 namespace classload::vm {
 namespace {
 
@@ -22,10 +28,12 @@ bool tryAcquire(std::atomic<std::uint32_t>& word, std::uint32_t owner) {
 
 bool acquireOrAskForWake(std::atomic<std::uint32_t>& word, std::uint32_t owner) {
   std::uint32_t seen = word.load();
-  while (!word.compare_exchange_weak(seen, seen == 0 ? owner << 1U : seen | kContended)) {
+  while (!word.compare_exchange_weak(seen, (seen == 0 ? owner << 1U : seen) | kContended)) {
   }
   return seen == 0;
 }
+
+WaitingRoom& roomOf(const Thread& thread) { return thread.world().get<Heap>().waitingRoom(); }
 
 [[noreturn]] void throwNotOwner() {
   throwJava("java.lang.IllegalMonitorStateException", "current thread is not owner");
@@ -33,9 +41,27 @@ bool acquireOrAskForWake(std::atomic<std::uint32_t>& word, std::uint32_t owner) 
 
 }  // namespace
 
-bool Monitors::holds(const Thread& thread, Ref object) {
-  return object->lockWord().load(std::memory_order_relaxed) >> 1U == thread.id();
-}
+/// Records the monitor that a thread waits for. Waits nest, because a stop runs Java code to make its Error.
+class Monitors::Awaiting {
+ public:
+  Awaiting(Thread& thread, Ref object)
+      : thread_(thread), outer_(thread.waitingOn_.exchange(object)), wasBlocked_(thread.blocked_.exchange(false)) {}
+  Awaiting(const Awaiting&) = delete;
+  Awaiting& operator=(const Awaiting&) = delete;
+  ~Awaiting() {
+    thread_.waitingOn_ = outer_;
+    thread_.blocked_ = wasBlocked_;
+  }
+
+ private:
+  Thread& thread_;
+  Ref outer_;
+  bool wasBlocked_;
+};
+
+std::uint32_t Monitors::ownerOf(Ref object) { return object->lockWord().load(std::memory_order_relaxed) >> 1U; }
+
+bool Monitors::holds(const Thread& thread, Ref object) { return ownerOf(object) == thread.id(); }
 
 bool Monitors::isBlocked(const Thread& thread) { return thread.blocked_; }
 
@@ -48,14 +74,27 @@ void Monitors::acquire(Thread& thread, Ref object) {
   for (int spin = 0; spin < kSpins; ++spin) {
     if (word.load(std::memory_order_relaxed) == 0 && tryAcquire(word, thread.id())) return;
   }
+  const Awaiting awaiting(thread, object);
+  ++thread.timesBlocked;
+  try {
+    const WaitingRoom::Ticket ticket(roomOf(thread), &word, thread);
+    awaitTurn(thread, object);
+  } catch (...) {
+    roomOf(thread).wakeFirst(&word);
+    throw;
+  }
+}
+
+void Monitors::awaitTurn(Thread& thread, Ref object) {
+  const auto hasAcquired = [&] { return acquireOrAskForWake(object->lockWord(), thread.id()); };
+  if (hasAcquired()) return;
   const Contention contention(thread);
   thread.blocked_ = true;
-  const ScopeExit unblock([&] { thread.blocked_ = false; });
-  thread.waitUntil(&word, [&] { return acquireOrAskForWake(word, thread.id()); });
+  thread.waitUntil(nullptr, hasAcquired);
 }
 
 void Monitors::release(Thread& thread, Ref object) {
-  if ((object->lockWord().exchange(0) & kContended) != 0) thread.wakeAll(&object->lockWord());
+  if ((object->lockWord().exchange(0) & kContended) != 0) roomOf(thread).wakeFirst(&object->lockWord());
 }
 
 void Monitors::enter(Thread& thread, Ref object) {
@@ -84,52 +123,49 @@ std::size_t Monitors::releaseFrom(Thread& thread, const Frame* frame) {
 
 bool Monitors::wait(Thread& thread, Ref object, Deadline deadline, FunctionRef<bool()> interrupted) {
   requireOwner(thread, object);
-  thread.waitingSince_ = Clock::now();
-  thread.waitingOn_ = object;
-  release(thread, object);
-  // Whatever ends the wait, the handlers that run next expect to own the monitor.
+  const void* entryQueue = &object->lockWord();
+  const Awaiting awaiting(thread, object);
+  bool notified = false;
   std::exception_ptr stop;
   try {
+    WaitingRoom::Ticket ticket(roomOf(thread), object, thread);
+    release(thread, object);
     const auto isOver = [&] {
-      if (thread.waitingOn_ == nullptr || interrupted()) return true;
+      if (ticket.key() == entryQueue || interrupted()) return true;
       thread.stopper().strikeIfCalledByStoppedCode();
       return false;
     };
-    thread.waitUntil(&thread, isOver, deadline);
+    try {
+      thread.waitUntil(nullptr, isOver, deadline);
+    } catch (...) {
+      stop = std::current_exception();  // whatever ends the wait, the handlers that run next expect to own the monitor
+    }
+    notified = !ticket.moveTo(entryQueue);
+    thread.timesBlocked += notified ? 1 : 0;
+    awaitTurn(thread, object);
   } catch (...) {
-    stop = std::current_exception();
-  }
-  const bool notified = thread.waitingOn_.exchange(nullptr) == nullptr;
-  try {
-    acquire(thread, object);
-  } catch (...) {
-    // The monitor was not taken back, so leaving it must release nothing.
-    for (HeldMonitor& held : thread.monitors_) held.isReentry |= held.object == object;
+    // If the monitor was not taken back, leaving it must release nothing.
+    for (HeldMonitor& held : thread.monitors_) held.isReentry |= held.object == object && !holds(thread, object);
+    const ScopeExit passOn([&] { roomOf(thread).wakeFirst(entryQueue); });
+    if (notified) notifyOne(thread, object);
     throw;
   }
-  if (!stop) return notified;
-  if (notified) notify(thread, object, false);  // or that notification would be lost
-  std::rethrow_exception(stop);
+  // A thread that is being stopped may never act on its notification.
+  if (notified && (stop || thread.isStopping() || thread.isCancelled())) notify(thread, object, false);
+  if (stop) std::rethrow_exception(stop);
+  return notified;
+}
+
+bool Monitors::notifyOne(Thread& thread, Ref object) {
+  return roomOf(thread).moveFirst(object, &object->lockWord(),
+                                  [](Mutator& moved) { Thread::of(moved).blocked_ = true; });
 }
 
 void Monitors::notify(Thread& thread, Ref object, bool all) {
   requireOwner(thread, object);
-  Threads& threads = thread.world().get<Threads>();
-  // A waiter may leave by itself at any time. Then the notification goes to the next.
-  for (bool notified = false; !notified;) {
-    Clock::time_point longest = kNever;
-    threads.forEach([&](Thread& other) {
-      if (other.waitingOn_ == object) longest = std::min(longest, other.waitingSince_.load());
-    });
-    if (longest == kNever) return;
-    threads.forEach([&](Thread& other) {
-      Ref expected = object;
-      if ((all || (!notified && other.waitingSince_.load() == longest)) &&
-          other.waitingOn_.compare_exchange_strong(expected, nullptr)) {
-        other.wake();
-        notified = true;
-      }
-    });
+  while (notifyOne(thread, object)) {
+    object->lockWord() |= kContended;
+    if (!all) return;
   }
 }
 

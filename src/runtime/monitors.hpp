@@ -19,9 +19,17 @@ class Monitors {
 
   /// Whether `thread` is blocked on entry to a monitor. Any thread may ask.
   static bool isBlocked(const Thread& thread);
+  /// The Thread::id() of the monitor's owner; 0 if it is free.
+  static std::uint32_t ownerOf(Ref object);
 
  private:
+  class Awaiting;
+
   static void acquire(Thread& thread, Ref object);
+  /// For a thread that is in the monitor's entry queue.
+  static void awaitTurn(Thread& thread, Ref object);
+  /// Moves the longest waiter from the wait set to the entry queue. False if there is none.
+  static bool notifyOne(Thread& thread, Ref object);
   static void release(Thread& thread, Ref object);
   static void requireOwner(const Thread& thread, Ref object);
 };

@@ -25,11 +25,12 @@ Deadline after(Duration time) {
 /// One wait of the current thread, which getState() shows for as long as this lives.
 class Wait {
  public:
-  Wait(Thread& thread, bool isTimed)
+  Wait(Thread& thread, ThreadStatus status)
       : thread_(thread),
         object_(currentThreadObject(thread)),
         interrupted_(object_->addressAt(fieldOf(object_->type(), "interrupted").offset)) {
-    setStatus(thread_, object_, isTimed ? ThreadStatus::TimedWaiting : ThreadStatus::Waiting);
+    setStatus(thread_, object_, status);
+    ++thread.timesWaited;
   }
   Wait(const Wait&) = delete;
   Wait& operator=(const Wait&) = delete;
@@ -56,12 +57,12 @@ void requireNotNegative(std::int64_t time) {
 template <class Duration>
 void sleep(Thread& thread, std::int64_t time) {
   requireNotNegative(time);
-  const Wait wait(thread, true);
+  const Wait wait(thread, ThreadStatus::Sleeping);
   const auto isOver = [&] {
     thread.stopper().strikeIfCalledByStoppedCode();
     return wait.isInterrupted();
   };
-  thread.waitUntil(&wait, isOver, after(Duration(time)));
+  thread.waitUntil(nullptr, isOver, after(Duration(time)));
   wait.throwIfInterrupted("sleep interrupted");
 }
 
@@ -73,7 +74,7 @@ void sleepInUnitOfJdk(Thread& thread, std::int64_t time) {
 
 void waitOn(Thread& thread, Ref object, std::int64_t millis) {
   requireNotNegative(millis);
-  const Wait wait(thread, millis != 0);
+  const Wait wait(thread, millis != 0 ? ThreadStatus::TimedWaiting : ThreadStatus::Waiting);
   const Deadline deadline = millis == 0 ? kNever : after(milliseconds(millis));
   // JLS 17.2.4: a thread that was both notified and interrupted returns, so that the notification is not lost.
   if (!Monitors::wait(thread, object, deadline, [&] { return wait.isInterrupted(); })) wait.throwIfInterrupted();
@@ -87,9 +88,9 @@ void park(Thread& thread, Ref /*unsafe*/, bool isAbsolute, std::int64_t time) {
     const auto now = std::chrono::duration_cast<milliseconds>(std::chrono::system_clock::now().time_since_epoch());
     deadline = after(milliseconds(time) - now);
   }
-  const Wait wait(thread, isAbsolute || time != 0);
+  const Wait wait(thread, isAbsolute || time != 0 ? ThreadStatus::TimedParked : ThreadStatus::Parked);
   const auto isWoken = [&] { return thread.permit.exchange(false) || wait.isInterrupted(); };
-  if (thread.stopper().parkUntil(&wait, isWoken, deadline)) wait.interrupt();
+  if (thread.stopper().parkUntil(nullptr, isWoken, deadline)) wait.interrupt();
 }
 
 void wake(Thread& thread, Ref threadObject) {
