@@ -6,7 +6,7 @@
 #include <condition_variable>
 #include <thread>
 
-#include "runtime/threads.hpp"
+#include "runtime/thread_registry.hpp"
 
 namespace classload::vm {
 namespace {
@@ -69,6 +69,8 @@ class Ticket {
   Ticket& operator=(const Ticket&) = delete;
 
   ~Ticket() {
+    // In a forked child, the threads that were calling the subscriber will never leave it. The bus keeps the listener.
+    if (threadRegistry_->isInheritedByFork()) return;
     listener_->end();
     try {
       const HostCall call(threadRegistry_);

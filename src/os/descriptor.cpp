@@ -1,6 +1,7 @@
 #include "os/descriptor.hpp"
 
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 namespace classload::os {
@@ -8,6 +9,8 @@ namespace classload::os {
 Descriptor::~Descriptor() {
   if (number_ >= 0) ::close(number_);
 }
+
+int openSocket(int family, int type, int protocol) { return ::socket(family, type | SOCK_CLOEXEC, protocol); }
 
 std::uint64_t openFileLimit() {
   rlimit limit{};

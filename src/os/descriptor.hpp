@@ -26,6 +26,9 @@ class Descriptor {
   int number_ = -1;
 };
 
+/// socket(2), for a socket that an exec closes. -1 on failure.
+int openSocket(int family, int type, int protocol);
+
 /// How many descriptors the process may have open now. With no limit, it is the largest number.
 std::uint64_t openFileLimit();
 

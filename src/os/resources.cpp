@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 
 #include "os/cgroups.hpp"
 #include "os/pages.hpp"
@@ -14,8 +15,11 @@ namespace {
 
 CgroupLimits limitsOfProcess(Cgroups cgroups) {
   if (cgroups == Cgroups::Ignored) return {};
-  static const CgroupLimits kLimits = CgroupLimits::read();
-  return kLimits;
+  // A forked child runs an unfinished call_once again, whereas it would wait for good at a static's initializer.
+  static constinit std::once_flag isRead;
+  static constinit CgroupLimits limits{};
+  std::call_once(isRead, [] { limits = CgroupLimits::read(); });
+  return limits;
 }
 
 }  // namespace

@@ -14,7 +14,26 @@ namespace {
 // alone. It is a plain pointer, so that it can still be used while thread-local objects are destroyed.
 thread_local AttachedThread* ownAttachments = nullptr;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
+/// A forked child forgets the attachments that it has inherited. So its exit() leaves them alone, and its calls into
+/// those Runtimes reach admit(), which refuses them.
+[[maybe_unused]] const bool kChildrenForgetAttachments = os::callInForkedChildren([] { ownAttachments = nullptr; });
+
 }  // namespace
+
+void nameSystemThread(Thread& thread) {
+  if (thread.role() == Thread::Role::Host) return;
+  thread.systemThread.rename(thread.world().get<ClassLibrary>().threadName(thread));
+}
+
+std::unique_lock<std::mutex> ThreadRegistry::lock() {
+  if (isInheritedByFork()) throw InheritedRuntime();
+  return std::unique_lock(mutex_);
+}
+
+void ThreadRegistry::nameOwnThread(Thread& thread) {
+  const std::lock_guard guard(mutex_);
+  nameSystemThread(thread);
+}
 
 struct ThreadRegistry::ThreadEnd {
   ~ThreadEnd() {
@@ -56,6 +75,11 @@ AttachedThread* ThreadRegistry::ownAttachment() const {
 void ThreadRegistry::adopt(std::unique_ptr<AttachedThread> attachment) {
   thread_local const ThreadEnd atThreadEnd;
   forgetDismissed();
+  {
+    const os::ThreadId self = os::ThreadId::current();
+    const std::lock_guard guard(attachment->threadRegistry->mutex_);
+    attachment->thread->systemThread = self;
+  }
   attachment->nextOfThisThread = ownAttachments;
   ownAttachments = attachment.release();
 }
@@ -94,11 +118,17 @@ void ThreadRegistry::count(AttachedThread& attachment, const Thread::Kind& kind)
 }
 
 void ThreadRegistry::admit(AttachedThread& attachment, const Thread::Kind& kind, std::size_t leastStackBytes) {
-  std::unique_lock guard(mutex_);
+  std::unique_lock guard = lock();
   if (isClosing()) throw RuntimeClosed();
-  attachments_.reserve(attachments_.size() + 1);
+  // The entries are made first, so that nothing can fail once the thread counts.
+  std::list<AttachedThread*> entry{&attachment};
+  std::list<AttachedThread*> hostEntry(kind.role == Thread::Role::Host ? 1 : 0, &attachment);
   if (kind.role == Thread::Role::Guest) count(attachment, kind);
-  attachments_.push_back(&attachment);
+  attachment.place = entry.begin();
+  if (!hostEntry.empty()) attachment.placeAmongHosts = hostEntry.begin();
+  attachments_.splice(attachments_.end(), entry);
+  hosts_.splice(hosts_.end(), hostEntry);
+  nonDaemons_ += attachment.holdsUpExit ? 1 : 0;
   lastId_ = lastId_ % INT32_MAX + 1;
   const std::uint32_t id = lastId_;
   guard.unlock();  // joining the heap may wait for a collection, which may ask this registry for its threads
@@ -138,7 +168,7 @@ void ThreadRegistry::cancelStartedBy(StartingCall call) {
 }
 
 void ThreadRegistry::cancelCalls(const PluginState* plugin) {
-  const std::lock_guard guard(mutex_);
+  const std::unique_lock guard = lock();
   for (const AttachedThread* attachment : attachments_) {
     Thread* thread = attachment->thread.get();
     const std::uint64_t number = attachment->outermostCall;
@@ -157,12 +187,14 @@ void ThreadRegistry::dismiss(AttachedThread& attachment) {
   guard.unlock();
   thread.reset();
   guard.lock();
-  std::erase(attachments_, &attachment);
+  if (const auto place = std::exchange(attachment.place, std::nullopt)) attachments_.erase(*place);
+  if (const auto place = std::exchange(attachment.placeAmongHosts, std::nullopt)) hosts_.erase(*place);
+  const bool wasLastNonDaemon = std::exchange(attachment.holdsUpExit, false) && --nonDaemons_ == 0;
   countedThreads_ -= std::exchange(attachment.countsAsThread, false) ? 1 : 0;
   if (attachment.owner) --attachment.owner->threads;
-  if (std::exchange(attachment.owner, nullptr) || attachment.holdsUpExit) {
-    for (const AttachedThread* other : attachments_) {
-      if (other->thread != nullptr && other->thread->role() == Thread::Role::Host) other->thread->wake();
+  if (std::exchange(attachment.owner, nullptr) || wasLastNonDaemon) {
+    for (const AttachedThread* host : hosts_) {
+      if (host->thread != nullptr) host->thread->wake();
     }
   }
   someoneLeft_.notify_all();
@@ -189,8 +221,12 @@ void ThreadRegistry::close() {
                      [](const AttachedThread* each) { return each->inside.load(); })) {
     someoneLeft_.wait_for(guard, std::chrono::milliseconds(1));
   }
-  for (AttachedThread* attachment : attachments_) attachment->thread.reset();
+  for (AttachedThread* attachment : attachments_) {
+    attachment->thread.reset();
+    attachment->place = attachment->placeAmongHosts = std::nullopt;
+  }
   attachments_.clear();
+  hosts_.clear();
 }
 
 void ThreadRegistry::withThread(Ref object, FunctionRef<void(Thread&)> action) {
@@ -199,6 +235,7 @@ void ThreadRegistry::withThread(Ref object, FunctionRef<void(Thread&)> action) {
 }
 
 void ThreadRegistry::forEach(FunctionRef<void(Thread&)> action) {
+  if (isInheritedByFork()) return;  // the child has none of the threads
   const std::lock_guard guard(mutex_);
   for (const AttachedThread* attachment : attachments_) {
     if (attachment->thread != nullptr) action(*attachment->thread);
@@ -207,8 +244,7 @@ void ThreadRegistry::forEach(FunctionRef<void(Thread&)> action) {
 
 bool ThreadRegistry::hasNonDaemons() {
   const std::lock_guard guard(mutex_);
-  return std::any_of(attachments_.begin(), attachments_.end(),
-                     [](const AttachedThread* each) { return each->holdsUpExit; });
+  return nonDaemons_ != 0;
 }
 
 }  // namespace classload::vm

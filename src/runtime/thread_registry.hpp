@@ -1,8 +1,9 @@
 #pragma once
 
 #include <condition_variable>
+#include <list>
 #include <mutex>
-#include <vector>
+#include <optional>
 
 #include "os/fork.hpp"
 #include "runtime/threads.hpp"
@@ -32,7 +33,14 @@ struct AttachedThread {
   /// The Runtime itself, if it was destroyed from inside.
   std::shared_ptr<void> dropWhenOutside{};
   AttachedThread* nextOfThisThread = nullptr;
+  /// Where the ThreadRegistry lists it among all threads, and among the host's.
+  std::optional<std::list<AttachedThread*>::iterator> place{};
+  std::optional<std::list<AttachedThread*>::iterator> placeAmongHosts{};
 };
+
+/// Gives the system thread of `thread` its Java name, unless it is the host's. The caller is running, and holds the
+/// ThreadRegistry's lock, as the action of withThread() does.
+void nameSystemThread(Thread& thread);
 
 /// Knows which threads are attached to a Runtime and which are inside it, so that closing can wait for them.
 /// A thread sets `inside` and then reads `closing_`, and close() does the reverse, so one always sees the other.
@@ -52,6 +60,8 @@ class ThreadRegistry {
   void inherit(Thread& started, const Thread& starter, bool isPartOfCall);
   /// Makes an admitted attachment this system thread's own. It is dismissed when that thread ends.
   static void adopt(std::unique_ptr<AttachedThread> attachment);
+  /// nameSystemThread() for the calling thread, which may have no java.lang.Thread.
+  void nameOwnThread(Thread& thread);
   /// Ends the Thread of an attachment that is inside, and takes it off the list.
   void dismiss(AttachedThread& attachment);
   /// Marks the thread as outside the Runtime, and tells close() if that is waiting.
@@ -78,6 +88,8 @@ class ThreadRegistry {
  private:
   struct ThreadEnd;
   static void releaseHostThread(AttachedThread& attachment);
+  /// Throws InheritedRuntime in a forked child.
+  std::unique_lock<std::mutex> lock();
   void count(AttachedThread& attachment, const Thread::Kind& kind);
   void cancelStartedByLocked(StartingCall call, const PluginState* plugin);
 
@@ -88,7 +100,10 @@ class ThreadRegistry {
   std::atomic<bool> closing_{false};
   std::mutex mutex_;
   std::condition_variable someoneLeft_;
-  std::vector<AttachedThread*> attachments_;
+  /// The oldest first.
+  std::list<AttachedThread*> attachments_;
+  std::list<AttachedThread*> hosts_;
+  std::size_t nonDaemons_ = 0;
   std::size_t countedThreads_ = 0;
   std::uint32_t lastId_ = 0;
 };

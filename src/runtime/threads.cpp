@@ -56,6 +56,7 @@ class Threads::Started {
     Thread& thread = *attachment.thread;
     const Threads& threads = thread.world().get<Threads>();
     threads.runTask(thread, [&] {
+      attachment.threadRegistry->nameOwnThread(thread);
       thread.checkLimits();  // a thread that is cancelled from the start runs no code, and so starts no other
       launch.body(thread);
     });

@@ -8,6 +8,7 @@
 #include "runtime/mirrors.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/strings.hpp"
+#include "runtime/thread_registry.hpp"
 #include "runtime/throwables.hpp"
 
 namespace classload::vm {
@@ -65,6 +66,17 @@ Ref newThreadObject(Thread& thread, std::string_view name, Ref group) {
   return object;
 }
 
+/// `change` is 1 for a thread that starts, and -1 for one that ends.
+void countThread(Mutator& mutator, Ref threadObject, std::int32_t change) {
+  if (isVirtualThread(threadObject)) return;
+  ThreadCounts& counts = StartUp::of(mutator).threadCounts;
+  const std::int32_t live = counts.live += change;
+  if (change < 0) return;
+  ++counts.started;
+  for (std::int32_t peak = counts.peak; peak < live && !counts.peak.compare_exchange_weak(peak, live);) {
+  }
+}
+
 bool usesHostContext(const Thread& thread, Ref threadObject) {
   return threadObject == thread.object && thread.hostContextLoader != nullptr;
 }
@@ -82,11 +94,14 @@ void setStatus(Mutator& mutator, Ref threadObject, ThreadStatus status) {
 void markAlive(Mutator& mutator, Ref threadObject) {
   setField(threadObject, "eetop", Life::Alive);
   setStatus(mutator, threadObject, ThreadStatus::Runnable);
+  countThread(mutator, threadObject, 1);
 }
 
 void markNotStarted(Mutator& mutator, Ref threadObject) {
   setField(threadObject, "eetop", Life::NotAlive);
   setField<std::int32_t>(settingsOf(mutator, threadObject), "threadStatus", 0);
+  countThread(mutator, threadObject, -1);
+  if (!isVirtualThread(threadObject)) --StartUp::of(mutator).threadCounts.started;
 }
 
 std::int64_t nextThreadId(Thread& thread) { return mainThreadId(thread) + ++StartUp::of(thread).hostThreads.idsGiven; }
@@ -104,6 +119,7 @@ Ref attachThreadObject(Thread& thread, std::string_view name) {
   setField(object, "eetop", Life::AliveWithDefaultContext);
   object->setPeer(&thread);
   storeValue(&thread.object, object);
+  thread.world().get<Threads>().threadRegistry()->nameOwnThread(thread);
   if (!hasFieldHolder(thread)) {
     callVirtual(thread, group, "addUnstarted", "()V");
     callVirtual(thread, group, "add", "(Ljava/lang/Thread;)V", object);
@@ -124,6 +140,7 @@ void endThreadObject(Thread& thread) {
   storeValue<Ref>(&thread.object, nullptr);
   setStatus(thread, object, ThreadStatus::Terminated);
   setField(object, "eetop", Life::NotAlive);
+  countThread(thread, object, -1);
   Monitors::notify(thread, object, true);
 }
 
@@ -131,6 +148,10 @@ std::string nameOfThread(Thread& thread) {
   Ref object = loadValue<Ref>(&thread.object);
   if (object == nullptr) return defaultName(thread);
   return toUtf8(object->load<Ref>(fieldOf(object->type(), "name").offset));
+}
+
+bool isVirtualThread(Ref threadObject) {
+  return threadObject->type().name == "java/lang/ThreadBuilders$BoundVirtualThread";
 }
 
 Ref contextLoaderOf(Thread& thread, Ref threadObject) {

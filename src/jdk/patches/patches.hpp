@@ -21,13 +21,15 @@ void addMakerPatches(NativeTable& natives);
 void addSharedTimerPatches(NativeTable& natives);
 /// The JDK's walker has another protocol with the VM in every version.
 void addStackWalkerPatches(NativeTable& natives);
+/// A system thread must carry its Java name, whoever has set it.
+void addThreadNamePatches(NativeTable& natives);
 /// Open jars must not use up the process's file descriptors.
 void addZipFilePatches(NativeTable& natives);
 
 inline void addPatches(NativeTable& natives) {
-  for (const auto add :
-       {addCallAccessorPatches, addFieldAccessorPatches, addPublicUnsafePatches, addLockQueuePatches,
-        addJdbcDriverPatches, addMakerPatches, addSharedTimerPatches, addStackWalkerPatches, addZipFilePatches}) {
+  for (const auto add : {addCallAccessorPatches, addFieldAccessorPatches, addPublicUnsafePatches, addLockQueuePatches,
+                         addJdbcDriverPatches, addMakerPatches, addSharedTimerPatches, addStackWalkerPatches,
+                         addThreadNamePatches, addZipFilePatches}) {
     add(natives);
   }
 }

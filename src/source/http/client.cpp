@@ -10,6 +10,7 @@
 #include "base/input_limits.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
+#include "os/descriptor.hpp"
 #include "source/file.hpp"
 
 namespace classload::http {
@@ -72,6 +73,11 @@ void requireWhole(const Answer& answer, const vm::RemoteUrl& url, std::size_t ma
   if (!answer.failure.empty()) failToFetch(url, answer.failure);
 }
 
+/// libcurl's own sockets would stay open across an exec.
+curl_socket_t openPrivateSocket(void* /*data*/, curlsocktype /*purpose*/, curl_sockaddr* address) {
+  return os::openSocket(address->family, address->socktype, address->protocol);
+}
+
 void checkOptions(const Options& options) {
   if (options.timeout.count() < 0) throw Error("http::Options::timeout is negative");
   if (options.maxRedirects < 0) throw Error("http::Options::maxRedirects is negative");
@@ -110,6 +116,7 @@ Client::Client(Options options) : options_(std::move(options)) {
 
 Answer Client::get(const vm::RemoteUrl& url) const {
   if (!vm::isWebUrl(url.withCredentials())) failToFetch(url, "not an http or https URL");
+  if (madeIn_.isInherited()) failToFetch(url, "the source was made before fork(), by the parent process");
   Handle handle = takeHandle();
   Answer answer = follow(handle.get(), url);
   const std::lock_guard lock(mutex_);
@@ -126,6 +133,7 @@ Client::Handle Client::takeHandle() const {
   Handle handle(curl_easy_init());
   if (!handle) throw std::bad_alloc();
   setOption(handle.get(), CURLOPT_NOSIGNAL, 1L);
+  setOption(handle.get(), CURLOPT_OPENSOCKETFUNCTION, &openPrivateSocket);
   setOption(handle.get(), CURLOPT_USERAGENT, "classload");
   // A jar gains nothing from an encoding. One that the server applies regardless is undone in content_coding.cpp.
   setOption(handle.get(), CURLOPT_ACCEPT_ENCODING, "identity");

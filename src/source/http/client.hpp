@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "os/fork.hpp"
 #include "source/http/exchange.hpp"
 
 namespace classload::http {
@@ -23,8 +24,13 @@ class Client {
 
  private:
   struct Release {
-    void operator()(CURL* handle) const { curl_easy_cleanup(handle); }
+    /// In a forked child, the clean-up would end the parent's TLS sessions.
+    void operator()(CURL* handle) const {
+      if (!madeIn.isInherited()) curl_easy_cleanup(handle);
+    }
     void operator()(curl_slist* list) const { curl_slist_free_all(list); }
+
+    os::ProcessStamp madeIn;
   };
   using Handle = std::unique_ptr<CURL, Release>;
 
@@ -32,6 +38,7 @@ class Client {
   Answer follow(CURL* handle, const vm::RemoteUrl& url) const;
 
   Options options_;
+  os::ProcessStamp madeIn_;
   std::unique_ptr<curl_slist, Release> headers_;
   mutable std::mutex mutex_;
   mutable std::vector<Handle> idle_;

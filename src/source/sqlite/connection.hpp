@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "base/function_ref.hpp"
+#include "os/fork.hpp"
 
 namespace classload::sqlite {
 
@@ -37,9 +38,16 @@ class Connection {
   void run(std::string_view sql);
 
  private:
+  /// SQLite forbids a forked child to use its parent's connections, even to close them.
   struct Close {
-    void operator()(sqlite3* connection) const { sqlite3_close(connection); }
-    void operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+    void operator()(sqlite3* connection) const {
+      if (!madeIn.isInherited()) sqlite3_close(connection);
+    }
+    void operator()(sqlite3_stmt* statement) const {
+      if (!madeIn.isInherited()) sqlite3_finalize(statement);
+    }
+
+    os::ProcessStamp madeIn;
   };
 
   std::unique_ptr<sqlite3, Close> handle_;

@@ -124,6 +124,7 @@ Database::Database(const std::string& file) : location_("sqlite:" + file) {
 
 void Database::read(std::string_view task, Work work) const {
   try {
+    if (madeIn_.isInherited()) throw Failure(SQLITE_MISUSE, "the source was made before fork(), by the parent process");
     readPatiently(work);
   } catch (const Failure& failure) {
     throw SourceError(vm::concat("cannot ", task, " in ", location_, ": ", failure.what()));

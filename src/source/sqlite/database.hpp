@@ -35,6 +35,7 @@ class Database {
 
   std::string location_;
   std::string path_;
+  os::ProcessStamp madeIn_;
   mutable std::mutex mutex_;
   /// Only its file is used, to take the lock.
   mutable std::optional<Connection> lockHolder_;
