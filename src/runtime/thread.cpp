@@ -47,7 +47,7 @@ void Thread::walkFrames(FunctionRef<bool(const FrameInfo&)> visit) const {
     const bool wrapsCallee = code.body == nullptr && code.method == callee;
     callee = code.body != nullptr ? code.method : nullptr;
     if (wrapsCallee) continue;
-    if (!visit({code.method, code.body != nullptr ? code.body->bytecodeOffsetOf(frame) : -1})) return;
+    if (!visit({code.method, code.body != nullptr ? code.body->bytecodeOffsetOf(frame) : -1, &frame})) return;
   }
 }
 

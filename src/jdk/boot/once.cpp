@@ -7,7 +7,9 @@ namespace classload::vm {
 bool Once::run(Thread& thread, FunctionRef<void()> stage) {
   if (isDone()) return true;
   if (runner_ == &thread) return false;
-  thread.waitUntil(this, [&] {
+  const auto describe = [] { return std::string("a stage of the JDK's start-up"); };
+  const auto holder = [&] { return runner_.load(); };
+  thread.waitForLock({describe, holder}, this, [&] {
     const Thread* none = nullptr;
     return runner_.compare_exchange_strong(none, &thread);
   });

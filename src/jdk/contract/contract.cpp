@@ -6,9 +6,9 @@ Contract jdkContract() {
   Contract whole;
   for (const auto declare :
        {contract::declareLangMembers, contract::declareModuleMembers, contract::declareInvokeMembers,
-        contract::declareReflectionMembers, contract::declareIoMembers, contract::declareNetMembers,
-        contract::declareSecurityMembers, contract::declareUtilMembers, contract::declareInternalMembers,
-        contract::declareLeftoverMembers}) {
+        contract::declareReflectionMembers, contract::declareIoMembers, contract::declareManagementMembers,
+        contract::declareNetMembers, contract::declareSecurityMembers, contract::declareUtilMembers,
+        contract::declareInternalMembers, contract::declareLeftoverMembers}) {
     declare(whole);
   }
   return whole;

@@ -74,6 +74,7 @@ void declareModuleMembers(Contract& contract);
 void declareInvokeMembers(Contract& contract);
 void declareReflectionMembers(Contract& contract);
 void declareIoMembers(Contract& contract);
+void declareManagementMembers(Contract& contract);
 void declareNetMembers(Contract& contract);
 void declareSecurityMembers(Contract& contract);
 void declareUtilMembers(Contract& contract);

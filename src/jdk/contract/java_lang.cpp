@@ -81,7 +81,7 @@ void declareLangMembers(Contract& contract) {
   contract.require("java/lang/VersionProps", {staticMethod("init", "(Ljava/util/Map;)V")});
   contract.use("java/lang/Runtime",
                {staticMethod("getRuntime", "()Ljava/lang/Runtime;"), method("availableProcessors", "()I")});
-  contract.require("java/lang/Shutdown", {staticMethod("shutdown", "()V")});
+  contract.require("java/lang/Shutdown", {staticMethod("shutdown", "()V"), staticMethod("exit", "(I)V")});
   contract.require("java/lang/Thread",
                    {
                        field("name", "Ljava/lang/String;"),
@@ -102,8 +102,6 @@ void declareLangMembers(Contract& contract) {
                        method("run", "()V"),
                        method("exit", "()V"),
                        method("dispatchUncaughtException", "(Ljava/lang/Throwable;)V"),
-                       ifPresent(staticMethod("getAllThreads", "()[Ljava/lang/Thread;", since(21))),
-                       ifPresent(staticMethod("getThreads", "()[Ljava/lang/Thread;")),
                    });
   contract.require("java/lang/Thread$FieldHolder", {
                                                        field("group", "Ljava/lang/ThreadGroup;", since(21)),

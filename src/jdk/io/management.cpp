@@ -1,10 +1,11 @@
-// The part of java.lang.management that programs ask at start-up. The optional features all say "not supported".
+// The part of java.lang.management that programs ask at start-up. jdk/management/ has the part about threads.
 
 #include "base/errors.hpp"
 #include "heap/heap.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/jdk.hpp"
+#include "jdk/management/thread_bean.hpp"
 #include "loader/loaders.hpp"
 #include "os/identity.hpp"
 #include "runtime/calls.hpp"
@@ -47,14 +48,6 @@ std::int32_t processors(Thread& thread) {
                                    "availableProcessors", "()I");
 }
 
-Ref threads(Thread& thread) {
-  const RuntimeClass& type = initializedBootClass(thread, "java/lang/Thread");
-  RuntimeMethod* renamed = type.findMethod("getAllThreads");
-  return call<Ref>(thread, renamed != nullptr ? *renamed : methodOf(type, "getThreads"));
-}
-
-std::int32_t threadCount(Thread& thread) { return threads(thread)->length(); }
-
 std::int64_t unloadedClassCount(Thread& thread) {
   return static_cast<std::int64_t>(thread.world().get<Loaders>().unloadedCount());
 }
@@ -92,9 +85,7 @@ std::int64_t freeMemorySize(Thread& thread) {
 void addManagementNatives(NativeTable& natives) {
   natives.addIfNative("sun/management/VMManagementImpl", {
                                                              {"getVersion", native<interfaceVersion>},
-                                                             {"initOptionalSupportFields", native<nothingToDo>},
                                                              {"isThreadContentionMonitoringEnabled", native<answerNo>},
-                                                             {"isThreadCpuTimeEnabled", native<answerNo>},
                                                              {"isThreadAllocatedMemoryEnabled", native<answerNo>},
                                                              {"getVerboseGC", native<answerNo>},
                                                              {"getVerboseClass", native<answerNo>},
@@ -105,9 +96,8 @@ void addManagementNatives(NativeTable& natives) {
                                                              {"getStartupTime", native<startTime>},
                                                              {"getUptime", native<uptime>},
                                                              {"getAvailableProcessors", native<processors>},
-                                                             {"getLiveThreadCount", native<threadCount>},
                                                          });
-  natives.addIfNative("sun/management/ThreadImpl", {{"getThreads", native<threads>}});
+  addThreadBeanNatives(natives);
   natives.addIfNative("sun/management/MemoryImpl", {
                                                        {"getMemoryPools", native<memoryPools>},
                                                        {"getMemoryManagers", native<memoryManagers>},
