@@ -16,10 +16,16 @@ namespace {
 constexpr std::string_view kFlagPrefix = "-XX:";
 constexpr std::uint64_t kLargestStack = std::uint64_t{1} << 30;
 
-constexpr std::string_view kHeededSwitches[] = {
-    "AggressiveHeap",     "BytecodeVerificationLocal", "BytecodeVerificationRemote",         "CrashOnOutOfMemoryError",
-    "DisableExplicitGC",  "ExitOnOutOfMemoryError",    "ShowCodeDetailsInExceptionMessages", "StackTraceInThrowable",
-    "UseContainerSupport"};
+constexpr std::string_view kHeededSwitches[] = {"AggressiveHeap",
+                                                "BytecodeVerificationLocal",
+                                                "BytecodeVerificationRemote",
+                                                "CrashOnOutOfMemoryError",
+                                                "DisableExplicitGC",
+                                                "ExitOnOutOfMemoryError",
+                                                "ReduceSignalUsage",
+                                                "ShowCodeDetailsInExceptionMessages",
+                                                "StackTraceInThrowable",
+                                                "UseContainerSupport"};
 constexpr std::string_view kHeededValues[] = {"ActiveProcessorCount",
                                               "AutoBoxCacheMax",
                                               "ErgoHeapSizeLimit",
@@ -129,6 +135,10 @@ bool HotSpotFlags::accept(const std::string& word) {
       word == "-Xverify") {
     settings_["BytecodeVerificationLocal"] = {word == "-Xverify:all" || word == "-Xverify" ? "+" : "-", word};
     settings_["BytecodeVerificationRemote"] = {word == "-noverify" || word == "-Xverify:none" ? "-" : "+", word};
+    return true;
+  }
+  if (word == "-Xrs") {
+    settings_["ReduceSignalUsage"] = {"+", word};
     return true;
   }
   if (!word.starts_with(kFlagPrefix)) return false;

@@ -19,6 +19,8 @@ class HotSpotFlags {
   void applyTo(Runtime::Options& options) const;
   /// Whether a flag says how large the heap is to be.
   bool sizesHeap() const;
+  /// False after -Xrs.
+  bool handlesSignals() const { return !switchOf("ReduceSignalUsage").value_or(false); }
   vm::VmFlags vmFlags() const;
   /// The same for `run`, with the flags that end the process at an error. They call `beforeExit` first.
   vm::VmFlags vmFlagsForProgram(const std::function<void()>& beforeExit) const;

@@ -14,6 +14,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/launch.hpp"
+#include "cli/program_signals.hpp"
 #include "source/jar/manifest.hpp"
 
 namespace classload::cli {
@@ -132,6 +133,8 @@ int run(Arguments arguments) {
       vm::RuntimeWithFlags::make(std::move(options), launch.flags.hotSpot().vmFlagsForProgram(beforeExit));
   const Subscription log = launch.flags.logsClasses() ? logClasses(runtime) : Subscription();
   trace.emplace(runtime, launch.traceFile, launch.force);
+  std::optional<ProgramSignals> signals;
+  if (launch.flags.hotSpot().handlesSignals()) signals.emplace(runtime, beforeExit);
   const int status = runtime.runMain(mainClass, programArguments);
   // A slip in the class's name must not cost the trace of an earlier run.
   const bool hasStarted = status == 0 || trace->sawDefinitionOf(vm::dotted(mainClass));

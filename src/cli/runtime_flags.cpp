@@ -29,9 +29,9 @@ constexpr std::array<std::string_view, 8> kAssertionFlags{"-ea",
                                                           "-enablesystemassertions",
                                                           "-disablesystemassertions"};
 /// These tune or log what only HotSpot has, and start scripts are full of them. JDK 17 ignores --illegal-access too.
-constexpr std::string_view kIdleFlags[] = {"-Xint",         "-Xmixed",      "-Xcomp",     "-Xbatch",     "-Xrs",
-                                           "-Xcheck:jni",   "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xlog:async",
-                                           "-Xlog:disable", "-verbose:gc",  "-server",    "-client"};
+constexpr std::string_view kIdleFlags[] = {"-Xint",        "-Xmixed",    "-Xcomp",      "-Xbatch",     "-Xcheck:jni",
+                                           "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xlog:async", "-Xlog:disable",
+                                           "-verbose:gc",  "-server",    "-client"};
 constexpr std::string_view kIdlePrefixes[] = {"-Xmn", "-Xlog:gc",
                                               "-Xloggc:", "--illegal-access=", "--enable-native-access="};
 constexpr std::string_view kOptionsFile = "-XX:VMOptionsFile=";
