@@ -33,7 +33,7 @@ Attribution::Attribution(ObjectMemory& memory, std::span<const std::shared_ptr<P
   }
 }
 
-bool Attribution::reach(Ref object, const PluginState* holder, Claim claim) {
+[[gnu::flatten]] bool Attribution::reach(Ref object, const PluginState* holder, Claim claim) {
   if (ObjectMemory::isMarked(object)) {
     const std::uint16_t label = ObjectMemory::labelOf(object);
     const bool isContested = label != 0 && holders_[label % kSole].plugin != holder && claim == Claim::Usual;

@@ -10,6 +10,8 @@ namespace {
 
 /// What a plug-in may still allocate after its first OutOfMemoryError, so that it can handle the error.
 constexpr std::int64_t kBytesForHandlers = 256 << 10;
+/// The slack of a plug-in that keeps what it allocates. It grows for one that makes garbage.
+constexpr std::size_t kLeastSlack = std::size_t{128} << 10;
 
 std::int64_t signedBytes(std::size_t bytes) {
   return static_cast<std::int64_t>(std::min<std::size_t>(bytes, INT64_MAX / 2));
@@ -27,7 +29,7 @@ std::int64_t roomOf(const PluginState& plugin) {
 }  // namespace
 
 void PluginHeaps::add(const std::shared_ptr<PluginState>& plugin) {
-  plugin->heap.slack = limitOf(*plugin) / 8;
+  plugin->heap.slack = kLeastSlack;
   settle(*plugin, 0);
   const std::lock_guard guard(mutex_);
   plugins_.push_back(plugin);
@@ -53,6 +55,7 @@ std::size_t PluginHeaps::limitOf(const PluginState& plugin) const {
 
 void PluginHeaps::settle(PluginState& plugin, std::size_t kept) const {
   HeapAccount& account = plugin.heap;
+  if (kept > account.kept + account.allocated / 2 + kLeastSlack) account.slack = kLeastSlack;
   plugin.heapBytes += kept - account.kept.exchange(kept);
   const std::size_t unused = heap_.limitBytes() - std::min(heap_.usedBytes(), heap_.limitBytes());
   account.roomInHeap = signedBytes(pluginShareOf(unused + kept)) - signedBytes(kept);
@@ -88,12 +91,12 @@ void PluginHeaps::makeRoom(Mutator& mutator, PluginState& plugin, std::size_t by
 
   const std::int64_t room = roomOf(plugin);
   if (room >= wanted) {
-    // It has made garbage. Give it longer next time, in step with what a collection costs the others.
-    account.slack = std::min(account.slack * 2, std::max(limit / 2, heap_.usedBytes() / 4));
+    // Give it longer next time, in step with what a collection costs the others.
+    account.slack = std::min(account.slack * 4, std::max(limit / 2, heap_.usedBytes() / 4));
     account.isRefused = false;
     return;
   }
-  account.slack = limit / 8;
+  account.slack = kLeastSlack;
   const bool isAgain = account.isRefused.exchange(true);
   account.allowance = std::max<std::int64_t>(room, 0) + (isAgain ? 0 : kBytesForHandlers);
   // One that keeps trying must not keep the world stopped.

@@ -17,8 +17,10 @@
 namespace classload::vm {
 namespace {
 
-/// A class's tables, and the code that is translated from it, take about this many times the size of its file.
-constexpr std::size_t kMemoryPerFileByte = 4;
+/// How many bytes each byte of a class file counts towards the next collection.
+constexpr std::size_t kPressurePerFileByte = 4;
+/// A class's file, its tables and the code that is translated from it take about this much for each KiB of the file.
+constexpr std::size_t kMemoryPerFileKibibyte = 2560;
 /// What a class takes however small it is, and what the first one in a space takes on top of that.
 constexpr std::size_t kMemoryPerClass = 512;
 constexpr std::size_t kMemoryPerSpace = std::size_t{8} << 10;
@@ -96,14 +98,14 @@ class Definer {
 
   std::size_t memoryFor(const Bytes& file) const {
     const bool isFirst = &space_ != &loader_.space() || tablesOf(loader_).definedCount == 0;
-    return file.size() * kMemoryPerFileByte + kMemoryPerClass + (isFirst ? kMemoryPerSpace : 0);
+    return file.size() * kMemoryPerFileKibibyte / 1024 + kMemoryPerClass + (isFirst ? kMemoryPerSpace : 0);
   }
 
   ClassFile parse(Bytes bytes, std::optional<std::string_view> name,
                   FunctionRef<void(const ClassFile&)> beforeRefusal) {
     if (!space_.isPermanent()) {
       Heap& heap = mutator_.world().get<Heap>();
-      heap.addLoaderPressure(bytes.size() * kMemoryPerFileByte);
+      heap.addLoaderPressure(bytes.size() * kPressurePerFileByte);
       heap.addPressure(mutator_, 0);
     }
     if (isCounted()) loaders_.requireClassMemory(mutator_, loader_, memoryFor(bytes));

@@ -20,7 +20,7 @@ TEST_CASE("a plug-in that hoards is refused at its limit, its neighbour is not, 
     const Plugin steady = host.plugin(kSixteenMegabytes);
     const int taken = host.classOf(wild).callStatic<int>(way, 100);
     CHECK(taken >= 14);
-    CHECK(taken <= 24);
+    CHECK(taken <= 17);
     CHECK(host.classOf(steady).callStatic<int>("inLocals", 12) == 12);
     CHECK(megabytesOf(host, steady) == 0);
     host.classOf(wild).callStatic("letGo");
@@ -36,7 +36,7 @@ TEST_CASE("what the host holds of a plug-in's making counts against it") {
     const Object instance = hoarder.newInstance();
     CHECK(instance.call<int>("inItself", 10) == 10);
     CHECK(megabytesOf(host, wild) == 10);
-    CHECK(instance.call<int>("inItself", 100) < 14);
+    CHECK(instance.call<int>("inItself", 100) <= 7);
   }
   SECTION("its results") {
     std::vector<Object> held;
@@ -47,7 +47,7 @@ TEST_CASE("what the host holds of a plug-in's making counts against it") {
     CHECK(megabytesOf(host, wild) == held.size());
   }
   SECTION("the host's list, while the plug-in fills it") {
-    CHECK(hoarder.callStatic<int>("fill", host.pantry().callStatic<Object>("newList"), 100) <= 24);
+    CHECK(hoarder.callStatic<int>("fill", host.pantry().callStatic<Object>("newList"), 100) <= 17);
   }
   CHECK(megabytesOf(host, wild) == 0);
 }
