@@ -78,6 +78,7 @@ TEST_CASE("leftovers: stop() cancels a plug-in's tasks in shared timers, pools a
                         {"scheduledTask", "cancelled a task that held Untidy$$Lambda"},
                         {"wrappedTask", "cancelled a task that held Untidy$$Lambda"},
                         {"queuedTask", "cancelled a task that held Untidy$$Lambda"},
+                        {"forkedTasks", "cancelled a task that held Untidy$$Lambda"},
                         {"delayedTask", "cancelled a task of a CompletableFuture"},
                         {"timeout", "cancelled a task that held Untidy"},
                         {"callback", "cancelled a task of a CompletableFuture"},
@@ -179,6 +180,18 @@ TEST_CASE("leftovers: a shared exception keeps its stack trace, but not the plug
   leaveBehind(plugin, "constantException");
   stopAndUnload(plugin);
   CHECK_THAT(host.shared().callStatic<std::string>("traceOfConstant"), containsText("Untidy.constantException"));
+}
+
+TEST_CASE("leftovers: the next version reads a jar: URL afresh") {
+  UntidyHost host(GENERATE(from_range(runnableJdks())));
+  const TempFolder folder;
+  for (const std::string text : {"first", "second"}) {
+    const std::string jar = folder.path("data.jar");
+    std::rename(folder.write("next.jar", zipOf({{"text", text}})).c_str(), jar.c_str());
+    Plugin plugin = host.plugin("reader", {.permissions = {.read = {folder.path()}}});
+    CHECK(untidyOf(plugin).callStatic<std::string>("readJar", jar) == text);
+    CHECK_THAT(stopAndUnload(plugin), containsText("data.jar from the cache of jar: URLs"));
+  }
 }
 
 TEST_CASE("leftovers: a thread that is reading a thread local gets the old value or the initial one") {

@@ -35,6 +35,11 @@ void declareTaskLeftovers(Contract& contract) {
                 field("callable", "Ljava/util/concurrent/Callable;", since(25))});
   contract.use("java/util/concurrent/Executors",
                {staticMethod("defaultThreadFactory", "()Ljava/util/concurrent/ThreadFactory;")});
+  contract.use("java/util/concurrent/ForkJoinPool$WorkQueue", {field("array", "[Ljava/util/concurrent/ForkJoinTask;")});
+  contract.use("java/util/concurrent/ForkJoinTask", {field("status", "I")});
+  contract.use("java/util/concurrent/ForkJoinTask$AdaptedCallable",
+               {field("callable", "Ljava/util/concurrent/Callable;")});
+  contract.use("java/util/concurrent/ForkJoinTask$RunnableExecuteAction", {field("runnable", "Ljava/lang/Runnable;")});
   contract.use("java/util/concurrent/Future", {method("cancel", "(Z)Z")});
   contract.use("java/util/concurrent/FutureTask", {field("callable", "Ljava/util/concurrent/Callable;")});
   contract.use("java/util/concurrent/ScheduledThreadPoolExecutor$ScheduledFutureTask",

@@ -12,6 +12,8 @@ public class Services {
     public static final ThreadPoolExecutor BUSY =
             (ThreadPoolExecutor) Executors.newFixedThreadPool(1, task -> daemon(task, "busy"));
     public static final ScheduledThreadPoolExecutor SCHEDULER = new ScheduledThreadPoolExecutor(1);
+    public static final ForkJoinPool FORKS = new ForkJoinPool(1);
+    public static final CountDownLatch GO = new CountDownLatch(1);
     public static final Timer TIMER = new Timer("timer", true);
     public static final Cleaner CLEANER = Cleaner.create();
     public static final CompletableFuture<String> EVENT = new CompletableFuture<>();
@@ -22,6 +24,7 @@ public class Services {
     static {
         WORKER.execute(() -> {});
         SCHEDULER.prestartAllCoreThreads();
+        FORKS.submit(() -> GO.await(1, TimeUnit.HOURS));
         BUSY.submit(() -> new CountDownLatch(1).await(1, TimeUnit.HOURS));
     }
 

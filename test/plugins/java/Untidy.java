@@ -146,6 +146,17 @@ public class Untidy implements Serializable {
         return () -> Services.BUSY.getQueue().contains(task);
     }
 
+    static Check forkedTasks() {
+        ForkJoinTask<?> own = Services.FORKS.submit(new RecursiveAction() {
+            protected void compute() {}
+        });
+        Services.FORKS.execute(() -> {});
+        return () -> {
+            Services.GO.countDown();
+            return own.get() == null && Services.FORKS.submit(() -> true).get();
+        };
+    }
+
     static Check delayedTask() {
         Future<?> task = CompletableFuture.runAsync(() -> {}, CompletableFuture.delayedExecutor(1, TimeUnit.HOURS));
         return () -> !task.isDone();

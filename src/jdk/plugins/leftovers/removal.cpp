@@ -33,6 +33,7 @@ constexpr Rule kRules[] = {
     {"java/util/concurrent/FutureTask", cleanFutureTask},
     {"java/util/concurrent/DelayScheduler$ScheduledForkJoinTask", cleanDelayedTask},
     {"java/util/concurrent/ThreadPoolExecutor", cleanPool},
+    {"java/util/concurrent/ForkJoinPool$WorkQueue", cleanWorkQueue},
     {"java/util/TaskQueue", cleanTimer},
     {"java/util/logging/Logger", cleanLogger},
     {"java/util/logging/Handler", cleanLogHandler},

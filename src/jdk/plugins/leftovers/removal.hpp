@@ -77,6 +77,7 @@ void cleanStage(Removal& removal, Ref stage);
 void cleanFutureTask(Removal& removal, Ref task);
 void cleanDelayedTask(Removal& removal, Ref task);
 void cleanPool(Removal& removal, Ref pool);
+void cleanWorkQueue(Removal& removal, Ref queue);
 void cleanTimer(Removal& removal, Ref queue);
 void cleanCleanable(Removal& removal, Ref cleanable);
 // registries.cpp

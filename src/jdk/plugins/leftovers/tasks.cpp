@@ -33,6 +33,16 @@ bool cancelIfOwn(Removal& removal, Ref task, Ref work) {
   return true;
 }
 
+/// What a ForkJoinTask runs, if that is the plug-in's. A task of a parallel stream may only be working on its objects.
+Ref ownWorkOf(Removal& removal, Ref task) {
+  if (removal.belongings().isOwn(task)) return task;
+  const RuntimeClass& type = task->type();
+  const RuntimeField* work = type.findField("runnable");
+  if (work == nullptr) work = type.findField("callable");
+  if (work == nullptr || work->type != 'L' || !type.isJdkCode) return nullptr;
+  return removal.belongings().ownIn(task->load<Ref>(work->offset));
+}
+
 bool isInCleanersList(Thread& thread, Ref cleanable) {
   if (cleanable->type().superclass->findField("node") != nullptr) return getField(thread, cleanable, "node") != nullptr;
   return getField(thread, cleanable, "prev") != cleanable;
@@ -95,6 +105,27 @@ void cleanPool(Removal& removal, Ref pool) {
   if (isShutDown) return;
   removal.noteHolder("reset a pool's thread factory", factory);
   removal.noteHolder("reset a pool's handler for rejected tasks", handler);
+}
+
+/// A cancelled task stays in its queue. Workers take tasks by atomic exchanges, so a finished one can take its place.
+void cleanWorkQueue(Removal& removal, Ref queue) {
+  Thread& thread = removal.thread;
+  Ref slots = getField(thread, queue, "array");
+  for (std::int32_t index = 0; slots != nullptr && index < slots->length(); ++index) {
+    Ref task = thread.keep(slots->element<Ref>(index));
+    Ref own = task == nullptr ? nullptr : ownWorkOf(removal, task);
+    if (own == nullptr) continue;
+    removal.attempt([&] {
+      constexpr std::int32_t kDone = INT32_MIN;
+      Ref finished =
+          thread.newObject(initializedBootClass(thread, "java/util/concurrent/ForkJoinTask$AdaptedCallable"));
+      setField(finished, "status", kDone);
+      storeReference<Write::CompareAndExchange>(slots->addressAt(kArrayDataOffset + index * sizeof(Ref)), finished,
+                                                task);
+    });
+    cancelFuture(removal, task);
+    removal.noteHolder("cancelled a task", own);
+  }
 }
 
 /// As TimerTask.cancel() and Timer.purge() do. The first may be overridden, and the Timer may have been collected.
