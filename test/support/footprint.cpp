@@ -1,6 +1,7 @@
 #include "support/footprint.hpp"
 
 #include <malloc.h>
+#include <unistd.h>
 
 #include <boost/filesystem/directory.hpp>
 #include <fstream>
@@ -33,6 +34,9 @@ Footprint Footprint::now() {
   Footprint footprint{.allocatedBytes = heap.uordblks + heap.hblkhd,
                       .descriptors = entriesIn("/proc/self/fd"),
                       .threads = entriesIn("/proc/self/task")};
+  std::size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;  // the second number
+  footprint.residentBytes = pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   std::ifstream maps("/proc/self/maps");
   for (std::string line; std::getline(maps, line); ++footprint.mappings) {
     // A sanitizer maps memory of its own as it goes.

@@ -12,6 +12,8 @@ struct Footprint {
   std::size_t allocatedBytes;
   /// The size of the writable mappings that have no file, such as the Java heap and stacks. 0 under a sanitizer too.
   std::size_t mappedBytes;
+  /// The memory that is in RAM.
+  std::size_t residentBytes;
   std::size_t mappings;
   std::size_t descriptors;
   std::size_t threads;
