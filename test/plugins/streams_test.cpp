@@ -76,6 +76,7 @@ TEST_CASE_METHOD(TwoPrinters, "a replacement that the JDK has kept serves only i
 }
 
 TEST_CASE_METHOD(TwoPrinters, "plug-ins that log at once through one handler get their own records") {
+  if (GENERATE(false, true)) first.call("logAsXml");
   auto other = std::async(std::launch::async, [&] { first.call("log", "@", 300); });
   second.call("log", "#", 300);
   other.get();
@@ -83,15 +84,17 @@ TEST_CASE_METHOD(TwoPrinters, "plug-ins that log at once through one handler get
   CHECK(std::ranges::count(ofSecond.err, '#') == 300);
 }
 
-TEST_CASE_METHOD(TwoPrinters, "a plug-in that blocks under the lock of System.out holds up no neighbour") {
-  auto blocked = std::async(std::launch::async, [&] { first.call("blockWhilePrinting"); });
+TEST_CASE_METHOD(TwoPrinters, "a plug-in that blocks while it prints or logs holds up no neighbour") {
+  const std::string how = GENERATE("printing", "logging");
+  auto blocked = std::async(std::launch::async, [&] { first.call("block", how); });
   REQUIRE(eventually([&] { return first.call<bool>("holdsLock"); }));
   second.call("release");
-  second.call("blockWhilePrinting");
-  CHECK(ofSecond.out == "late");
+  second.call("block", how);
+  CHECK_THAT(ofSecond.err, containsText("late"));
+  CHECK(ofFirst.err.empty());
   first.call("release");
   blocked.get();
-  CHECK(ofFirst.out == "late");
+  CHECK_THAT(ofFirst.err, containsText("late"));
 }
 
 TEST_CASE_METHOD(TwoPrinters, "what a plug-in has buffered is flushed when it stops") {

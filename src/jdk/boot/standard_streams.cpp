@@ -9,7 +9,6 @@
 #include "model/plugin_state.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
-#include "runtime/monitors.hpp"
 #include "runtime/strings.hpp"
 
 namespace classload::vm {
@@ -85,13 +84,6 @@ RuntimeMethod& redirectPrinting(Thread& thread, const Executable& self, Slot* ar
   if (receiver == given) return *method;
   arguments[0] = Slot::of(receiver);
   return dispatch(receiver->type(), *method);
-}
-
-/// The handler writes a record to a buffer, and flushes that in a second step. No neighbour may come in between.
-void publishWhole(Thread& thread, const NativeCall& call, Ref handler) {
-  std::optional<MonitorGuard> whole;
-  if (thread.world().get<Loaders>().hasPlugins()) whole.emplace(thread, handler);
-  call.runBytecode(thread);
 }
 
 }  // namespace
@@ -237,10 +229,6 @@ std::optional<Binding> findPrintStreamBinding(const RuntimeMethod& method) {
     return std::nullopt;
   }
   return Binding{.forwarder = redirectPrinting};
-}
-
-void addStandardStreamPatches(NativeTable& natives) {
-  natives.add("java/util/logging/ConsoleHandler", {{"publish", patch<publishWhole>}});
 }
 
 }  // namespace classload::vm

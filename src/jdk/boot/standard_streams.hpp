@@ -6,7 +6,6 @@
 
 #include "heap/heap.hpp"
 #include "jdk/boot/once.hpp"
-#include "jdk/natives.hpp"
 
 namespace classload::vm {
 
@@ -32,6 +31,8 @@ class StandardStreams final : public CollectionParticipant {
 
   /// The PrintStream that gets a call which the running code makes on `stream`.
   Ref receiverFor(Thread& thread, Ref stream);
+  /// Whether `stream` is one of our PrintStreams, whose calls go to the acting plug-in.
+  bool isRedirected(Ref stream) const { return originOf(stream).has_value(); }
   /// Whether `stream` is a PrintStream that the Runtime or a plug-in began with.
   bool isInitial(Ref stream) const;
 
@@ -82,6 +83,5 @@ bool hasStreamsToItself(const Thread& thread);
 
 /// For the public methods of PrintStream: it passes the call to StandardStreams::receiverFor().
 std::optional<Binding> findPrintStreamBinding(const RuntimeMethod& method);
-void addStandardStreamPatches(NativeTable& natives);
 
 }  // namespace classload::vm

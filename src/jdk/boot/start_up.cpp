@@ -225,7 +225,6 @@ void Jdk::afterInitializer(Thread& thread, RuntimeClass& type) {
 }
 
 void addBootNatives(NativeTable& natives) {
-  addStandardStreamPatches(natives);
   // These patches keep java.lang.invoke and reflection's filters out of start-up.
   natives.add(kSharedSecrets,
               {{"<clinit>", patch<nothingToDo>, upTo(17)}, {"ensureClassInitialized", patch<initializeForSecrets>}});

@@ -25,8 +25,8 @@ void declareIoMembers(Contract& contract) {
   contract.require("java/io/BufferedInputStream", {method("<init>", "(Ljava/io/InputStream;)V")});
   contract.require("java/io/BufferedOutputStream", {method("<init>", "(Ljava/io/OutputStream;I)V")});
   contract.use("java/io/ByteArrayInputStream", {method("<init>", "([B)V")});
-  contract.require("java/io/PrintStream",
-                   {method("<init>", "(Ljava/io/OutputStream;ZLjava/nio/charset/Charset;)V"), method("flush", "()V")});
+  contract.require("java/io/PrintStream", {method("<init>", "(Ljava/io/OutputStream;ZLjava/nio/charset/Charset;)V"),
+                                           method("flush", "()V"), method("writeBytes", "([B)V")});
   contract.use("java/nio/ByteBuffer",
                {method("get", "(I[B)Ljava/nio/ByteBuffer;"), field("hb", "[B"), field("isReadOnly", "Z")});
   contract.use("java/nio/Buffer", {field("address", "J"), field("capacity", "I")});

@@ -16,6 +16,7 @@ void declareLangMembers(Contract& contract) {
                                            field("value", "[B"),
                                            field("hash", "I"),
                                            field("coder", "B"),
+                                           method("getBytes", "()[B"),
                                            staticMethod("valueOf", "(F)Ljava/lang/String;"),
                                            staticMethod("valueOf", "(D)Ljava/lang/String;"),
                                        });

@@ -28,6 +28,9 @@ void declareUtilMembers(Contract& contract) {
   contract.use("java/util/ServiceLoader", {field("service", "Ljava/lang/Class;")});
   contract.use("java/util/ServiceLoader$ModuleServicesLookupIterator", {field("this$0", "Ljava/util/ServiceLoader;")});
   contract.use("java/util/function/Function", {method("apply", "(Ljava/lang/Object;)Ljava/lang/Object;")});
+  contract.use("java/util/logging/Formatter", {method("format", "(Ljava/util/logging/LogRecord;)Ljava/lang/String;")});
+  contract.use("java/util/logging/Handler",
+               {field("encoding", "Ljava/lang/String;"), method("isLoggable", "(Ljava/util/logging/LogRecord;)Z")});
   contract.use("java/util/stream/BaseStream", {method("close", "()V")});
   contract.use("java/util/stream/Stream", {method("forEach", "(Ljava/util/function/Consumer;)V")});
   contract.use("java/util/zip/Inflater", {field("inputConsumed", "I"), field("outputConsumed", "I")});

@@ -23,13 +23,15 @@ void addSharedTimerPatches(NativeTable& natives);
 void addStackWalkerPatches(NativeTable& natives);
 /// A system thread must carry its Java name, whoever has set it.
 void addThreadNamePatches(NativeTable& natives);
+/// Plug-ins that log through one handler must not get in each other's way.
+void addConsoleLoggingPatches(NativeTable& natives);
 /// Open jars must not use up the process's file descriptors.
 void addZipFilePatches(NativeTable& natives);
 
 inline void addPatches(NativeTable& natives) {
   for (const auto add : {addCallAccessorPatches, addFieldAccessorPatches, addPublicUnsafePatches, addLockQueuePatches,
                          addJdbcDriverPatches, addMakerPatches, addSharedTimerPatches, addStackWalkerPatches,
-                         addThreadNamePatches, addZipFilePatches}) {
+                         addThreadNamePatches, addConsoleLoggingPatches, addZipFilePatches}) {
     add(natives);
   }
 }

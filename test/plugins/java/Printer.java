@@ -89,20 +89,30 @@ public class Printer {
         for (int i = 0; i < times; i++) Logger.getLogger("printer").info(text);
     }
 
-    public static void blockWhilePrinting() {
-        synchronized (System.out) {
-            System.out.printf("%s", new Object() {
-                @Override
-                public String toString() {
-                    holdsLock = true;
-                    try {
-                        release.await();
-                    } catch (InterruptedException e) {
-                        throw new IllegalStateException(e);
-                    }
-                    return "late";
-                }
-            });
+    public static void logAsXml() {
+        Logger.getLogger("").getHandlers()[0].setFormatter(new XMLFormatter());
+    }
+
+    static class Slow {
+        @Override
+        public String toString() {
+            holdsLock = true;
+            try {
+                release.await();
+            } catch (InterruptedException e) {
+                throw new IllegalStateException(e);
+            }
+            return "late";
+        }
+    }
+
+    public static void block(String how) {
+        if (how.equals("logging")) {
+            Logger.getLogger("printer").log(Level.INFO, "{0}", new Slow());
+            return;
+        }
+        synchronized (System.err) {
+            System.err.printf("%s", new Slow());
         }
     }
 
