@@ -50,6 +50,8 @@ class StartUp {
   ClassTies ties;
   Owners owners;
   MarkedFiles markedFiles;
+  /// The threads that are removing leftovers, or minus those that are unloading; see StopPhase.
+  std::atomic<int> stopPhaseBalance{0};
   HostThreads hostThreads;
   ThreadCounts threadCounts;
   ReferenceHandler references;
