@@ -13,6 +13,7 @@ TEST_CASE("stop: idle pools, Timers, sleepers and cleaners end without the grace
   const Lodging host({.javaHome = GENERATE(from_range(runnableJdks()))});
   Plugin plugin = host.plugin();
   for (const char* step : {"startPools", "startSleeper", "startCleaner"}) lodgerOf(plugin).callStatic(step);
+  host.runtime->collect();  // nothing refers to the Timer
   const StopReport report = plugin.stop(kEndlessGrace);
   CHECK(report.whyAlive == "");
   CHECK(report.unloaded);

@@ -27,7 +27,9 @@ bool isIdleCleaner(const Thread& thread) {
 bool cancelTimer(Thread& thread, Ref timerThread) {
   Ref queue = getField(thread, timerThread, "queue");
   const MonitorGuard lock(thread, queue);
-  const bool wasOpen = getField<bool>(thread, timerThread, "newTasksMayBeScheduled");
+  // A Timer that has been collected takes no new tasks, but goes on with those that it has.
+  const bool wasOpen = getField<bool>(thread, timerThread, "newTasksMayBeScheduled") ||
+                       getField<std::int32_t>(thread, queue, "size") != 0;
   setField(timerThread, "newTasksMayBeScheduled", false);
   callVirtual(thread, queue, "clear", "()V");
   Monitors::notify(thread, queue, true);
