@@ -31,13 +31,20 @@ void Translation::abandon(Thread& thread, const Frame& frame) const {
 
 const Executable& Interpreter::prepare(RuntimeMethod& method) { return translate(method); }
 
+// With no entry, the loop leaves the call to Interpreter::call().
+void Interpreter::guardEntry(const Executable& code) { const_cast<Executable&>(code).entry = nullptr; }
+
 void Interpreter::call(Thread& thread, const Executable& code, Slot* arguments) {
   Frame& caller = *thread.stack().top();
   const Executable* bytecode =
       code.body != nullptr ? &code : callBinding(thread, code, arguments, caller.slots[instructionOf(caller)->a]);
   if (bytecode != nullptr) {
     if (thread.hasRoomFor(arguments + bytecode->frameSlots, bytecode->method)) [[likely]] {
-      thread.stack().push(*bytecode, arguments);
+      Frame& callee = thread.stack().push(*bytecode, arguments);
+      if (callee.position == nullptr) [[unlikely]] {
+        callee.position = const_cast<Instruction*>(translationOf(*bytecode).code.data());
+        thread.stopper().atEntryOfEndedCode();
+      }
       return;
     }
     fault::stackOverflow(thread);

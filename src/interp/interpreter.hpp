@@ -9,6 +9,7 @@ namespace classload::vm {
 class Interpreter final : public Executor {
  public:
   const Executable& prepare(RuntimeMethod& method) override;
+  void guardEntry(const Executable& code) override;
   Slot run(Thread& thread, const Executable& code, std::span<const Slot> arguments) override;
 
   // The loop's slow paths. On entry, the innermost frame's position is up to date. On return, the innermost frame is

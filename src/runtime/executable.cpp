@@ -3,6 +3,7 @@
 #include "base/errors.hpp"
 #include "base/publish_once.hpp"
 #include "link/linking.hpp"
+#include "model/plugin_state.hpp"
 #include "runtime/class_library.hpp"
 #include "runtime/executor.hpp"
 #include "runtime/thread.hpp"
@@ -31,7 +32,11 @@ const Executable& bound(RuntimeMethod& method, const Binding& binding) {
 const Executable& ownCode(Thread& thread, RuntimeMethod& method) {
   if (method.info->codeAt == 0) return bound(method, {refuseCall});
   if (method.owner->stage.load(std::memory_order_acquire) == LifeStage::Loaded) linkClass(thread, *method.owner);
-  return thread.world().get<Executor>().prepare(method);
+  auto& executor = thread.world().get<Executor>();
+  const Executable& code = executor.prepare(method);
+  const PluginState* plugin = method.owner->loader().plugin();
+  if (plugin != nullptr && plugin->hasEnded()) executor.guardEntry(code);
+  return code;
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ struct Binding {
 
 /// How a method runs: as bytecode that an Executor has prepared, or through a binding.
 struct Executable {
-  /// The position at which a new frame starts; null for a binding.
+  /// The position at which a new frame starts; null for a binding, and after Executor::guardEntry().
   void* entry = nullptr;
   /// The locals and the operand stack.
   std::uint32_t frameSlots = 0;

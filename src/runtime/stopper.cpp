@@ -122,6 +122,14 @@ void Stopper::checkInWait() {
   if (stop_->strikesInWait() && !isParked_) strike();
 }
 
+void Stopper::atEntryOfEndedCode() {
+  if (stop_ != nullptr || thread_.isInHostCall()) return;
+  for (const Frame& caller : thread_.stack().frames().subspan(1)) {
+    if (!caller.isBoundary() && !caller.code->method->owner->isJdkCode) return;
+  }
+  thread_.poll(Poll::Loop);
+}
+
 void Stopper::afterNative() {
   if (stop_->refusesReturnTo(*thread_.stack().top())) std::rethrow_exception(stop_->cause);
 }

@@ -18,6 +18,9 @@ class Stopper {
   void checkInWait();
   /// A pool's worker that is between tasks has nothing to cancel.
   void dropIdleCancellation();
+  /// The innermost frame is new, and its plug-in has ended. If a pool has called it as a task, it is struck at once, or
+  /// it could queue itself again for ever. Any other caller may need it, to clean up or to compare a key.
+  void atEntryOfEndedCode();
   /// A native method has returned to the innermost frame.
   void afterNative();
 

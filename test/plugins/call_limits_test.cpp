@@ -101,6 +101,14 @@ TEST_CASE("a thread of a cancelled call does not live on by starting another") {
   CHECK(eventually([&] { return plugin.usage().threads == 0; }));
 }
 
+TEST_CASE("a task on a shared pool does not outlive stop() by queueing itself again") {
+  UnrulyHost host(GENERATE(from_range(runnableJdks())));
+  Plugin plugin = host.plugin();
+  unrulyOf(plugin).callStatic("requeue");
+  CHECK(eventually([&] { return plugin.stop(std::chrono::milliseconds(20)).unloaded; }));
+  CHECK(host.uncaught().empty());
+}
+
 TEST_CASE("a pool works on after the call that has started its worker is cancelled") {
   UnrulyHost host;
   const Class unruly = host.load();

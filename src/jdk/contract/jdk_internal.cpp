@@ -11,7 +11,6 @@ void declareInternalMembers(Contract& contract) {
                        staticField("javaLangRefAccess", "Ljdk/internal/access/JavaLangRefAccess;"),
                        staticMethod("getJavaLangAccess", "()Ljdk/internal/access/JavaLangAccess;"),
                    });
-  contract.use("jdk/internal/loader/AbstractClassLoaderValue$Memoizer", {field("inCall", "Z")});
   contract.require("jdk/internal/loader/BootLoader", {staticField("UNNAMED_MODULE", "Ljava/lang/Module;")});
   contract.require("jdk/internal/loader/ClassLoaders",
                    {

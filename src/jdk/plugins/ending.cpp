@@ -7,6 +7,7 @@
 #include "jdk/plugins/ownership.hpp"
 #include "jdk/plugins/plugin_threads.hpp"
 #include "jdk/plugins/shutdown_hooks.hpp"
+#include "runtime/ended_plugins.hpp"
 
 namespace classload::vm {
 namespace {
@@ -69,8 +70,7 @@ class Ending {
       threads.noteSurvivors();
       deleteMarkedFiles(cleanUp_, grace_.end());
     }
-    plugin_.phase = PluginPhase::Ended;
-    cleanUp_.inspect([](Thread& thread) { thread.world().get<Threads>().wakeAll(); });
+    cleanUp_.inspect([&](Thread& thread) { endPluginCode(thread, plugin_); });
     add(threads.sentences());
     sentences_.insert(sentences_.end(), left.calls, "a call did not finish in time, and was stopped");
     sentences_.insert(sentences_.end(), left.tasks,

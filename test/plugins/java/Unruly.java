@@ -124,6 +124,8 @@ public class Unruly {
     public static void respawnAndSpin() { respawn(); spin(); }
     static void respawn() { new Thread(Unruly::respawn).start(); }
 
+    public static void requeue() { ForkJoinPool.commonPool().execute(Unruly::requeue); }
+
     public static int askPool() throws Exception { return POOL.submit(() -> 42).get(); }
     public static void askPoolAndSpin() throws Exception { askPool(); spin(); }
     public static void spinOn(String where) {
