@@ -11,6 +11,7 @@
 #include "jdk/io/plugin_files.hpp"
 #include "jdk/plugins/activity.hpp"
 #include "jdk/plugins/ending.hpp"
+#include "jdk/plugins/leftovers/leftovers.hpp"
 #include "model/plugin_state.hpp"
 #include "runtime/thread_registry.hpp"
 
@@ -147,6 +148,8 @@ class Plugin::State {
     if (stillLoaded()) {
       cleanUp().inspect([&](vm::Thread& thread) {
         const vm::ExemptScope exempt(thread);  // waiting for another thread's collection is not a call's fault
+        std::optional<vm::StopPhase> phase;
+        if (hasJdk_) phase.emplace(thread, vm::StopPhase::Unloading);
         vm::collectAll(thread);
         if (!explains) return;
         report.whyAlive = describeWhatKeeps(thread);

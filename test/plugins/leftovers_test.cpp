@@ -1,3 +1,5 @@
+#include <future>
+
 #include "plugins/tenants.hpp"
 #include "support/temp_folder.hpp"
 #include "support/zip_writer.hpp"
@@ -148,6 +150,23 @@ TEST_CASE("leftovers: a plug-in's own clean-up code runs, and cannot keep it loa
     stopAndUnload(plugin);
     CHECK(host.shared().callStatic<std::string>("notes") == "deregistered unregistered closed cleaned");
   }
+}
+
+TEST_CASE("leftovers: plug-ins that are stopped at the same time all unload") {
+  UntidyHost host;
+  const auto comeAndGo = [&](const std::string& name) {
+    std::string whyAlive;
+    for (int round = 0; round < 10; ++round) {
+      Plugin plugin = host.plugin(name);
+      for (const char* kind : {"threadLocal", "logHandler", "scheduledTask", "classValue"}) leaveBehind(plugin, kind);
+      if (const StopReport report = plugin.stop(); !report.unloaded) whyAlive += name + ": " + report.whyAlive + '\n';
+    }
+    return whyAlive;
+  };
+  std::vector<std::future<std::string>> hosts;
+  for (const char* name : {"first", "second", "third"})
+    hosts.push_back(std::async(std::launch::async, comeAndGo, name));
+  for (std::future<std::string>& each : hosts) CHECK(each.get() == "");
 }
 
 TEST_CASE("leftovers: a tidy plug-in has an empty report") {
