@@ -3,12 +3,14 @@
 #include "base/errors.hpp"
 #include "jdk/blocking.hpp"
 #include "jdk/io/io_natives.hpp"
+#include "jdk/io/open_files.hpp"
 #include "jdk/io/refusals.hpp"
 #include "jdk/io/time_zone.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/frames.hpp"
 #include "loader/loading.hpp"
 #include "loader/modules.hpp"
+#include "model/plugin_state.hpp"
 #include "os/identity.hpp"
 #include "os/locale.hpp"
 #include "runtime/calls.hpp"
@@ -62,17 +64,33 @@ Slot readVariable(Thread& thread, const NativeCall& call, Ref name) {
   return {};
 }
 
-template <bool kMayChange>
-Slot readAllVariables(Thread& thread, const NativeCall& call) {
-  if (seesProcessEnvironment(thread)) return call.finishInBytecode(thread);
-  const Permissions& permissions = permissionsOf(thread);
-  if (!permissions.environment) refuseVariables(thread, "the environment");
+Ref newEnvironment(Thread& thread) {
   Ref map = callStatic<Ref>(thread, "java/lang/ProcessEnvironment", "emptyEnvironment", {}, 0);
-  for (const auto& [name, value] : visibleVariables(permissions)) {
+  for (const auto& [name, value] : visibleVariables(permissionsOf(thread))) {
     callVirtual<Ref>(thread, map, "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
                      newString(thread, name), newString(thread, value));
   }
-  return Slot::of(kMayChange ? map : callStatic<Ref>(thread, "java/util/Collections", "unmodifiableMap", {}, map));
+  return map;
+}
+
+/// It is made once, as log4j asks for it hundreds of times.
+Ref fixedEnvironment(Thread& thread) {
+  HandleTable<GlobalRoot>& made = OpenFiles::of(thread).environments;
+  const PluginState* plugin = thread.actingPlugin();
+  const auto key = static_cast<std::int64_t>(idOf(plugin));
+  if (const std::shared_ptr<GlobalRoot> known = made.find(key)) return thread.keep(known->get());
+  Ref map = callStatic<Ref>(thread, "java/util/Collections", "unmodifiableMap", {}, newEnvironment(thread));
+  if (plugin == nullptr || !plugin->hasEnded()) {
+    made.addAs(key, std::make_shared<GlobalRoot>(thread, map, "the environment"), 0);
+  }
+  return map;
+}
+
+template <auto kMap>
+Slot readAllVariables(Thread& thread, const NativeCall& call) {
+  if (seesProcessEnvironment(thread)) return call.finishInBytecode(thread);
+  if (!permissionsOf(thread).environment) refuseVariables(thread, "the environment");
+  return Slot::of(kMap(thread));
 }
 
 Ref timeZoneName(Thread& thread) {
@@ -96,8 +114,8 @@ void addEnvironmentNatives(NativeTable& natives) {
   natives.add("java/lang/ProcessEnvironment", {
                                                   {"environ", native<processVariables>},
                                                   {"getenv", patch<readVariable>},
-                                                  {"getenv", patch<readAllVariables<false>>},
-                                                  {"environment", patch<readAllVariables<true>>},
+                                                  {"getenv", patch<readAllVariables<fixedEnvironment>>},
+                                                  {"environment", patch<readAllVariables<newEnvironment>>},
                                               });
   natives.addIfNative("java/util/TimeZone", {{"getSystemTimeZoneID", native<timeZoneName>},
                                              {"getSystemGMTOffsetID", native<timeZoneOffset>}});

@@ -140,6 +140,7 @@ void OpenFiles::close(Thread& thread, Ref fileDescriptor) {
 
 void OpenFiles::closeAllOf(Thread& thread, const PluginState& plugin, std::vector<std::string>& paths) {
   guard_.removePlugin(plugin);
+  environments.remove(static_cast<std::int64_t>(plugin.loaderId));
   resourceStreams.closeAllOf(thread, plugin.loaderId);
   const SafeRegion safe(thread);
   for (UntypedHandleTable* table :

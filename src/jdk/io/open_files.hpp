@@ -57,6 +57,8 @@ class OpenFiles {
   HandleTable<ZlibStream> zlibStreams;
   /// The files that are mapped, by the address of the mapping.
   HandleTable<OpenFile> mappedFiles;
+  /// What System.getenv() gives, by idOf() the plug-in.
+  HandleTable<GlobalRoot> environments;
   ResourceStreams resourceStreams;
   ZipOwners zipOwners;
   FileQuota quota;
