@@ -152,21 +152,17 @@ TEST_CASE("leftovers: a plug-in's own clean-up code runs, and cannot keep it loa
   }
 }
 
-TEST_CASE("leftovers: plug-ins that are stopped at the same time all unload") {
+TEST_CASE("leftovers: a plug-in unloads while another thread is cleaning up after its neighbour") {
   UntidyHost host;
-  const auto comeAndGo = [&](const std::string& name) {
-    std::string whyAlive;
-    for (int round = 0; round < 10; ++round) {
-      Plugin plugin = host.plugin(name);
-      for (const char* kind : {"threadLocal", "logHandler", "scheduledTask", "classValue"}) leaveBehind(plugin, kind);
-      if (const StopReport report = plugin.stop(); !report.unloaded) whyAlive += name + ": " + report.whyAlive + '\n';
-    }
-    return whyAlive;
-  };
-  std::vector<std::future<std::string>> hosts;
-  for (const char* name : {"first", "second", "third"})
-    hosts.push_back(std::async(std::launch::async, comeAndGo, name));
-  for (std::future<std::string>& each : hosts) CHECK(each.get() == "");
+  Plugin quick = host.plugin("quick");
+  Plugin slow = host.plugin("slow");
+  leaveBehind(quick, "threadLocal");
+  leaveBehind(slow, "logHandler");
+  untidyOf(slow).callStatic("cleanUp", "blocking");
+  auto slowReport = std::async(std::launch::async, [&] { return slow.stop(); });
+  REQUIRE(eventually([&] { return host.shared().callStatic<std::string>("notes") == "closed"; }));
+  stopAndUnload(quick);
+  CHECK(slowReport.get().unloaded);
 }
 
 TEST_CASE("leftovers: a tidy plug-in has an empty report") {

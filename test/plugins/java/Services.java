@@ -19,7 +19,7 @@ public class Services {
     public static final CompletableFuture<String> EVENT = new CompletableFuture<>();
     public static final MethodHandle IDENTITY = MethodHandles.identity(Object.class);
     public static final List<Object> REGISTRY = new CopyOnWriteArrayList<>();
-    private static final List<String> NOTES = new CopyOnWriteArrayList<>();
+    private static final List<String> NOTES = new ArrayList<>();
 
     static {
         WORKER.execute(() -> {});
@@ -39,11 +39,11 @@ public class Services {
         return thread;
     }
 
-    public static void note(String text) {
+    public static synchronized void note(String text) {
         NOTES.add(text);
     }
 
-    public static String notes() {
+    public static synchronized String notes() {
         String all = String.join(" ", NOTES);
         NOTES.clear();
         return all;
