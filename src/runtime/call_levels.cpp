@@ -132,6 +132,14 @@ void CallLevels::forEachAllowance(FunctionRef<void(const Level&)> visit) const {
   }
 }
 
+const PluginState* CallLevels::pluginOfCall(std::uint64_t callNumber) const {
+  const PluginState* plugin = nullptr;
+  for (const Level& level : levels_) {
+    if (level.callNumber == callNumber) plugin = level.plugin;
+  }
+  return plugin;
+}
+
 bool CallLevels::involves(const PluginState& plugin) const {
   return std::any_of(levels_.begin(), levels_.end(), [&](const Level& level) { return level.plugin == &plugin; });
 }

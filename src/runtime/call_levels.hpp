@@ -87,6 +87,8 @@ class CallLevels {
   void leave();
   /// That of the innermost level.
   PluginState* plugin() const { return levels_.back().plugin; }
+  /// The plug-in that the call of that number, which is under way, has gone into. May be null.
+  const PluginState* pluginOfCall(std::uint64_t callNumber) const;
   /// Whether the host is calling `plugin` on this thread, or the thread belongs to it.
   bool involves(const PluginState& plugin) const;
 

@@ -51,8 +51,6 @@ std::unique_ptr<Stop> Stopper::end() {
   stop_ = std::move(ended->outer);
   thread_.isStopping_ = stop_ != nullptr;
   if (ended->hasInterrupted()) thread_.world().get<ClassLibrary>().clearInterrupt(thread_);
-  // Its handlers may have started more.
-  if (ended->cancelledCall) thread_.world().get<Threads>().cancelStartedBy(thread_, *ended->cancelledCall);
   return ended;
 }
 

@@ -162,9 +162,9 @@ void ThreadRegistry::cancelStartedByLocked(StartingCall call, const PluginState*
   }
 }
 
-void ThreadRegistry::cancelStartedBy(StartingCall call) {
+void ThreadRegistry::cancelStartedBy(StartingCall call, const PluginState* plugin) {
   const std::lock_guard guard(mutex_);
-  cancelStartedByLocked(call, nullptr);
+  cancelStartedByLocked(call, plugin);
 }
 
 void ThreadRegistry::cancelCalls(const PluginState* plugin) {

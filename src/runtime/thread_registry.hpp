@@ -83,7 +83,8 @@ class ThreadRegistry {
   /// Cancels the calls under way and the threads that they have started. With a `plugin`, it only cancels that
   /// plug-in's threads: the calls find out by themselves.
   void cancelCalls(const PluginState* plugin);
-  void cancelStartedBy(StartingCall call);
+  /// With a `plugin`, only its own threads: a neighbour's or the Runtime's that the call has started serve others too.
+  void cancelStartedBy(StartingCall call, const PluginState* plugin);
 
  private:
   struct ThreadEnd;

@@ -138,6 +138,10 @@ void Threads::start(Thread& starter, Launch launch) {
       launch.kind.role == Thread::Role::Guest && !launch.kind.isShared && !starter.levels().isInCleanUp();
   if (launch.outlivesCall) attachment->thread->levels().becomePoolWorker();
   threadRegistry_->inherit(*attachment->thread, starter, isPartOfCall);
+  // A cancelled call may still start threads while it unwinds.
+  if (const Stop* stop = starter.stopper().current(); isPartOfCall && stop != nullptr && stop->cancelledCall) {
+    cancelStartedBy(starter, *stop->cancelledCall);
+  }
   attachment->thread->object = launch.object;
   if (launch.object != nullptr) launch.object->setPeer(attachment->thread.get());
   try {
@@ -164,7 +168,7 @@ void Threads::cancelCalls(PluginState& plugin) {
 }
 
 void Threads::cancelStartedBy(const Thread& caller, std::uint64_t callNumber) {
-  threadRegistry_->cancelStartedBy({caller.id(), callNumber});
+  threadRegistry_->cancelStartedBy({caller.id(), callNumber}, caller.levels().pluginOfCall(callNumber));
 }
 
 void Threads::haltAll() {
