@@ -107,6 +107,10 @@ void Stopper::poll(Poll where) {
     stack.pop();
     std::rethrow_exception(stop_->cause);
   }
+  // A call that returns before it is struck fails all the same, and this is the last chance for a stack trace.
+  const bool mayEndCall =
+      stack.top()[1].isBoundary() && (stop_->code().contains(*stack.top()) || stack.frames().size() <= 2);
+  if (mayEndCall && stop_->reach == Breach::Reach::Call) makeError();
   endIfOverAt(stack.top() + 1);
 }
 
