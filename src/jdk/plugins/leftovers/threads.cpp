@@ -100,6 +100,7 @@ void cleanThread(Removal& removal, Ref object) {
   note("context class loader",
        removal.replace(object, fieldOf(type, "contextClassLoader"), [&](Ref) { return systemLoaderObject(thread); }));
   note("uncaught exception handler", removal.clear(object, fieldOf(type, "uncaughtExceptionHandler")));
+  removal.clear(object, fieldOf(type, "parkBlocker"));  // a wait that a stop has ended leaves it set
   if (Jdk::of(thread).version() < 24) {
     note("access control context", removal.clear(object, fieldOf(type, "inheritedAccessControlContext")));
   }
