@@ -18,10 +18,10 @@ TEST_CASE("stop: idle pools, Timers, sleepers and cleaners end without the grace
   CHECK(report.whyAlive == "");
   CHECK(report.unloaded);
   CHECK(plugin.usage().threads == 0);
-  CHECK_THAT(cleanedUpIn(report), containsText("the thread pool of \"pool-1-thread-1\" was left running") &&
+  CHECK_THAT(cleanedUpIn(report), containsText("shut down the thread pool of \"pool-1-thread-1\"") &&
                                       containsText("ForkJoinPool-1-worker") &&
                                       containsText("Timer thread \"ticker\"") &&
-                                      containsText("\"sleeper\" was left running, and was interrupted"));
+                                      containsText("interrupted the thread \"sleeper\", which was left running"));
   CHECK(host.notes() == "interrupted");
   CHECK(host.uncaught.text() == "");
 }
@@ -108,7 +108,7 @@ TEST_CASE("stop: a call that never finishes is ended, and does not cost the hook
   lodgerOf(plugin).callStatic("addHook", "saved");
   auto call = std::async(std::launch::async, [&] { lodgerOf(plugin).callStatic("noteAndSpin"); });
   REQUIRE(eventually([&] { return host.notes() == "spinning"; }));
-  CHECK_THAT(cleanedUpIn(plugin.stop()), containsText("a call did not finish in time"));
+  CHECK_THAT(cleanedUpIn(plugin.stop()), containsText("stopped a call that did not finish in time"));
   CHECK_THROWS_AS(call.get(), LimitExceeded);
   CHECK(host.printed.text() == "saved\n");
   CHECK(plugin.stop().unloaded);
@@ -123,7 +123,7 @@ TEST_CASE("stop: threads and hooks that spin, block or restart themselves are en
   const StopReport report = plugin.stop(kShortGrace);
   CHECK(report.whyAlive == "");
   CHECK(plugin.usage().threads == 0);
-  CHECK_THAT(cleanedUpIn(report), containsText("\"spinner\" did not end in time") && containsText("\"hook\""));
+  CHECK_THAT(cleanedUpIn(report), containsText("stopped the thread \"spinner\"") && containsText("\"hook\""));
   CHECK(host.uncaught.text() == "");
 }
 

@@ -72,9 +72,8 @@ class Ending {
     }
     cleanUp_.inspect([&](Thread& thread) { endPluginCode(thread, plugin_); });
     add(threads.sentences());
-    sentences_.insert(sentences_.end(), left.calls, "a call did not finish in time, and was stopped");
-    sentences_.insert(sentences_.end(), left.tasks,
-                      "a task on a shared thread did not finish in time, and was stopped");
+    sentences_.insert(sentences_.end(), left.calls, "stopped a call that did not finish in time");
+    sentences_.insert(sentences_.end(), left.tasks, "stopped a task on a shared thread that did not finish in time");
   }
 
   void removeWhatIsLeft() {

@@ -46,7 +46,7 @@ void cancelFutures(Thread& thread, Ref tasks) {
 
 }  // namespace
 
-void PluginThreads::findThreads(Thread& thread, std::string_view fate) {
+void PluginThreads::findThreads(Thread& thread, std::string_view action, std::string_view reason) {
   std::vector<Ref> objects;
   thread.world().get<Threads>().forEach([&](Thread& other) {
     if (other.owner() != cleanUp_.plugin() || other.role() != Thread::Role::Guest) return;
@@ -57,7 +57,7 @@ void PluginThreads::findThreads(Thread& thread, std::string_view fate) {
     Found& found = known != threads_.end() ? *known : threads_.emplace_back(thread, object);
     found.name = concat('"', toUtf8(getField(thread, object, "name")), '"');
     found.pool = StartUp::of(thread).owners.of(object).pool;
-    found.sentence = concat("the thread ", found.name, fate);
+    found.sentence = concat(action, " the thread ", found.name, ", which ", reason);
   }
 }
 
@@ -68,7 +68,7 @@ void PluginThreads::shutDownPool(Thread& thread, Found& pool) const {
     if (each.pool == object) workers += (workers.empty() ? "" : ", ") + each.name;
   }
   if (!workers.empty() && !callVirtual<bool>(thread, object, "isShutdown", "()Z")) {
-    pool.sentence = concat("the thread pool of ", workers, " was left running, and was shut down");
+    pool.sentence = concat("shut down the thread pool of ", workers, ", which was left running");
   }
   if (Ref tasks = callVirtual<Ref>(thread, object, "shutdownNow", "()Ljava/util/List;")) cancelFutures(thread, tasks);
 }
@@ -81,14 +81,14 @@ void PluginThreads::interruptThread(Thread& thread, Found& found) {
   }
   if (object->type().isJdkCode && object->type().name == "java/util/TimerThread") {
     const bool wasOpen = cancelTimer(thread, object);
-    found.sentence = wasOpen ? concat("the Timer thread ", found.name, " was left running, and was cancelled") : "";
+    found.sentence = wasOpen ? concat("cancelled the Timer thread ", found.name, ", which was left running") : "";
   }
   if (object != thread.object) callVirtual(thread, object, "interrupt", "()V");
 }
 
 void PluginThreads::askToEnd(Deadline deadline) {
   cleanUp_.inspect([&](Thread& thread) {
-    findThreads(thread, " was left running, and was interrupted");
+    findThreads(thread, "interrupted", "was left running");
     for (Ref pool : StartUp::of(thread).owners.poolsOf(thread, *cleanUp_.plugin())) pools_.emplace_back(thread, pool);
   });
   for (Found& pool : pools_) cleanUp_.attempt(deadline, [&](Thread& thread) { shutDownPool(thread, pool); });
@@ -104,7 +104,7 @@ void haltIdleCleaners(Thread& thread, const PluginState& plugin) {
 }
 
 void PluginThreads::noteSurvivors() {
-  cleanUp_.inspect([&](Thread& thread) { findThreads(thread, " did not end in time, and was stopped"); });
+  cleanUp_.inspect([&](Thread& thread) { findThreads(thread, "stopped", "did not end in time"); });
 }
 
 std::vector<std::string> PluginThreads::sentences() const {

@@ -34,7 +34,7 @@ class PluginThreads {
     std::string sentence{};
   };
 
-  void findThreads(Thread& thread, std::string_view fate);
+  void findThreads(Thread& thread, std::string_view action, std::string_view reason);
   void shutDownPool(Thread& thread, Found& pool) const;
   static void interruptThread(Thread& thread, Found& found);
 

@@ -68,7 +68,7 @@ void runHooks(const CleanUp& cleanUp, std::list<Hook>& hooks, Deadline deadline,
   for (const Hook& hook : hooks) {
     const auto run = [&](Thread& thread) { callVirtual(thread, hook.object.get(), "run", "()V"); };
     if (hook.lacksThread && cleanUp.actingFor(hook.owner.get()).attempt(deadline, run)) {
-      failures.push_back(concat("the shutdown hook \"", hook.name, "\" did not finish"));
+      failures.push_back(concat("gave up on the shutdown hook \"", hook.name, "\", which did not finish"));
     }
   }
   cleanUp.await(deadline, [&](Thread& thread) {
@@ -87,7 +87,7 @@ std::vector<std::string> runShutdownHooks(const CleanUp& cleanUp, Deadline deadl
     cleanUp.actingFor(nullptr).attempt(deadline, [&](Thread& thread) { takeHooks(thread, cleanUp.plugin(), hooks); });
     if (hooks.empty() || !hasTime) {
       for (const Hook& hook : hooks) {
-        failures.push_back(concat("the shutdown hook \"", hook.name, "\" was removed, as no time was left to run it"));
+        failures.push_back(concat("removed the shutdown hook \"", hook.name, "\", as no time was left to run it"));
       }
       return failures;
     }
