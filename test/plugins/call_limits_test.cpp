@@ -135,6 +135,49 @@ TEST_CASE("cancelling a plug-in leaves its neighbour's call alone") {
   CHECK(secondCall.get() == Limit::Cancelled);
 }
 
+TEST_CASE("a thread that a cancelled call starts while it unwinds ends too") {
+  UnrulyHost host;
+  Plugin plugin = host.plugin();
+  unrulyOf(plugin).callStatic("start", "late", "fail");  // so that the finally block has nothing to link
+  auto call = spinning(unrulyOf(plugin), "spinAndThenStart", "late", "sleep");
+  plugin.cancel();
+  CHECK(call.get() == Limit::Cancelled);
+  CHECK(eventually([&] { return plugin.usage().threads == 0; }));
+}
+
+TEST_CASE("cancelling a plug-in spares a neighbour's thread that its call has had started") {
+  UnrulyHost host;
+  Plugin caller = host.plugin();
+  const Plugin neighbour = host.plugin();
+  unrulyOf(caller).bindNative("callHost", [&] { unrulyOf(neighbour).callStatic("start", "writer", "sleep"); });
+  auto call = spinning(unrulyOf(caller), "viaHostAndSpin");
+  caller.cancel();
+  CHECK(call.get() == Limit::Cancelled);
+  CHECK(unrulyOf(neighbour).callStatic<bool>("outlivesMoment", "writer"));
+  CHECK(host.uncaught().empty());
+}
+
+TEST_CASE("cancelling a plug-in spares a neighbour's task on a worker that its call has started") {
+  UnrulyHost host;
+  host.library().callStatic("open");
+  Plugin caller = host.plugin();
+  const Plugin neighbour = host.plugin();
+  auto call = spinning(unrulyOf(caller), "askLibraryPoolAndSpin");
+  auto task = std::async(std::launch::async, [&] { return unrulyOf(neighbour).callStatic<int>("waitOnLibraryPool"); });
+  CHECK(eventually([&] { return host.library().callStatic<int>("signalWaiters") == 1; }));
+  caller.cancel();
+  CHECK(call.get() == Limit::Cancelled);
+  host.library().callStatic("signal");
+  CHECK(task.get() == 42);
+}
+
+TEST_CASE("a plug-in unloads after a limit has ended a wait for one of its objects") {
+  UnrulyHost host(GENERATE(from_range(runnableJdks())));
+  Plugin plugin = host.plugin({.limits = {.callTime = std::chrono::milliseconds(200)}});
+  CHECK(limitThatEnds([&] { unrulyOf(plugin).callStatic("joinOwnTask"); }) == Limit::CallTime);
+  CHECK(plugin.stop().whyAlive == "");
+}
+
 TEST_CASE("processor time is charged to the plug-in that uses it") {
   UnrulyHost host;
   const Plugin busy = host.plugin();

@@ -59,6 +59,20 @@ TEST_CASE("LimitExceeded says where the call was") {
   }
 }
 
+TEST_CASE("LimitExceeded says where the call was, also if it has returned before it could be struck") {
+  UnrulyHost host;
+  const Class unruly = host.load();
+  unruly.initialize();
+  try {
+    const CallScope scope(host.runtime, {.limits = {.callTime = std::chrono::milliseconds(20)}});
+    unruly.callStatic("parkOnce");
+    FAIL("the call has returned");
+  } catch (const LimitExceeded& error) {
+    REQUIRE_FALSE(error.stackTrace().empty());
+    CHECK(error.stackTrace().back().methodName == "parkOnce");
+  }
+}
+
 TEST_CASE("a limit ends every kind of wait, and leaves no interrupt behind") {
   UnrulyHost host(GENERATE(from_range(runnableJdks())));
   const Class unruly = host.load();
@@ -135,6 +149,22 @@ TEST_CASE("pools and shared timers outlive a task that is stopped, and the host 
     CHECK(unruly.callStatic<int>("ask", where) == 42);
   }
   CHECK(host.uncaught() == std::vector<std::string>(stopped, "over the limit of 2000000 instructions for a call"));
+}
+
+TEST_CASE("any Timer outlives a task that is stopped, and does not repeat it") {
+  UnrulyHost host(GENERATE(from_range(runnableJdks())));
+  host.library().callStatic("open");
+  const Plugin plugin = host.plugin({.limits = UnrulyHost::kFewInstructions});
+  std::size_t stopped = 0;
+  for (const char* timer : {"own", "host's", "shared"}) {
+    CAPTURE(timer);
+    unrulyOf(plugin).callStatic("spinRepeatedlyOn", timer);
+    ++stopped;
+    CHECK(eventually([&] { return host.uncaught().size() >= stopped; }));
+    // A repetition would be overdue, and so run before this.
+    CHECK(unrulyOf(plugin).callStatic<int>("ask", timer) == 42);
+    CHECK(host.uncaught().size() == stopped);
+  }
 }
 
 TEST_CASE("busy threads do not renew their limits by contending for a lock") {

@@ -63,6 +63,11 @@ public class Library {
         try { READY.signal(); } finally { LOCK.unlock(); }
     }
 
+    // What the host has the library make, outside any initializer.
+    public static ExecutorService pool;
+    public static Timer timer;
+    public static void open() { pool = Executors.newFixedThreadPool(1); timer = new Timer(true); }
+
     public static void letInitializerEnd() { initializerMayEnd = true; }
 
     public static class Slow {

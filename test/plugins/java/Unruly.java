@@ -121,6 +121,7 @@ public class Unruly {
     }
     public static void startAndSpin(String name, String how) { start(name, how); spin(); }
     public static boolean isAlive(String name) { return THREADS.get(name).isAlive(); }
+    public static boolean outlivesMoment(String name) throws Exception { THREADS.get(name).join(200); return isAlive(name); }
     public static void respawnAndSpin() { respawn(); spin(); }
     static void respawn() { new Thread(Unruly::respawn).start(); }
 
@@ -134,7 +135,7 @@ public class Unruly {
             case "execute": POOL.execute(Unruly::spin); break;
             case "common": ForkJoinPool.commonPool().submit(Unruly::spin); break;
             case "delayer": CompletableFuture.delayedExecutor(1, TimeUnit.MILLISECONDS, Runnable::run).execute(Unruly::spin); break;
-            default: Library.Timers.SHARED.schedule(new TimerTask() { public void run() { spin(); } }, 0);
+            default: timer(where).schedule(new TimerTask() { public void run() { spin(); } }, 0);
         }
     }
     public static int ask(String where) throws Exception {
@@ -144,10 +145,27 @@ public class Unruly {
             case "submit": case "execute": POOL.execute(task); break;
             case "common": ForkJoinPool.commonPool().execute(task); break;
             case "delayer": CompletableFuture.delayedExecutor(1, TimeUnit.MILLISECONDS, Runnable::run).execute(task); break;
-            default: Library.Timers.SHARED.schedule(new TimerTask() { public void run() { task.run(); } }, 0);
+            default: timer(where).schedule(new TimerTask() { public void run() { task.run(); } }, 0);
         }
         return answer.get();
     }
+
+    static class Own { static final Timer TIMER = new Timer(); }
+    static Timer timer(String which) {
+        return which.equals("own") ? Own.TIMER : which.equals("host's") ? Library.timer : Library.Timers.SHARED;
+    }
+    public static void spinRepeatedlyOn(String which) {
+        timer(which).scheduleAtFixedRate(new TimerTask() { public void run() { spin(); } }, 0, 1);
+    }
+
+    public static void viaHostAndSpin() { callHost(); spin(); }
+    public static void spinAndThenStart(String name, String how) { try { spin(); } finally { start(name, how); } }
+    public static void askLibraryPoolAndSpin() throws Exception { Library.pool.submit(() -> 42).get(); spin(); }
+    public static int waitOnLibraryPool() throws Exception {
+        return Library.pool.submit(() -> { Library.awaitSignal(); return 42; }).get();
+    }
+    public static void joinOwnTask() { new RecursiveAction() { protected void compute() { } }.join(); }
+    public static void parkOnce() { LockSupport.park(); }
 
     public static void count(int times) { for (int i = 0; i < times; i++) turns++; }
     public static int depth() { try { return depth() + 1; } catch (StackOverflowError e) { return 0; } }
