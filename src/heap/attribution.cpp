@@ -1,5 +1,8 @@
 #include "heap/attribution.hpp"
 
+#include <algorithm>
+
+#include "heap/allocation_samples.hpp"
 #include "heap/object_memory.hpp"
 #include "model/loader.hpp"
 #include "model/plugin_state.hpp"
@@ -93,6 +96,13 @@ Attribution::Postponed Attribution::takeUnmarked(std::vector<Postponed>& claims)
     return claim;
   }
   return {};
+}
+
+void Attribution::chargeMakers(std::size_t freeBytes) {
+  for (Holder& each : holders_) {
+    if (each.plugin == nullptr || each.plugin->hasEnded()) continue;
+    each.bytes += std::max(sharedBytesMadeBy(each.plugin->heap, *this), freeBytes) - freeBytes;
+  }
 }
 
 std::size_t Attribution::bytesOf(const PluginState& plugin) const {

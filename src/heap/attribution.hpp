@@ -14,6 +14,8 @@ namespace classload::vm {
 /// shared code does, no plug-in holds it. There are two exceptions, which keep a plug-in's own data its own:
 /// - An instance of a plug-in's class is that plug-in's, unless only another plug-in reaches it.
 /// - The value of a thread local belongs to the holder of the ThreadLocal, on whatever thread it is.
+///
+/// What no plug-in holds counts against the one that made it, so that none can hoard in shared state.
 class Attribution {
  public:
   /// An object that has been marked, and the holder of what it refers to.
@@ -32,6 +34,10 @@ class Attribution {
   bool postponesScan(Ref object);
   /// The next object to scan, once nothing else is left. It is null at the end.
   Postponed takePostponed();
+
+  /// Adds to each plug-in's bytes what it has made of the objects that are marked so far and have no holder, but for
+  /// the first `freeBytes`.
+  void chargeMakers(std::size_t freeBytes);
 
   std::size_t bytesOf(const PluginState& plugin) const;
   bool hasEndedPlugins() const { return hasEndedPlugins_; }

@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "base/scope_exit.hpp"
+#include "heap/allocation_samples.hpp"
 #include "heap/attribution.hpp"
 #include "heap/object_memory.hpp"
 #include "heap/plugin_heaps.hpp"
@@ -20,6 +21,8 @@ constexpr std::size_t kLoaderPressureToUnload = std::size_t{4} << 20;
 constexpr std::size_t kLoaderPressureToCollect = std::size_t{32} << 20;
 /// How far the heap may exceed its limit while the JDK starts up or an OutOfMemoryError is being created.
 constexpr std::size_t kReserveBytes = std::size_t{64} << 20;
+/// The first plug-in to use locales or time zones fills the JDK's caches for all. So much is not held against it.
+constexpr std::size_t kSharedBytesForFree = std::size_t{16} << 20;
 
 }  // namespace
 
@@ -66,7 +69,9 @@ std::byte* Heap::allocate(Mutator& mutator, std::size_t bytes) {
   }
   if (memory == nullptr) throwOutOfMemory();
   if (plugin != nullptr) {
-    plugin->heap.allocated += bytes + (bytes <= kLargestCell ? mutator.runs_[sizeClassOf(bytes)].bytesLeft : 0);
+    const std::size_t taken = bytes + (bytes <= kLargestCell ? mutator.runs_[sizeClassOf(bytes)].bytesLeft : 0);
+    plugin->heap.allocated += taken;
+    sampleAllocation(plugin->heap, memory, taken);
   }
   return memory;
 }
@@ -86,7 +91,8 @@ std::byte* Heap::tryAllocate(Mutator& mutator, std::size_t bytes, std::size_t li
   if (usedBytes() + bytes > limit) return nullptr;
   if (bytes > kLargestCell) return memory_->takeLarge(bytes);
   FreeRun& run = mutator.runs_[sizeClassOf(bytes)];
-  run = memory_->takeRun(sizeClassOf(bytes), settings_.stressInterval != 0 ? 0 : kRunBytes);
+  const std::size_t length = hasPlugins_.load(std::memory_order_relaxed) ? variedRunLength(kRunBytes) : kRunBytes;
+  run = memory_->takeRun(sizeClassOf(bytes), settings_.stressInterval != 0 ? 0 : length);
   return run.take();
 }
 
@@ -122,11 +128,14 @@ void Heap::collect(Mutator& mutator, SoftReferences soft, const PluginState* sho
     if (!plugins.empty()) attribution.emplace(*memory_, plugins);
     Tracer tracer(*memory_, ++traces_, nullptr, attribution ? &*attribution : nullptr);
     trace(tracer);
+    // Not for what shared soft references hold, which gives way to anyone.
+    if (attribution) attribution->chargeMakers(std::min(settings_.limitBytes / 16, kSharedBytesForFree));
     tracer.followSoftReferences(soft, shortOfMemory);
     clearReferences(tracer, false);
     traceWaiting(tracer);
     tracer.followSoftReferences(soft, shortOfMemory);
     clearReferences(tracer, true);
+    for (const std::shared_ptr<PluginState>& plugin : plugins) dropDeadSamples(plugin->heap);
     for (CollectionParticipant* participant : participants_) participant->dropUnreached(tracer);
     for (Mutator* each : safepoints_->mutators()) each->runs_ = {};
     memory_->sweep(settings_.stressInterval != 0);

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 namespace classload::vm {
 
@@ -34,6 +35,14 @@ struct HeapAccount {
   std::atomic<std::chrono::steady_clock::time_point> nextCollection{};
   /// Its number in the collection under way.
   std::uint16_t label = 0;
+
+  /// An object that it has made, and the bytes that this stands for; see heap/allocation_samples.hpp.
+  struct Sample {
+    std::byte* object;
+    std::size_t bytes;
+  };
+  std::vector<Sample> samples;
+  std::mutex samplesMutex;
 };
 
 /// What all parts know of one Plugin. Its loaders, threads and open files share it, so it may outlive the Runtime.
@@ -69,7 +78,8 @@ struct PluginState : std::enable_shared_from_this<PluginState> {
 
   /// Whether DriverManager has looked for its JDBC drivers.
   std::atomic<bool> hasFoundDrivers{false};
-  /// The log handlers and cached jars that it has made, by address. Their identity hashes tell them from later objects.
+  /// The log handlers, cached jars and zip file systems that it has made, by address. Their identity hashes tell them
+  /// from later objects.
   std::unordered_map<const void*, std::uint32_t> jdkObjects;
   std::mutex jdkObjectsMutex;
 

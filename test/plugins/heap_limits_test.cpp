@@ -28,6 +28,42 @@ TEST_CASE("a plug-in that hoards is refused at its limit, its neighbour is not, 
   }
 }
 
+TEST_CASE("a plug-in cannot get round its limit by hoarding in shared state") {
+  const std::string way = GENERATE("inSharedLibrary", "inProperties");
+  CAPTURE(way);
+  PantryHost host("Hoarder", {.heapBytes = 64 * kMegabyte});
+  const Plugin wild = host.plugin(kSixteenMegabytes);
+  const Plugin steady = host.plugin(kSixteenMegabytes);
+  const int taken = host.classOf(wild).callStatic<int>(way, 100);
+  CHECK(taken >= 14);
+  CHECK(taken <= 23);
+  CHECK(host.classOf(steady).callStatic<int>("inLocals", 12) == 12);
+  host.classOf(wild).callStatic("letGo");
+  CHECK(host.classOf(wild).callStatic<int>("inLocals", 12) == 12);
+}
+
+TEST_CASE("what one plug-in puts into shared state does not count against another on the same thread") {
+  PantryHost host("Hoarder", {.heapBytes = 64 * kMegabyte});
+  const Plugin wild = host.plugin();
+  const Plugin steady = host.plugin();
+  const Class shelver = host.classOf(wild);
+  const Class waster = host.classOf(steady);
+  for (int round = 0; round < 16 * 1024; ++round) {
+    shelver.callStatic("shelveOne");
+    waster.callStatic("wasteSome");
+  }
+  CHECK(megabytesOf(host, steady) == 0);
+  CHECK(megabytesOf(host, wild) >= 6);
+  CHECK(megabytesOf(host, wild) <= 18);
+}
+
+TEST_CASE("the JDK's caches do not count against the plug-in that is the first to need them") {
+  PantryHost host("Hoarder", {.heapBytes = 256 * kMegabyte});
+  const Plugin plugin = host.plugin();
+  host.classOf(plugin).callStatic("useLocales");
+  CHECK(megabytesOf(host, plugin) == 0);
+}
+
 TEST_CASE("what the host holds of a plug-in's making counts against it") {
   PantryHost host("Hoarder");
   const Plugin wild = host.plugin(kSixteenMegabytes);
@@ -52,7 +88,7 @@ TEST_CASE("what the host holds of a plug-in's making counts against it") {
   CHECK(megabytesOf(host, wild) == 0);
 }
 
-TEST_CASE("what is shared counts against no plug-in") {
+TEST_CASE("what is shared, and of no plug-in's making, counts against none") {
   PantryHost host("Hoarder");
   const Plugin first = host.plugin(kSixteenMegabytes);
   const Plugin second = host.plugin(kSixteenMegabytes);

@@ -54,6 +54,33 @@ public class Hoarder {
         return KEPT.size();
     }
 
+    public static int inSharedLibrary(int megabytes) {
+        return fill(Pantry.SHELF, megabytes);
+    }
+
+    public static int inProperties(int megabytes) {
+        int count = 0;
+        try {
+            for (; count < megabytes * 64; count++) System.setProperty("hoard" + count, "x".repeat(1 << 14));
+        } catch (OutOfMemoryError expected) {
+        }
+        return count / 64;
+    }
+
+    public static void useLocales() {
+        for (String tag : "de fr ja ru es it ko pl zh ar".split(" ")) {
+            java.text.DateFormatSymbols.getInstance(Locale.forLanguageTag(tag)).getZoneStrings();
+        }
+    }
+
+    public static void shelveOne() {
+        Pantry.SHELF.add(new byte[1000]);
+    }
+
+    public static void wasteSome() {
+        for (int i = 0; i < 10; i++) Objects.requireNonNull(new byte[1000]);
+    }
+
     public int inItself(int megabytes) {
         return fill(own, megabytes);
     }
@@ -73,6 +100,8 @@ public class Hoarder {
     public static void letGo() {
         KEPT.clear();
         LOCAL.remove();
+        Pantry.SHELF.clear();
+        for (int i = 0; System.clearProperty("hoard" + i) != null; i++) {}
     }
 
     static class Finalizable {

@@ -9,6 +9,8 @@ public class Pantry {
     public static final CountDownLatch GATE = new CountDownLatch(1);
     static final List<SoftReference<Object>> CACHE = new CopyOnWriteArrayList<>();
 
+    public static final List<Object> SHELF = new ArrayList<>();
+
     public static class Table {
         public static final byte[][] ROWS = new byte[24][1 << 20];
     }
