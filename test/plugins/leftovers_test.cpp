@@ -209,6 +209,22 @@ TEST_CASE("leftovers: the next version reads a jar: URL afresh") {
   }
 }
 
+TEST_CASE("leftovers: the next version can open a zip file system that the last one left open") {
+  UntidyHost host(GENERATE(from_range(runnableJdks())));
+  const TempFolder folder;
+  const Plugin::Options options{.permissions = {.read = {folder.path()}}};
+  const Plugin neighbour = host.plugin("neighbour", options);
+  const std::string other = folder.write("other.zip", zipOf({{"text", "other"}}));
+  untidyOf(neighbour).callStatic("readZipFileSystem", other);
+  for (const std::string text : {"first", "second"}) {
+    const std::string zip = folder.write("data.zip", zipOf({{"text", text}}));
+    Plugin plugin = host.plugin("reader", options);
+    CHECK(untidyOf(plugin).callStatic<std::string>("readZipFileSystem", zip) == text);
+    CHECK_THAT(stopAndUnload(plugin), containsText("closed the zip file system " + zip));
+  }
+  CHECK(untidyOf(neighbour).callStatic<std::string>("readOpenZipFileSystem", other) == "other");
+}
+
 TEST_CASE("leftovers: a thread that is reading a thread local gets the old value or the initial one") {
   UntidyHost host(GENERATE(from_range(runnableJdks())));
   for (int round = 0; round < 10; ++round) {

@@ -143,6 +143,8 @@ void declareCacheLeftovers(Contract& contract) {
                {field("first", "Ljava/util/concurrent/ConcurrentHashMap$TreeNode;")});
   contract.use("java/util/zip/ZipFile", {method("getName", "()Ljava/lang/String;")});
   contract.use("sun/net/spi/DefaultProxySelector", {method("<init>", "()V")});
+  contract.use("jdk/nio/zipfs/ZipFileSystem", {field("isOpen", "Z")});
+  contract.use("jdk/nio/zipfs/ZipFileSystemProvider", {field("filesystems", "Ljava/util/Map;")});
   contract.use("sun/net/www/protocol/jar/JarFileFactory",
                {staticField("urlCache", "Ljava/util/HashMap;"), method("close", "(Ljava/util/jar/JarFile;)V")});
 }

@@ -13,7 +13,8 @@ namespace {
 const RuntimeClass* findLibraryClass(Mutator& mutator, std::string_view name) {
   SearchTrail trail;
   const Loaders& loaders = mutator.world().get<Loaders>();
-  return tryLoadClass(mutator, name.starts_with("java/sql/") ? loaders.platform() : loaders.bootstrap(), name, trail);
+  const bool isPlatforms = name.starts_with("java/sql/") || name.starts_with("jdk/nio/zipfs/");
+  return tryLoadClass(mutator, isPlatforms ? loaders.platform() : loaders.bootstrap(), name, trail);
 }
 
 std::string qualifiedName(std::string_view className, std::string_view member) {

@@ -28,8 +28,8 @@ Slot constructLogHandler(Thread& thread, const NativeCall& call, Ref handler) {
   return call.finishInBytecode(thread);
 }
 
-Slot constructUrlJar(Thread& thread, const NativeCall& call, Ref jar) {
-  recordMaker(thread, thread.owningPlugin(), jar);
+Slot constructArchive(Thread& thread, const NativeCall& call, Ref archive) {
+  recordMaker(thread, thread.owningPlugin(), archive);
   return call.finishInBytecode(thread);
 }
 
@@ -37,7 +37,8 @@ Slot constructUrlJar(Thread& thread, const NativeCall& call, Ref jar) {
 
 void addMakerPatches(NativeTable& natives) {
   natives.add("java/util/logging/Handler", {{"<init>", patch<constructLogHandler>}});
-  natives.add("sun/net/www/protocol/jar/URLJarFile", {{"<init>", patch<constructUrlJar>}});
+  natives.add("sun/net/www/protocol/jar/URLJarFile", {{"<init>", patch<constructArchive>}});
+  natives.add("jdk/nio/zipfs/ZipFileSystem", {{"<init>", patch<constructArchive>}});
 }
 
 }  // namespace classload::vm

@@ -471,6 +471,15 @@ public class Untidy implements Serializable {
         }
     }
 
+    public static String readZipFileSystem(String path) throws IOException {
+        URI zip = URI.create("jar:file:" + path);
+        return java.nio.file.Files.readString(java.nio.file.FileSystems.newFileSystem(zip, Map.of()).getPath("text"));
+    }
+
+    public static String readOpenZipFileSystem(String path) throws IOException {
+        return java.nio.file.Files.readString(java.nio.file.Path.of(URI.create("jar:file:" + path + "!/text")));
+    }
+
     public static void keep(Object foreign) {
         LOCAL.set(foreign);
     }

@@ -163,6 +163,25 @@ void cleanJarCache(Removal& removal, Ref factory) {
   }
 }
 
+/// While a zip file system is registered, nobody can open that file again. Its close() would write the changes that the
+/// plug-in has not finished, which `java` drops too. Its file closes with the plug-in's others.
+void cleanZipFileSystems(Removal& removal, Ref provider) {
+  Thread& thread = removal.thread;
+  Ref registered = getField(thread, provider, "filesystems");
+  std::vector<MapEntry> entries;
+  removal.alone([&] { entries = entriesOf(removal, registered); });
+  for (const MapEntry& entry : entries) {
+    if (!removal.belongings().isMadeByPlugin(entry.value)) continue;
+    removal.attempt([&] {
+      const MonitorGuard lock(thread, registered);
+      setField(entry.value, "isOpen", false);
+      removeKey(thread, registered, entry.key);
+      removal.note("closed the zip file system " +
+                   toUtf8(callVirtual<Ref>(thread, entry.key, "toString", "()Ljava/lang/String;")));
+    });
+  }
+}
+
 /// A handle remembers its latest asType(). The plug-in's own handles do so too, so this is not worth a sentence.
 void cleanMethodHandle(Removal& removal, Ref handle) {
   Thread& thread = removal.thread;

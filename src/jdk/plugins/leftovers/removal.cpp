@@ -41,6 +41,7 @@ constexpr Rule kRules[] = {
     {"jdk/internal/ref/CleanerImpl$PhantomCleanableRef", cleanCleanable},
     {"java/beans/ThreadGroupContext", cleanBeanInfos},
     {"sun/net/www/protocol/jar/JarFileFactory", cleanJarCache},
+    {"jdk/nio/zipfs/ZipFileSystemProvider", cleanZipFileSystems},
     {"java/lang/invoke/MethodHandle", cleanMethodHandle},
     {"java/lang/Throwable", cleanBacktrace},
     {"java/lang/Class", cleanClassValues},

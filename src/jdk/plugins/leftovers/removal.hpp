@@ -95,6 +95,7 @@ void cleanStatics(Removal& removal, const RuntimeClass& type);
 void cleanClassValues(Removal& removal, Ref mirror);
 void cleanBeanInfos(Removal& removal, Ref context);
 void cleanJarCache(Removal& removal, Ref factory);
+void cleanZipFileSystems(Removal& removal, Ref provider);
 void cleanMethodHandle(Removal& removal, Ref handle);
 void cleanBacktrace(Removal& removal, Ref throwable);
 
