@@ -21,6 +21,18 @@ TEST_CASE_METHOD(OnEachJdk, "Unsafe needs the plug-in's own permission for the J
   CHECK(plain.failure("peek", plain.call<Object>("make"), inherited) == kRefused);
 }
 
+TEST_CASE_METHOD(OnEachJdk, "adding a class to the JDK's open packages needs the permission for Unsafe") {
+  Runtime runtime(with());
+  const Resident permitted(runtime, "Raw", {.permissions = {.unsafe = true}});
+  const Resident plain(runtime, "Raw");
+  for (const char* name : {"sun.misc.Unsafe", "sun.misc.Signal", "sun.reflect.ReflectionFactory"}) {
+    CAPTURE(name);
+    CHECK(plain.failure("defineBeside", name) == kRefused);
+    CHECK(permitted.failure("defineBeside", name) == "java.lang.ClassFormatError");
+  }
+  CHECK(plain.failure("defineBeside", "Raw") == "java.lang.ClassFormatError");
+}
+
 TEST_CASE_METHOD(OnEachJdk, "Unsafe needs the permission for a neighbour's objects and memory") {
   Runtime runtime(with());
   Resident owner(runtime, "Raw");

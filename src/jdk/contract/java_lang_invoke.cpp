@@ -20,6 +20,7 @@ void declareInvokeMembers(Contract& contract) {
           staticMethod("fromDescriptor", "(Ljava/lang/String;Ljava/lang/ClassLoader;)Ljava/lang/invoke/MethodType;"),
       });
   contract.use("java/lang/invoke/CallSite", {field("target", "Ljava/lang/invoke/MethodHandle;")});
+  contract.use("java/lang/invoke/MethodHandles$Lookup", {field("lookupClass", "Ljava/lang/Class;")});
   contract.use(
       "java/lang/invoke/MethodHandleNatives",
       {

@@ -44,6 +44,17 @@ Slot checkCanSetAccessible(Thread& thread, const NativeCall& call, Ref /*member*
   return call.runBytecode(thread);
 }
 
+/// sun.misc and sun.reflect are open to all, and a class that is added to them could use the JDK's internal Unsafe.
+Slot defineBesideLookupClass(Thread& thread, const NativeCall& call, Ref lookup) {
+  const RuntimeClass& host = classOf(getField(thread, lookup, "lookupClass"));
+  const std::string_view name = host.name;
+  if (host.isJdkCode && (name.starts_with("sun/misc/") || name.starts_with("sun/reflect/")) &&
+      !permissionsOf(thread).unsafe) {
+    refuse(thread, concat("defining a class beside ", host.binaryName(), " needs the permission \"unsafe\""));
+  }
+  return call.finishInBytecode(thread);
+}
+
 /// Whether `type` is the JDK's or a neighbour's. A plug-in above or below the acting one is no neighbour.
 bool isForeign(const Thread& thread, const RuntimeClass& type) {
   if (type.isJdkCode) return true;
@@ -216,6 +227,7 @@ std::optional<Binding> findUnsafeCheck(const RuntimeMethod& method) {
 void addPublicUnsafePatches(NativeTable& natives) {
   natives.add("java/lang/reflect/AccessibleObject",
               {{"checkCanSetAccessible(Ljava/lang/Class;Ljava/lang/Class;Z)Z", patch<checkCanSetAccessible>}});
+  natives.add("java/lang/invoke/MethodHandles$Lookup", {{"defineClass", patch<defineBesideLookupClass>}});
 }
 
 }  // namespace classload::vm

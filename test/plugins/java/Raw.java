@@ -1,3 +1,4 @@
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 import java.nio.*;
 import java.util.*;
@@ -58,6 +59,11 @@ public class Raw extends ArrayList<String> {
 
     public static Object make() {
         return new Raw();
+    }
+
+    /** The class file is empty, so whoever gets past the guard gets a ClassFormatError. */
+    public static void defineBeside(String name) throws Exception {
+        MethodHandles.privateLookupIn(Class.forName(name), MethodHandles.lookup()).defineClass(new byte[0]);
     }
 
     public static void overstep(String how) throws Exception {
