@@ -129,6 +129,14 @@ TEST_CASE_METHOD(OnEachJdk, "with no Plugin, a guest that closes System.out sile
   CHECK(out == "on\nthread pool raw");
 }
 
+TEST_CASE_METHOD(OnEachJdk, "with no Plugin, a guest that closes System.in leaves it open for the others") {
+  Runtime runtime(with({.classPath = {javaClasses("Printer")}}));
+  const Class printer = runtime.systemLoader()->loadClass("Printer");
+  printer.callStatic("closeInput");
+  CHECK(printer.callStatic<int>("read") == -1);
+  CHECK_THROWS_WITH(printer.callStatic("readAfterClosing"), containsText("Stream closed"));
+}
+
 TEST_CASE_METHOD(OnEachJdk, "a program that closes System.out has closed it, as under java") {
   std::string out;
   const auto program = testing::compileJava({{"Closer", R"(public class Closer {

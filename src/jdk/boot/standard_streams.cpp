@@ -92,7 +92,7 @@ Ref StandardStreams::initial(Thread& thread, StandardStream stream) {
   return stateOf(stream).initial.get(thread, [&] {
     Ref made = open(thread, stream);
     const std::lock_guard guard(mutex_);
-    if (stream != StandardStream::In) origins_.emplace(made, Origin{nullptr, stream, false});
+    origins_.emplace(made, Origin{nullptr, stream, false});
     return made;
   });
 }
@@ -105,7 +105,7 @@ Ref StandardStreams::initialOf(Thread& thread, const PluginState* plugin, Standa
     Ref made = open(thread, stream);
     withOwn(*plugin, stream, [&](OwnStream& own) {
       if (own.initial == nullptr) own.initial = made;
-      if (stream != StandardStream::In) origins_.emplace(made, Origin{plugin, stream, false});
+      origins_.emplace(made, Origin{plugin, stream, false});
       found = own.initial;
     });
   }

@@ -33,7 +33,7 @@ class StandardStreams final : public CollectionParticipant {
   Ref receiverFor(Thread& thread, Ref stream);
   /// Whether `stream` is one of our PrintStreams, whose calls go to the acting plug-in.
   bool isRedirected(Ref stream) const { return originOf(stream).has_value(); }
-  /// Whether `stream` is a PrintStream that the Runtime or a plug-in began with.
+  /// Whether `stream` is one that the Runtime or a plug-in began with.
   bool isInitial(Ref stream) const;
 
   /// A plug-in's PrintStreams, in the order in which to flush them. They are kept.
@@ -55,7 +55,7 @@ class StandardStreams final : public CollectionParticipant {
     /// For `replacement`, once shared code has asked.
     Ref standIn = nullptr;
   };
-  /// One of the PrintStreams that we have made.
+  /// One of the streams that we have made.
   struct Origin {
     const PluginState* plugin;
     StandardStream stream;

@@ -1,6 +1,7 @@
 // java.io's descriptors, streams and RandomAccessFile.
 
 #include "jdk/boot/standard_streams.hpp"
+#include "jdk/boot/start_up.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/memory/native_memory.hpp"
@@ -120,6 +121,11 @@ void attachStream(Thread& thread, const NativeCall& call, Ref fileDescriptor) {
   }
 }
 
+/// Closing a Scanner closes System.in, which others may still need.
+void closeBufferedInput(Thread& thread, const NativeCall& call, Ref stream) {
+  if (hasStreamsToItself(thread) || !StartUp::of(thread).streams.isInitial(stream)) call.finishInBytecode(thread);
+}
+
 void closeUnreachable(Thread& thread, std::int32_t descriptor) { OpenFiles::of(thread).close(thread, descriptor); }
 
 }  // namespace
@@ -133,6 +139,7 @@ void addFileStreamNatives(NativeTable& natives) {
                           {"close", native<closeDescriptor>},
                       });
   natives.add("java/io/FileDescriptor", {{"attach", patch<attachStream>}});
+  natives.add("java/io/BufferedInputStream", {{"close", patch<closeBufferedInput>}});
   natives.addIfNative("java/io/FileCleanable", {{"cleanupClose", native<closeUnreachable>}});
   natives.addIfNative("java/io/FileInputStream", {
                                                      {"open", native<openInput>},

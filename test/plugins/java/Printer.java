@@ -52,6 +52,12 @@ public class Printer {
         return System.in.read();
     }
 
+    public static void readAfterClosing() throws IOException {
+        InputStream own = new BufferedInputStream(System.in);
+        own.close();
+        own.read();
+    }
+
     public static void replaceInput() {
         System.setIn(new ByteArrayInputStream(new byte[] {42}));
     }
