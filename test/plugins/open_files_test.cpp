@@ -39,6 +39,31 @@ TEST_CASE_METHOD(OnEachJdk, "a plug-in with no limit on files leaves some of the
   CHECK(neighbour.call<int>("hoard") == 7);
 }
 
+TEST_CASE_METHOD(OnEachJdk, "a ZipFile counts as an open file until it is closed or collected") {
+  const std::string zip = folder.write("a.zip", zipOf({{"data", "x"}}));
+  Runtime runtime(with());
+  const Resident reader(runtime, "Reach", {.limits = {.openFiles = 3}, .permissions = {.read = {zip}}});
+  for (const std::string_view release : {"closeAll", "dropKept"}) {
+    for (int count = 0; count < 3; ++count) CHECK(reader.failure("keep", "zip", zip).empty());
+    CHECK(reader.failure("keep", "zip", zip) == "java.io.FileNotFoundException");
+    CHECK(reader.plugin.usage().openFiles == 3);
+    reader.call(release);
+    if (release == "dropKept") runtime.collect();
+    CHECK(reader.plugin.usage().openFiles == 0);
+  }
+}
+
+TEST_CASE_METHOD(OnEachJdk, "mappings count as open files only while they are reachable") {
+  const std::string file = folder.write("file", "content");
+  Runtime runtime(with());
+  const Resident mapper(runtime, "Reach", {.limits = {.openFiles = 3}, .permissions = {.read = {file}}});
+  for (int round = 0; round < 3; ++round) {
+    for (int count = 0; count < 3; ++count) CHECK(mapper.failure("keep", "mapping", file).empty());
+    CHECK(mapper.failure("keep", "mapping", file) == "java.nio.file.FileSystemException");
+    mapper.call("dropKept");
+  }
+}
+
 TEST_CASE_METHOD(OnEachJdk, "the JDK starts although a guest has used up the files") {
   Runtime runtime(with({.classPath = {javaClasses("Reach")}, .limits = {.openFiles = GENERATE(0U, 10U)}}));
   const Class reach = runtime.systemLoader()->loadClass("Reach");
@@ -61,7 +86,7 @@ TEST_CASE_METHOD(OnEachJdk, "stopping a plug-in closes what it has open, even if
     untidy.call("keep", how, path);
     opened.emplace(how, untidy.call<Object>("lastKept"));
   }
-  CHECK(untidy.plugin.usage().openFiles == 4);
+  CHECK(untidy.plugin.usage().openFiles == 5);
 
   std::vector<std::string> sentences = untidy.stop().cleanedUp;
   std::erase_if(sentences, [&](const std::string& each) { return each.find(folder.path()) == std::string::npos; });

@@ -1,5 +1,6 @@
 #include "jdk/io/handle_table.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace classload::vm {
@@ -21,6 +22,12 @@ void UntypedHandleTable::addAs(std::int64_t handle, std::shared_ptr<void> resour
 void UntypedHandleTable::disown(std::int64_t handle) {
   const std::lock_guard lock(mutex_);
   if (const auto found = entries_.find(handle); found != entries_.end()) found->second.owner = 0;
+}
+
+bool UntypedHandleTable::hasAnyOf(std::uint64_t owner) const {
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(entries_,
+                             [&](const auto& each) { return each.second.resource && each.second.owner == owner; });
 }
 
 std::vector<std::shared_ptr<void>> UntypedHandleTable::takeAllOf(std::uint64_t owner) {

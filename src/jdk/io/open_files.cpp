@@ -62,6 +62,13 @@ SystemResult OpenFiles::open(Thread& thread, const OpenFile* folder, const std::
   guard_.require(thread, pathAt(thread, folder, path), options.mayChangeFile() ? FileUse::Write : FileUse::Read,
                  options.lastLink);
   std::shared_ptr<const void> ticket = quota.takeTicket(thread, owner);
+  if (!ticket && mappedFiles.hasAnyOf(idOf(owner))) {
+    // Java code cannot close a mapping. Only a collection gives its file back.
+    Heap& heap = thread.world().get<Heap>();
+    heap.collect(thread);
+    heap.awaitCleanUp(thread);
+    ticket = quota.takeTicket(thread, owner);
+  }
   if (!ticket) return -EMFILE;
   const os::PathAt place(path, folder == nullptr ? os::kWorkingFolder : folder->descriptor());
   while (true) {

@@ -5,11 +5,13 @@
 #include <vector>
 
 #include "heap/heap.hpp"
+#include "model/plugin_state.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {
 
-/// The java.util.zip.ZipFile objects that plug-ins have opened. It keeps none alive. Thread-safe.
+/// The java.util.zip.ZipFile objects that plug-ins have opened, each of which counts as an open file. It keeps none
+/// alive. Thread-safe.
 ///
 /// The JDK shares one descriptor among all who open the same jar, and counts them. So a plug-in gives up its share by
 /// closing its ZipFile, and never the descriptor.
@@ -17,17 +19,21 @@ class ZipOwners final : public CollectionParticipant {
  public:
   explicit ZipOwners(World& world) { world.get<Heap>().addParticipant(*this); }
 
-  void add(Ref zipFile, std::uint64_t owner) {
+  void add(Ref zipFile, PluginState& owner) {
     const std::lock_guard lock(mutex_);
-    owners_.emplace(zipFile, owner);
+    owners_.try_emplace(zipFile, owner);
+  }
+  void remove(Ref zipFile) {
+    const std::lock_guard lock(mutex_);
+    owners_.erase(zipFile);
   }
   /// The results are kept.
   std::vector<Ref> takeAllOf(Thread& thread, std::uint64_t owner) {
     std::vector<Ref> taken;
     const std::lock_guard lock(mutex_);
     std::erase_if(owners_, [&](const auto& entry) {
-      if (entry.second == owner) taken.push_back(thread.keep(entry.first));
-      return entry.second == owner;
+      if (entry.second.plugin->loaderId == owner) taken.push_back(thread.keep(entry.first));
+      return entry.second.plugin->loaderId == owner;
     });
     return taken;
   }
@@ -38,8 +44,17 @@ class ZipOwners final : public CollectionParticipant {
   }
 
  private:
+  struct Owner {
+    explicit Owner(PluginState& state) : plugin(state.shared_from_this()) { ++plugin->openFiles; }
+    Owner(const Owner&) = delete;
+    Owner& operator=(const Owner&) = delete;
+    ~Owner() { --plugin->openFiles; }
+
+    std::shared_ptr<PluginState> plugin;
+  };
+
   std::mutex mutex_;
-  std::unordered_map<Ref, std::uint64_t> owners_;
+  std::unordered_map<Ref, Owner> owners_;
 };
 
 }  // namespace classload::vm

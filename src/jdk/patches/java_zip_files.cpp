@@ -50,18 +50,29 @@ std::int32_t readZipAt(Thread& thread, const NativeCall& call, Ref source, Ref a
 /// The JDK opens no file if someone else has the same jar open, so the guard is asked here.
 void openZipFile(Thread& thread, const NativeCall& call, Ref /*resource*/, Ref zipFile, Ref /*coder*/, Ref file) {
   OpenFiles& files = OpenFiles::of(thread);
-  files.guard().require(thread, toUtf8(requireNonNull(getField(thread, requireNonNull(file), "path"))), FileUse::Read);
-  call.runBytecode(thread);
+  const std::string path = toUtf8(requireNonNull(getField(thread, requireNonNull(file), "path")));
+  files.guard().require(thread, path, FileUse::Read);
   // The jars of a loader and those in the cache of URL connections serve others too. They close when they are
   // collected.
-  const PluginState* owner = ownerOfNewFiles(thread);
-  if (owner != nullptr &&
-      !isCalledThrough(thread, {{"jdk/internal/loader/"}, {"jdk/internal/module/"}, {"sun/net/www/protocol/jar/"}})) {
-    files.zipOwners.add(zipFile, idOf(owner));
+  PluginState* owner = ownerOfNewFiles(thread);
+  if (owner == nullptr ||
+      isCalledThrough(thread, {{"jdk/internal/loader/"}, {"jdk/internal/module/"}, {"sun/net/www/protocol/jar/"}})) {
+    call.runBytecode(thread);
+    return;
   }
+  if (const std::size_t limit = owner->options.limits.openFiles; limit != 0 && owner->openFiles >= limit) {
+    throwJava("java.io.FileNotFoundException", path + " (Too many open files)");
+  }
+  call.runBytecode(thread);
+  files.zipOwners.add(zipFile, *owner);
 }
 
-/// The same goes for the cache of `jar:` URL connections.
+Slot closeZipFile(Thread& thread, const NativeCall& call, Ref zipFile) {
+  if (thread.world().get<Loaders>().hasPlugins()) OpenFiles::of(thread).zipOwners.remove(zipFile);
+  return call.finishInBytecode(thread);
+}
+
+/// The cache of `jar:` URL connections opens no file either.
 Ref cachedJarFile(Thread& thread, const NativeCall& call) {
   Ref jar = call.runBytecode(thread).as<Ref>();
   if (jar != nullptr && thread.world().get<Loaders>().hasPlugins()) {
@@ -73,6 +84,7 @@ Ref cachedJarFile(Thread& thread, const NativeCall& call) {
 }  // namespace
 
 void addZipFilePatches(NativeTable& natives) {
+  natives.add("java/util/zip/ZipFile", {{"close", patch<closeZipFile>}});
   natives.add("java/util/zip/ZipFile$CleanableResource", {{"<init>", patch<openZipFile>}});
   natives.add("sun/net/www/protocol/jar/JarFileFactory", {{"getCachedJarFile", patch<cachedJarFile>}});
   natives.add("java/util/zip/ZipFile$Source", {{"initCEN", patch<readZipDirectory>},

@@ -69,6 +69,10 @@ public class Reach {
         });
     }
 
+    public static void dropKept() {
+        kept.clear();
+    }
+
     public static Object lastKept() {
         return kept.get(kept.size() - 1);
     }
