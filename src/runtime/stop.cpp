@@ -10,6 +10,8 @@ namespace {
 /// For shared code to return, and after each strike for handlers to run.
 constexpr std::chrono::milliseconds kMoment{100};
 constexpr std::chrono::seconds kMomentForInitializers{1};
+/// A `finally` block may be the first to log or to format a date, and loading all that takes the JDK a whole moment.
+constexpr int kDiscountForSharedCode = 4;
 /// The head of a loop is the safest place to strike: it is never between lock() and the `try` after it, and seldom in a
 /// `finally` block. Stopped code that has no loop is struck anywhere after this many branches and returns.
 constexpr int kMostPollsWithoutLoop = 1000;
@@ -19,9 +21,9 @@ constexpr int kMostStrikesWithHandlers = 6;
 
 }  // namespace
 
-void Moment::tick() {
+void Moment::tick(int discount) {
   const Clock::time_point now = Clock::now();
-  passed_ += std::min<Clock::duration>(now - std::exchange(lastTick_, now), kStopTick);
+  passed_ += std::min<Clock::duration>(now - std::exchange(lastTick_, now), kStopTick) / discount;
 }
 
 Stop::Stop(const Thread& thread, const Breach& breach)
@@ -63,7 +65,8 @@ void Stop::beginMoment() {
 }
 
 bool Stop::strikesAt(const Frame& top, Poll where) {
-  moment_.tick();
+  const bool servesFirstCleanUp = strikes_ == 1 && cleaning_ != nullptr && !code_.contains(top);
+  moment_.tick(servesFirstCleanUp ? kDiscountForSharedCode : 1);
   oldestInMoment_ = std::max(oldestInMoment_, &top);
   const bool isOver = moment_.passed() >= kMoment;
   if (!code_.contains(top)) {

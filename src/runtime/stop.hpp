@@ -12,7 +12,8 @@ namespace classload::vm {
 /// garbage collection or a busy machine does not use it up.
 class Moment {
  public:
-  void tick();
+  /// Counts the time since the last tick, divided by `discount`.
+  void tick(int discount = 1);
   Clock::duration passed() const { return passed_; }
 
  private:
