@@ -1,5 +1,6 @@
 #include <classload/plugin.hpp>
 
+#include <array>
 #include <condition_variable>
 #include <thread>
 
@@ -23,6 +24,7 @@ constexpr std::chrono::seconds kUsualGrace{2};
 constexpr std::chrono::seconds kTimeToClose{10};
 /// For a callback that was running on a thread which is not the plug-in's.
 constexpr std::chrono::milliseconds kTimeToReturn{100};
+constexpr std::array kMillisForThreads{10, 50, 250};
 
 bool isAutoCloseable(vm::Thread& thread, const Object& instance) {
   const vm::RuntimeClass* type = thread.world().get<vm::Loaders>().bootstrap().findLoaded("java/lang/AutoCloseable");
@@ -72,6 +74,7 @@ class Plugin::State {
         report.cleanedUp = vm::endPlugin(cleanUp(), vm::Grace(length), hasJdk_);
       }
       unload(report, explains);
+      if (!report.cleanedUp.empty()) unloadOnceThreadsLetGo(report);
     } catch (const RuntimeClosed&) {
       release();
       report.unloaded = true;
@@ -158,6 +161,16 @@ class Plugin::State {
       });
     }
     report.unloaded = !stillLoaded();
+  }
+
+  /// A shared pool's worker holds a task for a little longer than it runs that task's code.
+  void unloadOnceThreadsLetGo(StopReport& report) const {
+    for (const int millis : kMillisForThreads) {
+      if (report.unloaded || !report.whyAlive.starts_with("thread ")) return;
+      std::this_thread::sleep_for(std::chrono::milliseconds(millis));
+      report.whyAlive.clear();
+      unload(report, true);
+    }
   }
 
   std::string describeWhatKeeps(vm::Thread& thread) const {

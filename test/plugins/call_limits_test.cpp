@@ -109,6 +109,21 @@ TEST_CASE("a task on a shared pool does not outlive stop() by queueing itself ag
   CHECK(host.uncaught().empty());
 }
 
+TEST_CASE("a plug-in unloads although a shared worker takes its next task as it is stopped") {
+  UnrulyHost host(GENERATE(from_range(runnableJdks())));
+  Plugin plugin = host.plugin();
+  unrulyOf(plugin).callStatic("fillCommonPool");
+  REQUIRE(eventually([&] { return unrulyOf(plugin).callStatic<std::int64_t>("turns") != 0; }));
+  CHECK(plugin.stop(std::chrono::milliseconds(20)).whyAlive == "");
+}
+
+TEST_CASE("a plug-in unloads although more of its threads are busy than there are processors") {
+  UnrulyHost host;
+  Plugin plugin = host.plugin();
+  unrulyOf(plugin).callStatic("startManyInJdk");
+  CHECK(plugin.stop(std::chrono::milliseconds(20)).whyAlive == "");
+}
+
 TEST_CASE("a pool works on after the call that has started its worker is cancelled") {
   UnrulyHost host;
   const Class unruly = host.load();

@@ -18,6 +18,9 @@ constexpr int kHooksShare = 8;
 constexpr int kThreadsShare = 9;
 /// Stopped code unwinds softly, which takes a few moments if the JDK is in the way, however short the grace period is.
 constexpr std::chrono::seconds kTimeToUnwind{1};
+/// A moment only passes while its thread has a processor, so many busy threads take longer.
+constexpr std::chrono::milliseconds kTimeForEachThread{250};
+constexpr std::size_t kMostThreadsWaitedFor = 40;
 /// Only for a lock of the JDK's that is never released: the plug-in's own clean-up code gets far less.
 constexpr std::chrono::seconds kTimeToRemove{10};
 
@@ -31,13 +34,19 @@ class Ending {
       letCallsAndHooksFinish();
       endWhatRuns();
     }
-    awaitQuiet(std::max(grace_.end(), Clock::now() + kTimeToUnwind));
+    awaitQuiet(std::max(grace_.end(), Clock::now() + timeToUnwind()));
     if (hasJdk_) removeWhatIsLeft();
     return std::move(sentences_);
   }
 
  private:
   void add(const std::vector<std::string>& more) { sentences_.insert(sentences_.end(), more.begin(), more.end()); }
+
+  Clock::duration timeToUnwind() const {
+    const Activity left = awaitQuiet(Clock::now());
+    const std::size_t busy = std::min<std::size_t>(left.calls + left.tasks + left.threads, kMostThreadsWaitedFor);
+    return std::max<Clock::duration>(kTimeToUnwind, static_cast<int>(busy) * kTimeForEachThread);
+  }
 
   /// Returns what is still running.
   Activity awaitQuiet(Deadline deadline) const {

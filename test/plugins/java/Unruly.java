@@ -127,6 +127,19 @@ public class Unruly {
 
     public static void requeue() { ForkJoinPool.commonPool().execute(Unruly::requeue); }
 
+    public static void startManyInJdk() {
+        CountDownLatch go = new CountDownLatch(1);
+        for (int i = 0; i < 20; i++) {
+            new Thread(() -> {
+                try { go.await(); spinInJdk(); } catch (InterruptedException e) { spinInJdk(); } finally { spin(); }
+            }).start();
+        }
+        go.countDown();
+    }
+    public static void fillCommonPool() {
+        for (int i = 0; i <= ForkJoinPool.getCommonPoolParallelism(); i++) ForkJoinPool.commonPool().execute(Unruly::spin);
+    }
+
     public static int askPool() throws Exception { return POOL.submit(() -> 42).get(); }
     public static void askPoolAndSpin() throws Exception { askPool(); spin(); }
     public static void spinOn(String where) {
