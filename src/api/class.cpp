@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "api/access.hpp"
-#include "api/bound_natives.hpp"
+#include "api/callbacks/bound_natives.hpp"
 #include "api/invocation.hpp"
 #include "api/members.hpp"
 #include "classfile/modified_utf8.hpp"

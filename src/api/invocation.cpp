@@ -3,9 +3,9 @@
 #include <cstring>
 
 #include "api/access.hpp"
-#include "api/from_java.hpp"
 #include "api/members.hpp"
-#include "api/to_java.hpp"
+#include "api/values/from_java.hpp"
+#include "api/values/to_java.hpp"
 #include "classfile/descriptor.hpp"
 #include "link/initialization.hpp"
 #include "runtime/calls.hpp"

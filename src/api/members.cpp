@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/to_java.hpp"
+#include "api/values/to_java.hpp"
 #include "base/errors.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"

@@ -3,7 +3,7 @@
 #include "api/access.hpp"
 #include "api/invocation.hpp"
 #include "api/runtime_parts.hpp"
-#include "api/to_java.hpp"
+#include "api/values/to_java.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
 

@@ -1,10 +1,10 @@
 #include <classload/handles.hpp>
 
 #include "api/access.hpp"
-#include "api/from_java.hpp"
 #include "api/invocation.hpp"
 #include "api/members.hpp"
-#include "api/to_java.hpp"
+#include "api/values/from_java.hpp"
+#include "api/values/to_java.hpp"
 #include "classfile/descriptor.hpp"
 #include "loader/loader_delegate.hpp"
 

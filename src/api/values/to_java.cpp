@@ -1,11 +1,11 @@
-#include "api/to_java.hpp"
+#include "api/values/to_java.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <limits>
 
 #include "api/access.hpp"
-#include "api/boxes.hpp"
+#include "api/values/boxes.hpp"
 #include "classfile/descriptor.hpp"
 #include "link/engine.hpp"
 #include "loader/loading.hpp"

@@ -1,9 +1,9 @@
-#include "api/from_java.hpp"
+#include "api/values/from_java.hpp"
 
 #include <cstring>
 
 #include "api/access.hpp"
-#include "api/boxes.hpp"
+#include "api/values/boxes.hpp"
 #include "classfile/descriptor.hpp"
 #include "runtime/class_library.hpp"
 #include "runtime/mirrors.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/numbers.hpp"
+#include "api/values/numbers.hpp"
 #include "runtime/thread.hpp"
 
 // The host's values as Java's. The interpreter trusts the types of what it is given, so all of them are checked here.

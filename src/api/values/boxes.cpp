@@ -1,4 +1,4 @@
-#include "api/boxes.hpp"
+#include "api/values/boxes.hpp"
 
 #include "classfile/descriptor.hpp"
 

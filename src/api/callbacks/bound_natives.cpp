@@ -1,9 +1,9 @@
-#include "api/bound_natives.hpp"
+#include "api/callbacks/bound_natives.hpp"
 
 #include "api/access.hpp"
-#include "api/from_java.hpp"
 #include "api/members.hpp"
-#include "api/to_java.hpp"
+#include "api/values/from_java.hpp"
+#include "api/values/to_java.hpp"
 #include "classfile/descriptor.hpp"
 
 namespace classload::vm {

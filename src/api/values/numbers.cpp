@@ -1,4 +1,4 @@
-#include "api/numbers.hpp"
+#include "api/values/numbers.hpp"
 
 #include <cmath>
 #include <cstring>

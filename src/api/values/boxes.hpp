@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/numbers.hpp"
+#include "api/values/numbers.hpp"
 #include "jdk/reflect/boxing.hpp"
 
 // Boxing: where java.lang.Integer and the other wrapper classes may stand for a number. Descriptors are enough to
