@@ -55,6 +55,10 @@ class CLASSLOAD_API ClassLoader : public std::enable_shared_from_this<ClassLoade
   /// The content of every resource at `path`, in the order of delegation. Throws SourceError.
   std::vector<Bytes> getResources(std::string_view path);
 
+  /// A new instance of each provider of the service with this binary name, as `ServiceLoader` finds them through this
+  /// loader. Throws as loadClass() does, and a JavaException for a `ServiceConfigurationError`.
+  std::vector<Object> services(std::string_view name);
+
   /// Null only for the bootstrap loader.
   std::shared_ptr<ClassLoader> getParent() const;
   /// What events and errors call it. Never throws.

@@ -22,6 +22,7 @@
 #include <classload/class_loader.hpp>
 #include <classload/class_path.hpp>
 #include <classload/class_registry.hpp>
+#include <classload/conversion.hpp>
 #include <classload/dump.hpp>
 #include <classload/errors.hpp>
 #include <classload/event.hpp>
@@ -34,7 +35,9 @@
 #include <classload/plugin_slot.hpp>
 #include <classload/preload.hpp>
 #include <classload/runtime.hpp>
+#include <classload/shared_buffer.hpp>
 #include <classload/sources.hpp>
 #include <classload/statics.hpp>
+#include <classload/streams.hpp>
 #include <classload/tomcat.hpp>
 #include <classload/trace.hpp>

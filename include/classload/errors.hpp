@@ -94,6 +94,7 @@ class CLASSLOAD_API JavaException : public Error {
     std::vector<StackFrame> stackTrace{};           ///< the innermost call first
     std::shared_ptr<const void> original{};         ///< the library's link to the Java object; hosts leave it empty
     std::shared_ptr<const vm::ErrorFacts> facts{};  ///< for the library's diagnostics; hosts leave it empty
+    std::vector<std::shared_ptr<const JavaException>> suppressed{};  ///< what `getSuppressed()` gives; none is null
   };
 
   /// An exception of the class named `javaType`, such as "java.lang.IllegalStateException".
@@ -108,7 +109,7 @@ class CLASSLOAD_API JavaException : public Error {
   /// Throws `parts` as the C++ class that stands for its Java class, or as a plain JavaException if none does.
   [[noreturn]] static void raise(Parts parts);
 
-  /// The type, the message and the account, and then the same for each cause.
+  /// The type, the message and the account, and then the same for each suppressed exception and each cause.
   const char* what() const noexcept override;
   /// The throwable's class, as a binary name.
   const std::string& javaType() const noexcept { return parts_->javaType; }
@@ -118,6 +119,8 @@ class CLASSLOAD_API JavaException : public Error {
   const std::string& account() const noexcept { return parts_->account; }
   /// The cause, or null. It lives as long as this exception.
   const JavaException* cause() const noexcept { return parts_->cause.get(); }
+  /// The exceptions that it has suppressed, as try-with-resources does.
+  const std::vector<std::shared_ptr<const JavaException>>& suppressed() const noexcept { return parts_->suppressed; }
   /// The Java stack when the throwable was created, innermost call first. Empty if no Java code was running.
   const std::vector<StackFrame>& stackTrace() const noexcept { return parts_->stackTrace; }
   /// All of the above. Copy and edit it to make a similar exception.

@@ -2,7 +2,6 @@
 
 #include <classload/detail/handle.hpp>
 #include <classload/detail/native.hpp>
-#include <classload/detail/values.hpp>
 #include <classload/errors.hpp>
 
 /// @file
@@ -20,22 +19,32 @@
 /// | `bool`; `char16_t` or an ASCII `char` | `boolean`; `char` |
 /// | any integer, `float`, `double` | the number of that width, or any other that holds the value; or its box |
 /// | `std::string` in UTF-8, `std::u16string`; as arguments, views and literals too | `String` |
-/// | `std::vector<T>`; as arguments, spans and arrays too | an array |
+/// | `std::string` | an enum constant, by its name |
+/// | `std::vector<T>`; as arguments, spans and arrays too | an array; a `List`, `Collection` or `Iterable` |
+/// | `std::set`, `std::map` and their unordered forms | a `Set`, a `Map`, or a supertype |
 /// | `Bytes`, `std::vector<std::uint8_t>` | `byte[]` |
 /// | `Object`, `Class`, `std::shared_ptr<ClassLoader>` | any object, `Class`, `ClassLoader` |
-/// | `std::optional<T>`; as arguments, `nullptr` and `std::nullopt` too | a reference that may be `null` |
+/// | `std::optional<T>`; as arguments, `nullptr` and `std::nullopt` too | a reference that may be `null`; an `Optional`
+/// | | a lambda or another callable; as a result, a `std::function` | a functional interface | | a type of the host's,
+/// by Record or Converter | a record, or what the Converter says |
+///
+/// Containers are copied, and Java's generic signatures give the types of their elements.
 ///
 /// A value that does not convert throws Error. Whatever runs Java code throws JavaException for what that code throws,
 /// LimitExceeded or ExitRequested if it is stopped, and anything that the host's own callbacks throw.
 ///
 /// Name a method either by its name alone or with a descriptor, as in "max(JJ)J". Without a descriptor, the arguments
-/// choose the overload. If none fits, the call throws NoSuchMethodError. If several fit equally well, it throws an
-/// Error that lists them. The host can access every member of the classes that it loads, even private ones, but only
-/// the public members of the JDK's classes.
+/// choose the overload, and may be of variable arity. If none fits, the call throws NoSuchMethodError. If several fit
+/// equally well, it throws an Error that lists them. The host can access every member of the classes that it loads,
+/// even private ones, but only the public members of the JDK's classes.
 
 namespace classload {
 
 class Method;
+template <class T>
+class ElementIterator;
+template <class T>
+struct Elements;
 
 /// How far a class has come in its life cycle.
 enum class ClassState {
@@ -54,6 +63,21 @@ struct FieldDescription {
 
   /// Whether it belongs to the class, not to instances.
   bool isStatic() const noexcept { return (modifiers & 0x0008U) != 0; }
+};
+
+/// A C++ function, and the name of the Java method that it implements; see Class::implement().
+class HostMethod {
+ public:
+  /// `name` may end with a descriptor, as in "read([BII)I". `function` is as for Class::bindNative().
+  template <class Function>
+  HostMethod(std::string name, Function function)
+      : name_(std::move(name)), native_(detail::nativeOf(std::move(function))) {}
+
+ private:
+  friend class Class;
+
+  std::string name_;
+  detail::Native native_;
 };
 
 /// A Java object or array; never null. Any thread may use it. handles.hpp says what any use may throw.
@@ -102,18 +126,99 @@ class CLASSLOAD_API Object : public detail::Handle {
     writeElement(index, detail::inputOf(value));
   }
 
+  /// Reads the elements from `start` on into all of `into`, which is a span, a vector or an array. Throws Error if they
+  /// are out of bounds.
+  template <class Range>
+  void getElements(std::size_t start, Range&& into) const {
+    const std::span elements(into);
+    readElements(start, elements.size(),
+                 {detail::lastingType<typename decltype(elements)::element_type>(), elements.data()});
+  }
+  /// Writes all of `values`, which is a span, a vector or an array, from `start` on. Throws Error, and writes nothing,
+  /// if they are out of bounds or one does not convert.
+  template <class Range>
+  void setElements(std::size_t start, const Range& values) const {
+    writeElements(start, detail::inputOf(values));
+  }
+
+  /// For a range-for over an array or an `Iterable`, with each element as a T. Throws Error for any other object.
+  template <class T>
+  Elements<T> elements() const {
+    return {*this};
+  }
+  /// The object itself is the same range as `elements<Object>()`.
+  ElementIterator<Object> begin() const;
+  /// The end of that range.
+  ElementIterator<Object> end() const;
+
   /// Java's `==`.
   bool operator==(const Object& other) const noexcept { return std::is_eq(compare(other)); }
   /// An order with no meaning, for sets and maps.
   std::strong_ordering operator<=>(const Object& other) const noexcept { return compare(other); }
 
  private:
+  template <class T>
+  friend class ElementIterator;
+
+  /// The `java.util.Iterator` of an Iterable; nullopt for an array.
+  std::optional<Object> javaIterator() const;
+  void readElements(std::size_t start, std::size_t count, detail::Output first) const;
+  void writeElements(std::size_t start, detail::Input values) const;
   void convert(detail::Output result) const;
   void invoke(std::string_view method, std::initializer_list<detail::Input> arguments, detail::Output result) const;
   void readField(std::string_view name, detail::Output result) const;
   void writeField(std::string_view name, detail::Input value) const;
   void readElement(std::size_t index, detail::Output result) const;
   void writeElement(std::size_t index, detail::Input value) const;
+};
+
+/// Goes once through an array or an `Iterable`. One thread at a time may use it. It throws as Object::call() does.
+template <class T>
+class ElementIterator {
+ public:
+  using value_type = T;                    ///< for std::input_iterator
+  using difference_type = std::ptrdiff_t;  ///< the same
+
+  /// The end of any range.
+  ElementIterator() = default;
+  /// At the first element of `range`.
+  explicit ElementIterator(const Object& range) : range_(range), iterator_(range.javaIterator()) { ++*this; }
+
+  /// The current element. Throws std::bad_optional_access at the end.
+  const T& operator*() const { return current_.value(); }
+  /// The same, for its members.
+  const T* operator->() const { return std::addressof(**this); }
+  /// Moves to the next element.
+  ElementIterator& operator++() {
+    current_.reset();
+    if (iterator_ ? iterator_->call<bool>("hasNext") : index_ < range_.length()) {
+      current_.emplace(iterator_ ? iterator_->call<T>("next") : range_.getElement<T>(index_++));
+    }
+    return *this;
+  }
+  /// The same.
+  void operator++(int) { ++*this; }
+  /// Whether both are at the end, or both are not.
+  bool operator==(const ElementIterator& other) const noexcept {
+    return current_.has_value() == other.current_.has_value();
+  }
+
+ private:
+  Object range_;
+  std::optional<Object> iterator_;
+  std::size_t index_ = 0;
+  std::optional<T> current_;
+};
+
+/// What Object::elements() returns.
+template <class T>
+struct Elements {
+  Object range;  ///< an array or an `Iterable`
+
+  /// Starts a pass through the elements.
+  ElementIterator<T> begin() const { return ElementIterator<T>(range); }
+  /// The end of each pass.
+  ElementIterator<T> end() const { return {}; }
 };
 
 /// A class, an interface, an array class or a primitive type. Any thread may use it. handles.hpp says what any use may
@@ -193,11 +298,20 @@ class CLASSLOAD_API Class : public detail::Handle {
   Object newArray(std::size_t length) const;
 
   /// Implements a `native` method of this class with `function`, until the class is unloaded. For an instance method,
-  /// `function` may take the receiver as a first Object parameter. It may run on several threads at once, call back
+  /// `function` may take the receiver as a first Object parameter. A `std::span` parameter is the Java array itself,
+  /// for the length of the call. The function may run on several threads at once, call back
   /// into Java, and throw. Throws NoSuchMethodError if no native method fits its signature.
   template <class Function>
   void bindNative(std::string_view method, Function function) const {
-    bind(method, detail::nativeOf(std::function(std::move(function))));
+    bind(method, detail::nativeOf(std::move(function)));
+  }
+  /// A new object of this interface or abstract class, whose `methods` are C++. Its other methods stay as they are in
+  /// Java. A class's constructor gets `arguments`. The functions are destroyed when the object is collected, so one
+  /// that holds a handle of the object keeps it for good. Throws Error if an abstract method is left out, and
+  /// NoSuchMethodError if a function fits no method of its name.
+  template <class... Arguments>
+  Object implement(const std::vector<HostMethod>& methods, const Arguments&... arguments) const {
+    return extend(methods, {detail::inputOf(arguments)...});
   }
 
   /// Whether both are one class: the same name, from the same loader.
@@ -210,6 +324,7 @@ class CLASSLOAD_API Class : public detail::Handle {
   void writeStatic(std::string_view name, detail::Input value) const;
   void invoke(std::string_view method, std::initializer_list<detail::Input> arguments, detail::Output result) const;
   void bind(std::string_view method, detail::Native native) const;
+  Object extend(const std::vector<HostMethod>& methods, std::initializer_list<detail::Input> arguments) const;
 };
 
 /// A method or a constructor that has been looked up: the quickest way to call Java. Any thread may use it.
@@ -242,6 +357,10 @@ class CLASSLOAD_API Method : public detail::Handle {
  private:
   void invoke(std::initializer_list<detail::Input> arguments, detail::Output result) const;
 };
+
+/// The Java object behind `error`. It is nullopt if the error never had one, as when C++ code has thrown it. An error
+/// keeps no loader alive, so it is also nullopt once a loader that the object needs has gone, or the Runtime has.
+CLASSLOAD_API std::optional<Object> throwableOf(const JavaException& error);
 
 }  // namespace classload
 

@@ -4,8 +4,9 @@
 
 #include "api/access.hpp"
 #include "api/callbacks/bound_natives.hpp"
+#include "api/callbacks/implement.hpp"
 #include "api/invocation.hpp"
-#include "api/members.hpp"
+#include "api/overloads.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "link/initialization.hpp"
 #include "link/linking.hpp"
@@ -169,7 +170,18 @@ void Class::invoke(std::string_view method, std::initializer_list<detail::Input>
 }
 
 void Class::bind(std::string_view method, detail::Native native) const {
-  vm::enterWith(*this, [&](Thread& /*thread*/, RuntimeClass& type) { vm::bindNative(type, method, native); });
+  vm::enterWith(*this, [&](Thread& thread, RuntimeClass& type) { vm::bindNative(thread, type, method, native); });
+}
+
+Object Class::extend(const std::vector<HostMethod>& methods, std::initializer_list<detail::Input> arguments) const {
+  std::vector<vm::NamedFunction> functions;
+  functions.reserve(methods.size());
+  for (const HostMethod& method : methods) functions.push_back({method.name_, method.native_});
+  Object made;
+  use(*this, [&](Thread& thread, RuntimeClass& type) {
+    made = vm::handleOf(thread, vm::implement(thread, type, functions, arguments));
+  });
+  return made;
 }
 
 }  // namespace classload

@@ -34,13 +34,14 @@ std::string describeWhatKeeps(Thread& thread, const std::shared_ptr<ClassLoader>
 }  // namespace
 
 void collectAll(Thread& thread) {
-  // Destroying a loader or a bound native may drop the last handle on another one, so collect again until nothing
+  // Destroying a loader or a host's function may drop the last handle on another one, so collect again until nothing
   // more is unloaded.
   const HostReferenceTable& sides = RuntimeParts::of(thread).hostReferences();
-  for (std::size_t rounds = sides.size() + 1; rounds > 0; --rounds) {
-    const std::uint64_t droppedBefore = sides.dropped();
+  const auto dropped = [&] { return sides.dropped() + HostObjects::of(thread).dropped(); };
+  for (std::size_t rounds = sides.size() + 2; rounds > 0; --rounds) {
+    const std::uint64_t droppedBefore = dropped();
     thread.world().get<Loaders>().collect(thread);
-    if (sides.dropped() == droppedBefore) break;
+    if (dropped() == droppedBefore) break;
   }
 }
 

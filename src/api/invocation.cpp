@@ -1,11 +1,10 @@
 #include "api/invocation.hpp"
 
-#include <cstring>
-
 #include "api/access.hpp"
-#include "api/members.hpp"
+#include "api/overloads.hpp"
 #include "api/values/from_java.hpp"
 #include "api/values/to_java.hpp"
+#include "api/values/type_fit.hpp"
 #include "classfile/descriptor.hpp"
 #include "link/initialization.hpp"
 #include "runtime/calls.hpp"
@@ -17,53 +16,67 @@ namespace {
 /// JVMS 4.3.3.
 constexpr std::size_t kMostArgumentSlots = 256;
 
-/// Whether a C++ number is an int, a long, a float or a double as `letter` is, so that it needs no conversion.
-template <class Type>
-bool crossesAsItIs(const Type& type, char letter) {
-  if (type.kind == detail::Kind::Signed) return letter == (type.size == 4 ? 'I' : 'J') && type.size >= 4;
-  return type.kind == detail::Kind::Floating && letter == (type.size == 4 ? 'F' : 'D');
-}
-
-template <class Bits>
-Slot readBits(const void* address) {
-  Bits bits;
-  std::memcpy(&bits, address, sizeof bits);
-  return Slot::of(bits);
-}
-
-template <class Bits>
-void writeBits(void* address, Slot value) {
-  const auto bits = value.as<Bits>();
-  std::memcpy(address, &bits, sizeof bits);
-}
-
-Slot convertArgument(Thread& thread, const Invocation& call, std::size_t index, std::string_view descriptor) {
-  const JavaType type{descriptor, *call.method.owner,
-                      call.parameterClasses != nullptr ? &call.parameterClasses[index] : nullptr};
+Slot convertArgument(Thread& thread, const Invocation& call, std::size_t index, const JavaType& type) {
   return toJava(thread, call.arguments[index], type,
-                [&] { return concat("argument ", index + 1, " of ", call.method.describe()); });
+                [&] { return concat(call.method.describe(), ", argument ", index + 1); });
+}
+
+Slot convertFixedArgument(Thread& thread, const RuntimeClass& target, const Invocation& call, std::size_t index,
+                          std::string_view descriptor) {
+  JavaType type{descriptor, *call.method.owner,
+                call.parameterClasses != nullptr ? &call.parameterClasses[index] : nullptr};
+  if (call.types == nullptr && !needsGenericType(call.arguments[index], descriptor))
+    return convertArgument(thread, call, index, type);
+  Parameters parameters(call.method, target, false, call.types);
+  type.generic = parameters.typeFor(index, call.arguments[index]).generic;
+  return convertArgument(thread, call, index, type);
+}
+
+/// The array for a last parameter of variable arity, with the arguments from `first` on.
+Ref gatherArguments(Thread& thread, const RuntimeClass& target, const Invocation& call, std::size_t first,
+                    std::string_view descriptor) {
+  Parameters parameters(call.method, target, true, call.types);
+  RuntimeClass& arrayType = JavaType{descriptor, *call.method.owner}.resolve(thread);
+  Ref array = thread.newArray(arrayType, static_cast<std::int32_t>(call.arguments.size() - first));
+  for (std::size_t index = first; index < call.arguments.size(); ++index) {
+    storeSlot(array->addressAt(kArrayDataOffset + (index - first) * arrayType.elementSize), arrayType.component->type,
+              convertArgument(thread, call, index, parameters.typeFor(index, call.arguments[index])));
+  }
+  return array;
 }
 
 /// Fills `slots` from `used` on. Returns the descriptor of the method's result.
-std::string_view layOutArguments(Thread& thread, const Invocation& call, Slot* slots, std::size_t& used) {
+std::string_view layOutArguments(Thread& thread, const RuntimeClass& target, const Invocation& call, Slot* slots,
+                                 std::size_t& used) {
+  const bool spreads =
+      call.method.flags().has(acc::kVarargs) && spreadsArguments(thread, target, call.method, call.arguments);
+  const std::size_t fixed = spreads ? parameterTypes(call.method.descriptor()).size() - 1 : call.arguments.size();
   std::string_view rest = call.method.descriptor();
   rest.remove_prefix(1);
-  for (std::size_t index = 0; index < call.arguments.size(); ++index) {
+  for (std::size_t index = 0; index < fixed; ++index) {
     const detail::Input& argument = call.arguments[index];
     const char letter = rest[0];
     if (crossesAsItIs(*argument.type, letter)) {
-      slots[used++] =
-          argument.type->size == 4 ? readBits<std::uint32_t>(argument.data) : readBits<std::uint64_t>(argument.data);
+      slots[used++] = slotOfNumber(argument.data, argument.type->size);
       rest.remove_prefix(1);
     } else {
       const std::string_view descriptor = leadingType(rest);
-      slots[used++] = convertArgument(thread, call, index, descriptor);
+      slots[used++] = convertFixedArgument(thread, target, call, index, descriptor);
       rest.remove_prefix(descriptor.size());
     }
     if (slotsOf(letter) == 2) slots[used++] = {};
   }
-  rest.remove_prefix(1);
-  return rest;
+  if (!spreads) return rest.substr(1);
+  slots[used++] = Slot::of(gatherArguments(thread, target, call, fixed, leadingType(rest)));
+  return returnType(call.method.descriptor());
+}
+
+[[gnu::noinline]] void convertResult(Thread& thread, const RuntimeClass& target, const Invocation& call,
+                                     JavaValue value, detail::Output result) {
+  std::optional<Parameters> generic;
+  if (needsGenericType(*result.type))
+    value.declared = &generic.emplace(call.method, target, false, call.types).genericTypes().result;
+  fromJava(thread, value, result, [&] { return call.method.describe() + ", result"; });
 }
 
 Ref instantiate(Thread& thread, RuntimeClass& type) {
@@ -90,12 +103,11 @@ void invokeForHost(Thread& thread, const RuntimeClass& target, const Invocation&
 
   std::array<Slot, kMostArgumentSlots> slots;
   std::size_t used = isStatic ? 0 : 1;
-  std::string_view returned = layOutArguments(thread, call, slots.data(), used);
+  std::string_view returned = layOutArguments(thread, target, call, slots.data(), used);
   if (constructs) returned = "Ljava/lang/Object;";
   const bool returnsAsItIs = crossesAsItIs(*result.type, returned[0]);
-  const auto describeResult = [&] { return "the result of " + method.describe(); };
   if (!returnsAsItIs && !mayReceive(*result.type, returned)) {
-    throw Error(concat(describeOutput(*result.type), " cannot hold ", describeResult()));
+    throw Error(concat(describeOutput(*result.type), " cannot hold the result of ", method.describe()));
   }
 
   Slot value{};
@@ -107,27 +119,31 @@ void invokeForHost(Thread& thread, const RuntimeClass& target, const Invocation&
     invoke(thread, method, {slots.data(), used});
   } else {
     slots[0] = Slot::of(call.receiver);
-    value = invoke(thread, dispatch(call.receiver->type(), method), {slots.data(), used});
+    value =
+        invoke(thread, method.isConstructor() ? method : dispatch(call.receiver->type(), method), {slots.data(), used});
   }
-  if (!returnsAsItIs) {
-    fromJava(thread, value, returned[0], result, describeResult);
-  } else if (result.type->size == 4) {
-    writeBits<std::uint32_t>(result.value, value);
-  } else {
-    writeBits<std::uint64_t>(result.value, value);
+  if (returnsAsItIs) {
+    storeNumber(result.value, result.type->size, value);
+  } else if (result.type->kind != detail::Kind::Void) {
+    convertResult(thread, target, call, {value, returned[0]}, result);
   }
 }
 
 void readForHost(Thread& thread, RuntimeField& field, Ref object, detail::Output result) {
   const Slot value = loadSlot(addressOf(thread, field, object, false), field.type);
   if (field.type == 'L') thread.keep(value.as<Ref>());
-  fromJava(thread, value, field.type, result, [&] { return describeField(field); });
+  std::optional<GenericType> generic;
+  if (needsGenericType(*result.type)) generic = genericTypeOf(field, object != nullptr ? object->type() : *field.owner);
+  fromJava(thread, {value, field.type, generic ? &*generic : nullptr}, result, [&] { return describeField(field); });
 }
 
 void writeForHost(Thread& thread, RuntimeField& field, Ref object, const detail::Input& value) {
   if (field.flags().isFinal()) throw IllegalAccessError(describeField(field) + " is final");
-  const Slot converted =
-      toJava(thread, value, {field.descriptor(), *field.owner}, [&] { return describeField(field); });
+  std::optional<GenericType> generic;
+  if (needsGenericType(value, field.descriptor()))
+    generic = genericTypeOf(field, object != nullptr ? object->type() : *field.owner);
+  const JavaType type{field.descriptor(), *field.owner, nullptr, generic ? &*generic : nullptr};
+  const Slot converted = toJava(thread, value, type, [&] { return describeField(field); });
   storeSlot(addressOf(thread, field, object, true), field.type, converted);
 }
 

@@ -2,6 +2,7 @@
 
 #include <classload/handles.hpp>
 
+#include "api/values/generic_types.hpp"
 #include "runtime/thread.hpp"
 
 // The host's active uses of a class: calls and field accesses.
@@ -12,14 +13,16 @@ inline constexpr std::string_view kHostTrigger = "the host";
 
 struct Invocation {
   RuntimeMethod& method;
-  /// Null for a static method and for a constructor, which makes its own.
+  /// Null for a static method and for a constructor, which then makes its own.
   Ref receiver;
   std::span<const detail::Input> arguments;
   /// Where to remember the classes of the parameters; may be null.
   std::atomic<RuntimeClass*>* parameterClasses = nullptr;
+  /// The method's types, if the caller knows more of them than the receiver's class does; else null.
+  const GenericMethod* types = nullptr;
 };
 
-/// There must be as many arguments as parameters, and the receiver must be an instance of the method's class.
+/// The method must take so many arguments, and the receiver must be an instance of the method's class.
 /// `target` is the class whose loader becomes the context loader.
 void invokeForHost(Thread& thread, const RuntimeClass& target, const Invocation& call, detail::Output result);
 

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-#include "api/values/to_java.hpp"
 #include "base/errors.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "jdk/reflect/boxing.hpp"
 #include "link/resolution.hpp"
 
 namespace classload::vm {
@@ -28,7 +26,8 @@ bool isBridge(const RuntimeMethod* method) { return method->flags().has(acc::kBr
 /// Adds the methods that `owner` declares. It skips any with the same parameters as a method that was found earlier.
 void addDeclared(Methods& found, const RuntimeClass& owner, const MethodName& name, Binds binds) {
   for (RuntimeMethod& method : owner.methods) {
-    if (!name.matches(method) || !bindsAs(method.flags(), binds) || !isOpenToHost(method)) continue;
+    if (!name.matches(method) || !bindsAs(method.flags(), binds)) continue;
+    if (!isOpenToHost(method) && !(binds == Binds::Super && method.flags().has(acc::kProtected))) continue;
     const auto twin = std::find_if(found.begin(), found.end(), [&](const RuntimeMethod* each) {
       return parametersOf(*each) == parametersOf(method);
     });
@@ -40,10 +39,12 @@ void addDeclared(Methods& found, const RuntimeClass& owner, const MethodName& na
   }
 }
 
+}  // namespace
+
 Methods methodsNamed(const RuntimeClass& type, const MethodName& name, Binds binds) {
   Methods found;
   if (name.name() == "<init>") {
-    if (binds != Binds::Instance) addDeclared(found, type, name, Binds::Instance);
+    if (binds != Binds::Instance) addDeclared(found, type, name, binds == Binds::Super ? binds : Binds::Instance);
     return found;
   }
   for (const RuntimeClass* owner = &type; owner != nullptr; owner = owner->superclass) {
@@ -55,47 +56,16 @@ Methods methodsNamed(const RuntimeClass& type, const MethodName& name, Binds bin
   return found;
 }
 
-Fit fitOfArguments(Thread& thread, const RuntimeMethod& method, std::span<const detail::Input> arguments) {
-  const ParameterTypes parameters(method.descriptor());
-  if (parameters.size() != arguments.size()) return Fit::None;
-  Fit worst = Fit::Strict;
-  auto argument = arguments.begin();
-  for (const std::string_view parameter : parameters) {
-    if (worst != Fit::None) worst = std::min(worst, fitOf(thread, *argument++, {parameter, *method.owner}));
-  }
-  return worst;
-}
-
-bool isAsSpecific(Thread& thread, const JavaType& one, const JavaType& other) {
-  if (one.descriptor == other.descriptor) return true;
-  if (one.isPrimitive() != other.isPrimitive()) return false;
-  return one.isPrimitive() ? widens(one.descriptor[0], other.descriptor[0])
-                           : other.accepts(thread, one.resolve(thread));
-}
-
-bool isAsSpecific(Thread& thread, const RuntimeMethod& one, const RuntimeMethod& other) {
-  auto theirs = parameterTypes(other.descriptor()).begin();
-  for (const std::string_view own : parameterTypes(one.descriptor())) {
-    if (!isAsSpecific(thread, {own, *one.owner}, {*theirs, *other.owner})) return false;
-    ++theirs;
-  }
-  return true;
-}
-
-std::string describeCall(Thread& thread, const RuntimeClass& type, const MethodName& name,
-                         std::span<const detail::Input> arguments) {
-  std::string list;
-  for (const detail::Input& argument : arguments)
-    list += concat(list.empty() ? "" : ", ", describeInput(thread, argument));
-  return concat(type.binaryName(), '.', modifiedToUtf8(name.name()), '(', list, ')');
-}
-
-[[noreturn]] void throwNoSuchMethod(const RuntimeClass& type, const MethodName& name, std::string wanted) {
+void throwNoSuchMethod(const RuntimeClass& type, const MethodName& name, std::string wanted, std::string_view reasons) {
   const Methods all = methodsNamed(type, MethodName(modifiedToUtf8(name.name())), Binds::Either);
-  throw NoSuchMethodError(std::move(wanted), all.empty() ? "" : listMethods("the methods of that name are:", all));
+  throw NoSuchMethodError(std::move(wanted),
+                          all.empty() ? "" : concat(reasons, listMethods("the methods of that name are:", all)));
 }
 
-}  // namespace
+void preferThose(Methods& methods, FunctionRef<bool(const RuntimeMethod&)> isPreferred) {
+  const auto isOther = [&](const RuntimeMethod* method) { return !isPreferred(*method); };
+  if (!std::all_of(methods.begin(), methods.end(), isOther)) std::erase_if(methods, isOther);
+}
 
 bool isOpenToHost(const RuntimeMethod& method) {
   if (method.name() == "<clinit>") return false;
@@ -131,32 +101,6 @@ bool MethodName::matches(const RuntimeMethod& method) const {
 
 std::string MethodName::describeIn(const RuntimeClass& type) const {
   return concat(type.binaryName(), '.', modifiedToUtf8(text_));
-}
-
-RuntimeMethod& chooseMethod(Thread& thread, const RuntimeClass& type, const MethodName& name, Binds binds,
-                            std::span<const detail::Input> arguments) {
-  Methods best = methodsNamed(type, name, binds);
-  Fit bestFit = Fit::Narrowed;
-  std::size_t count = 0;
-  for (RuntimeMethod* method : best) {
-    const Fit fit = fitOfArguments(thread, *method, arguments);
-    if (fit < bestFit) continue;
-    if (fit > std::exchange(bestFit, fit)) count = 0;
-    best[count++] = method;
-  }
-  best.resize(count);
-  if (best.empty()) {
-    const bool wantsStatic = binds == Binds::Static && name.name() != "<init>";
-    throwNoSuchMethod(type, name, concat(wantsStatic ? "static " : "", describeCall(thread, type, name, arguments)));
-  }
-  for (RuntimeMethod* method : best) {
-    const auto beats = [&](const RuntimeMethod* other) {
-      return other == method || isAsSpecific(thread, *method, *other);
-    };
-    if (std::all_of(best.begin(), best.end(), beats)) return *method;
-  }
-  throw Error(
-      listMethods(describeCall(thread, type, name, arguments) + " is ambiguous; add the descriptor of one of:", best));
 }
 
 RuntimeMethod& onlyMethod(const RuntimeClass& type, const MethodName& name) {

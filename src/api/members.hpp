@@ -7,7 +7,12 @@
 // Finds the field or the method that the host means by a name in UTF-8.
 namespace classload::vm {
 
-enum class Binds : std::uint8_t { Instance, Static, Either };
+enum class Binds : std::uint8_t {
+  Instance,
+  Static,
+  Either,
+  Super,  // the constructors that a subclass may call
+};
 
 /// The host may not use the JDK's private members, because they rely on invariants that no type check protects.
 bool isOpenToHost(const RuntimeMethod& method);
@@ -30,10 +35,14 @@ class MethodName {
   std::size_t split_;
 };
 
-/// The overload that `arguments` fit best (JLS 15.12.2). Throws NoSuchMethodError, and Error if it is ambiguous.
-RuntimeMethod& chooseMethod(Thread& thread, const RuntimeClass& type, const MethodName& name, Binds binds,
-                            std::span<const detail::Input> arguments);
-/// The only method of that name. Throws as chooseMethod() does.
+/// Declared or inherited, one for each list of parameters.
+std::vector<RuntimeMethod*> methodsNamed(const RuntimeClass& type, const MethodName& name, Binds binds);
+/// `reasons` are lines that go before the list of the methods of that name.
+[[noreturn]] void throwNoSuchMethod(const RuntimeClass& type, const MethodName& name, std::string wanted,
+                                    std::string_view reasons = {});
+/// Keeps only the methods that are preferred, unless none is.
+void preferThose(std::vector<RuntimeMethod*>& methods, FunctionRef<bool(const RuntimeMethod&)> isPreferred);
+/// The only method of that name. Throws NoSuchMethodError, and Error if there are several.
 RuntimeMethod& onlyMethod(const RuntimeClass& type, const MethodName& name);
 
 /// One line for each method, after a heading.

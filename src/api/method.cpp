@@ -2,6 +2,7 @@
 
 #include "api/access.hpp"
 #include "api/invocation.hpp"
+#include "api/overloads.hpp"
 #include "api/runtime_parts.hpp"
 #include "api/values/to_java.hpp"
 #include "classfile/descriptor.hpp"
@@ -80,7 +81,8 @@ void Method::invoke(std::initializer_list<detail::Input> arguments, detail::Outp
   enterMethod(*this, [&](Thread& thread, RuntimeMethod& method) {
     const auto& anchor = static_cast<const MethodAnchor&>(vm::Access::anchorOf(*this));
     const std::size_t leading = anchor.takesReceiver ? 1 : 0;
-    if (arguments.size() != leading + anchor.parameterClasses.size()) {
+    const std::size_t usual = leading + anchor.parameterClasses.size();
+    if (arguments.size() != usual && (arguments.size() + 1 < usual || !vm::isVariableArity(method))) {
       throw Error(vm::concat(method.describe(), " takes ", anchor.takesReceiver ? "its receiver and " : "",
                              anchor.parameterClasses.size(), " arguments, but was given ", arguments.size(),
                              " values"));

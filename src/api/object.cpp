@@ -2,7 +2,7 @@
 
 #include "api/access.hpp"
 #include "api/invocation.hpp"
-#include "api/members.hpp"
+#include "api/overloads.hpp"
 #include "api/values/from_java.hpp"
 #include "api/values/to_java.hpp"
 #include "classfile/descriptor.hpp"
@@ -30,6 +30,11 @@ void* elementAddress(Ref array, std::size_t index) {
   return array->addressAt(vm::kArrayDataOffset + index * array->type().elementSize);
 }
 
+void requireRange(Ref array, std::size_t start, std::size_t count) {
+  if (start <= lengthOf(array) && count <= lengthOf(array) - start) return;
+  throw Error(vm::concat(count, " elements from ", start, " on are out of bounds for length ", lengthOf(array)));
+}
+
 }  // namespace
 
 Class Object::getClass() const {
@@ -48,7 +53,11 @@ std::size_t Object::length() const {
 
 void Object::convert(detail::Output result) const {
   vm::enterWith(*this, [&](Thread& thread, Ref object) {
-    vm::fromJava(thread, vm::Slot::of(object), 'L', result, [] { return "the object"; });
+    std::optional<vm::CalledCode> called;  // reading a collection runs its code
+    if (result.type->kind >= detail::Kind::Bits && !object->type().isArray() && !object->type().isJdkCode) {
+      called.emplace(thread, vm::contextLoaderFor(thread, object->type().loader()));
+    }
+    vm::fromJava(thread, {vm::Slot::of(object), 'L'}, result, [] { return "the object"; });
   });
 }
 
@@ -79,7 +88,7 @@ void Object::readElement(std::size_t index, detail::Output result) const {
     const char letter = array->type().component->type;
     const vm::Slot value = vm::loadSlot(address, letter);
     if (letter == 'L') thread.keep(value.as<Ref>());
-    vm::fromJava(thread, value, letter, result, [&] { return describeElement(array, index); });
+    vm::fromJava(thread, {value, letter}, result, [&] { return describeElement(array, index); });
   });
 }
 
@@ -93,5 +102,51 @@ void Object::writeElement(std::size_t index, detail::Input value) const {
                   vm::toJava(thread, value, type, [&] { return describeElement(array, index); }));
   });
 }
+
+void Object::readElements(std::size_t start, std::size_t count, detail::Output first) const {
+  vm::enterWith(*this, [&](Thread& thread, Ref array) {
+    requireRange(array, start, count);
+    vm::elementsFromJava(thread, array, start, count, first);
+  });
+}
+
+void Object::writeElements(std::size_t start, detail::Input values) const {
+  vm::enterWith(*this, [&](Thread& thread, Ref array) {
+    requireRange(array, start, 0);
+    vm::RuntimeClass& type = array->type();
+    const char letter = type.component->type;
+    const auto addressIn = [&](Ref some, std::size_t index) {
+      return some->addressAt(vm::kArrayDataOffset + index * type.elementSize);
+    };
+    const detail::InputType* element = values.type->kind == detail::Kind::Array ? values.type->element : nullptr;
+    if (element != nullptr && vm::hasSameBytes(element->kind, element->size, letter)) {
+      requireRange(array, start, values.length);
+      if (values.length != 0) std::memmove(addressIn(array, start), values.data, values.length * element->size);
+      return;
+    }
+    // Through a new array, so that a value that does not convert leaves this one as it was.
+    std::atomic<vm::RuntimeClass*> known{&type};
+    Ref converted =
+        vm::toJava(thread, values, {type.name, *type.component, &known}, [] { return "the values"; }).as<Ref>();
+    if (converted == nullptr) throw Error("the values are null");
+    requireRange(array, start, lengthOf(converted));
+    for (std::size_t index = 0; index < lengthOf(converted); ++index) {
+      vm::storeSlot(addressIn(array, start + index), letter, vm::loadSlot(addressIn(converted, index), letter));
+    }
+  });
+}
+
+std::optional<Object> Object::javaIterator() const {
+  const bool isArray = vm::enterWith(*this, [](Thread& /*thread*/, Ref object) {
+    if (object->type().isArray() || vm::inheritsFromJdk(object->type(), "java/lang/Iterable"))
+      return object->type().isArray();
+    throw Error(vm::withArticle(object->type().binaryName()) + " is neither an array nor an Iterable");
+  });
+  return isArray ? std::nullopt : std::optional(call<Object>("iterator()Ljava/util/Iterator;"));
+}
+
+ElementIterator<Object> Object::begin() const { return ElementIterator<Object>(*this); }
+
+ElementIterator<Object> Object::end() const { return {}; }  // NOLINT(readability-convert-member-functions-to-static)
 
 }  // namespace classload

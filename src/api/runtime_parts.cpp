@@ -74,6 +74,7 @@ RuntimeParts::RuntimeParts(Runtime::Options options, const VmFlags& flags)
   loaders_ = std::make_unique<Loaders>(world_, loaderSettingsFor(options, flags));
   heap_.addParticipant(strings_);
   heap_.addParticipant(hostReferences_);
+  heap_.addParticipant(hostObjects_);
   heap_.addParticipant(*loaders_);
   makeLibrary(options, flags);
   world_.install(*library_);

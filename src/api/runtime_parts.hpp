@@ -2,6 +2,7 @@
 
 #include <classload/runtime.hpp>
 
+#include "api/callbacks/host_objects.hpp"
 #include "api/host_references.hpp"
 #include "interp/interpreter.hpp"
 #include "jdk/vm_flags.hpp"
@@ -28,6 +29,7 @@ class RuntimeParts {
 
   const std::shared_ptr<ThreadRegistry>& threadRegistry() const { return threads_.threadRegistry(); }
   HostReferenceTable& hostReferences() { return hostReferences_; }
+  HostObjects& hostObjects() { return hostObjects_; }
   World& world() { return world_; }
   Loaders& loaders() const { return *loaders_; }
   NearMisses& nearMisses() { return nearMisses_; }
@@ -50,6 +52,7 @@ class RuntimeParts {
   HostReferenceTable hostReferences_;
   std::unique_ptr<Loaders> loaders_;
   std::unique_ptr<ClassLibrary> library_;
+  HostObjects hostObjects_;
 
   NearMisses nearMisses_;
   std::string javaHome_;

@@ -1,52 +1,79 @@
 #pragma once
 
-#include <classload/detail/values.hpp>
+#include <classload/detail/outputs.hpp>
 
-#include <functional>
-#include <initializer_list>
-#include <tuple>
+#include <array>
 
 /// @cond
-// Not for hosts: how Class::bindNative wraps a C++ function.
+// Not for hosts: how a C++ function is wrapped for Java to call.
 namespace classload::detail {
 
-// One call of a bound function.
+// One call of a function.
 class CLASSLOAD_API NativeFrame {
  public:
+  // Between these two, the function runs as host code.
   virtual void readArguments(std::initializer_list<Output> arguments) = 0;
-  virtual void setResult(Input result) = 0;
+  virtual void setResult(const Input& result) = 0;
 
  protected:
   ~NativeFrame() = default;
 };
 
 struct Native {
-  std::vector<const OutputType*> parameters;
-  const InputType* result;
-  std::function<void(NativeFrame&)> run;
+  const Signature* signature = nullptr;
+  // Null for a null function.
+  std::shared_ptr<void> function{};
+  void (*run)(void* function, NativeFrame& frame) = nullptr;
 };
 
 // What holds an argument for the length of the call.
 template <class Parameter, class Plain = std::remove_cvref_t<Parameter>>
 using Stored = std::conditional_t<std::same_as<Plain, std::string_view>, std::string, Plain>;
 
-template <class Result, class... Parameters>
-Native nativeOf(std::function<Result(Parameters...)> function) {
-  Native native{{&kOutputType<Stored<Parameters>>...}, &kInputType<std::remove_cvref_t<Result>>, {}};
-  if (!function) return native;
-  native.run = [function = std::move(function)](NativeFrame& frame) {
+template <class Function, class Shape = FunctionFor<Function>>
+struct Wrapper;
+
+template <class Function, class Result, class... Parameters>
+struct Wrapper<Function, std::function<Result(Parameters...)>> {
+  static constexpr std::array<const OutputType*, sizeof...(Parameters)> kParameters{
+      &kOutputType<Stored<Parameters>>...};
+  static constexpr Signature kSignature{kParameters, &kInputType<std::remove_cvref_t<Result>>};
+
+  static void run(void* function, NativeFrame& frame) {
     const auto callWith = [&](Stored<Parameters>&... values) {
-      frame.readArguments({Output{&kOutputType<Stored<Parameters>>, &values}...});
+      frame.readArguments({Output{&kOutputType<Stored<Parameters>>, std::addressof(values)}...});
       if constexpr (std::is_void_v<Result>) {
-        function(static_cast<Parameters&&>(values)...);
+        (*static_cast<Function*>(function))(static_cast<Parameters&&>(values)...);
       } else {
-        frame.setResult(inputOf(function(static_cast<Parameters&&>(values)...)));
+        frame.setResult(inputOf((*static_cast<Function*>(function))(static_cast<Parameters&&>(values)...)));
       }
     };
     std::tuple<Stored<Parameters>...> values;
     std::apply(callWith, values);
-  };
+  }
+};
+
+template <class Function>
+Native nativeOf(Function function) {
+  Native native{&Wrapper<Function>::kSignature, nullptr, Wrapper<Function>::run};
+  if constexpr (std::is_pointer_v<Function> || std::same_as<Function, FunctionFor<Function>>) {
+    if (!function) return native;
+  }
+  native.function = std::make_shared<Function>(std::move(function));
   return native;
+}
+
+template <class Function>
+constexpr InputType describeFunction() {
+  InputType type{Kind::Function, sizeof(std::decay_t<Function>)};
+  type.signature = &Wrapper<std::decay_t<Function>>::kSignature;
+  if constexpr (std::is_function_v<Function>) {
+    type.copy = [](const void* value) { return nativeOf(reinterpret_cast<Function*>(const_cast<void*>(value))); };
+  } else {
+    type.view = viewAs<Function>;
+    type.copy = [](const void* value) { return nativeOf(*static_cast<const Function*>(value)); };
+  }
+  return type;
 }
 
 }  // namespace classload::detail

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <classload/bytes.hpp>
+#include <classload/conversion.hpp>
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -39,19 +41,63 @@ enum class Kind : std::uint8_t {
   Loader,
   Optional,
   Array,
+  Span,  // of a Java array itself
+  Set,
+  Map,
+  Record,
+  Function,
+  Custom,  // by a Converter
 };
 
 struct Input;
+struct Output;
+struct OutputType;
+struct InputType;
+struct Native;
+
+// What a function takes from Java and gives to it.
+struct Signature {
+  std::span<const OutputType* const> parameters;
+  const InputType* result;
+};
+
+// Takes the parts of a value in turn: a set's elements, a map's keys and values, a record's members, a converted value.
+class CLASSLOAD_API Sink {
+ public:
+  virtual void put(const Input& part) = 0;
+  // The class that the Converter names.
+  virtual const Class& javaClass() = 0;
+
+ protected:
+  ~Sink() = default;
+};
+
+// Gives those parts in turn.
+class CLASSLOAD_API Source {
+ public:
+  virtual void get(const Output& part) = 0;
+
+ protected:
+  ~Source() = default;
+};
 
 // A C++ type whose values go to Java.
 struct InputType {
   Kind kind;
   std::size_t size;
-  const InputType* element;
-  Input (*view)(const void* value);
+  // Of a container or an optional; a map's value; what a Converter makes.
+  const InputType* element = nullptr;
+  Input (*view)(const void* value) = nullptr;
+  const InputType* key = nullptr;
+  void (*give)(const void* value, Sink& sink) = nullptr;
+  std::size_t members = 0;
+  const char* javaClass = nullptr;
+  // Of a function: its signature, and a copy of it.
+  const Signature* signature = nullptr;
+  Native (*copy)(const void* value) = nullptr;
 };
 
-// A view of a value. Text and arrays have their contents in `data`, and an empty optional is of kind Null.
+// A view of a value. Text and arrays have their contents in `data`. An empty optional is of kind Null, with length 1.
 struct Input {
   const InputType* type;
   const void* data;
@@ -62,9 +108,17 @@ struct Input {
 struct OutputType {
   Kind kind;
   std::size_t size;
-  const OutputType* element;
+  const OutputType* element = nullptr;
   // Gives a vector or an optional so many elements, and returns the first one's address.
-  void* (*fill)(void* value, std::size_t length);
+  void* (*fill)(void* value, std::size_t length) = nullptr;
+  const OutputType* key = nullptr;
+  // Builds a value of so many elements or entries from its parts. Returns how many it holds.
+  std::size_t (*take)(void* value, std::size_t count, Source& source) = nullptr;
+  // A record's members; a function's parameters.
+  std::size_t members = 0;
+  const char* javaClass = nullptr;
+  // Points a span at `length` elements, or a std::function at a JavaFunction.
+  void (*point)(void* value, void* target, std::size_t length) = nullptr;
 };
 
 struct Output {
@@ -78,16 +132,41 @@ template <class T>
 inline constexpr bool kIsOptional<std::optional<T>> = true;
 
 template <class T>
+concept HasConverter = requires {
+  &Converter<T>::toJava;
+}
+|| requires { &Converter<T>::fromJava; };
+template <class T>
+concept NamesJavaClass = requires {
+  Converter<T>::javaClass;
+};
+// By their members, so that this header need not include theirs. A multiset's insert() returns no pair.
+template <class T>
+concept HasUniqueKeys = requires(T& container) {
+  typename T::key_type;
+  container.insert(*container.begin()).second;
+};
+template <class T>
+using FunctionFor = decltype(std::function(std::declval<std::decay_t<T>>()));
+
+template <class T>
 constexpr Kind kindOf() {
   if constexpr (std::is_void_v<T>) {
     return Kind::Void;
+  } else if constexpr (HasConverter<T>) {
+    return Kind::Custom;
+  } else if constexpr (requires { Record<T>::members; }) {
+    return Kind::Record;
   } else if constexpr (std::is_null_pointer_v<T> || std::same_as<T, std::nullopt_t>) {
     return Kind::Null;
   } else if constexpr (std::same_as<T, bool>) {
     return Kind::Boolean;
   } else if constexpr (std::same_as<T, char> || std::same_as<T, char16_t>) {
     return Kind::Character;
-  } else if constexpr (std::integral<T> && sizeof(T) <= sizeof(std::int64_t)) {
+  } else if constexpr (std::same_as<T, std::byte>) {
+    return Kind::Unsigned;
+  } else if constexpr (std::integral<T> &&
+                       sizeof(std::conditional_t<std::integral<T>, T, char>) <= sizeof(std::int64_t)) {
     return std::is_signed_v<T> ? Kind::Signed : Kind::Unsigned;
   } else if constexpr (std::same_as<T, float> || std::same_as<T, double>) {
     return Kind::Floating;
@@ -107,106 +186,17 @@ constexpr Kind kindOf() {
     return Kind::Loader;
   } else if constexpr (kIsOptional<T>) {
     return Kind::Optional;
+  } else if constexpr (requires(const T& array) { std::span(array); }) {
+    return Kind::Array;
+  } else if constexpr (HasUniqueKeys<T>) {
+    return requires { typename T::mapped_type; }
+    ? Kind::Map : Kind::Set;
   } else {
     static_assert(
-        requires(const T& array) { std::span(array); }, "this C++ type has no counterpart in Java");
-    return Kind::Array;
-  }
-}
-
-template <class T>
-Input inputOf(const T& value);
-
-template <class T>
-Input viewAs(const void* value) {
-  return inputOf(*static_cast<const T*>(value));
-}
-
-template <class T>
-constexpr InputType describeInput();
-template <class T>
-inline constexpr InputType kInputType = describeInput<T>();
-
-template <class T>
-constexpr InputType describeInput() {
-  constexpr Kind kKind = kindOf<T>();
-  if constexpr (kKind == Kind::Void) {
-    return {kKind, 0, nullptr, nullptr};
-  } else if constexpr (kKind == Kind::Array || kKind == Kind::Optional) {
-    return {kKind, sizeof(T), &kInputType<std::remove_cv_t<typename T::value_type>>, viewAs<T>};
-  } else {
-    return {kKind, sizeof(T), nullptr, viewAs<T>};
-  }
-}
-
-template <class T>
-Input inputOf(const T& value) {
-  constexpr Kind kKind = kindOf<T>();
-  [[maybe_unused]] constexpr Input kNull{&kInputType<std::nullptr_t>, nullptr, 0};
-  if constexpr (kKind == Kind::Optional) {
-    return value ? inputOf(*value) : kNull;
-  } else if constexpr (kKind == Kind::Loader) {
-    return value ? Input{&kInputType<T>, static_cast<const ClassLoader*>(value.get()), 0} : kNull;
-  } else if constexpr (kKind == Kind::Utf8 || kKind == Kind::Utf16) {
-    if constexpr (std::is_pointer_v<T>) {
-      if (value == nullptr) return kNull;
-    }
-    using View = std::conditional_t<kKind == Kind::Utf8, std::string_view, std::u16string_view>;
-    const View text = value;
-    return {&kInputType<View>, text.data(), text.size()};
-  } else if constexpr (kKind == Kind::Bytes) {
-    return inputOf(value.span());
-  } else if constexpr (std::is_array_v<T>) {
-    return inputOf(std::span(value));
-  } else if constexpr (kKind == Kind::Array) {
-    return {&kInputType<T>, value.data(), value.size()};
-  } else {
-    return {&kInputType<T>, &value, 0};
-  }
-}
-
-template <class T>
-void* fill(void* value, [[maybe_unused]] std::size_t length) {
-  T& container = *static_cast<T*>(value);
-  if constexpr (kIsOptional<T>) {
-    return &container.emplace();
-  } else {
-    container.resize(length);
-    return container.data();
-  }
-}
-
-template <class T>
-constexpr OutputType describeOutput();
-template <class T>
-inline constexpr OutputType kOutputType = describeOutput<T>();
-
-template <class T>
-constexpr OutputType describeOutput() {
-  constexpr Kind kKind = kindOf<T>();
-  static_assert(kKind != Kind::Null, "null needs a std::optional");
-  static_assert(kKind != Kind::Utf8 || std::same_as<T, std::string>, "text comes back as a std::string");
-  static_assert(kKind != Kind::Utf16 || std::same_as<T, std::u16string>, "text comes back as a std::u16string");
-  static_assert(kKind != Kind::Loader || std::same_as<T, std::shared_ptr<ClassLoader>>,
-                "a loader comes back as a std::shared_ptr<ClassLoader>");
-  if constexpr (kKind == Kind::Void) {
-    return {kKind, 0, nullptr, nullptr};
-  } else if constexpr (kKind == Kind::Array || kKind == Kind::Optional) {
-    return {kKind, sizeof(T), &kOutputType<typename T::value_type>, fill<T>};
-  } else {
-    return {kKind, sizeof(T), nullptr, nullptr};
-  }
-}
-
-// The T that `produce` writes to the Output that it is given.
-template <class T, class Produce>
-T receive(Produce produce) {
-  if constexpr (std::is_void_v<T>) {
-    produce(Output{&kOutputType<void>, nullptr});
-  } else {
-    T value{};
-    produce(Output{&kOutputType<T>, &value});
-    return value;
+        requires { typename FunctionFor<T>; },
+        "this C++ type has no counterpart in Java. Specialize classload::Record or classload::Converter for it. A "
+        "lambda must name the types of its parameters");
+    return Kind::Function;
   }
 }
 

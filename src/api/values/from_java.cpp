@@ -3,9 +3,15 @@
 #include <cstring>
 
 #include "api/access.hpp"
+#include "api/callbacks/java_functions.hpp"
 #include "api/values/boxes.hpp"
+#include "api/values/type_fit.hpp"
 #include "classfile/descriptor.hpp"
+#include "classfile/modified_utf8.hpp"
+#include "loader/loading.hpp"
+#include "runtime/calls.hpp"
 #include "runtime/class_library.hpp"
+#include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
 #include "runtime/strings.hpp"
 
@@ -16,32 +22,14 @@ using detail::Kind;
 using detail::Output;
 using detail::OutputType;
 
+/// The steps into the value, and what is wrong there. It is thrown through the host's templates.
+struct OutputMismatch {
+  std::string text;
+};
+
 template <class T>
 bool assign(Output output, T value) {
   *static_cast<T*>(output.value) = std::move(value);
-  return true;
-}
-
-bool store(Thread& thread, Slot value, char letter, Output output);
-
-bool storeElements(Thread& thread, Ref array, Output output) {
-  const RuntimeClass& arrayType = array->type();
-  if (!arrayType.isArray()) return false;
-  const OutputType& elementType = *output.type->element;
-  const char letter = arrayType.component->type;
-  if (letter != 'L' && !mayReceive(elementType, {&letter, 1})) return false;
-  const auto length = static_cast<std::size_t>(array->length());
-  auto* elements = static_cast<std::byte*>(output.type->fill(output.value, length));
-  if (hasSameBytes(elementType.kind, elementType.size, letter)) {
-    if (length != 0) std::memcpy(elements, array->addressAt(kArrayDataOffset), length * elementType.size);
-    return true;
-  }
-  for (std::size_t index = 0; index < length; ++index) {
-    const LocalScope scope(thread);
-    const Slot element = loadSlot(array->addressAt(kArrayDataOffset + index * arrayType.elementSize), letter);
-    if (letter == 'L') thread.keep(element.as<Ref>());
-    if (!store(thread, element, letter, {&elementType, elements + index * elementType.size})) return false;
-  }
   return true;
 }
 
@@ -51,86 +39,260 @@ std::vector<Element> copyOfOctets(Ref array) {
   return {octets.begin(), octets.end()};
 }
 
-bool storeObject(Thread& thread, Ref object, Output output) {
-  const RuntimeClass& type = object->type();
-  switch (output.type->kind) {
-    case Kind::Object: return assign(output, handleOf(thread, object));
-    case Kind::Utf8: return type.name == "java/lang/String" && assign(output, toUtf8(object));
-    case Kind::Utf16: return type.name == "java/lang/String" && assign(output, toUtf16(object));
-    case Kind::Bytes: return type.name == "[B" && assign(output, Bytes(copyOfOctets<std::uint8_t>(object)));
-    case Kind::Bits: return type.name == "[Z" && assign(output, copyOfOctets<bool>(object));
-    case Kind::Class: return type.kind == ObjectKind::Mirror && assign(output, handleOf(thread, classOf(object)));
-    case Kind::Loader:
-      return type.kind == ObjectKind::LoaderObject &&
-             assign(output, handleOf(thread, thread.world().get<ClassLibrary>().loaderOf(thread, object)));
-    case Kind::Array: return storeElements(thread, object, output);
-    default: break;
+/// Has a function write each part that a template asks for.
+class PartSource final : public detail::Source {
+ public:
+  explicit PartSource(FunctionRef<void(Output, std::size_t)> write) : write_(write) {}
+  void get(const Output& part) override { write_(part, count_++); }
+
+ private:
+  FunctionRef<void(Output, std::size_t)> write_;
+  std::size_t count_ = 0;
+};
+
+class OutputConverter {
+ public:
+  explicit OutputConverter(Thread& thread) : thread_(thread) {}
+
+  void convert(Slot value, char letter, Output output, const GenericType* declared = nullptr) {
+    if (store(value, letter, output, declared)) return;
+    const bool isNull = isReference(letter) && value.as<Ref>() == nullptr;
+    std::string given = "null";
+    if (!isNull) given = isReference(letter) ? withArticle(sourceName(value.as<Ref>()->type().descriptor())) : "";
+    const std::optional<Number> number = !isReference(letter) ? Number(value, letter)
+                                         : isNull             ? std::nullopt
+                                                              : numberIn(value.as<Ref>());
+    if (number) given = concat("the ", primitiveName(number->letter()), ' ', number->text());
+    throw OutputMismatch{concat(": ", given, " does not fit ", withArticle(describeOutput(*output.type)),
+                                isNull ? "; ask for a std::optional" : "")};
   }
-  const std::optional<Number> number = numberIn(object);
-  return number && number->store(output);
-}
 
-bool store(Thread& thread, Slot value, char letter, Output output) {
-  const Kind kind = output.type->kind;
-  // A null shared_ptr needs no optional around it.
-  if (isReference(letter) && value.as<Ref>() == nullptr) return kind == Kind::Optional || kind == Kind::Loader;
-  if (kind == Kind::Optional)
-    return store(thread, value, letter, {output.type->element, output.type->fill(output.value, 1)});
-  if (isReference(letter)) return storeObject(thread, value.as<Ref>(), output);
-  if (kind == Kind::Object) return storeObject(thread, box(thread, letter, value), output);
-  return Number(value, letter).store(output);
-}
+  void convertElements(Ref array, std::size_t start, std::size_t count, Output first) {
+    const OutputType& type = *first.type;
+    if (hasSameBytes(type.kind, type.size, array->type().component->type)) {
+      if (count != 0)
+        std::memcpy(first.value, array->addressAt(kArrayDataOffset + start * type.size), count * type.size);
+      return;
+    }
+    for (std::size_t index = 0; index < count; ++index) {
+      convertElement(array, start + index, {&type, static_cast<std::byte*>(first.value) + index * type.size});
+    }
+  }
 
-std::string describeValue(Slot value, char letter) {
-  if (!isReference(letter)) return concat("the ", primitiveName(letter), ' ', Number(value, letter).text());
-  if (value.as<Ref>() == nullptr) return "null";
-  return "a " + sourceName(value.as<Ref>()->type().descriptor());
-}
+ private:
+  void convertPart(Slot value, char letter, Output output, FunctionRef<std::string()> describeStep) {
+    try {
+      if (output.type->kind < Kind::Array) return convert(value, letter, output);
+      thread_.recurse([&] { convert(value, letter, output); });  // Java's objects may form a cycle
+    } catch (OutputMismatch& mismatch) {
+      mismatch.text.insert(0, ", " + describeStep());
+      throw;
+    }
+  }
+
+  void convertElement(Ref array, std::size_t index, Output output) {
+    const LocalScope scope(thread_);
+    const char letter = array->type().component->type;
+    const Slot element = loadSlot(array->addressAt(kArrayDataOffset + index * array->type().elementSize), letter);
+    if (letter == 'L') thread_.keep(element.as<Ref>());
+    convertPart(element, letter, output, [&] { return concat("element ", index); });
+  }
+
+  static std::size_t take(Output output, std::size_t count, FunctionRef<void(Output, std::size_t)> write) {
+    PartSource source(write);
+    return output.type->take(output.value, count, source);
+  }
+
+  /// Calls a method that an interface of the JDK declares. Null if `object` does not have that interface.
+  Ref askAs(std::string_view interface, Ref object, std::string_view name, std::string_view descriptor) {
+    if (object == nullptr || !inheritsFromJdk(object->type(), interface)) return nullptr;
+    return call<Ref>(thread_, dispatch(object->type(), methodOf(bootClass(thread_, interface), name, descriptor)),
+                     object);
+  }
+
+  /// An array as it is, or the elements of an Iterable; else null.
+  Ref arrayOf(Ref object) {
+    if (object->type().isArray()) return object;
+    if (Ref array = askAs("java/util/Collection", object, "toArray", "()[Ljava/lang/Object;")) return array;
+    Ref iterator = askAs("java/lang/Iterable", object, "iterator", "()Ljava/util/Iterator;");
+    if (iterator == nullptr || !inheritsFromJdk(iterator->type(), "java/util/Iterator")) return nullptr;
+    Ref list = construct(thread_, "java/util/ArrayList", "()V");
+    RuntimeMethod& hasNext =
+        dispatch(iterator->type(), methodOf(bootClass(thread_, "java/util/Iterator"), "hasNext", "()Z"));
+    while (call<bool>(thread_, hasNext, iterator)) {
+      const LocalScope scope(thread_);
+      callVirtual<bool>(thread_, list, "add", "(Ljava/lang/Object;)Z",
+                        askAs("java/util/Iterator", iterator, "next", "()Ljava/lang/Object;"));
+    }
+    return arrayOf(list);
+  }
+
+  bool storeElements(Ref object, Output output) {
+    Ref array = arrayOf(object);
+    if (array == nullptr) return false;
+    const auto length = static_cast<std::size_t>(array->length());
+    if (output.type->kind == Kind::Bits) {
+      std::vector<bool> bits(length);
+      for (std::size_t index = 0; index < length; ++index) {
+        bool bit = false;
+        convertElement(array, index, {&detail::kOutputType<bool>, &bit});
+        bits[index] = bit;
+      }
+      return assign(output, std::move(bits));
+    }
+    const char letter = array->type().component->type;
+    if (letter != 'L' && !mayReceive(*output.type->element, {&letter, 1})) return false;
+    if (output.type->kind == Kind::Set) {
+      const std::size_t size =
+          take(output, length, [&](Output part, std::size_t index) { convertElement(array, index, part); });
+      if (size != length && inheritsFromJdk(object->type(), "java/util/Set")) refuseEqualKeys();
+    } else {
+      convertElements(array, 0, length, {output.type->element, output.type->fill(output.value, length)});
+    }
+    return true;
+  }
+
+  [[noreturn]] static void refuseEqualKeys() { throw OutputMismatch{": two of its keys are equal in C++"}; }
+
+  bool storeEntries(Ref map, Output output) {
+    Ref entrySet = askAs("java/util/Map", map, "entrySet", "()Ljava/util/Set;");
+    Ref entries = askAs("java/util/Collection", entrySet, "toArray", "()[Ljava/lang/Object;");
+    if (entries == nullptr) return false;
+    const auto length = static_cast<std::size_t>(entries->length());
+    const std::size_t size = take(output, length, [&](Output part, std::size_t index) {
+      const LocalScope scope(thread_);
+      Ref entry = thread_.keep(entries->element<Ref>(index / 2));
+      const bool isKey = index % 2 == 0;
+      Ref value = isKey ? askAs("java/util/Map$Entry", entry, "getKey", "()Ljava/lang/Object;")
+                        : askAs("java/util/Map$Entry", entry, "getValue", "()Ljava/lang/Object;");
+      convertPart(Slot::of(value), 'L', part, [&] { return concat(isKey ? "key" : "value", " of entry ", index / 2); });
+    });
+    if (size != length) refuseEqualKeys();
+    return true;
+  }
+
+  bool storeComponents(Ref record, Output output) {
+    const std::vector<RuntimeField*> components = componentsOf(record->type());
+    if (!isRecordClass(record->type()) || components.size() != output.type->members) return false;
+    take(output, 1, [&](Output part, std::size_t index) {
+      const RuntimeField& field = *components[index];
+      const Slot value = loadSlot(record->addressAt(field.offset), field.type);
+      if (field.type == 'L') thread_.keep(value.as<Ref>());
+      convertPart(value, field.type, part, [&] { return "component " + modifiedToUtf8(field.name()); });
+    });
+    return true;
+  }
+
+  bool storeByConverter(Slot value, char letter, Output output) {
+    if (const char* name = output.type->javaClass) {
+      Ref object = isReference(letter) ? value.as<Ref>() : nullptr;
+      if (object == nullptr || !inheritsName(object->type(), internalName(name))) return false;
+    }
+    outside(thread_, [&] {
+      take(output, 1, [&](Output part, std::size_t /*index*/) {
+        const RunningRegion running(thread_);
+        convert(value, letter, part);
+      });
+    });
+    return true;
+  }
+
+  bool storeOptional(Slot value, char letter, Output output, const GenericType* declared) {
+    const OutputType& content = *output.type->element;
+    Ref object = isReference(letter) ? value.as<Ref>() : nullptr;
+    // An Object can stand for the Optional itself.
+    if (object != nullptr && content.kind != Kind::Object && object->type().isJdkCode &&
+        object->type().name.text().starts_with("java/util/Optional")) {
+      if (!callVirtual<bool>(thread_, object, "isPresent", "()Z")) return true;
+      const RuntimeField& field = fieldOf(object->type(), "value");
+      letter = field.type;
+      value = loadSlot(object->addressAt(field.offset), letter);
+      declared = declared != nullptr && !declared->arguments.empty() ? declared->arguments.data() : nullptr;
+    }
+    convert(value, letter, {&content, output.type->fill(output.value, 1)}, declared);
+    return true;
+  }
+
+  Ref textOf(Ref object) {
+    if (object->type().name == "java/lang/String") return object;
+    return isEnumClass(object->type()) ? getField(thread_, object, "name") : nullptr;
+  }
+
+  bool storeObject(Ref object, Output output, const GenericType* declared) {
+    const RuntimeClass& type = object->type();
+    switch (output.type->kind) {
+      case Kind::Object: return assign(output, handleOf(thread_, object));
+      case Kind::Utf8:
+      case Kind::Utf16: {
+        Ref text = textOf(object);
+        return text != nullptr &&
+               (output.type->kind == Kind::Utf8 ? assign(output, toUtf8(text)) : assign(output, toUtf16(text)));
+      }
+      case Kind::Bytes: return type.name == "[B" && assign(output, Bytes(copyOfOctets<std::uint8_t>(object)));
+      case Kind::Bits:
+        return type.name == "[Z" ? assign(output, copyOfOctets<bool>(object)) : storeElements(object, output);
+      case Kind::Class: return type.kind == ObjectKind::Mirror && assign(output, handleOf(thread_, classOf(object)));
+      case Kind::Loader:
+        return type.kind == ObjectKind::LoaderObject &&
+               assign(output, handleOf(thread_, thread_.world().get<ClassLibrary>().loaderOf(thread_, object)));
+      case Kind::Span:
+        if (!type.isArray() || !mayReceive(*output.type, type.name)) return false;
+        output.type->point(output.value, object->addressAt(kArrayDataOffset), object->length());
+        return true;
+      case Kind::Array:
+      case Kind::Set: return storeElements(object, output);
+      case Kind::Map: return storeEntries(object, output);
+      case Kind::Record: return storeComponents(object, output);
+      case Kind::Function: {
+        std::shared_ptr<const detail::JavaFunction> function =
+            javaFunctionOf(thread_, object, output.type->members, declared);
+        if (function) output.type->point(output.value, &function, 0);
+        return function != nullptr;
+      }
+      default: break;
+    }
+    const std::optional<Number> number = numberIn(object);
+    return number && number->store(output);
+  }
+
+  bool store(Slot value, char letter, Output output, const GenericType* declared) {
+    const Kind kind = output.type->kind;
+    if (kind == Kind::Custom) return storeByConverter(value, letter, output);
+    if (isReference(letter) && value.as<Ref>() == nullptr) return takesNull(*output.type);
+    if (kind == Kind::Optional) return storeOptional(value, letter, output, declared);
+    if (isReference(letter)) return storeObject(value.as<Ref>(), output, declared);
+    if (kind == Kind::Object) return storeObject(box(thread_, letter, value), output, nullptr);
+    return Number(value, letter).store(output);
+  }
+
+  Thread& thread_;
+};
 
 }  // namespace
 
-bool mayReceive(const OutputType& type, std::string_view descriptor) {
-  if (type.kind == Kind::Void) return true;
-  if (descriptor == "V") return false;
-  if (type.kind == Kind::Object) return true;
-  if (type.kind == Kind::Optional) return mayReceive(*type.element, descriptor);
-  if (descriptor.size() == 1) return Number::mayStore(descriptor[0], type);
-  if (descriptor[0] == '[') {
-    if (type.kind == Kind::Array) return mayReceive(*type.element, descriptor.substr(1));
-    return (type.kind == Kind::Bytes && descriptor == "[B") || (type.kind == Kind::Bits && descriptor == "[Z");
-  }
-  // These classes are final. Of any other, only the value can tell.
-  if (descriptor == "Ljava/lang/String;") return type.kind == Kind::Utf8 || type.kind == Kind::Utf16;
-  if (descriptor == "Ljava/lang/Class;") return type.kind == Kind::Class;
-  const char boxed = letterOfBox(descriptor);
-  return boxed == '\0' || Number::mayStore(boxed, type);
-}
-
-void fromJava(Thread& thread, Slot value, char letter, Output output, FunctionRef<std::string()> describePlace) {
-  if (output.type->kind != Kind::Void && !store(thread, value, letter, output)) {
-    const bool isNull = isReference(letter) && value.as<Ref>() == nullptr;
-    throw Error(concat(describePlace(), " is ", describeValue(value, letter), ", which ", describeOutput(*output.type),
-                       " cannot hold", isNull ? "; ask for a std::optional" : ""));
+void fromJava(Thread& thread, const JavaValue& value, Output output, FunctionRef<std::string()> describePlace) {
+  if (output.type->kind == Kind::Void) return;
+  try {
+    OutputConverter(thread).convert(value.slot, value.letter, output, value.declared);
+  } catch (const OutputMismatch& mismatch) {
+    throw Error(describePlace() + mismatch.text);
   }
 }
 
-std::string describeOutput(const OutputType& type) {
-  switch (type.kind) {
-    case Kind::Boolean: return "bool";
-    case Kind::Character: return type.size == 1 ? "char" : "char16_t";
-    case Kind::Signed: return concat("std::int", type.size * 8, "_t");
-    case Kind::Unsigned: return concat("std::uint", type.size * 8, "_t");
-    case Kind::Floating: return type.size == 4 ? "float" : "double";
-    case Kind::Utf8: return "std::string";
-    case Kind::Utf16: return "std::u16string";
-    case Kind::Bytes: return "Bytes";
-    case Kind::Bits: return "std::vector<bool>";
-    case Kind::Object: return "Object";
-    case Kind::Class: return "Class";
-    case Kind::Loader: return "std::shared_ptr<ClassLoader>";
-    case Kind::Optional: return concat("std::optional<", describeOutput(*type.element), '>');
-    case Kind::Array: return concat("std::vector<", describeOutput(*type.element), '>');
-    default: return "void";
+bool needsGenericType(const OutputType& type) {
+  return type.kind == Kind::Function || (type.kind == Kind::Optional && needsGenericType(*type.element));
+}
+
+bool takesNull(const OutputType& type) {
+  if (type.kind == Kind::Custom) return type.javaClass == nullptr && takesNull(*type.element);
+  return type.kind == Kind::Optional || type.kind == Kind::Loader || type.kind == Kind::Function;
+}
+
+void elementsFromJava(Thread& thread, Ref array, std::size_t start, std::size_t count, Output first) {
+  try {
+    OutputConverter(thread).convertElements(array, start, count, first);
+  } catch (const OutputMismatch& mismatch) {
+    throw Error(withArticle(sourceName(array->type().name)) + mismatch.text);
   }
 }
 

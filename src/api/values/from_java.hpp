@@ -1,20 +1,30 @@
 #pragma once
 
-#include <classload/detail/values.hpp>
+#include "api/values/java_type.hpp"
 
-#include "runtime/thread.hpp"
-
-// Java's values as the host's. `letter` is the first of the value's descriptor.
+// Java's values as the host's.
 namespace classload::vm {
 
-/// Whether some values of the Java type with this descriptor, or "V", can be stored in the C++ type.
-bool mayReceive(const detail::OutputType& type, std::string_view descriptor);
+/// A value, and what is known of its place.
+struct JavaValue {
+  /// A reference must be kept.
+  Slot slot;
+  /// The first letter of its descriptor.
+  char letter;
+  /// The type of its place, which says which interface a std::function is to call. May be null.
+  const GenericType* declared = nullptr;
+};
 
-/// Throws an Error that names the place that `describePlace` gives if `output` cannot hold `value`.
-/// A reference must be kept.
-void fromJava(Thread& thread, Slot value, char letter, detail::Output output, FunctionRef<std::string()> describePlace);
+/// Throws an Error that starts with what `describePlace` gives if `output` cannot hold `value`.
+void fromJava(Thread& thread, const JavaValue& value, detail::Output output, FunctionRef<std::string()> describePlace);
 
-/// For messages: "std::vector<std::int32_t>".
-std::string describeOutput(const detail::OutputType& type);
+/// Whether JavaValue::declared matters for this C++ type.
+bool needsGenericType(const detail::OutputType& type);
+
+/// Whether the C++ type has a value for null.
+bool takesNull(const detail::OutputType& type);
+
+/// Reads `count` elements of `array` from `start` on into the C++ array that begins at `first`.
+void elementsFromJava(Thread& thread, Ref array, std::size_t start, std::size_t count, detail::Output first);
 
 }  // namespace classload::vm

@@ -1,36 +1,35 @@
 #pragma once
 
+#include "api/values/java_type.hpp"
 #include "api/values/numbers.hpp"
-#include "runtime/thread.hpp"
 
 // The host's values as Java's. The interpreter trusts the types of what it is given, so all of them are checked here.
 namespace classload::vm {
 
-/// The type of a parameter, a field or an element. Its class is loaded only when a value might be one of it.
-struct JavaType {
-  std::string_view descriptor;
-  /// The class whose loader gives the descriptor its meaning.
-  const RuntimeClass& user;
-  /// Where to remember the class; may be null.
-  std::atomic<RuntimeClass*>* cache = nullptr;
-
-  bool isPrimitive() const { return descriptor.size() == 1; }
-  RuntimeClass& resolve(Thread& thread) const;
-  /// Whether it is `type` or a supertype of that.
-  bool accepts(Thread& thread, const RuntimeClass& type) const;
+/// Which rules may make a value fit.
+enum class Rules : std::uint8_t {
+  Plain,  // numbers, Strings, arrays and handles
+  All,    // collections, enums, records, functions and Optionals too
 };
 
-Fit fitOf(Thread& thread, const detail::Input& value, const JavaType& type);
+struct Match {
+  Fit fit = Fit::Strict;
+  /// Whether it takes more than the plain rules.
+  bool isConverted = false;
+};
 
-/// Nullopt if `value` does not fit. A reference is kept.
-std::optional<Slot> tryToJava(Thread& thread, const detail::Input& value, const JavaType& type);
-/// As tryToJava(), with an Error that names the place that `describePlace` gives.
+Match matchOf(Thread& thread, const detail::Input& value, const JavaType& type, Rules rules);
+/// Why `value` does not fit, to follow the name of its place: ", element 2: null does not fit an int". Empty if it
+/// fits.
+std::string explainMismatch(Thread& thread, const detail::Input& value, const JavaType& type);
+
+/// A reference is kept. Throws an Error that starts with what `describePlace` gives.
 Slot toJava(Thread& thread, const detail::Input& value, const JavaType& type, FunctionRef<std::string()> describePlace);
+
+/// Whether the conversion of `value` depends on the generic signature of its place, which has this descriptor.
+bool needsGenericType(const detail::Input& value, std::string_view descriptor);
 
 /// For messages: "int", "java.lang.String", "null".
 std::string describeInput(Thread& thread, const detail::Input& value);
-
-/// Whether some values of the C++ type fit the Java type with this descriptor.
-bool mayFit(const detail::InputType& type, std::string_view descriptor);
 
 }  // namespace classload::vm

@@ -1,0 +1,53 @@
+#include "api/values/overridable.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "classfile/descriptor.hpp"
+
+namespace classload::vm {
+
+std::vector<RuntimeMethod*> overridableMethodsOf(const RuntimeClass& type) {
+  std::map<std::pair<std::string_view, std::string_view>, RuntimeMethod*> inherited;
+  const auto offer = [&](const RuntimeClass& owner) {
+    for (RuntimeMethod& method : owner.methods) {
+      if (method.flags().has(acc::kStatic | acc::kPrivate) || method.isConstructor()) continue;
+      RuntimeMethod*& known = inherited[{method.name(), method.descriptor()}];
+      // JVMS 5.4.6: a class's method wins, and among interfaces the more specific one.
+      const bool wins = known == nullptr ||
+                        (known->owner->isInterface() && !known->owner->isSubtypeOf(owner) &&
+                         (owner.isSubtypeOf(*known->owner) || !method.flags().isAbstract())) ||
+                        (owner.isInterface() && known->owner->superclass == nullptr && !known->flags().isPublic());
+      if (wins) known = &method;
+    }
+  };
+  for (const RuntimeClass* owner = &type; owner != nullptr; owner = owner->superclass) {
+    if (!owner->isInterface()) offer(*owner);
+  }
+  if (type.isInterface()) offer(type);
+  for (const RuntimeClass* owner : type.allInterfaces) offer(*owner);
+
+  std::vector<RuntimeMethod*> methods;
+  for (const auto& [key, method] : inherited) {
+    if (!method->flags().isFinal()) methods.push_back(method);
+  }
+  return methods;
+}
+
+std::vector<RuntimeMethod*> functionalMethodsOf(const RuntimeClass& type) {
+  std::vector<RuntimeMethod*> methods;
+  if (!type.isInterface() || type.file.keepWhole().isSealed) return methods;
+  for (RuntimeMethod* method : overridableMethodsOf(type)) {
+    if (!method->flags().isAbstract()) continue;
+    const auto isErasureOf = [&](const RuntimeMethod* other) {
+      return method->owner != other->owner && method->name() == other->name() &&
+             parameterTypes(method->descriptor()).size() == parameterTypes(other->descriptor()).size();
+    };
+    if (!std::all_of(methods.begin(), methods.end(), isErasureOf)) return {};
+    const bool isMostSpecific = !methods.empty() && method->owner->isSubtypeOf(*methods[0]->owner);
+    methods.insert(isMostSpecific ? methods.begin() : methods.end(), method);
+  }
+  return methods;
+}
+
+}  // namespace classload::vm
