@@ -44,7 +44,7 @@ add_dependencies(test_jdk classload_cli)
 target_link_options(test_allocation PRIVATE LINKER:--wrap=_Znwm,--wrap=malloc,--wrap=calloc,--wrap=mmap)
 
 # The tests of these folders start threads, so CI runs them under TSan.
-foreach(folder api heap jdk link loader os plugins source testing)
+foreach(folder api border heap jdk link loader os plugins source testing)
   set_property(TEST unit/${folder} APPEND PROPERTY LABELS threads)
 endforeach()
 
@@ -54,6 +54,7 @@ function(classload_add_stress_test name)
   set_tests_properties(${name}-under-collector-stress PROPERTIES LABELS stress ENVIRONMENT CLASSLOAD_GC_STRESS=20)
 endfunction()
 classload_add_stress_test(unit/api test_api "~[long]")
+classload_add_stress_test(unit/border test_border "~[long]")
 
 include(hosts.cmake)
 include(cases.cmake)

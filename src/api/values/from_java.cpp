@@ -103,26 +103,26 @@ class OutputConverter {
     return output.type->take(output.value, count, source);
   }
 
-  /// Calls a method that an interface of the JDK declares. Null if `object` does not have that interface.
-  Ref askAs(std::string_view interface, Ref object, std::string_view name, std::string_view descriptor) {
-    if (object == nullptr || !inheritsFromJdk(object->type(), interface)) return nullptr;
-    return call<Ref>(thread_, dispatch(object->type(), methodOf(bootClass(thread_, interface), name, descriptor)),
-                     object);
+  /// Null unless `object` has the JDK's interface of that name, which guests' generic code cannot promise.
+  static Ref ifInstance(Ref object, std::string_view interface) {
+    return object != nullptr && inheritsFromJdk(object->type(), interface) ? object : nullptr;
   }
 
   /// An array as it is, or the elements of an Iterable; else null.
   Ref arrayOf(Ref object) {
     if (object->type().isArray()) return object;
-    if (Ref array = askAs("java/util/Collection", object, "toArray", "()[Ljava/lang/Object;")) return array;
-    Ref iterator = askAs("java/lang/Iterable", object, "iterator", "()Ljava/util/Iterator;");
-    if (iterator == nullptr || !inheritsFromJdk(iterator->type(), "java/util/Iterator")) return nullptr;
+    if (ifInstance(object, "java/util/Collection") != nullptr) {
+      return callVirtual<Ref>(thread_, object, "toArray", "()[Ljava/lang/Object;");
+    }
+    if (ifInstance(object, "java/lang/Iterable") == nullptr) return nullptr;
+    Ref iterator =
+        ifInstance(callVirtual<Ref>(thread_, object, "iterator", "()Ljava/util/Iterator;"), "java/util/Iterator");
+    if (iterator == nullptr) return nullptr;
     Ref list = construct(thread_, "java/util/ArrayList", "()V");
-    RuntimeMethod& hasNext =
-        dispatch(iterator->type(), methodOf(bootClass(thread_, "java/util/Iterator"), "hasNext", "()Z"));
-    while (call<bool>(thread_, hasNext, iterator)) {
+    while (callVirtual<bool>(thread_, iterator, "hasNext", "()Z")) {
       const LocalScope scope(thread_);
-      callVirtual<bool>(thread_, list, "add", "(Ljava/lang/Object;)Z",
-                        askAs("java/util/Iterator", iterator, "next", "()Ljava/lang/Object;"));
+      Ref next = callVirtual<Ref>(thread_, iterator, "next", "()Ljava/lang/Object;");
+      callVirtual<bool>(thread_, list, "add", "(Ljava/lang/Object;)Z", next);
     }
     return arrayOf(list);
   }
@@ -155,16 +155,17 @@ class OutputConverter {
   [[noreturn]] static void refuseEqualKeys() { throw OutputMismatch{": two of its keys are equal in C++"}; }
 
   bool storeEntries(Ref map, Output output) {
-    Ref entrySet = askAs("java/util/Map", map, "entrySet", "()Ljava/util/Set;");
-    Ref entries = askAs("java/util/Collection", entrySet, "toArray", "()[Ljava/lang/Object;");
-    if (entries == nullptr) return false;
+    if (ifInstance(map, "java/util/Map") == nullptr) return false;
+    Ref entrySet = callVirtual<Ref>(thread_, map, "entrySet", "()Ljava/util/Set;");
+    Ref entries = entrySet != nullptr ? arrayOf(entrySet) : nullptr;
+    if (entries == nullptr || entries->type().kind != ObjectKind::ReferenceArray) return false;
     const auto length = static_cast<std::size_t>(entries->length());
     const std::size_t size = take(output, length, [&](Output part, std::size_t index) {
       const LocalScope scope(thread_);
-      Ref entry = thread_.keep(entries->element<Ref>(index / 2));
+      Ref entry = ifInstance(thread_.keep(entries->element<Ref>(index / 2)), "java/util/Map$Entry");
+      if (entry == nullptr) throw OutputMismatch{": its entrySet() holds something that is no entry"};
       const bool isKey = index % 2 == 0;
-      Ref value = isKey ? askAs("java/util/Map$Entry", entry, "getKey", "()Ljava/lang/Object;")
-                        : askAs("java/util/Map$Entry", entry, "getValue", "()Ljava/lang/Object;");
+      Ref value = callVirtual<Ref>(thread_, entry, isKey ? "getKey" : "getValue", "()Ljava/lang/Object;");
       convertPart(Slot::of(value), 'L', part, [&] { return concat(isKey ? "key" : "value", " of entry ", index / 2); });
     });
     if (size != length) refuseEqualKeys();

@@ -79,6 +79,7 @@ void declareNetMembers(Contract& contract);
 void declareSecurityMembers(Contract& contract);
 void declareUtilMembers(Contract& contract);
 void declareEndingMembers(Contract& contract);
+void declareCollectionMembers(Contract& contract);
 void declareLockMembers(Contract& contract);
 void declareInternalMembers(Contract& contract);
 void declareLeftoverMembers(Contract& contract);

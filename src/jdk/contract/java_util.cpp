@@ -39,6 +39,7 @@ void declareUtilMembers(Contract& contract) {
   contract.use("java/util/zip/ZipFile$Source", {field("zfile", "Ljava/io/RandomAccessFile;")});
   declareEndingMembers(contract);
   declareLockMembers(contract);
+  declareCollectionMembers(contract);
 }
 
 }  // namespace classload::vm::contract
