@@ -19,6 +19,7 @@ function(classload_add_benchmark source)
 endfunction()
 
 classload_add_benchmark(embedding.cpp classload::classload bench_hotspot benchmark::benchmark_main)
+classload_add_benchmark(border.cpp classload::classload bench_hotspot benchmark::benchmark_main)
 classload_add_benchmark(fresh_runtime.cpp classload::testing bench_hotspot benchmark::benchmark_main)
 classload_add_benchmark(growth.cpp classload::testing)
 classload_add_benchmark(first_answer/with_classload.cpp classload::classload)

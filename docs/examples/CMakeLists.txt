@@ -1,6 +1,11 @@
 # Each example is built as a host would build it. It runs in this folder of the build tree, which holds
-# commons-codec.jar and a jar for each folder of java/. One that is named *_test.cpp is a Catch2 test.
+# commons-codec.jar and a jar for each folder of java/. One that is named *_test.cpp is a Catch2 test, and one that
+# has a .txt beside it must print that.
 configure_file(${CLASSLOAD_JARS}/commons-codec.jar . COPYONLY)
+configure_file(receipt.pdf . COPYONLY)
+foreach(library h2 Saxon-HE pdfbox2 fontbox2 commons-logging groovy)
+  file(CREATE_LINK ${CLASSLOAD_JARS}/${library}.jar ${CMAKE_CURRENT_BINARY_DIR}/${library}.jar SYMBOLIC)
+endforeach()
 classload_add_jars(jars_for_examples ${CMAKE_CURRENT_SOURCE_DIR}/java commons-codec.jar)
 
 file(GLOB examples CONFIGURE_DEPENDS *.cpp)
@@ -13,6 +18,11 @@ foreach(source IN LISTS examples)
   if(name MATCHES "_test$|^encrypted_hot_swap$")
     target_link_libraries(example_${name} PRIVATE test_support)
   endif()
-  add_test(NAME example/${name} COMMAND example_${name})
+  set(expected ${CMAKE_CURRENT_SOURCE_DIR}/${name}.txt)
+  if(EXISTS ${expected})
+    add_test(NAME example/${name} COMMAND bash -o pipefail -c [["$0" | diff -u "$1" -]] $<TARGET_FILE:example_${name}> ${expected})
+  else()
+    add_test(NAME example/${name} COMMAND example_${name})
+  endif()
   set_tests_properties(example/${name} PROPERTIES LABELS example)
 endforeach()

@@ -56,7 +56,7 @@ TEST_CASE("null needs an optional") {
   CHECK(values.callStatic<MaybeText>("same", MaybeText("x")) == "x");
   CHECK(values.callStatic<std::string>("typeOf", static_cast<const char*>(nullptr)) == "null");
   CHECK_THROWS_WITH(values.callStatic<std::string>("same", nullptr), containsText("std::optional"));
-  CHECK_THROWS_WITH(values.callStatic<Object>("same", MaybeText()), containsText("is null"));
+  CHECK_THROWS_WITH(values.callStatic<Object>("same", MaybeText()), containsText("null does not fit"));
 }
 
 TEST_CASE("vectors cross as arrays") {
