@@ -7,12 +7,13 @@
 namespace classload {
 
 /// What Java code may do besides reading the JDK's files and the class paths of its loaders. Without the permission
-/// that it needs, Java code gets a SecurityException.
+/// that it needs, Java code finds a file absent and the environment empty, and gets a SecurityException if it tries to
+/// use the file all the same. Each refusal is an event.
 struct Permissions {
   std::vector<std::string> read{};   ///< files, and folders with all below them, that it may read
   std::vector<std::string> write{};  ///< those that it may also create, change and delete
   bool environment = false;          ///< whether it sees the process's environment variables
-  bool unsafe = false;               ///< whether it may use sun.misc.Unsafe
+  bool unsafe = false;               ///< whether it may use sun.misc.Unsafe on the JDK's classes and other plug-ins'
   bool standardInput = false;        ///< whether System.in is the process's standard input; otherwise it is empty
   /// Environment variables of the host's making. With `environment` they are added to the process's, and replace those.
   std::map<std::string, std::string> variables{};

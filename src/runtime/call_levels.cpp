@@ -30,15 +30,15 @@ CallLimits callLimitsOf(const Limits& limits) {
 }
 
 CallLevels::CallLevels(Thread& thread, const CallLimits& limits, PluginState* owner)
-    : thread_(thread), levels_{{.allowance = Allowance(limits), .plugin = owner}} {}
+    : thread_(thread), storage_{{.allowance = Allowance(limits), .plugin = owner}}, levels_(storage_) {}
 
-void CallLevels::restart() {
+void CallLevels::restartFully() {
   visit_.reset();
   cpu_.pause();
   Level& outermost = levels_.front();
-  outermost.callNumber = thread_.beginNumberedCall();
   if (outermost.allowance.isLimited()) outermost.allowance.restart(thread_.budget());
   if (outermost.plugin != nullptr) cpu_.charge(nullptr);
+  isUntouched_ = !outermost.allowance.isLimited() && outermost.plugin == nullptr;
 }
 
 void CallLevels::renew() {
@@ -46,24 +46,28 @@ void CallLevels::renew() {
   levels_.front().allowance.restart(thread_.budget());
 }
 
-void CallLevels::push(const CallLimits& limits, PluginState* plugin) {
-  const std::size_t depth = thread_.callDepth();
-  const bool isSameCall = levels_.back().depth == depth;
-  const std::uint64_t callNumber = isSameCall ? levels_.back().callNumber : thread_.beginNumberedCall();
-  levels_.reserve(levels_.size() + 1);  // so that the stack is not left resized
-  Level& level = levels_.emplace_back(
-      Level{.allowance = Allowance(limits),
-            .plugin = plugin,
-            .cancellations = plugin != nullptr ? plugin->cancellations.load() : 0,
-            .depth = depth,
-            .callNumber = callNumber,
-            .stackSetAside = limits.stackBytes != 0 ? thread_.stack().limitTo(limits.stackBytes) : 0});
-  level.allowance.restart(thread_.budget());
+inline void CallLevels::push(const CallLimits& limits, PluginState* plugin) {
+  const std::size_t count = levels_.size();
+  if (count == storage_.size()) [[unlikely]] {
+    storage_.emplace_back();
+    levels_ = std::span(storage_).first(count);
+  }
+  const Level& outer = levels_.back();
+  Level& level = storage_[count];
+  level.stackSetAside = limits.stackBytes != 0 ? thread_.stack().limitTo(limits.stackBytes) : 0;
+  level.allowance = Allowance(limits);
+  level.plugin = plugin;
+  level.cancellations = plugin != nullptr ? plugin->cancellations.load() : 0;
+  level.depth = thread_.callDepth();
+  level.isCleanUp = false;
+  level.callNumber = outer.depth == level.depth ? outer.callNumber : thread_.beginNumberedCall();
+  if (level.allowance.isLimited()) level.allowance.restart(thread_.budget());
+  levels_ = std::span(storage_).first(count + 1);
 }
 
 void CallLevels::pop() {
-  thread_.stack().lift(levels_.back().stackSetAside);
-  levels_.pop_back();
+  if (levels_.back().stackSetAside != 0) thread_.stack().lift(levels_.back().stackSetAside);
+  levels_ = levels_.first(levels_.size() - 1);
 }
 
 CallLimits CallLevels::scopeLimits() const {
@@ -106,7 +110,10 @@ bool CallLevels::enterPlugin(PluginState& plugin) {
   if (plugin.phase != PluginPhase::Running && !involves(plugin)) throw Error(describeStopped(plugin));
   const CallLimits limits = callLimitsOf(plugin.options.limits);
   push(hasScopes() ? scopeLimits().orElse(limits) : limits, &plugin);
-  cpu_.beginCall(plugin, outer);
+  if (!cpu_.skipsCall(plugin.loaderId)) {
+    cpu_.beginCall(plugin, outer);
+    isUntouched_ = false;
+  }
   return true;
 }
 
@@ -123,7 +130,7 @@ void CallLevels::leave() {
 std::span<const CallLevels::Level> CallLevels::applying() const {
   std::size_t first = levels_.size() - 1;
   while (first > 0 && !levels_[first].isCleanUp) --first;
-  return std::span(levels_).subspan(first);
+  return levels_.subspan(first);
 }
 
 void CallLevels::forEachAllowance(FunctionRef<void(const Level&)> visit) const {
@@ -179,6 +186,7 @@ std::optional<Breach> CallLevels::findCancellation() const {
 }
 
 std::optional<Breach> CallLevels::findBreachOfVisitor(bool isWaiting) {
+  isUntouched_ = false;
   PluginState* innermost = nullptr;
   for (const Frame& frame : thread_.stack().frames()) {
     PluginState* plugin = frame.isBoundary() ? nullptr : frame.code->method->owner->loader().plugin();

@@ -67,7 +67,10 @@ class CallLevels {
   CallLevels(Thread& thread, const CallLimits& limits, PluginState* owner);
 
   /// Starts the count for an outermost call, or for a thread's next task.
-  void restart();
+  void restart(std::uint64_t callNumber) {
+    levels_.front().callNumber = callNumber;
+    if (!isUntouched_) restartFully();
+  }
   /// A call from the host begins or ends at the thread's present depth.
   void enterScopes();
   void leaveScopes();
@@ -118,6 +121,7 @@ class CallLevels {
     Allowance allowance{};
   };
 
+  void restartFully();
   void push(const CallLimits& limits, PluginState* plugin);
   void pop();
   CallLimits scopeLimits() const;
@@ -131,7 +135,11 @@ class CallLevels {
   void forEachAllowance(FunctionRef<void(const Level&)> visit) const;
 
   Thread& thread_;
-  std::vector<Level> levels_;
+  /// It only grows, so that a call fills in a level that is there already. `levels_` is the part in use.
+  std::vector<Level> storage_;
+  std::span<Level> levels_;
+  /// Whether the next restart() has nothing to do, as for most calls of a host that sets no limit.
+  bool isUntouched_ = false;
   std::vector<std::shared_ptr<ScopeOptions>> scopes_;
   std::optional<Visit> visit_;
   CpuMeter cpu_;

@@ -19,13 +19,14 @@ CalledCode::CalledCode(Thread& thread, Loader& loader, Clock::duration cleanUpTi
 
 void CalledCode::enterWithCare(Loader& loader) {
   Loader* called = &loader;
-  if (Loader* chosen = thread_.levels().scopeLoader()) {
+  CallLevels& levels = thread_.levels();
+  if (Loader* chosen = levels.hasScopes() ? levels.scopeLoader() : nullptr) {
     thread_.hostContextLoader = chosen;
     // A class that the chosen loader shares with others works for it.
     if (loader.plugin() == nullptr && chosen->isAtOrBelow(loader)) called = chosen;
   }
-  if (thread_.levels().isStopRequested()) throw LimitExceeded(Limit::Cancelled, "the call was cancelled");
-  if (PluginState* plugin = called->plugin()) hasLevel_ = thread_.levels().enterPlugin(*plugin);
+  if (levels.hasScopes() && levels.isStopRequested()) throw LimitExceeded(Limit::Cancelled, "the call was cancelled");
+  if (PluginState* plugin = called->plugin()) hasLevel_ = levels.enterPlugin(*plugin);
   thread_.calledLoader = called;
 
   // An interrupt that one plug-in has left on the host's thread is not meant for the next.

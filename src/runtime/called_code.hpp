@@ -30,7 +30,8 @@ class ContextLoaderScope {
 /// code is what a limit stops, and the limits of its plug-in apply. Throws Error if that plug-in has been stopped.
 class CalledCode {
  public:
-  CalledCode(Thread& thread, Loader& loader) : thread_(thread), context_(thread, loader), outer_(thread.calledLoader) {
+  [[gnu::always_inline]] CalledCode(Thread& thread, Loader& loader)
+      : thread_(thread), context_(thread, loader), outer_(thread.calledLoader) {
     if (loader.plugin() != nullptr || thread.needsCareAtCall()) [[unlikely]] {
       enterWithCare(loader);
     } else {
@@ -41,7 +42,7 @@ class CalledCode {
   CalledCode(Thread& thread, Loader& loader, Clock::duration cleanUpTime);
   CalledCode(const CalledCode&) = delete;
   CalledCode& operator=(const CalledCode&) = delete;
-  ~CalledCode() {
+  [[gnu::always_inline]] ~CalledCode() {
     thread_.calledLoader = outer_;
     if (hasLevel_) leaveLevel();
   }

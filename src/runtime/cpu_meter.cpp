@@ -1,5 +1,7 @@
 #include "runtime/cpu_meter.hpp"
 
+#include <algorithm>
+
 #include "model/plugin_state.hpp"
 #include "os/scheduler.hpp"
 
@@ -7,7 +9,7 @@ namespace classload::vm {
 namespace {
 
 constexpr std::chrono::microseconds kShortCall{20};
-constexpr int kMostSkippedCalls = 63;
+constexpr std::chrono::milliseconds kMostUnmeasured{1};
 
 }  // namespace
 
@@ -19,19 +21,23 @@ void CpuMeter::charge(PluginState* plugin) {
 }
 
 void CpuMeter::beginCall(PluginState& plugin, PluginState* outer) {
-  if (!isMeasuring_ && shortCallee_ == plugin.loaderId) {
-    if (skipped_++ < kMostSkippedCalls) return;
-    plugin.cpuNanoseconds += kMostSkippedCalls * shortTime_.count();
-  }
-  charge(outer);
-  callBegan_ = lastReading_;
+  if (shortCallee_ == plugin.loaderId) plugin.cpuNanoseconds += std::min(skipped_, mostSkipped_) * shortTime_.count();
   skipped_ = 0;
+  charge(outer);
+  callBegan_ = std::chrono::steady_clock::now();
 }
 
 void CpuMeter::endMeasuredCall(PluginState& plugin) {
+  // By the wall clock, as reading the other one would take up most of the time.
+  const std::chrono::nanoseconds time = std::chrono::steady_clock::now() - callBegan_;
   charge(&plugin);
-  shortTime_ = lastReading_ - callBegan_;
-  shortCallee_ = shortTime_ < kShortCall ? plugin.loaderId : 0;
+  if (skipped_ != 0) {
+    mostSkipped_ = skipped_;  // this call was skipped and has lasted until a poll, so the next one is measured
+    return;
+  }
+  shortTime_ = std::max(time, std::chrono::nanoseconds(1));
+  shortCallee_ = time < kShortCall ? plugin.loaderId : 0;
+  mostSkipped_ = kMostUnmeasured / shortTime_;
 }
 
 }  // namespace classload::vm

@@ -23,7 +23,7 @@ HostCall::Entry::Entry(const std::shared_ptr<ThreadRegistry>& threadRegistry)
   ++thread->callDepth_;
   if (!isOutermost) return;
   thread->cancellation_.store(Thread::Cancellation::None, std::memory_order_relaxed);
-  thread->levels_->restart();
+  thread->levels_->restart(thread->beginNumberedCall());
   attachment->outermostCall.store(thread->callNumber_, std::memory_order_release);
 }
 

@@ -77,7 +77,7 @@ void Thread::cancel(Cancellation how) {
   wake();
 }
 
-void Thread::restartLimits() { levels_->restart(); }
+void Thread::restartLimits() { levels_->restart(beginNumberedCall()); }
 
 void Thread::checkLimits() {
   if (world().get<Threads>().isClosing()) throw RuntimeClosed();

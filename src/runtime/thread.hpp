@@ -221,9 +221,8 @@ class Thread final : public Mutator {
   NativeStack nativeStack_;
   ErrorAccounts errorAccounts_;
   std::vector<HeldMonitor> monitors_;
-  /// The object in whose wait set this thread is, and since when.
+  /// The object in whose wait set this thread is.
   std::atomic<Ref> waitingOn_{nullptr};
-  std::atomic<Clock::time_point> waitingSince_{};
   std::atomic<bool> blocked_{false};
 
   std::uint32_t id_;

@@ -136,7 +136,7 @@ void Threads::start(Thread& starter, Launch launch) {
   threadRegistry_->admit(*attachment, launch.kind, launch.stackBytes);
   const bool isPartOfCall =
       launch.kind.role == Thread::Role::Guest && !launch.kind.isShared && !starter.levels().isInCleanUp();
-  if (launch.outlivesCall) attachment->thread->levels().becomePoolWorker();
+  if (launch.isPoolWorker) attachment->thread->levels().becomePoolWorker();
   threadRegistry_->inherit(*attachment->thread, starter, isPartOfCall);
   // A cancelled call may still start threads while it unwinds.
   if (const Stop* stop = starter.stopper().current(); isPartOfCall && stop != nullptr && stop->cancelledCall) {

@@ -38,8 +38,8 @@ class Threads {
     bool isDaemon = false;
     /// A JdkService is not counted against the limit on threads, nor cancelled.
     Thread::Kind kind{.role = Thread::Role::Guest};
-    /// Whether it goes on when the call that starts it is cancelled. A shared thread always does.
-    bool outlivesCall = false;
+    /// If the call that starts a pool's worker is cancelled, only the task that the worker is running ends.
+    bool isPoolWorker = false;
     /// The size of its Java stack, if that is more than the usual one.
     std::size_t stackBytes = 0;
     /// Runs on the new thread, in a LocalScope. What it throws goes to the UncaughtHandler.
@@ -94,7 +94,7 @@ class Threads {
 /// the count for the limits on instructions and time. Throws RuntimeClosed.
 class HostCall {
  public:
-  explicit HostCall(const std::shared_ptr<ThreadRegistry>& threadRegistry)
+  [[gnu::always_inline]] explicit HostCall(const std::shared_ptr<ThreadRegistry>& threadRegistry)
       : entry_(threadRegistry), running_(thread()), scope_(thread()) {
     if (thread().hasScopes_) [[unlikely]] {
       enterScopes();
@@ -102,7 +102,7 @@ class HostCall {
   }
   HostCall(const HostCall&) = delete;
   HostCall& operator=(const HostCall&) = delete;
-  ~HostCall() {
+  [[gnu::always_inline]] ~HostCall() {
     if (isInScopes_ || thread().isStopping()) [[unlikely]] {
       leave();
     }

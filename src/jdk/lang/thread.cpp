@@ -48,7 +48,7 @@ void start(Thread& thread, Ref self) {
     thread.world().get<Threads>().start(thread, {.object = self,
                                                  .isDaemon = isDaemon,
                                                  .kind = kind,
-                                                 .outlivesCall = ownership.pool != nullptr,
+                                                 .isPoolWorker = ownership.pool != nullptr,
                                                  .stackBytes = stackGrantedTo(thread, self),
                                                  .body = runThread,
                                                  .epilogue = endThreadObject});
