@@ -306,6 +306,24 @@ class OpHandlers {
       call(callee, c<Ref>());
     }
   }
+  CLASSLOAD_STEP void callHost() {
+    const Executable& callee = *knownExecutableOf(*operand().code->method);  // it may have been bound again
+    const HostFunction* host = callee.binding.host;
+    if (host == nullptr || thread_.isStopping()) [[unlikely]] {
+      return call(callee, c<Ref>());
+    }
+    save();
+    slots_[at_->b] = slots_[at_->c];
+    // The stack's reserve has room for this frame, and a call back into Java checks for more.
+    thread_.stack().push(callee, &slots_[at_->b]);
+    std::uint64_t returned = 0;
+    {
+      const SafeRegion safe(thread_);
+      returned = host->run(host->function, &slots_[at_->b].bits);
+    }
+    thread_.stack().pop();
+    result(returned);
+  }
   CLASSLOAD_STEP void callVirtual() {
     Ref receiver = c<Ref>();
     if (faultsIfNull(receiver)) return;

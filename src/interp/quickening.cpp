@@ -57,6 +57,7 @@ Quickened staticAccess(const RuntimeField& field, bool isWrite) {
 }
 
 Quickened callOf(const Executable& code, Op usual) {
+  if (code.binding.host != nullptr) return {Op::CallHost, {.code = &code}};
   return {code.binding.shortcut != nullptr ? Op::CallShortcut : usual, {.code = &code}};
 }
 

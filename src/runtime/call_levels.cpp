@@ -52,6 +52,7 @@ inline void CallLevels::push(const CallLimits& limits, PluginState* plugin) {
     storage_.emplace_back();
     levels_ = std::span(storage_).first(count);
   }
+  preparedFor_ = 0;
   const Level& outer = levels_.back();
   Level& level = storage_[count];
   level.stackSetAside = limits.stackBytes != 0 ? thread_.stack().limitTo(limits.stackBytes) : 0;
@@ -104,12 +105,28 @@ void CallLevels::enterScopes() {
 
 void CallLevels::leaveScopes() { pop(); }
 
-bool CallLevels::enterPlugin(PluginState& plugin) {
-  PluginState* outer = this->plugin();
-  if (&plugin == outer) return false;
+[[gnu::noinline]] bool CallLevels::pushPlugin(PluginState& plugin) {
+  if (&plugin == this->plugin()) return false;
   if (plugin.phase != PluginPhase::Running && !involves(plugin)) throw Error(describeStopped(plugin));
   const CallLimits limits = callLimitsOf(plugin.options.limits);
   push(hasScopes() ? scopeLimits().orElse(limits) : limits, &plugin);
+  if (levels_.size() == 2 && !hasScopes() && thread_.callDepth() == 1 && limits.stackBytes == 0)
+    preparedFor_ = plugin.loaderId;
+  return true;
+}
+
+bool CallLevels::enterPlugin(PluginState& plugin) {
+  PluginState* outer = this->plugin();
+  if (preparedFor_ == plugin.loaderId && levels_.size() == 1 && thread_.callDepth() == 1 &&
+      plugin.phase == PluginPhase::Running) {
+    Level& level = storage_[1];
+    level.cancellations = plugin.cancellations;
+    level.callNumber = storage_[0].callNumber;
+    if (level.allowance.isLimited()) level.allowance.restart(thread_.budget());
+    levels_ = {storage_.data(), 2};
+  } else if (!pushPlugin(plugin)) {
+    return false;
+  }
   if (!cpu_.skipsCall(plugin.loaderId)) {
     cpu_.beginCall(plugin, outer);
     isUntouched_ = false;

@@ -122,6 +122,7 @@ class CallLevels {
   };
 
   void restartFully();
+  bool pushPlugin(PluginState& plugin);
   void push(const CallLimits& limits, PluginState* plugin);
   void pop();
   CallLimits scopeLimits() const;
@@ -140,6 +141,8 @@ class CallLevels {
   std::span<Level> levels_;
   /// Whether the next restart() has nothing to do, as for most calls of a host that sets no limit.
   bool isUntouched_ = false;
+  /// The plug-in for whose outermost calls the second level of `storage_` is still set up, by its loader's id; else 0.
+  std::uint64_t preparedFor_ = 0;
   std::vector<std::shared_ptr<ScopeOptions>> scopes_;
   std::optional<Visit> visit_;
   CpuMeter cpu_;

@@ -24,6 +24,13 @@ using Forwarder = RuntimeMethod& (*)(Thread& thread, const Executable& self, Slo
 /// It either sets `result` last of all, or changes nothing and returns false, and then the method itself runs.
 using Shortcut = bool (*)(Thread& thread, const Slot* arguments, Slot& result);
 
+/// A host's function of numbers, which an Executor may call instead of a static method's NativeFunction. It needs a
+/// frame and a SafeRegion, but no LocalScope.
+struct HostFunction {
+  std::uint64_t (*run)(void* function, const std::uint64_t* arguments) = nullptr;
+  void* function = nullptr;
+};
+
 /// An implementation in place of a method's bytecode, or of a native method. At most one of the first two is set.
 struct Binding {
   NativeFunction function = nullptr;
@@ -31,6 +38,7 @@ struct Binding {
   /// For the function's own use. It must live as long as the method: make it in the owner's arena.
   const void* data = nullptr;
   Shortcut shortcut = nullptr;
+  const HostFunction* host = nullptr;
 };
 
 /// How a method runs: as bytecode that an Executor has prepared, or through a binding.

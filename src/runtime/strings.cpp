@@ -9,6 +9,13 @@
 namespace classload::vm {
 namespace {
 
+/// Unlike modified UTF-8, the host's text may hold NUL as it is.
+bool isAscii(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char each : text) bits |= static_cast<unsigned char>(each);
+  return bits < 0x80;
+}
+
 RuntimeClass& checkedStringClass(Mutator& mutator) {
   RuntimeClass& type = bootClass(mutator, "java/lang/String");
   const auto require = [&](std::string_view name, std::uint32_t offset) {
@@ -67,8 +74,8 @@ Ref newString(Mutator& mutator, std::u16string_view text) {
 }
 
 Ref newString(Mutator& mutator, std::string_view utf8) {
-  return isPlainAscii(utf8) ? mutator.world().get<StringTable>().make(mutator, utf8, true)
-                            : newString(mutator, utf8ToUtf16(utf8));
+  return isAscii(utf8) ? mutator.world().get<StringTable>().make(mutator, utf8, true)
+                       : newString(mutator, utf8ToUtf16(utf8));
 }
 
 Ref internedString(Mutator& mutator, std::string_view modifiedUtf8) {
@@ -88,7 +95,7 @@ std::u16string toUtf16(Ref string) {
 
 std::string toUtf8(Ref string) {
   const StringView view(string);
-  return view.isLatin1 && isPlainAscii(view.bytes) ? std::string(view.bytes) : utf16ToUtf8(toUtf16(string));
+  return view.isLatin1 && isAscii(view.bytes) ? std::string(view.bytes) : utf16ToUtf8(toUtf16(string));
 }
 
 std::string toModifiedUtf8(Ref string) {

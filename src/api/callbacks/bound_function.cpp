@@ -4,6 +4,7 @@
 #include "api/values/to_java.hpp"
 #include "base/errors.hpp"
 #include "classfile/descriptor.hpp"
+#include "runtime/strings.hpp"
 
 namespace classload::vm {
 
@@ -13,15 +14,7 @@ class BoundFunction::Call final : public detail::NativeFrame {
   Call(Thread& thread, const BoundFunction& bound, const Slot* slots) : thread_(thread), bound_(bound), slots_(slots) {}
 
   void readArguments(std::initializer_list<detail::Output> arguments) override {
-    if (bound_.areArgumentsPlain_) {
-      const Slot* slot = slots_ + bound_.firstArgument_;
-      for (const detail::Output& argument : arguments) {
-        storeNumber(argument.value, argument.type->size, *slot);
-        slot += argument.type->size / 4;
-      }
-    } else {
-      convertArguments(arguments.begin());
-    }
+    convertArguments(arguments.begin());
     safe_.emplace(thread_);
   }
 
@@ -36,7 +29,7 @@ class BoundFunction::Call final : public detail::NativeFrame {
   Slot result() const { return result_; }
 
  private:
-  [[gnu::noinline]] void convertArguments(const detail::Output* output) {
+  void convertArguments(const detail::Output* output) {
     const RuntimeMethod& method = *bound_.method_;
     if (bound_.takesReceiver_)
       fromJava(thread_, {slots_[0], 'L'}, *output++, [&] { return method.describe() + ", receiver"; });
@@ -49,8 +42,15 @@ class BoundFunction::Call final : public detail::NativeFrame {
       if (isReference(letter) && slot->as<Ref>() == nullptr && !takesNull(*output->type)) {
         throwJava("java.lang.NullPointerException", concat("argument ", number, " of ", method.describe(), " is null"));
       }
-      fromJava(thread_, {*slot, letter, &parameter}, *output++,
-               [&] { return concat(method.describe(), ", argument ", number); });
+      if (crossesAsItIs(*output->type, letter)) {
+        storeNumber(output->value, output->type->size, *slot);
+      } else if (output->type->kind == detail::Kind::Utf8 && slot->as<Ref>()->type().name == "java/lang/String") {
+        *static_cast<std::string*>(output->value) = toUtf8(slot->as<Ref>());
+      } else {
+        fromJava(thread_, {*slot, letter, &parameter}, *output,
+                 [&] { return concat(method.describe(), ", argument ", number); });
+      }
+      ++output;
       slot += slotsOf(letter);
     }
   }
@@ -77,15 +77,21 @@ BoundFunction::BoundFunction(detail::Native function, const RuntimeMethod& metho
       method_(&method),
       types_(std::move(types)),
       takesReceiver_(takesReceiver),
-      areArgumentsPlain_(!takesReceiver),
       isResultPlain_(crossesAsItIs(*function_.signature->result, types_.result.descriptor[0])),
       firstArgument_(method.flags().isStatic() ? 0 : 1) {
-  for (std::size_t index = 0; areArgumentsPlain_ && index < types_.parameters.size(); ++index) {
-    areArgumentsPlain_ = crossesAsItIs(*function_.signature->parameters[index], types_.parameters[index].descriptor[0]);
+  const detail::Signature& signature = *function_.signature;
+  bool isPlain = !takesReceiver && (isResultPlain_ || types_.result.descriptor == "V");
+  for (std::size_t index = 0; isPlain && index < types_.parameters.size(); ++index) {
+    isPlain = crossesAsItIs(*signature.parameters[index], types_.parameters[index].descriptor[0]);
   }
+  if (isPlain) onSlots_ = {function_.runOnSlots, function_.function.get()};
 }
 
 Slot BoundFunction::call(Thread& thread, const Slot* arguments) const {
+  if (onSlots_.run != nullptr) {
+    const SafeRegion safe(thread);
+    return {onSlots_.run(onSlots_.function, &arguments[firstArgument_].bits)};
+  }
   Call call(thread, *this, arguments);
   function_.run(function_.function.get(), call);
   return call.result();

@@ -15,6 +15,8 @@ class BoundFunction {
 
   /// `arguments` are laid out as the method's locals are.
   Slot call(Thread& thread, const Slot* arguments) const;
+  /// Null unless all values cross as they are.
+  const HostFunction* onSlots() const { return onSlots_.run != nullptr ? &onSlots_ : nullptr; }
   const GenericMethod& types() const { return types_; }
 
  private:
@@ -24,8 +26,8 @@ class BoundFunction {
   const RuntimeMethod* method_;
   GenericMethod types_;
   bool takesReceiver_;
-  /// Whether all arguments, or the result, are numbers that need no conversion.
-  bool areArgumentsPlain_;
+  HostFunction onSlots_;
+  /// Whether the result is a number that needs no conversion.
   bool isResultPlain_;
   std::uint8_t firstArgument_;
 };

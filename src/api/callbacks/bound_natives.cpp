@@ -66,7 +66,10 @@ void bindNative(Thread& thread, RuntimeClass& type, std::string_view name, detai
   RuntimeMethod& method = *fitting.front();
   const BoundFunction& bound = type.space->arena().make<BoundFunction>(
       std::move(native), method, genericTypesOf(method, type), takesReceiver(signature, method));
-  bindMethod(method, {.function = runBound, .data = &bound});
+  bindMethod(method,
+             {.function = runBound,
+              .data = &bound,
+              .host = method.flags().isStatic() && !method.flags().isSynchronized() ? bound.onSlots() : nullptr});
 }
 
 }  // namespace classload::vm

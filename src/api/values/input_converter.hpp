@@ -38,6 +38,7 @@ class InputConverter {
 
   bool convertAs(const Input& value, const JavaType& type, Slot& made);
   bool number(const Input& value, const JavaType& type, Slot& made);
+  Ref boxed(char letter, Slot value);
   bool text(const Input& value, const JavaType& type, Slot& made);
   bool enumConstant(const Input& value, const JavaType& type, Slot& made);
   bool handle(const Input& value, const JavaType& type, Slot& made);
@@ -54,6 +55,8 @@ class InputConverter {
   Rules rules_;
   Match match_;
   std::string failure_;
+  /// The field of the last box that was made.
+  const RuntimeField* boxValue_ = nullptr;
 };
 
 }  // namespace classload::vm

@@ -15,6 +15,7 @@
 #include "loader/loading.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/class_library.hpp"
+#include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
 #include "runtime/strings.hpp"
 
@@ -119,8 +120,22 @@ bool InputConverter::number(const Input& value, const JavaType& type, Slot& made
   }
   const char letter = isAboveBox(type.descriptor, number.letter()) ? number.letter() : letterOfBox(type.descriptor);
   if (letter == '\0' || number.fit(letter) == Fit::None) return refuse(value, type);
-  if (makes()) made = Slot::of(box(thread_, letter, number.as(letter)));
+  if (makes()) made = Slot::of(boxed(letter, number.as(letter)));
   return accept(letter == number.letter() ? Fit::Boxed : Fit::Narrowed, value, type);
+}
+
+// A container's numbers are boxed without a call of valueOf() for each, unless that may share the box (JLS 5.1.7).
+Ref InputConverter::boxed(char letter, Slot value) {
+  const std::int64_t integer = letter == 'J' ? value.as<std::int64_t>() : value.as<std::int32_t>();
+  const bool mayBeShared = letter != 'F' && letter != 'D' && integer >= INT8_MIN && integer <= INT8_MAX;
+  if (mayBeShared || boxValue_ == nullptr || boxValue_->type != letter) {
+    Ref made = box(thread_, letter, value);
+    if (!mayBeShared) boxValue_ = &fieldOf(made->type(), "value");
+    return made;
+  }
+  Ref made = thread_.newObject(*boxValue_->owner);
+  storeSlot(made->addressAt(boxValue_->offset), letter, value);
+  return made;
 }
 
 bool InputConverter::text(const Input& value, const JavaType& type, Slot& made) {
