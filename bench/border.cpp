@@ -43,6 +43,7 @@ void callBack(benchmark::State& state, const char* loop) {
   for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(method.call<int>(kCallbacks));
 }
 BENCHMARK_CAPTURE(callBack, numbers, "callBack")->UseRealTime();
+BENCHMARK_CAPTURE(callBack, loop, "loop")->UseRealTime();
 BENCHMARK_CAPTURE(callBack, text, "callBackWithText")->UseRealTime();
 
 jint addForJni(JNIEnv* /*java*/, jclass /*type*/, jint left, jint right) { return left + right; }
@@ -67,6 +68,7 @@ void callBackThroughJni(benchmark::State& state, const char* loop) {
     benchmark::DoNotOptimize(java.CallStaticIntMethod(type, method, kCallbacks));
 }
 BENCHMARK_CAPTURE(callBackThroughJni, numbers, "callBack")->UseRealTime();
+BENCHMARK_CAPTURE(callBackThroughJni, loop, "loop")->UseRealTime();
 BENCHMARK_CAPTURE(callBackThroughJni, text, "callBackWithText")->UseRealTime();
 
 void lend(benchmark::State& state) {

@@ -17,6 +17,13 @@ public class Border {
         return sum;
     }
 
+    /** The loop of callBack() alone. */
+    public static int loop(int times) {
+        int sum = 0;
+        for (int i = 0; i < times; i++) sum += i;
+        return sum;
+    }
+
     public static int callBackWithText(int times) {
         int sum = 0;
         for (int i = 0; i < times; i++) sum += lengthOf("a short text");
