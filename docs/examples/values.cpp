@@ -40,10 +40,10 @@ int main() {
   const cl::Object sorted = receipt.call<cl::Object>("sorted", mostFirst);
   for (const Line& line : sorted.elements<Line>()) std::cout << line.count << ' ' << line.item << '\n';
 
-  const cl::Object pricing = loader->loadClass("acme.Pricing")
-                                 .implement({
-                                     {"priceOf", [](const std::string& item) { return item == "tea" ? 450 : 100; }},
-                                 });
+  const cl::Class type = loader->loadClass("acme.Pricing");
+  const cl::Object pricing = type.implement({
+      {"priceOf", [](const std::string& item) { return item == "tea" ? 450 : 100; }},
+  });
   std::cout << receipt.call<int>("total", pricing) << '\n';
 
   const std::vector<char> pixels(1 << 20, 7);
