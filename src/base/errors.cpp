@@ -10,7 +10,6 @@ namespace {
 /// Each link of a chain of causes would repeat the text of all the later ones. So an exception is made with at most
 /// this much of its text, and builds a longer one only when what() is called.
 constexpr std::size_t kEagerTextBytes = 2048;
-constexpr std::string_view kCausedBy = "\nCaused by: ";
 
 /// What `JavaException::parts_` points to.
 struct PartsAndText : JavaException::Parts {
@@ -20,22 +19,57 @@ struct PartsAndText : JavaException::Parts {
   mutable std::string longText;
 };
 
-/// Stops after `limit` bytes.
-std::string describe(const JavaException::Parts& outermost, std::size_t limit) {
-  std::string text;
-  const auto append = [&](std::string_view separator, std::string_view piece) {
+/// The text of an exception, laid out as by printStackTrace(). It stops after `limit` bytes.
+class ExceptionText {
+ public:
+  ExceptionText(const JavaException::Parts& parts, std::size_t limit) : limit_(limit) { addChain(parts, "\n"); }
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  void append(std::string_view separator, std::string_view piece) {
     if (piece.empty()) return;
-    text += separator.substr(0, limit - text.size());
-    text += piece.substr(0, limit - text.size());
-  };
-  for (const JavaException::Parts* parts = &outermost; parts != nullptr && text.size() < limit;) {
-    append("", parts->javaType);
-    append(": ", parts->message);
-    append("\n", parts->account);
-    parts = parts->cause ? &parts->cause->parts() : nullptr;
-    if (parts != nullptr) append("", kCausedBy);
+    text_ += separator.substr(0, limit_ - text_.size());
+    text_ += piece.substr(0, limit_ - text_.size());
   }
-  return text;
+
+  /// `newLine` ends in one tab for each level of nesting.
+  void addChain(const JavaException::Parts& outermost, const std::string& newLine) {
+    for (const JavaException::Parts* parts = &outermost; parts != nullptr && text_.size() < limit_;) {
+      append("", parts->javaType);
+      append(": ", parts->message);
+      append(newLine, parts->account);
+      if (!parts->suppressed.empty()) addSuppressed(*parts, newLine + '\t');
+      parts = parts->cause ? &parts->cause->parts() : nullptr;
+      if (parts != nullptr) append(newLine, "Caused by: ");
+    }
+  }
+
+  void addSuppressed(const JavaException::Parts& parts, const std::string& newLine) {
+    std::size_t left = parts.suppressed.size();
+    for (const std::shared_ptr<const JavaException>& each : parts.suppressed) {
+      if (shown_ == kMostShown || newLine.size() > kDeepestShown) {
+        return append(newLine, vm::concat("suppressed exceptions left out: ", left));
+      }
+      --left;
+      if (!each) continue;
+      ++shown_;
+      append(newLine, "Suppressed: ");
+      addChain(each->parts(), newLine);
+    }
+  }
+
+  // A host may nest and share suppressed exceptions as it likes.
+  static constexpr std::size_t kMostShown = 1024;
+  static constexpr std::size_t kDeepestShown = 32;
+
+  std::size_t limit_;
+  std::size_t shown_ = 0;
+  std::string text_;
+};
+
+std::string describe(const JavaException::Parts& parts, std::size_t limit) {
+  return ExceptionText(parts, limit).take();
 }
 
 template <class Typed>

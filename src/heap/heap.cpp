@@ -131,11 +131,22 @@ void Heap::collect(Mutator& mutator, SoftReferences soft, const PluginState* sho
     // Not for what shared soft references hold, which gives way to anyone.
     if (attribution) attribution->chargeMakers(std::min(settings_.limitBytes / 16, kSharedBytesForFree));
     tracer.followSoftReferences(soft, shortOfMemory);
+    globalRoots_->forEachUnreachedLoose(tracer, [&](Ref object) {
+      // The suspects of other probes include bystanders, such as a cause that needs no loader.
+      std::unordered_set<Ref> suspects = std::exchange(tracer.suspects_, {});
+      const bool keepsLoader = tracer.wouldKeepLoader(object, false);
+      tracer.suspects_ = std::move(suspects);
+      if (keepsLoader) return;
+      tracer.mark(object);
+      tracer.drain();
+    });
+    tracer.followSoftReferences(soft, shortOfMemory);
     clearReferences(tracer, false);
     traceWaiting(tracer);
     tracer.followSoftReferences(soft, shortOfMemory);
     clearReferences(tracer, true);
     for (const std::shared_ptr<PluginState>& plugin : plugins) dropDeadSamples(plugin->heap);
+    globalRoots_->dropUnreached(tracer);
     for (CollectionParticipant* participant : participants_) participant->dropUnreached(tracer);
     for (Mutator* each : safepoints_->mutators()) each->runs_ = {};
     memory_->sweep(settings_.stressInterval != 0);

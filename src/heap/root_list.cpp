@@ -27,18 +27,49 @@ GlobalRoot::~GlobalRoot() { list_->remove(*this); }
 
 bool GlobalRoot::belongsTo(const Heap& heap) const { return list_ == heap.globalRoots_; }
 
+void RootList::link(GlobalRoot& root, GlobalRoot*& first) {
+  root.previous_ = nullptr;
+  root.next_ = first;
+  if (first != nullptr) first->previous_ = &root;
+  first = &root;
+}
+
+void RootList::unlink(GlobalRoot& root) {
+  GlobalRoot*& first = first_ == &root ? first_ : firstLoose_;
+  (root.previous_ != nullptr ? root.previous_->next_ : first) = root.next_;
+  if (root.next_ != nullptr) root.next_->previous_ = root.previous_;
+}
+
 void RootList::add(GlobalRoot& root) {
   const std::lock_guard guard(mutex_);
-  root.next_ = first_;
-  if (first_ != nullptr) first_->previous_ = &root;
-  first_ = &root;
+  link(root, first_);
 }
 
 void RootList::remove(GlobalRoot& root) {
   if (madeIn_.isInherited()) return;  // the mutex may be taken for good, and a forked child never traces this list
   const std::lock_guard guard(mutex_);
-  (root.previous_ != nullptr ? root.previous_->next_ : first_) = root.next_;
-  if (root.next_ != nullptr) root.next_->previous_ = root.previous_;
+  unlink(root);
+}
+
+void RootList::loosen(GlobalRoot& root) {
+  RootList& list = *root.list_;
+  const std::lock_guard guard(list.mutex_);
+  list.unlink(root);
+  link(root, list.firstLoose_);
+}
+
+void RootList::forEachUnreachedLoose(const Tracer& tracer, FunctionRef<void(Ref)> visit) {
+  const std::lock_guard guard(mutex_);
+  for (const GlobalRoot* root = firstLoose_; root != nullptr; root = root->next_) {
+    if (root->object_ != nullptr && !tracer.isLive(root->object_)) visit(root->object_);
+  }
+}
+
+void RootList::dropUnreached(const Tracer& tracer) {
+  const std::lock_guard guard(mutex_);
+  for (GlobalRoot* root = firstLoose_; root != nullptr; root = root->next_) {
+    if (root->object_ != nullptr && !tracer.isLive(root->object_)) root->object_ = nullptr;
+  }
 }
 
 void RootList::trace(Tracer& tracer) {

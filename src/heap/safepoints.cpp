@@ -36,8 +36,8 @@ void Safepoints::stop(Mutator& stopper, FunctionRef<void()> action) {
     requested_ = false;
     changed_.notify_all();
   });
-  const auto isRunning = [&](const Mutator* other) { return other != &stopper && other->running_.load(); };
-  while (std::any_of(mutators_.begin(), mutators_.end(), isRunning))
+  const auto holdsUp = [&](const Mutator* other) { return other != &stopper && isRunning(*other); };
+  while (std::any_of(mutators_.begin(), mutators_.end(), holdsUp))
     changed_.wait_for(guard, std::chrono::milliseconds(1));
   action();
 }

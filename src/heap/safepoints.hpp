@@ -14,6 +14,9 @@ namespace classload::vm {
 /// the stopping thread may miss the change, but it polls again soon.
 class Safepoints {
  public:
+  /// Any thread may ask.
+  static bool isRunning(const Mutator& mutator) { return mutator.running_.load(); }
+
   void add(Mutator& mutator);
   void remove(Mutator& mutator);
 

@@ -27,6 +27,8 @@ struct LoaderTables {
   NameTable<RefusedName> tooDeep;
   LoadsUnderWay loads;
   std::atomic<std::size_t> definedCount{0};
+  /// See jdk/lang/host_class.hpp. Null until it is needed.
+  std::atomic<RuntimeClass*> hostClass{nullptr};
 
   Module unnamedModule;
   std::atomic<std::uint32_t> modulesMade{0};

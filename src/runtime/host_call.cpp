@@ -20,6 +20,7 @@ HostCall::Entry::Entry(const std::shared_ptr<ThreadRegistry>& threadRegistry)
     throw RuntimeClosed();
   }
   thread = attachment->thread.get();
+  if (thread->callDepth_ != 0) attachment->framesUnderCalls.push_back(thread->stack().frames().size());
   ++thread->callDepth_;
   if (!isOutermost) return;
   thread->cancellation_.store(Thread::Cancellation::None, std::memory_order_relaxed);
@@ -28,7 +29,10 @@ HostCall::Entry::Entry(const std::shared_ptr<ThreadRegistry>& threadRegistry)
 }
 
 HostCall::Entry::~Entry() {
-  if (--thread->callDepth_ != 0) return;
+  if (--thread->callDepth_ != 0) {
+    attachment->framesUnderCalls.pop_back();
+    return;
+  }
   attachment->outermostCall.store(0, std::memory_order_relaxed);
   attachment->threadRegistry->leave(*attachment);
 }

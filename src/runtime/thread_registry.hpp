@@ -36,6 +36,8 @@ struct AttachedThread {
   /// Where the ThreadRegistry lists it among all threads, and among the host's.
   std::optional<std::list<AttachedThread*>::iterator> place{};
   std::optional<std::list<AttachedThread*>::iterator> placeAmongHosts{};
+  /// For each nested call from the host, the innermost last: how many frames the stack had when it began.
+  std::vector<std::size_t> framesUnderCalls{};
 };
 
 /// Gives the system thread of `thread` its Java name, unless it is the host's. The caller is running, and holds the

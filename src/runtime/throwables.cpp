@@ -11,20 +11,18 @@
 #include "runtime/fields.hpp"
 #include "runtime/stopper.hpp"
 #include "runtime/strings.hpp"
+#include "runtime/throwable_link.hpp"
 
 namespace classload::vm {
 namespace {
 
 /// Causes may all share one large message, of which each gets a copy outside the heap.
 constexpr std::size_t kMostCauses = 16;
+/// The same goes for the suppressed exceptions of one error, with their causes. A long message counts as several.
+constexpr std::ptrdiff_t kMostSuppressed = 128;
+constexpr std::ptrdiff_t kMessageBytesCountedAsOne = 1 << 16;
 
 using Parts = JavaException::Parts;
-
-/// What `Parts::original` points to.
-struct Original {
-  Original(Thread& thread, Ref throwable) : root(thread, throwable, "an exception on its way through C++") {}
-  GlobalRoot root;
-};
 
 const RuntimeClass& throwableClassOf(Ref throwable) { return *throwable->type().lineage[1]; }
 
@@ -50,37 +48,79 @@ Ref askThrowable(Thread& thread, Ref throwable, std::string_view method, std::st
   return fieldOfThrowable(thread, throwable, field);
 }
 
-enum class Detail : std::uint8_t { FieldsOnly, ForTheHost };
+/// The built-in core's Throwable cannot suppress.
+RuntimeMethod* addSuppressedOf(Ref throwable) { return throwableClassOf(throwable).findMethod("addSuppressed"); }
 
-/// `outer` are the throwables that this one is a cause of. A cycle ends where it meets one of them again.
-Parts describe(Thread& thread, Ref throwable, Detail detail, std::vector<Ref> outer = {}) {
-  const bool full = detail == Detail::ForTheHost;
-  Parts parts{.javaType = throwable->type().binaryName()};
-  if (Ref message = full ? askThrowable(thread, throwable, "getMessage", "detailMessage")
-                         : fieldOfThrowable(thread, throwable, "detailMessage")) {
-    parts.message = toUtf8(message);
-  }
-  Ref cause =
-      full ? askThrowable(thread, throwable, "getCause", "cause") : fieldOfThrowable(thread, throwable, "cause");
-  if (cause != nullptr && cause != throwable && outer.size() < kMostCauses &&
-      std::find(outer.begin(), outer.end(), cause) == outer.end()) {
-    outer.push_back(throwable);
-    parts.cause = std::make_shared<JavaException>(describe(thread, cause, detail, std::move(outer)));
-  }
-  thread.errorAccounts().restore(thread, throwable, parts);
-  if (full) parts.stackTrace = thread.world().get<ClassLibrary>().stackTraceOf(thread, throwable);
-  return parts;
+/// What getSuppressed() would copy. No Java code runs, so the list may be of any length and the heap may be full.
+std::span<const Ref> suppressedBy(Thread& thread, Ref throwable) {
+  if (addSuppressedOf(throwable) == nullptr) return {};
+  Ref list = fieldOfThrowable(thread, throwable, "suppressedExceptions");
+  if (list == nullptr || list->type().name != "java/util/ArrayList") return {};
+  const std::span<const Ref> elements = getField(thread, list, "elementData")->elements<Ref>();
+  return elements.first(std::min<std::size_t>(elements.size(), getField<std::int32_t>(thread, list, "size")));
 }
 
-/// Completes the parts that have an object behind them.
-Parts describeForHost(Thread& thread, const JavaException& error, bool keepsObjects) {
-  Parts parts = error.parts();
-  if (Ref original = originalOf(thread, error)) {
-    parts = describe(thread, original, Detail::ForTheHost);
-  } else if (parts.cause) {
-    parts.cause = std::make_shared<JavaException>(describeForHost(thread, *parts.cause, keepsObjects));
+enum class Detail : std::uint8_t { FieldsOnly, ForTheHost };
+
+/// Describes one throwable, with those that hang from it.
+class Describer {
+ public:
+  Describer(Thread& thread, Detail detail) : thread_(thread), isFull_(detail == Detail::ForTheHost) {}
+
+  Parts describe(Ref throwable, bool isUnderSuppressed = false) {
+    Parts parts{.javaType = throwable->type().binaryName()};
+    if (Ref message = ask(throwable, "getMessage", "detailMessage")) parts.message = toUtf8(message);
+    if (isUnderSuppressed) roomForSuppressed_ -= 1 + std::ssize(parts.message) / kMessageBytesCountedAsOne;
+    path_.push_back(throwable);
+    Ref cause = ask(throwable, "getCause", "cause");
+    if (cause != nullptr && !isOnPath(cause) && path_.size() <= kMostCauses) {
+      parts.cause = std::make_shared<JavaException>(describe(cause, isUnderSuppressed));
+    }
+    thread_.errorAccounts().restore(thread_, throwable, parts);
+    if (isFull_) {
+      addSuppressed(throwable, parts);
+      parts.stackTrace = thread_.world().get<ClassLibrary>().stackTraceOf(thread_, throwable);
+      parts.original = ThrowableLink::make(thread_, throwable, ThrowableLink::Kind::ForTheHost);
+    }
+    path_.pop_back();
+    return parts;
   }
-  parts.original = keepsObjects ? error.parts().original : nullptr;
+
+ private:
+  Ref ask(Ref throwable, std::string_view method, std::string_view field) {
+    return isFull_ ? askThrowable(thread_, throwable, method, field) : fieldOfThrowable(thread_, throwable, field);
+  }
+
+  bool isOnPath(Ref throwable) const { return std::find(path_.begin(), path_.end(), throwable) != path_.end(); }
+
+  void addSuppressed(Ref throwable, Parts& parts) {
+    std::span<const Ref> rest = suppressedBy(thread_, throwable);
+    for (; !rest.empty() && roomForSuppressed_ > 0 && path_.size() <= kMostCauses; rest = rest.subspan(1)) {
+      Ref each = readField<Ref>(thread_, rest.data());
+      if (each == nullptr || isOnPath(each) || !each->type().isSubclassOf(throwableClassOf(throwable))) continue;
+      parts.suppressed.push_back(std::make_shared<JavaException>(describe(each, true)));
+    }
+    if (rest.empty()) return;
+    parts.account += concat(parts.account.empty() ? "" : "\n", "suppressed exceptions left out: ", rest.size(),
+                            " (an error holds at most ", kMostSuppressed, ", nested ", kMostCauses, " deep)");
+  }
+
+  Thread& thread_;
+  bool isFull_;
+  /// From the outermost throwable to the one at hand. A cycle ends where it meets one of them again.
+  std::vector<Ref> path_;
+  std::ptrdiff_t roomForSuppressed_ = kMostSuppressed;
+};
+
+/// Completes the parts that have an object behind them.
+Parts describeForHost(Thread& thread, const JavaException& error, bool isRethrowable) {
+  if (Ref original = originalOf(thread, error)) {
+    Parts parts = Describer(thread, Detail::ForTheHost).describe(original);
+    if (isRethrowable) parts.original = ThrowableLink::make(thread, original, ThrowableLink::Kind::Rethrowable);
+    return parts;
+  }
+  Parts parts = error.parts();
+  if (parts.cause) parts.cause = std::make_shared<JavaException>(describeForHost(thread, *parts.cause, isRethrowable));
   return parts;
 }
 
@@ -116,6 +156,10 @@ Ref makeThrowable(Thread& thread, const JavaException& error) {
   const bool hasMessage = !message.empty() || type->name == "java/lang/ClassNotFoundException";
   Ref made = thread.world().get<ClassLibrary>().newThrowable(thread, *type,
                                                              hasMessage ? newString(thread, message) : nullptr, cause);
+  for (const std::shared_ptr<const JavaException>& each : error.suppressed()) {
+    RuntimeMethod* add = addSuppressedOf(made);
+    if (add != nullptr && each) call(thread, *add, made, throwableOf(thread, *each));
+  }
   thread.errorAccounts().add(thread, made, error.parts());
   return made;
 }
@@ -123,15 +167,13 @@ Ref makeThrowable(Thread& thread, const JavaException& error) {
 }  // namespace
 
 Ref originalOf(Thread& thread, const JavaException& error) {
-  const auto* original = static_cast<const Original*>(error.parts().original.get());
-  const bool isOurs = original != nullptr && original->root.belongsTo(thread.world().get<Heap>());
-  return isOurs ? thread.keep(original->root.get()) : nullptr;
+  return error.parts().original ? ThrowableLink::of(error)->object(thread) : nullptr;
 }
 
 JavaException::Parts partsOf(Thread& thread, Ref throwable) {
   const LocalScope scope(thread);
-  Parts parts = describe(thread, throwable, Detail::FieldsOnly);
-  parts.original = std::make_shared<const Original>(thread, throwable);
+  Parts parts = Describer(thread, Detail::FieldsOnly).describe(throwable);
+  parts.original = ThrowableLink::make(thread, throwable, ThrowableLink::Kind::InFlight);
   return parts;
 }
 

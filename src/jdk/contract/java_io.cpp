@@ -28,7 +28,8 @@ void declareIoMembers(Contract& contract) {
   contract.require("java/io/PrintStream", {method("<init>", "(Ljava/io/OutputStream;ZLjava/nio/charset/Charset;)V"),
                                            method("flush", "()V"), method("writeBytes", "([B)V")});
   contract.use("java/nio/ByteBuffer",
-               {method("get", "(I[B)Ljava/nio/ByteBuffer;"), field("hb", "[B"), field("isReadOnly", "Z")});
+               {method("get", "(I[B)Ljava/nio/ByteBuffer;"), method("asReadOnlyBuffer", "()Ljava/nio/ByteBuffer;"),
+                field("hb", "[B"), field("isReadOnly", "Z")});
   contract.use("java/nio/Buffer", {field("address", "J"), field("capacity", "I")});
   contract.use("java/nio/DirectByteBuffer",
                {method("<init>", "(JJ)V", since(21)), method("<init>", "(JI)V", upTo(17))});

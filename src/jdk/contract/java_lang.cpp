@@ -132,6 +132,7 @@ void declareLangMembers(Contract& contract) {
                                               staticField("SUPPRESSED_SENTINEL", "Ljava/util/List;"),
                                               method("getMessage", "()Ljava/lang/String;"),
                                               method("getCause", "()Ljava/lang/Throwable;"),
+                                              method("addSuppressed", "(Ljava/lang/Throwable;)V"),
                                           });
   contract.require("java/lang/NullPointerException", {field("extendedMessageState", "I")});
   contract.use("java/lang/BootstrapMethodError", {method("<init>", "(Ljava/lang/Throwable;)V")});

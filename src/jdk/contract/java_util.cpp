@@ -4,7 +4,8 @@
 namespace classload::vm::contract {
 
 void declareUtilMembers(Contract& contract) {
-  contract.use("java/util/ArrayList", {method("<init>", "()V"), method("add", "(Ljava/lang/Object;)Z")});
+  contract.use("java/util/ArrayList", {method("<init>", "()V"), method("add", "(Ljava/lang/Object;)Z"),
+                                       field("elementData", "[Ljava/lang/Object;"), field("size", "I")});
   contract.use("java/util/Arrays", {staticMethod("asList", "([Ljava/lang/Object;)Ljava/util/List;"),
                                     staticMethod("stream", "([Ljava/lang/Object;)Ljava/util/stream/Stream;")});
   contract.use("java/util/Collection", {method("toArray", "()[Ljava/lang/Object;")});
@@ -25,7 +26,9 @@ void declareUtilMembers(Contract& contract) {
   contract.require(
       "java/util/Properties",
       {method("<init>", "(I)V"), method("getProperty", "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;")});
-  contract.use("java/util/ServiceLoader", {field("service", "Ljava/lang/Class;")});
+  contract.use("java/util/ServiceLoader",
+               {field("service", "Ljava/lang/Class;"),
+                method("<init>", "(Ljava/lang/Class;Ljava/lang/Class;Ljava/lang/ClassLoader;)V")});
   contract.use("java/util/ServiceLoader$ModuleServicesLookupIterator", {field("this$0", "Ljava/util/ServiceLoader;")});
   contract.use("java/util/function/Function", {method("apply", "(Ljava/lang/Object;)Ljava/lang/Object;")});
   contract.use("java/util/logging/Formatter", {method("format", "(Ljava/util/logging/LogRecord;)Ljava/lang/String;")});

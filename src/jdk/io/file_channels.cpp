@@ -43,9 +43,27 @@ std::int32_t readAt(Thread& thread, Ref descriptor, std::int64_t address, std::i
   return finishRead(window, systemCall(thread, os::readSomeAt, file->descriptor(), window.bytes(), position));
 }
 
+/// The host's function for output gets copies. It may block, or end the loan of the very memory that is being written.
+std::int32_t writeCopies(Thread& thread, const OpenFile& file, std::int64_t address, std::int32_t length) {
+  constexpr std::int32_t kPieceBytes = 1 << 16;
+  std::vector<std::byte> piece;
+  for (std::int32_t done = 0; done < length;) {
+    {
+      const ByteWindow window(thread, address + done, std::min(length - done, kPieceBytes), Use::Read);
+      piece.assign(window.bytes().begin(), window.bytes().end());
+    }
+    const SystemResult count = file.writeSome(thread, piece);
+    if (count <= 0) return done != 0 ? done : statusOf(count);
+    done += static_cast<std::int32_t>(count);
+  }
+  return length;
+}
+
 std::int32_t writeHere(Thread& thread, Ref descriptor, std::int64_t address, std::int32_t length) {
+  const InUse<OpenFile> file = fileOf(thread, descriptor);
+  if (file->descriptor() < 0) return writeCopies(thread, *file.get(), address, length);
   const ByteWindow window(thread, address, length, Use::Read);
-  return statusOf(fileOf(thread, descriptor)->writeSome(thread, window.bytes()));
+  return statusOf(file->writeSome(thread, window.bytes()));
 }
 
 std::int32_t writeAt(Thread& thread, Ref descriptor, std::int64_t address, std::int32_t length, std::int64_t position) {

@@ -10,6 +10,7 @@
 #include "jdk/io/open_files.hpp"
 #include "jdk/io/refusals.hpp"
 #include "jdk/jdk.hpp"
+#include "jdk/memory/loan.hpp"
 #include "jdk/memory/native_memory.hpp"
 #include "jdk/memory/unsafe_ranges.hpp"
 #include "os/mapped_file.hpp"
@@ -123,11 +124,7 @@ Ref mapImage(Thread& thread, Ref name) {
   auto* data = const_cast<std::byte*>(std::as_bytes(owner->bytes()).data());
   const std::int64_t address =
       Jdk::of(thread).nativeMemory().add({.data = data, .size = size, .isWritable = false, .owner = owner});
-  constexpr std::string_view kBuffer = "java/nio/DirectByteBuffer";
-  if (initializedBootClass(thread, kBuffer).findMethod("<init>", "(JJ)V") != nullptr) {
-    return construct(thread, kBuffer, "(JJ)V", address, static_cast<std::int64_t>(size));
-  }
-  return construct(thread, kBuffer, "(JI)V", address, static_cast<std::int32_t>(size));
+  return newDirectBuffer(thread, address, size);
 }
 
 }  // namespace

@@ -1,15 +1,15 @@
 #include <algorithm>
-#include "classfile/class_writer.hpp"
-#include "loader/definition.hpp"
-#include "runtime/call_levels.hpp"
 
 #include "base/scope_exit.hpp"
 #include "jdk/boot/class_context.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/frames.hpp"
+#include "jdk/lang/host_class.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/thread_objects.hpp"
+#include "loader/loaders.hpp"
+#include "runtime/call_levels.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
@@ -20,23 +20,13 @@
 namespace classload::vm {
 namespace {
 
-/// The host is no class, so an empty one in the loader of its CallScope stands for it. Null if it has chosen no loader.
-RuntimeClass* classOfHost(Thread& thread) {
-  Loader* loader = thread.levels().scopeLoader();
-  if (loader == nullptr || thread.isExemptFromLimits()) return nullptr;
-  constexpr std::string_view kName = "Host";
-  return &defineClass(
-      thread, *loader,
-      {.name = kName, .bytes = ClassWriter(kName, "java/lang/Object").finish(), .visibility = Visibility::Hidden});
-}
-
 Ref callerOfCaller(Thread& thread) {
-  const RuntimeMethod* method = callerMethod(thread, 2);
-  // A guest's native method is a function of the host's.
-  const bool isHost = method == nullptr || (method->flags().isNative() && !method->owner->isJdkCode);
-  RuntimeClass* caller = isHost ? classOfHost(thread) : nullptr;
-  if (caller == nullptr && method != nullptr) caller = method->owner;
-  return caller == nullptr ? nullptr : mirrorOf(thread, *caller);
+  const FrameInfo caller = callerFrame(thread, 2);
+  if (isHostAbove(thread, caller.frame) && !thread.isExemptFromLimits()) {
+    Loader* chosen = thread.levels().scopeLoader();
+    return mirrorOf(thread, hostClassIn(thread, chosen != nullptr ? *chosen : thread.world().get<Loaders>().system()));
+  }
+  return caller.method == nullptr ? nullptr : mirrorOf(thread, *caller.method->owner);
 }
 
 Ref classContext(Thread& thread) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jdk/jdk.hpp"
+#include "jdk/lang/host_class.hpp"
 
 namespace classload::vm {
 namespace {
@@ -52,16 +53,18 @@ std::vector<FrameInfo> visibleFrames(const Thread& thread, const RuntimeClass* m
   return frames;
 }
 
-const RuntimeMethod* callerMethod(const Thread& thread, std::size_t depth) {
-  const RuntimeMethod* found = nullptr;
+FrameInfo callerFrame(const Thread& thread, std::size_t depth) {
+  FrameInfo found{};
   std::size_t passed = 0;
   thread.walkFrames([&](const FrameInfo& frame) {
     // The frames before the caller's are the asker's own, even where that is Method.invoke.
-    if (passed++ >= depth && !isTransparentToCallers(*frame.method)) found = frame.method;
-    return found == nullptr;
+    if (passed++ >= depth && !isTransparentToCallers(*frame.method)) found = frame;
+    return found.method == nullptr;
   });
   return found;
 }
+
+const RuntimeMethod* callerMethod(const Thread& thread, std::size_t depth) { return callerFrame(thread, depth).method; }
 
 RuntimeClass* callerClass(const Thread& thread, std::size_t depth) {
   const RuntimeMethod* method = callerMethod(thread, depth);

@@ -1,5 +1,6 @@
 #include "jdk/memory/native_memory.hpp"
 
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 
@@ -56,6 +57,32 @@ std::int64_t NativeMemory::add(MemoryBlock block) {
   return std::int64_t{id} << 32;
 }
 
+std::int64_t NativeMemory::addLent(MemoryBlock block) {
+  const std::lock_guard lock(mutex_);
+  if (freeLentIds_.empty()) {
+    if (slotsUsed_ == kSlots) throwNoMemory(block.size, "too many blocks of native memory");
+    freeLentIds_.reserve(std::bit_ceil(lentSlots_ + 1));
+    freeLentIds_.push_back(slotsUsed_++);
+    ++lentSlots_;
+  }
+  const std::uint32_t id = freeLentIds_.back();
+  std::atomic<Entry*>& slot = slotOf(id);
+  slot.store(new Entry{std::move(block), id, true});
+  freeLentIds_.pop_back();
+  return std::int64_t{id} << 32;
+}
+
+std::unique_ptr<const NativeMemory::Entry> NativeMemory::withdrawLent(std::int64_t address) noexcept {
+  const auto id = static_cast<std::uint32_t>(address >> 32);
+  const std::lock_guard lock(mutex_);
+  if (id + kSlots <= INT32_MAX) {
+    freeLentIds_.push_back(id + kSlots);
+  } else {
+    --lentSlots_;
+  }
+  return std::unique_ptr<const Entry>(slotOf(id).exchange(nullptr));
+}
+
 MemoryBlock NativeMemory::makeBlock(Thread& thread, std::size_t bytes) {
   if (bytes > kLargestBlock) throwNoMemory(bytes, "over the limit of 4 GiB for one block");
   std::shared_ptr<const void> reservation = reserve(thread, bytes + kBookkeepingBytes);
@@ -72,6 +99,7 @@ void NativeMemory::remove(Thread& thread, std::int64_t address) {
     if (entry == nullptr || offsetOf(address) != 0) {
       throwJava("java.lang.InternalError", concat("cannot free address ", address, ": no block starts there"));
     }
+    if (entry->isLent) throwJava("java.lang.InternalError", "cannot free memory that the host has lent");
     removedBytes_ += entry->storage ? kReleaseBytes : entry->size + kBookkeepingBytes;
     freeIds_.push_back(entry->id);
     removed_.emplace_back(slotOf(entry->id).exchange(nullptr));

@@ -38,9 +38,14 @@ enum class Use : std::uint8_t { Read, Write };
 
 /// All memory that Java code reaches by address. An address is no pointer: its upper half names a block and its lower
 /// half is an offset, so every access is checked. Thread-safe.
-class NativeMemory final : public CollectionParticipant {
+class NativeMemory final : public CollectionParticipant, public std::enable_shared_from_this<NativeMemory> {
  public:
   static constexpr std::size_t kLargestBlock = UINT32_MAX;
+
+  struct Entry : MemoryBlock {
+    std::uint32_t id;
+    bool isLent = false;
+  };
 
   explicit NativeMemory(World& world) { world.get<Heap>().addParticipant(*this); }
   NativeMemory(const NativeMemory&) = delete;
@@ -49,6 +54,11 @@ class NativeMemory final : public CollectionParticipant {
 
   /// Returns the address of the block's first byte. Throws OutOfMemoryError.
   std::int64_t add(MemoryBlock block);
+  /// The same for memory of the host's. remove() refuses it, and its address is never given out again.
+  std::int64_t addLent(MemoryBlock block);
+  /// Makes a lent block unreachable. Keep the result until each running thread has passed a safepoint. Any thread may
+  /// call it, in any state.
+  std::unique_ptr<const Entry> withdrawLent(std::int64_t address) noexcept;
   /// Zeroed memory, which counts against the limit.
   MemoryBlock makeBlock(Thread& thread, std::size_t bytes);
   /// Throws InternalError unless `address` is the start of a block.
@@ -80,9 +90,6 @@ class NativeMemory final : public CollectionParticipant {
   static constexpr std::uint32_t kSlots = 1U << 22;
   static constexpr std::uint32_t kPageSlots = 1U << 12;
 
-  struct Entry : MemoryBlock {
-    std::uint32_t id;
-  };
   using Page = std::array<std::atomic<Entry*>, kPageSlots>;
 
   const Entry* entryAt(std::int64_t address) const {
@@ -104,6 +111,9 @@ class NativeMemory final : public CollectionParticipant {
   std::mutex mutex_;
   std::uint32_t slotsUsed_ = 1;
   std::deque<std::uint32_t> freeIds_;
+  /// Loans have slots of their own, each of which retires when its count of uses is full. It has room for them all.
+  std::vector<std::uint32_t> freeLentIds_;
+  std::size_t lentSlots_ = 0;
   /// Running threads may still be looking at these.
   std::vector<std::unique_ptr<Entry>> removed_;
   std::size_t removedBytes_ = 0;

@@ -1,0 +1,44 @@
+#include "api/access.hpp"
+#include "api/runtime_parts.hpp"
+#include "jdk/lang/host_class.hpp"
+#include "loader/modules.hpp"
+#include "runtime/calls.hpp"
+#include "runtime/mirrors.hpp"
+
+namespace classload {
+namespace vm {
+namespace {
+
+Ref newServiceLoader(Thread& thread, Loader& loader, RuntimeClass& service) {
+  // The caller must have access to the service, and may not be in a named module unless that declares its use.
+  RuntimeClass& caller =
+      moduleOf(service).isNamed() ? hostClassIn(thread, thread.world().get<Loaders>().system()) : service;
+  thread.prepare();
+  return construct(thread, "java/util/ServiceLoader", "(Ljava/lang/Class;Ljava/lang/Class;Ljava/lang/ClassLoader;)V",
+                   mirrorOf(thread, caller), mirrorOf(thread, service),
+                   thread.world().get<ClassLibrary>().loaderObject(thread, loader));
+}
+
+}  // namespace
+}  // namespace vm
+
+std::vector<Object> ClassLoader::services(std::string_view name) {
+  return vm::enterWith(*this, [&](vm::Thread& thread, vm::Loader& loader) {
+    if (vm::RuntimeParts::of(thread).javaHome().empty()) {
+      throw Error(
+          vm::concat("finding the providers of ", name, " needs a JDK: the built-in core has no ServiceLoader"));
+    }
+    vm::RuntimeClass& service = vm::targetOf(thread, loadClass(name));
+    const vm::CalledCode called(thread, vm::contextLoaderFor(thread, loader));
+    auto* providers = vm::callVirtual<vm::Ref>(thread, vm::newServiceLoader(thread, loader, service), "iterator",
+                                               "()Ljava/util/Iterator;");
+    std::vector<Object> instances;
+    while (vm::callVirtual<bool>(thread, providers, "hasNext", "()Z")) {
+      instances.push_back(
+          vm::handleOf(thread, vm::callVirtual<vm::Ref>(thread, providers, "next", "()Ljava/lang/Object;")));
+    }
+    return instances;
+  });
+}
+
+}  // namespace classload
