@@ -6,6 +6,7 @@
 
 #include "base/scope_exit.hpp"
 #include "base/text.hpp"
+#include "heap/lent_memory_use.hpp"
 #include "loader/constraints.hpp"
 #include "loader/events.hpp"
 #include "loader/loaders.hpp"
@@ -89,6 +90,7 @@ std::vector<Event> Loaders::Population::unloadedEvents() const {
 }
 
 void Loaders::afterCollection(Mutator& mutator) {
+  if (LentMemoryUse::isOnThisThread()) return;
   Population dead;
   std::vector<Event> events;
   std::uint64_t number = 0;

@@ -9,6 +9,7 @@ import java.util.zip.*;
 
 public class Lending {
   static final Semaphore started = new Semaphore(0);
+  public static Runnable owner;
   static WeakReference<Throwable> lastThrown;
 
   interface Hidden {
@@ -77,6 +78,17 @@ public class Lending {
       while (true) use(how, buffer, file);
     } catch (InternalError gone) {
       return "gone";
+    }
+  }
+
+  /** The copies need so much memory outside the heap that some of them collect. */
+  public static void copyToMapping(ByteBuffer buffer, String file) throws Exception {
+    try (FileChannel channel = FileChannel.open(Path.of(file), StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+      ByteBuffer mapped = channel.map(FileChannel.MapMode.READ_WRITE, 0, buffer.capacity());
+      owner = null;
+      for (int i = 0; i < 32; i++) mapped.put(0, buffer, 0, buffer.capacity());
+    } catch (InternalError gone) {
+      // Another thread's collection has ended the loan.
     }
   }
 

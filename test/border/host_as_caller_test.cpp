@@ -62,7 +62,7 @@ void checkCallerIs(const std::shared_ptr<ClassLoader>& loader) {
   CHECK(load("Lending").callStatic<std::string>("ownCaller") == "Lending");
 }
 
-TEST_CASE("caller-sensitive methods see the CallScope's loader, or else the system loader") {
+TEST_CASE("caller-sensitive methods see the CallScope's loader, or else the system loader", "[long]") {
   const std::string javaHome = GENERATE(from_range(runnableJdks()));
   const std::string place = GENERATE("system", "loader", "plugin");
   CAPTURE(javaHome, place);

@@ -103,6 +103,19 @@ TEST_CASE("a loan can end in a callback, even in the one that is printing it") {
   CHECK(!lent);
 }
 
+TEST_CASE("a dead callback may own the SharedBuffer that the collecting thread is copying") {
+  std::vector<std::byte> memory(1 << 20);
+  LendingRuntime java(withFilesAndUnsafe({}));
+  const TempFolder folder;
+  auto lent = std::make_shared<SharedBuffer>(java.runtime, std::span(memory));
+  const std::weak_ptr<SharedBuffer> weak = lent;
+  const Object buffer = lent->object();
+  java.lending.setStatic("owner", [lent = std::move(lent)] {});
+  java.lending.callStatic("copyToMapping", buffer, std::string(folder.write("data", "")));
+  java.runtime.collect();
+  CHECK(weak.expired());
+}
+
 TEST_CASE("a SharedBuffer may outlive its Runtime, and be destroyed in a forked child") {
   std::vector<std::byte> memory(8);
   std::optional<SharedBuffer> lent;

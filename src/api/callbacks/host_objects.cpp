@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "base/publish_once.hpp"
 #include "classfile/class_writer.hpp"
+#include "heap/lent_memory_use.hpp"
 #include "link/initialization.hpp"
 #include "loader/definition.hpp"
 #include "loader/loading.hpp"
@@ -146,6 +147,7 @@ void HostObjects::dropUnreached(const Tracer& tracer) {
 }
 
 void HostObjects::afterCollection(Mutator& mutator) {
+  if (LentMemoryUse::isOnThisThread()) return;
   std::vector<std::unique_ptr<Functions>> dead;
   {
     const std::lock_guard guard(mutex_);

@@ -188,10 +188,11 @@ ByteWindow::ByteWindow(Ref byteArray, std::int32_t offset, std::int32_t length) 
 ByteWindow::ByteWindow(Thread& thread, std::int64_t address, std::int64_t length, Use use) : thread_(&thread) {
   if (length == 0) return;
   const auto size = static_cast<std::size_t>(length);
-  const MemoryBlock& block = Jdk::of(thread).nativeMemory().find(address, size, use);
+  const NativeMemory::Entry& block = Jdk::of(thread).nativeMemory().find(address, size, use);
   offset_ = NativeMemory::offsetOf(address);
   if (block.data != nullptr) {
     owner_ = block.owner;
+    if (block.isLent) lentUse_.emplace();
     bytes_ = {block.data + offset_, size};
     return;
   }

@@ -5,10 +5,12 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "heap/heap.hpp"
+#include "heap/lent_memory_use.hpp"
 #include "jdk/blocking.hpp"
 #include "runtime/thread.hpp"
 
@@ -69,7 +71,7 @@ class NativeMemory final : public CollectionParticipant, public std::enable_shar
   void awaitCleanUp(Mutator& mutator) override;
 
   /// The block that holds the whole range, valid until the caller's next safepoint. Throws InternalError.
-  const MemoryBlock& find(std::int64_t address, std::size_t bytes, Use use) const {
+  const Entry& find(std::int64_t address, std::size_t bytes, Use use) const {
     const Entry* entry = entryAt(address);
     if (entry == nullptr || bytes > entry->size || offsetOf(address) > entry->size - bytes ||
         (use == Use::Write && !entry->isWritable)) {
@@ -138,6 +140,7 @@ class ByteWindow {
   std::span<std::byte> bytes_;
   Thread* thread_ = nullptr;
   std::shared_ptr<const void> owner_;
+  std::optional<LentMemoryUse> lentUse_;
   /// Null unless the bytes are a copy from there.
   InUse<const BlockStorage> storage_;
   std::size_t offset_ = 0;
