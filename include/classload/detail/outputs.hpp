@@ -31,7 +31,7 @@ constexpr const OutputType* lastingType() {
 template <class T, class Produce>
 T receive(Produce produce) {
   if constexpr (std::is_void_v<T>) {
-    produce(Output{&kOutputType<void>, nullptr});
+    produce(Output{&kOutputType<T>, nullptr});
   } else {
     T value{};
     produce(Output{lastingType<T>(), std::addressof(value)});
