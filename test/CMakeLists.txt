@@ -48,6 +48,11 @@ foreach(folder api border heap jdk link loader os plugins source testing)
   set_property(TEST unit/${folder} APPEND PROPERTY LABELS threads)
 endforeach()
 
+# The sanitizers check our C++, which hardly differs among the JDKs, and these tests would take them too long on all.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  set_tests_properties(unit/plugins PROPERTIES ENVIRONMENT CLASSLOAD_TEST_JDKS=)
+endif()
+
 # classload_add_stress_test(<name> <command>...) runs a command with a collection at every 20th allocation.
 function(classload_add_stress_test name)
   add_test(NAME ${name}-under-collector-stress COMMAND ${ARGN})

@@ -135,8 +135,7 @@ TEST_CASE_METHOD(BorderRuntime, "objects that are made and dropped leave memory 
     std::atomic<long>* ended;
     ~Counted() { ++*ended; }
   };
-  const bool isSanitized = Footprint::now().allocatedBytes == 0;
-  const long count = isSanitized ? 50'000 : 1'000'000;
+  const long count = isSanitized() ? 50'000 : 1'000'000;
   const Class runnable = load("java.lang.Runnable");
   std::atomic<long> ended = 0;
   long mostAlive = 0;

@@ -11,6 +11,8 @@
 #include <thread>
 
 #include "plugins/knots.hpp"
+#include "support/footprint.hpp"
+#include "support/skip.hpp"
 #include "support/temp_folder.hpp"
 #include "support/web_server.hpp"
 
@@ -115,9 +117,8 @@ TEST_CASE("a callback can fork a child that exits") {
   CHECK(hasExited);
 }
 
-// The sanitizers' own allocators may be locked for good in the child of a busy process.
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 TEST_CASE("a forked child exits, whatever the other threads were doing") {
+  if (isSanitized()) return skip("a sanitizer's allocator may be locked for good in the child of a busy process");
   auto host = std::make_unique<ForkingHost>();
   host->knots.callStatic("churn");
   const std::jthread busy([&](const std::stop_token& stop) {
@@ -131,7 +132,6 @@ TEST_CASE("a forked child exits, whatever the other threads were doing") {
     REQUIRE(holdsInChild([&] { return JarSource(libraryJar("h2")).read("org/h2/Driver.class") && leaveToExit(host); }));
   }
 }
-#endif
 
 TEST_CASE("an exec inherits no descriptor of a Runtime") {
   knotClasses();

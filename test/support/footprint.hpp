@@ -19,4 +19,7 @@ struct Footprint {
   std::size_t threads;
 };
 
+/// Whether a sanitizer has replaced malloc.
+inline bool isSanitized() { return Footprint::now().allocatedBytes == 0; }
+
 }  // namespace classload::test
