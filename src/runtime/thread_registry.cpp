@@ -179,8 +179,8 @@ void ThreadRegistry::cancelCalls(const PluginState* plugin) {
 }
 
 void ThreadRegistry::dismiss(AttachedThread& attachment) {
-  const std::shared_ptr<PluginState> owner =
-      attachment.owner;  // the host's functions in it must not end under the lock
+  // The host's functions in it must not end under the lock.
+  const std::shared_ptr<PluginState> owner = attachment.owner;
   std::unique_lock guard(mutex_);
   std::unique_ptr<Thread> thread = std::move(attachment.thread);
   if (thread != nullptr && thread->object != nullptr) thread->object->setPeer(nullptr);
@@ -221,12 +221,18 @@ void ThreadRegistry::close() {
                      [](const AttachedThread* each) { return each->inside.load(); })) {
     someoneLeft_.wait_for(guard, std::chrono::milliseconds(1));
   }
-  for (AttachedThread* attachment : attachments_) {
-    attachment->thread.reset();
-    attachment->place = attachment->placeAmongHosts = std::nullopt;
-  }
-  attachments_.clear();
+  for (AttachedThread* host : hosts_) host->placeAmongHosts.reset();
   hosts_.clear();
+  // A Thread leaves the heap under the lock of the safepoints, which comes before this one.
+  while (!attachments_.empty()) {
+    AttachedThread& attachment = *attachments_.back();
+    std::unique_ptr<Thread> thread = std::move(attachment.thread);
+    attachment.place.reset();
+    attachments_.pop_back();
+    guard.unlock();
+    thread.reset();
+    guard.lock();
+  }
 }
 
 void ThreadRegistry::withThread(Ref object, FunctionRef<void(Thread&)> action) {
