@@ -129,7 +129,12 @@ bool spreadsArguments(Thread& thread, const RuntimeClass& type, const RuntimeMet
   Parameters parameters(method, type, false);
   if (!parameters.takes(arguments.size())) return true;
   const JavaType last = parameters.typeFor(arguments.size() - 1, arguments.back());
-  return matchOf(thread, arguments.back(), last, Rules::All).fit == Fit::None;
+  if (matchOf(thread, arguments.back(), last, Rules::All).fit != Fit::None) return false;
+  if (arguments.back().type->kind != detail::Kind::Array) return true;
+  // An array that fits neither way was meant as the whole parameter, so the error should name its element.
+  Parameters spread(method, type, true);
+  const JavaType element = spread.typeFor(arguments.size() - 1, arguments.back());
+  return matchOf(thread, arguments.back(), element, Rules::All).fit != Fit::None;
 }
 
 RuntimeMethod& chooseMethod(Thread& thread, const RuntimeClass& type, const MethodName& name, Binds binds,

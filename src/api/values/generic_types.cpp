@@ -39,7 +39,7 @@ class SignatureReader {
       const std::string_view name = readUpTo(":");
       GenericTypes bounds;
       while (skip(':')) {
-        if (!rest_.starts_with(':')) bounds.push_back(readType());
+        if (!rest_.starts_with(':')) bounds.push_back(readReferenceType(0));
       }
       variables_.emplace_back(name, index < arguments.size() ? arguments[index]
                                     : bounds.empty()         ? object()
@@ -67,6 +67,12 @@ class SignatureReader {
  private:
   GenericType object() const { return {"Ljava/lang/Object;", &owner_}; }
 
+  GenericType readReferenceType(int depth) {
+    GenericType type = readType(depth);
+    if (!isReference(type.descriptor[0])) throw Malformed();
+    return type;
+  }
+
   std::string_view readUpTo(std::string_view stops) {
     const std::size_t length = rest_.find_first_of(stops);
     if (length == 0 || length == std::string_view::npos) throw Malformed();
@@ -89,7 +95,7 @@ class SignatureReader {
       type.descriptor += readUpTo("<.;[");
       type.arguments.clear();
       if (skip('<')) {
-        while (!skip('>')) type.arguments.push_back(readType(depth + 1));
+        while (!skip('>')) type.arguments.push_back(readReferenceType(depth + 1));
       }
       if (skip(';')) break;
       if (!skip('.')) throw Malformed();

@@ -6,6 +6,18 @@
 #include "classfile/descriptor.hpp"
 
 namespace classload::vm {
+namespace {
+
+/// A letter for each parameter and for the result, with one for all references. Erasure changes none of them.
+std::string lettersOf(const RuntimeMethod& method) {
+  std::string letters;
+  for (const std::string_view parameter : parameterTypes(method.descriptor())) letters += parameter[0];
+  letters += returnType(method.descriptor())[0];
+  std::replace(letters.begin(), letters.end(), '[', 'L');
+  return letters;
+}
+
+}  // namespace
 
 std::vector<RuntimeMethod*> overridableMethodsOf(const RuntimeClass& type) {
   std::map<std::pair<std::string_view, std::string_view>, RuntimeMethod*> inherited;
@@ -41,7 +53,7 @@ std::vector<RuntimeMethod*> functionalMethodsOf(const RuntimeClass& type) {
     if (!method->flags().isAbstract()) continue;
     const auto isErasureOf = [&](const RuntimeMethod* other) {
       return method->owner != other->owner && method->name() == other->name() &&
-             parameterTypes(method->descriptor()).size() == parameterTypes(other->descriptor()).size();
+             lettersOf(*method) == lettersOf(*other);
     };
     if (!std::all_of(methods.begin(), methods.end(), isErasureOf)) return {};
     const bool isMostSpecific = !methods.empty() && method->owner->isSubtypeOf(*methods[0]->owner);

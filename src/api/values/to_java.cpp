@@ -87,6 +87,7 @@ bool InputConverter::convertPart(const Input& part, const JavaType& type, Slot& 
 
 bool InputConverter::convert(const Input& value, const JavaType& type, Slot& made) {
   if (type.generic == nullptr || type.generic->descriptor == type.descriptor) return convertAs(value, type, made);
+  if (type.isPrimitive() || type.refined().isPrimitive()) return convertAs(value, type, made);  // the signature lies
   if (!convertAs(value, type.refined(), made)) return false;
   return !makes() || made.as<Ref>() == nullptr || type.accepts(thread_, made.as<Ref>()->type()) || refuse(value, type);
 }
