@@ -37,7 +37,7 @@ struct Resident {
 
   static ClassPath withClasses(const char* className, std::vector<Location> path) {
     path.insert(path.begin(), Location(javaClasses(className)));
-    return {std::move(path)};
+    return {path};
   }
 
   Plugin plugin;
