@@ -101,12 +101,14 @@ bool hasProgramHalted(const Thread& thread) {
 void haltProgram(Thread& thread, int status) {
   // Shutdown.halt holds a lock, so no two threads are here at once.
   ProgramRun* run = StartUp::of(thread).program.get();
-  if (run != nullptr && !run->isHalted) {
+  if (run == nullptr) throw ExitRequested(status);
+  // A thread may get here before it notices an earlier halt, such as a hook's. The first status counts.
+  if (!run->isHalted) {
     run->haltStatus = status;
     run->isHalted = true;
   }
-  if (run != nullptr) thread.world().get<Threads>().haltAll();
-  throw ExitRequested(status);
+  thread.world().get<Threads>().haltAll();
+  throw ExitRequested(run->haltStatus);
 }
 
 }  // namespace classload::vm
