@@ -60,5 +60,12 @@ TEST_CASE_METHOD(BorderRuntime,
   CHECK_NOTHROW(output.call("close"));
 }
 
+TEST_CASE("a stream on the built-in core says that it needs a JDK") {
+  Runtime runtime({.core = Core::BuiltIn});
+  std::stringstream stream;
+  CHECK_THROWS_WITH(inputStream(runtime, stream), containsText("needs a JDK"));
+  CHECK_THROWS_WITH(outputStream(runtime, stream), containsText("needs a JDK"));
+}
+
 }  // namespace
 }  // namespace classload::test

@@ -21,6 +21,43 @@ bool isWithinReach(const RuntimeMethod& method, const RuntimeClass& type) {
          (!type.isJdkCode && method.owner->package == type.package);
 }
 
+/// The method of a supertype that `bridge` overrides, which has the generic signature; or null.
+const RuntimeMethod* declarationOf(const RuntimeMethod& bridge) {
+  const auto declaredBy = [&](const RuntimeClass* type) -> const RuntimeMethod* {
+    const RuntimeMethod* method = type->findMethod(bridge.name(), bridge.descriptor());
+    return method != nullptr && !method->flags().has(acc::kBridge | acc::kPrivate | acc::kStatic) ? method : nullptr;
+  };
+  for (const RuntimeClass* type = bridge.owner->superclass; type != nullptr; type = type->superclass) {
+    if (const RuntimeMethod* method = declaredBy(type)) return method;
+  }
+  for (const RuntimeClass* type : bridge.owner->allInterfaces) {
+    if (const RuntimeMethod* method = declaredBy(type)) return method;
+  }
+  return nullptr;
+}
+
+bool isBridge(const RuntimeMethod& method) { return method.flags().has(acc::kBridge) && !method.flags().isAbstract(); }
+
+/// Whether `bridge` is another erasure of `method`, so that the two are one method in Java's source.
+bool isBridgeTo(const RuntimeMethod& bridge, const RuntimeMethod& method) {
+  if (!isBridge(bridge) || isBridge(method) || bridge.name() != method.name()) return false;
+  const RuntimeMethod* declared = declarationOf(bridge);
+  return declared != nullptr && std::ranges::equal(genericTypesOf(*declared, *bridge.owner).parameters,
+                                                   genericTypesOf(method, *bridge.owner).parameters, {},
+                                                   &GenericType::descriptor, &GenericType::descriptor);
+}
+
+/// A public class has a bridge for each public method that it inherits from a class that is not public. This gives that
+/// method for such a bridge, and any other method as it is.
+const RuntimeMethod& sourceOf(const RuntimeMethod& method) {
+  const RuntimeMethod* declared = isBridge(method) ? declarationOf(method) : nullptr;
+  if (declared == nullptr || declared->owner->isInterface() || declared->owner->flags.isPublic() ||
+      declared->flags().isAbstract())
+    return method;
+  const auto isTarget = [&](const RuntimeMethod& other) { return isBridgeTo(method, other); };
+  return std::any_of(method.owner->methods.begin(), method.owner->methods.end(), isTarget) ? method : *declared;
+}
+
 /// Gives each function the methods that it implements.
 class Matching {
  public:
@@ -32,8 +69,7 @@ class Matching {
     const detail::Signature& signature = *given.function.signature;
     MethodList named = methods_;
     std::erase_if(named, [&](const RuntimeMethod* method) {
-      const bool passesCallOn = method->flags().has(acc::kBridge) && !method->flags().isAbstract();
-      return !name.matches(*method) || passesCallOn || !isWithinReach(*method, type_);
+      return !name.matches(*method) || isBridge(sourceOf(*method)) || !isWithinReach(*method, type_);
     });
     const bool takesReceiver = fitting(named, signature, false).empty();
     MethodList chosen = fitting(named, signature, takesReceiver);
@@ -46,7 +82,14 @@ class Matching {
     for (RuntimeMethod* method : chosen) {
       if (isImplemented(method))
         throw Error(concat("two functions fit ", method->describe(), "; add a descriptor to each one's name"));
-      made_.push_back({method, BoundFunction(given.function, *method, genericTypesOf(*method, type_), takesReceiver)});
+      const RuntimeMethod& source = sourceOf(*method);
+      const GenericMethod types = genericTypesOf(source, type_);
+      made_.push_back({method, BoundFunction(given.function, *method, types, takesReceiver)});
+      // A bridge to an inherited method calls it without dispatch, and so would pass the function by.
+      for (RuntimeMethod* bridge : methods_) {
+        if (bridge->owner != source.owner && !isImplemented(bridge) && isBridgeTo(*bridge, source))
+          made_.push_back({bridge, BoundFunction(given.function, *bridge, types, takesReceiver)});
+      }
     }
   }
 
@@ -70,7 +113,7 @@ class Matching {
       signature.parameters = signature.parameters.subspan(1);
     }
     std::erase_if(methods, [&](const RuntimeMethod* method) {
-      return fitOfFunction(thread_, signature, genericTypesOf(*method, type_)) == Fit::None;
+      return fitOfFunction(thread_, signature, genericTypesOf(sourceOf(*method), type_)) == Fit::None;
     });
     return methods;
   }

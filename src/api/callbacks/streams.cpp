@@ -117,6 +117,11 @@ int readSome(std::istream& stream, std::span<char> into) {
   return stream.gcount() > 0 ? static_cast<int>(stream.gcount()) : -1;
 }
 
+Class streamClass(Runtime& runtime, const std::string& name) {
+  if (runtime.javaHome().empty()) throw Error("a stream needs a JDK: the built-in core has no " + name);
+  return runtime.bootstrapLoader()->loadClass("java.io." + name);
+}
+
 Object implementInput(Runtime& runtime, std::shared_ptr<std::istream> stream, bool isOwned) {
   const auto lent = std::make_shared<LentStream<std::istream>>(std::move(stream), isOwned);
   const auto read = [lent](std::span<char> into) {
@@ -126,8 +131,7 @@ Object implementInput(Runtime& runtime, std::shared_ptr<std::istream> stream, bo
     char byte = 0;
     return read({&byte, 1}) < 0 ? -1 : static_cast<unsigned char>(byte);
   };
-  return runtime.bootstrapLoader()
-      ->loadClass("java.io.InputStream")
+  return streamClass(runtime, "InputStream")
       .implement({
           {"read()I", readByte},
           {"read([BII)I",
@@ -149,8 +153,7 @@ Object implementOutput(Runtime& runtime, std::shared_ptr<std::ostream> stream, b
     lent->use([&](std::ostream& out) { return require(out.write(bytes.data(), std::ssize(bytes))); });
   };
   const auto flush = [require](Lent& open) { open.use([&](std::ostream& out) { return require(out.flush()); }); };
-  return runtime.bootstrapLoader()
-      ->loadClass("java.io.OutputStream")
+  return streamClass(runtime, "OutputStream")
       .implement({
           {"write(I)V", [write](int byte) { write(std::array{static_cast<char>(byte)}); }},
           {"write([BII)V",

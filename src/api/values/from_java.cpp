@@ -39,6 +39,13 @@ std::vector<Element> copyOfOctets(Ref array) {
   return {octets.begin(), octets.end()};
 }
 
+/// The declared type of an array's or a container's parts, or null. Only of the JDK's types is it sure that the type
+/// arguments are those of the parts.
+const GenericType* typeOfPart(const GenericType* whole, std::size_t index = 0) {
+  if (whole == nullptr || index >= whole->arguments.size()) return nullptr;
+  return whole->descriptor[0] == '[' || whole->descriptor.starts_with("Ljava/") ? &whole->arguments[index] : nullptr;
+}
+
 /// Has a function write each part that a template asks for.
 class PartSource final : public detail::Source {
  public:
@@ -67,7 +74,8 @@ class OutputConverter {
                                 isNull ? "; ask for a std::optional" : "")};
   }
 
-  void convertElements(Ref array, std::size_t start, std::size_t count, Output first) {
+  void convertElements(Ref array, std::size_t start, std::size_t count, Output first,
+                       const GenericType* declared = nullptr) {
     const OutputType& type = *first.type;
     if (hasSameBytes(type.kind, type.size, array->type().component->type)) {
       if (count != 0)
@@ -75,27 +83,28 @@ class OutputConverter {
       return;
     }
     for (std::size_t index = 0; index < count; ++index) {
-      convertElement(array, start + index, {&type, static_cast<std::byte*>(first.value) + index * type.size});
+      convertElement(array, start + index, {&type, static_cast<std::byte*>(first.value) + index * type.size}, declared);
     }
   }
 
  private:
-  void convertPart(Slot value, char letter, Output output, FunctionRef<std::string()> describeStep) {
+  void convertPart(Slot value, char letter, Output output, const GenericType* declared,
+                   FunctionRef<std::string()> describeStep) {
     try {
       if (output.type->kind < Kind::Array) return convert(value, letter, output);
-      thread_.recurse([&] { convert(value, letter, output); });  // Java's objects may form a cycle
+      thread_.recurse([&] { convert(value, letter, output, declared); });  // Java's objects may form a cycle
     } catch (OutputMismatch& mismatch) {
       mismatch.text.insert(0, ", " + describeStep());
       throw;
     }
   }
 
-  void convertElement(Ref array, std::size_t index, Output output) {
+  void convertElement(Ref array, std::size_t index, Output output, const GenericType* declared = nullptr) {
     const LocalScope scope(thread_);
     const char letter = array->type().component->type;
     const Slot element = loadSlot(array->addressAt(kArrayDataOffset + index * array->type().elementSize), letter);
     if (letter == 'L') thread_.keep(element.as<Ref>());
-    convertPart(element, letter, output, [&] { return concat("element ", index); });
+    convertPart(element, letter, output, declared, [&] { return concat("element ", index); });
   }
 
   static std::size_t take(Output output, std::size_t count, FunctionRef<void(Output, std::size_t)> write) {
@@ -127,7 +136,7 @@ class OutputConverter {
     return arrayOf(list);
   }
 
-  bool storeElements(Ref object, Output output) {
+  bool storeElements(Ref object, Output output, const GenericType* declared) {
     Ref array = arrayOf(object);
     if (array == nullptr) return false;
     const auto length = static_cast<std::size_t>(array->length());
@@ -143,18 +152,20 @@ class OutputConverter {
     const char letter = array->type().component->type;
     if (letter != 'L' && !mayReceive(*output.type->element, {&letter, 1})) return false;
     if (output.type->kind == Kind::Set) {
-      const std::size_t size =
-          take(output, length, [&](Output part, std::size_t index) { convertElement(array, index, part); });
+      const std::size_t size = take(output, length, [&](Output part, std::size_t index) {
+        convertElement(array, index, part, typeOfPart(declared));
+      });
       if (size != length && inheritsFromJdk(object->type(), "java/util/Set")) refuseEqualKeys();
     } else {
-      convertElements(array, 0, length, {output.type->element, output.type->fill(output.value, length)});
+      convertElements(array, 0, length, {output.type->element, output.type->fill(output.value, length)},
+                      typeOfPart(declared));
     }
     return true;
   }
 
   [[noreturn]] static void refuseEqualKeys() { throw OutputMismatch{": two of its keys are equal in C++"}; }
 
-  bool storeEntries(Ref map, Output output) {
+  bool storeEntries(Ref map, Output output, const GenericType* declared) {
     if (ifInstance(map, "java/util/Map") == nullptr) return false;
     Ref entrySet = callVirtual<Ref>(thread_, map, "entrySet", "()Ljava/util/Set;");
     Ref entries = entrySet != nullptr ? arrayOf(entrySet) : nullptr;
@@ -166,25 +177,32 @@ class OutputConverter {
       if (entry == nullptr) throw OutputMismatch{": its entrySet() holds something that is no entry"};
       const bool isKey = index % 2 == 0;
       Ref value = callVirtual<Ref>(thread_, entry, isKey ? "getKey" : "getValue", "()Ljava/lang/Object;");
-      convertPart(Slot::of(value), 'L', part, [&] { return concat(isKey ? "key" : "value", " of entry ", index / 2); });
+      convertPart(Slot::of(value), 'L', part, typeOfPart(declared, index % 2),
+                  [&] { return concat(isKey ? "key" : "value", " of entry ", index / 2); });
     });
     if (size != length) refuseEqualKeys();
     return true;
   }
 
-  bool storeComponents(Ref record, Output output) {
+  bool storeComponents(Ref record, Output output, const GenericType* declared) {
     const std::vector<RuntimeField*> components = componentsOf(record->type());
     if (!isRecordClass(record->type()) || components.size() != output.type->members) return false;
     take(output, 1, [&](Output part, std::size_t index) {
       const RuntimeField& field = *components[index];
       const Slot value = loadSlot(record->addressAt(field.offset), field.type);
       if (field.type == 'L') thread_.keep(value.as<Ref>());
-      convertPart(value, field.type, part, [&] { return "component " + modifiedToUtf8(field.name()); });
+      std::optional<GenericType> generic;
+      if (needsGenericType(*part.type)) {
+        const bool isDeclared = declared != nullptr && declared->descriptor == record->type().descriptor();
+        generic = genericTypeOf(field, record->type(), isDeclared ? declared->arguments : std::vector<GenericType>());
+      }
+      convertPart(value, field.type, part, generic ? &*generic : nullptr,
+                  [&] { return "component " + modifiedToUtf8(field.name()); });
     });
     return true;
   }
 
-  bool storeByConverter(Slot value, char letter, Output output) {
+  bool storeByConverter(Slot value, char letter, Output output, const GenericType* declared) {
     if (const char* name = output.type->javaClass) {
       Ref object = isReference(letter) ? value.as<Ref>() : nullptr;
       if (object == nullptr || !inheritsName(object->type(), internalName(name))) return false;
@@ -192,7 +210,7 @@ class OutputConverter {
     outside(thread_, [&] {
       take(output, 1, [&](Output part, std::size_t /*index*/) {
         const RunningRegion running(thread_);
-        convert(value, letter, part);
+        convert(value, letter, part, declared);
       });
     });
     return true;
@@ -231,7 +249,7 @@ class OutputConverter {
       }
       case Kind::Bytes: return type.name == "[B" && assign(output, Bytes(copyOfOctets<std::uint8_t>(object)));
       case Kind::Bits:
-        return type.name == "[Z" ? assign(output, copyOfOctets<bool>(object)) : storeElements(object, output);
+        return type.name == "[Z" ? assign(output, copyOfOctets<bool>(object)) : storeElements(object, output, declared);
       case Kind::Class: return type.kind == ObjectKind::Mirror && assign(output, handleOf(thread_, classOf(object)));
       case Kind::Loader:
         return type.kind == ObjectKind::LoaderObject &&
@@ -241,9 +259,9 @@ class OutputConverter {
         output.type->point(output.value, object->addressAt(kArrayDataOffset), object->length());
         return true;
       case Kind::Array:
-      case Kind::Set: return storeElements(object, output);
-      case Kind::Map: return storeEntries(object, output);
-      case Kind::Record: return storeComponents(object, output);
+      case Kind::Set: return storeElements(object, output, declared);
+      case Kind::Map: return storeEntries(object, output, declared);
+      case Kind::Record: return storeComponents(object, output, declared);
       case Kind::Function: {
         std::shared_ptr<const detail::JavaFunction> function =
             javaFunctionOf(thread_, object, output.type->members, declared);
@@ -258,7 +276,7 @@ class OutputConverter {
 
   bool store(Slot value, char letter, Output output, const GenericType* declared) {
     const Kind kind = output.type->kind;
-    if (kind == Kind::Custom) return storeByConverter(value, letter, output);
+    if (kind == Kind::Custom) return storeByConverter(value, letter, output, declared);
     if (isReference(letter) && value.as<Ref>() == nullptr) return takesNull(*output.type);
     if (kind == Kind::Optional) return storeOptional(value, letter, output, declared);
     if (isReference(letter)) return storeObject(value.as<Ref>(), output, declared);
@@ -281,7 +299,10 @@ void fromJava(Thread& thread, const JavaValue& value, Output output, FunctionRef
 }
 
 bool needsGenericType(const OutputType& type) {
-  return type.kind == Kind::Function || (type.kind == Kind::Optional && needsGenericType(*type.element));
+  // Only a function does, at any depth. What a struct or a Converter holds is not followed, as it may be its own type.
+  if (type.kind == Kind::Function || type.kind == Kind::Record) return true;
+  if (type.kind == Kind::Custom) return type.javaClass == nullptr && type.element->kind >= Kind::Optional;
+  return type.element != nullptr && needsGenericType(*type.element);
 }
 
 bool takesNull(const OutputType& type) {

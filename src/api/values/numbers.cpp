@@ -1,5 +1,7 @@
 #include "api/values/numbers.hpp"
 
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -157,7 +159,14 @@ bool Number::store(detail::Output output) const {
 }
 
 std::string Number::text() const {
-  if (isFloating()) return std::to_string(real_);
+  if (isFloating()) {
+    std::array<char, 32> digits{};
+    char* const first = digits.data();
+    char* const last = first + digits.size();
+    return {first,
+            (letter_ == 'F' ? std::to_chars(first, last, static_cast<float>(real_)) : std::to_chars(first, last, real_))
+                .ptr};
+  }
   if (letter_ == 'Z') return integer_ != 0 ? "true" : "false";
   return isOutOfRange_ ? std::to_string(static_cast<std::uint64_t>(integer_)) : std::to_string(integer_);
 }
