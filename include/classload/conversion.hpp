@@ -33,8 +33,8 @@ struct Record {};
 ///     template <>
 ///     struct classload::Converter<Timeout> {
 ///       static constexpr const char* javaClass = "java.time.Duration";
-///       static Object toJava(const Timeout& t, const Class& type) { return type.callStatic<Object>("ofMillis", t.ms);
-///       } static Timeout fromJava(const Object& duration) { return {duration.call<long>("toMillis")}; }
+///       static Object toJava(Timeout t, const Class& type) { return type.callStatic<Object>("ofMillis", t.ms); }
+///       static Timeout fromJava(const Object& duration) { return {duration.call<long>("toMillis")}; }
 ///     };
 template <class T>
 struct Converter {};

@@ -24,9 +24,9 @@
 /// | `std::set`, `std::map` and their unordered forms | a `Set`, a `Map`, or a supertype |
 /// | `Bytes`, `std::vector<std::uint8_t>` | `byte[]` |
 /// | `Object`, `Class`, `std::shared_ptr<ClassLoader>` | any object, `Class`, `ClassLoader` |
-/// | `std::optional<T>`; as arguments, `nullptr` and `std::nullopt` too | a reference that may be `null`; an `Optional`
-/// | | a lambda or another callable; as a result, a `std::function` | a functional interface | | a type of the host's,
-/// by Record or Converter | a record, or what the Converter says |
+/// | `std::optional<T>`; as arguments, `nullptr` and `std::nullopt` too | a nullable reference, or an `Optional` |
+/// | a lambda or another callable; as a result, a `std::function` | a functional interface |
+/// | a type of the host's, by Record or Converter | a record, or what the Converter says |
 ///
 /// Containers are copied, and Java's generic signatures give the types of their elements.
 ///
@@ -131,8 +131,11 @@ class CLASSLOAD_API Object : public detail::Handle {
   template <class Range>
   void getElements(std::size_t start, Range&& into) const {
     const std::span elements(into);
-    readElements(start, elements.size(),
-                 {detail::lastingType<typename decltype(elements)::element_type>(), elements.data()});
+    using Element = typename decltype(elements)::element_type;
+    if constexpr (!std::is_arithmetic_v<Element>) {
+      for (Element& each : elements) each = Element{};  // what a null leaves
+    }
+    readElements(start, elements.size(), {detail::lastingType<Element>(), elements.data()});
   }
   /// Writes all of `values`, which is a span, a vector or an array, from `start` on. Throws Error, and writes nothing,
   /// if they are out of bounds or one does not convert.

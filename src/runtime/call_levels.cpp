@@ -82,7 +82,7 @@ CallLimits CallLevels::scopeLimits() const {
 Loader* CallLevels::scopeLoader() const {
   Loader* loader = nullptr;
   for (const std::shared_ptr<ScopeOptions>& scope : scopes_) {
-    if (scope->depth >= thread_.callDepth() && scope->loader != nullptr && !scope->hasEnded) loader = scope->loader;
+    if (scope->loader != nullptr && !scope->hasEnded) loader = scope->loader;
   }
   return loader;
 }

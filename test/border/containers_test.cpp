@@ -183,6 +183,11 @@ TEST_CASE_METHOD(BorderRuntime, "parts of an array are read and written in bulk"
   Words both(2);
   words.getElements(0, both);
   CHECK(both == Words{"a", "c"});
+
+  words.setElement(1, nullptr);
+  std::vector<std::optional<std::string>> reused{"old", "old"};
+  words.getElements(0, reused);
+  CHECK(reused == std::vector<std::optional<std::string>>{"a", std::nullopt});
 }
 
 }  // namespace

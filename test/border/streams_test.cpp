@@ -32,6 +32,14 @@ TEST_CASE_METHOD(BorderRuntime, "a file's bytes arrive unchanged, and the stream
   CHECK_THROWS_WITH(input.call("read"), containsText("java.io.IOException: Stream closed"));
 }
 
+TEST_CASE_METHOD(BorderRuntime, "a stream that is lent both ways takes more after it has been read to its end") {
+  std::stringstream both;
+  for (const std::string text : {"one", "two"}) {
+    call<void>("write", outputStream(runtime, both), text);
+    CHECK(call("readAll", inputStream(runtime, both)) == '>' + text);
+  }
+}
+
 TEST_CASE_METHOD(BorderRuntime, "a stream that fails is an IOException, and not the end of the data") {
   std::ifstream missing("/no/such/file");
   CHECK_THROWS_WITH(call("readAll", inputStream(runtime, missing)), containsText("java.io.IOException"));

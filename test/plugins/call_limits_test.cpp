@@ -271,6 +271,10 @@ TEST_CASE("a CallScope's loader is the context loader") {
   {
     const CallScope scope(host.runtime, {.loader = UrlClassLoader::create("chosen", host.runtime.systemLoader(), {})});
     CHECK(unruly.callStatic<std::string>("contextName") == "chosen");
+    std::string inCallback;
+    unruly.bindNative("callHost", [&] { inCallback = unruly.callStatic<std::string>("contextName"); });
+    unruly.callStatic("viaHost");
+    CHECK(inCallback == "chosen");
   }
   CHECK(unruly.callStatic<std::string>("contextName") == "unruly");
 }

@@ -144,15 +144,15 @@ Object implementInput(Runtime& runtime, std::shared_ptr<std::istream> stream, bo
 Object implementOutput(Runtime& runtime, std::shared_ptr<std::ostream> stream, bool isOwned) {
   using Lent = LentStream<std::ostream>;
   const auto lent = std::make_shared<Lent>(std::move(stream), isOwned);
-  // The end of input, on a stream that also reads, makes a write do nothing.
-  const auto require = [](const std::ostream& out) {
-    if (!out.good()) throwIoException("the host's stream has failed");
-    return true;
+  // On a stream that also reads, the end of input would make a write do nothing.
+  const auto ready = [](std::ostream& out) -> std::ostream& {
+    if (out.eof() && !out.bad()) out.clear();
+    return out;
   };
-  const auto write = [lent, require](std::span<const char> bytes) {
-    lent->use([&](std::ostream& out) { return require(out.write(bytes.data(), std::ssize(bytes))); });
+  const auto write = [lent, ready](std::span<const char> bytes) {
+    lent->use([&](std::ostream& out) { return ready(out).write(bytes.data(), std::ssize(bytes)).good(); });
   };
-  const auto flush = [require](Lent& open) { open.use([&](std::ostream& out) { return require(out.flush()); }); };
+  const auto flush = [ready](Lent& open) { open.use([&](std::ostream& out) { return ready(out).flush().good(); }); };
   return streamClass(runtime, "OutputStream")
       .implement({
           {"write(I)V", [write](int byte) { write(std::array{static_cast<char>(byte)}); }},
