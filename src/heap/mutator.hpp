@@ -218,7 +218,7 @@ class SafeRegion {
 /// The opposite of a SafeRegion, for calls from host code into the Runtime. It does nothing if the thread is running.
 class RunningRegion {
  public:
-  explicit RunningRegion(Mutator& mutator)
+  [[gnu::always_inline]] explicit RunningRegion(Mutator& mutator)
       : mutator_(mutator), wasRunning_(mutator.running_.load(std::memory_order_relaxed)) {
     if (!wasRunning_) mutator_.becomeRunning();
   }

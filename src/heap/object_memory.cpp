@@ -127,11 +127,14 @@ struct ObjectMemory::LargeHeader {
   std::size_t bytes;
   bool marked;
   std::uint16_t label;
+  /// Puts the elements of an array at a multiple of 16, where memcpy is quicker.
+  std::array<std::byte, 12> padding;
 
   static LargeHeader& of(void* object) { return static_cast<LargeHeader*>(object)[-1]; }
 };
 
 ObjectMemory::~ObjectMemory() {
+  static_assert((sizeof(LargeHeader) + kArrayDataOffset) % 16 == 0);
   dropLabels();
   for (std::byte* object : large_) std::free(&LargeHeader::of(object));
 }

@@ -32,7 +32,7 @@ CallLimits callLimitsOf(const Limits& limits) {
 CallLevels::CallLevels(Thread& thread, const CallLimits& limits, PluginState* owner)
     : thread_(thread), storage_{{.allowance = Allowance(limits), .plugin = owner}}, levels_(storage_) {}
 
-void CallLevels::restartFully() {
+[[gnu::noinline]] void CallLevels::restartFully() {
   visit_.reset();
   cpu_.pause();
   Level& outermost = levels_.front();

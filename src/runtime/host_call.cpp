@@ -2,25 +2,33 @@
 #include "runtime/thread_registry.hpp"
 
 namespace classload::vm {
+namespace {
+
+[[gnu::noinline]] AttachedThread* attachHostThread(const std::shared_ptr<ThreadRegistry>& threadRegistry) {
+  std::unique_ptr<AttachedThread> made(new AttachedThread{threadRegistry});
+  threadRegistry->admit(*made, {.role = Thread::Role::Host});
+  AttachedThread* attachment = made.get();
+  ThreadRegistry::adopt(std::move(made));
+  return attachment;
+}
+
+[[gnu::noinline]] void noteNestedCall(AttachedThread& attachment) {
+  attachment.framesUnderCalls.push_back(attachment.thread->stack().frames().size());
+}
+
+}  // namespace
 
 HostCall::Entry::Entry(const std::shared_ptr<ThreadRegistry>& threadRegistry)
     : attachment(threadRegistry->ownAttachment()) {
-  bool isOutermost = true;
-  if (attachment == nullptr) {
-    std::unique_ptr<AttachedThread> made(new AttachedThread{threadRegistry});
-    threadRegistry->admit(*made, {.role = Thread::Role::Host});
-    attachment = made.get();
-    ThreadRegistry::adopt(std::move(made));
-  } else {
-    isOutermost = !attachment->inside.load(std::memory_order_relaxed);
-  }
+  const bool isOutermost = attachment == nullptr || !attachment->inside.load(std::memory_order_relaxed);
+  if (attachment == nullptr) attachment = attachHostThread(threadRegistry);
   if (isOutermost) attachment->inside = true;
   if (threadRegistry->isClosing()) {
     if (isOutermost) threadRegistry->leave(*attachment);
     throw RuntimeClosed();
   }
   thread = attachment->thread.get();
-  if (thread->callDepth_ != 0) attachment->framesUnderCalls.push_back(thread->stack().frames().size());
+  if (thread->callDepth_ != 0) noteNestedCall(*attachment);
   ++thread->callDepth_;
   if (!isOutermost) return;
   thread->cancellation_.store(Thread::Cancellation::None, std::memory_order_relaxed);

@@ -62,13 +62,14 @@ class LentStream {
     if (!stream_) throwIoException("Stream closed");
     if (life_->hasEnded) throwIoException("the host's stream has been destroyed");
     decltype(work(*stream_)) result{};
-    std::string reason = "the host's stream has failed";
+    std::string reason;
     try {
       result = work(*stream_);
     } catch (const std::ios_base::failure& failure) {
       reason = failure.what();
     }
-    if (stream_->bad() || (stream_->fail() && !stream_->eof())) throwIoException(reason);
+    if (stream_->bad() || (stream_->fail() && !stream_->eof()))
+      throwIoException(reason.empty() ? "the host's stream has failed" : reason);
     return result;
   }
 
@@ -100,15 +101,16 @@ int availableIn(std::istream& stream) {
 /// Waits for one byte, and takes what has come by then. A stream that cannot say how much that is fills all of `into`.
 int readSome(std::istream& stream, std::span<char> into) {
   if (into.empty()) return 0;
-  if (availableIn(stream) == 0 && !stream.eof()) {
+  int available = availableIn(stream);
+  if (available == 0 && !stream.eof()) {
     try {
       stream.peek();
     } catch (const std::ios_base::failure&) {
       if (stream.bad() || !stream.eof()) throw;
     }
+    available = availableIn(stream);
   }
   if (!stream.good()) return -1;
-  const int available = availableIn(stream);
   try {
     stream.read(into.data(), available > 0 ? std::min<std::streamsize>(available, std::ssize(into)) : std::ssize(into));
   } catch (const std::ios_base::failure&) {
