@@ -2,6 +2,7 @@
 
 #include <classload/bytes.hpp>
 #include <classload/handles.hpp>
+#include <classload/transformer.hpp>
 
 #include <cstdint>
 #include <memory>
@@ -58,6 +59,11 @@ class CLASSLOAD_API ClassLoader : public std::enable_shared_from_this<ClassLoade
   /// A new instance of each provider of the service with this binary name, as `ServiceLoader` finds them through this
   /// loader. Throws as loadClass() does, and a JavaException for a `ServiceConfigurationError`.
   std::vector<Object> services(std::string_view name);
+
+  /// Passes each class that this loader defines from now on through `transformer`, after those that were added earlier
+  /// and before the Runtime's. It is destroyed with the loader, so it must not hold the loader or a handle of its
+  /// classes. Throws Error if it is null.
+  void addTransformer(Transformer transformer);
 
   /// Null only for the bootstrap loader.
   std::shared_ptr<ClassLoader> getParent() const;

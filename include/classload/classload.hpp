@@ -41,3 +41,4 @@
 #include <classload/streams.hpp>
 #include <classload/tomcat.hpp>
 #include <classload/trace.hpp>
+#include <classload/transformer.hpp>

@@ -12,6 +12,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -115,6 +116,17 @@ class CLASSLOAD_API Runtime {
   std::shared_ptr<ClassLoader> systemLoader() const;
   /// Every class and loader.
   const ClassRegistry& registry() const { return registry_; }
+
+  /// Has the system loader search `location` after all that it has. A class that a reference has already failed to
+  /// find stays missing for that reference (JVMS 5.4.3).
+  void appendToClassPath(const Location& location);
+
+  /// Passes each class that any loader defines from now on through `transformer`, after the loader's own transformers.
+  /// The Runtime's transformers and agents run in the order in which they were added. Throws Error if it is null.
+  void addTransformer(Transformer transformer);
+  /// Starts a Java agent, as `-javaagent:jar=options` does: it appends `jar` to the class path, and calls the `premain`
+  /// of its Premain-Class. Throws Error if the jar is no agent or the core is built in, and what `premain` throws.
+  void startAgent(const std::string& jar, const std::optional<std::string>& options = std::nullopt);
 
   /// Calls `subscriber` for each event until the Subscription ends. The subscriber runs on the thread that causes the
   /// event, and may call back into the Runtime. If it throws, the call that caused the event throws. Throws Error if

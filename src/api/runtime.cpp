@@ -6,6 +6,7 @@
 #include "api/subscription.hpp"
 #include "jdk/boot/launcher.hpp"
 #include "jdk/plugins/shutdown_hooks.hpp"
+#include "loader/built_in_loader.hpp"
 #include "runtime/thread_registry.hpp"
 
 namespace classload {
@@ -51,6 +52,11 @@ std::shared_ptr<BootstrapLoader> Runtime::bootstrapLoader() const {
 std::shared_ptr<ClassLoader> Runtime::platformLoader() const { return viewOf(*parts_, &vm::Loaders::platform); }
 
 std::shared_ptr<ClassLoader> Runtime::systemLoader() const { return viewOf(*parts_, &vm::Loaders::system); }
+
+void Runtime::appendToClassPath(const Location& location) {
+  vm::enter(parts_->threadRegistry(),
+            [&](Thread& /*thread*/) { vm::BuiltInLoader::of(parts_->loaders().system()).append(location); });
+}
 
 Subscription Runtime::subscribe(std::function<void(const Event&)> subscriber) {
   if (!subscriber) throw Error("the subscriber is null");

@@ -24,6 +24,7 @@ constexpr std::string_view kUsage = R"(Run a Java program, with no JVM
 Usage: classload run [FLAGS] CLASS [ARGUMENTS]
        classload run [FLAGS] -jar FILE [ARGUMENTS]
 
+  -javaagent:JAR[=OPTIONS]             start a Java agent before the program
   -verbose:class                       print each class as it is loaded or unloaded
   --trace FILE                         write loading and initialization as a Chrome trace, for Perfetto
   --force                              let the trace replace a file that is no trace
@@ -53,12 +54,10 @@ void addPackagesListed(const vm::Manifest& manifest, std::string_view attribute,
 }
 
 /// Returns the jar's main class.
-std::string applyManifest(const std::string& jar, Runtime::Options& options) {
+std::string applyManifest(const std::string& jar, Runtime::Options& options, std::vector<vm::AgentJar>& agents) {
   const std::shared_ptr<const vm::Manifest> manifest = manifestOf(jar, options.classPath);
   if (!manifest || manifest->mainClass().empty()) throw Error("no main manifest attribute, in " + jar);
-  if (manifest->main().get("Launcher-Agent-Class")) {
-    throw Error(vm::concat("the Launcher-Agent-Class of ", jar, " is not supported: no agent can run"));
-  }
+  if (manifest->main().get("Launcher-Agent-Class")) agents.push_back({jar, "", true});
   addPackagesListed(*manifest, "Add-Exports", options.addExports);
   addPackagesListed(*manifest, "Add-Opens", options.addOpens);
   return manifest->mainClass();
@@ -109,7 +108,8 @@ int run(Arguments arguments) {
     launch.flags.checkAgainstUserDir(".");
     options.classPath.add(".");
   }
-  const std::string mainClass = launch.isJar ? applyManifest(launch.target, options) : launch.target;
+  std::vector<vm::AgentJar> agents = launch.flags.agents();
+  const std::string mainClass = launch.isJar ? applyManifest(launch.target, options, agents) : launch.target;
   const std::vector<std::string> programArguments = arguments.takeRest();
   std::string commandLine = launch.target;
   for (const std::string& argument : programArguments) commandLine += ' ' + argument;
@@ -129,8 +129,9 @@ int run(Arguments arguments) {
       printError(vm::concat("Error: ", error.what(), '\n'));
     }
   };
-  Runtime runtime =
-      vm::RuntimeWithFlags::make(std::move(options), launch.flags.hotSpot().vmFlagsForProgram(beforeExit));
+  vm::VmFlags flags = launch.flags.hotSpot().vmFlagsForProgram(beforeExit);
+  flags.agents = std::move(agents);
+  Runtime runtime = vm::RuntimeWithFlags::make(std::move(options), flags);
   const Subscription log = launch.flags.logsClasses() ? logClasses(runtime) : Subscription();
   trace.emplace(runtime, launch.traceFile, launch.force);
   std::optional<ProgramSignals> signals;

@@ -34,6 +34,7 @@ constexpr std::string_view kIdleFlags[] = {"-Xint",        "-Xmixed",    "-Xcomp
                                            "-verbose:gc",  "-server",    "-client"};
 constexpr std::string_view kIdlePrefixes[] = {"-Xmn", "-Xlog:gc",
                                               "-Xloggc:", "--illegal-access=", "--enable-native-access="};
+constexpr std::string_view kAgent = "-javaagent:";
 constexpr std::string_view kOptionsFile = "-XX:VMOptionsFile=";
 
 bool isIdle(const std::string& word) {
@@ -122,6 +123,8 @@ bool RuntimeFlags::acceptJoined(const std::string& word) {
   } else if (word.starts_with(kBootAppend)) {
     const ClassPath appended = ClassPath::parse(word.substr(kBootAppend.size()));
     for (const Location& location : appended.locations()) options_.bootAppend.add(location);
+  } else if (word.starts_with(kAgent)) {
+    addAgent(word.substr(kAgent.size()));
   } else if (word.starts_with(kOptionsFile)) {
     acceptOptionsFile(word.substr(kOptionsFile.size()));
   } else if (asksForClassLog(word)) {
@@ -134,6 +137,13 @@ bool RuntimeFlags::acceptJoined(const std::string& word) {
     return hotSpot_.accept(word) || isIdle(word);
   }
   return true;
+}
+
+void RuntimeFlags::addAgent(const std::string& jarAndOptions) {
+  const std::size_t equals = jarAndOptions.find('=');
+  agents_.push_back({jarAndOptions.substr(0, equals)});
+  if (equals != std::string::npos) agents_.back().options = jarAndOptions.substr(equals + 1);
+  options_.addModules.emplace_back("java.instrument");
 }
 
 void RuntimeFlags::setProperty(const std::string& definition) {

@@ -34,6 +34,8 @@ class RuntimeFlags {
   /// Empty unless --key-file was given.
   const std::string& keyFile() const { return keyFile_; }
   const HotSpotFlags& hotSpot() const { return hotSpot_; }
+  /// One for each -javaagent.
+  const std::vector<vm::AgentJar>& agents() const { return agents_; }
   /// Whether -verbose:class was given.
   bool logsClasses() const { return logsClasses_; }
 
@@ -41,6 +43,7 @@ class RuntimeFlags {
   bool acceptWithValue(const std::string& word, Arguments& rest);
   bool acceptJoined(const std::string& word);
   void acceptOptionsFile(const std::string& path);
+  void addAgent(const std::string& jarAndOptions);
   void setProperty(const std::string& definition);
   Runtime::Options optionsWith(ClassPath path) const;
 
@@ -49,6 +52,7 @@ class RuntimeFlags {
   std::vector<std::string> locations_;
   std::string keyFile_;
   HotSpotFlags hotSpot_;
+  std::vector<vm::AgentJar> agents_;
   bool logsClasses_ = false;
   bool isInOptionsFile_ = false;
 };

@@ -1,6 +1,7 @@
 #include "jdk/jdk.hpp"
 
 #include "base/errors.hpp"
+#include "jdk/agents/agents.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/contract/mismatches.hpp"
@@ -36,7 +37,7 @@ Jdk::Jdk(World& world, JdkSettings settings)
       openFiles_(makeOpenFiles(world, settings_)) {
   world.install(*this);
   for (const auto add : {addIntrinsics, addBootNatives, addLangNatives, addReflectionNatives, addInvokeNatives,
-                         addMemoryNatives, addIoNatives, addPatches}) {
+                         addMemoryNatives, addIoNatives, addInstrumentationNatives, addPatches}) {
     add(natives_);
   }
 }

@@ -1,11 +1,22 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "os/resources.hpp"
 
 namespace classload::vm {
+
+/// A jar that holds a Java agent.
+struct AgentJar {
+  std::string path{};
+  std::optional<std::string> options{};
+  /// Whether it is the jar of `java -jar`, with a Launcher-Agent-Class instead of a Premain-Class.
+  bool isLauncherAgent = false;
+};
 
 /// What the command's flags ask of a Runtime beyond Runtime::Options. A host gets the defaults.
 struct VmFlags {
@@ -19,6 +30,8 @@ struct VmFlags {
   std::size_t stackTraceDepth = 1024;
   /// Whether a NullPointerException says what was null.
   bool describesNullPointers = true;
+  /// The agents that a program starts before its main class is loaded, in order.
+  std::vector<AgentJar> agents{};
   /// These are called with the error's message before it is thrown. They must not use the Runtime.
   std::function<void(std::string_view)> onHeapExhausted{};
   std::function<void(std::string_view)> onVerifyError{};

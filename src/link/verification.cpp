@@ -90,7 +90,8 @@ void verifyHidden(Mutator& mutator, const RuntimeClass& type) {
 }  // namespace
 
 void verifyIfNeeded(Mutator& mutator, RuntimeClass& type, const ClassFile& file) {
-  const bool isForced = type.origin->isClassLibrary && mutator.world().get<Loaders>().settings().verifyJdk;
+  const bool isForced = type.origin->isClassLibrary &&
+                        (type.origin->isTransformed || mutator.world().get<Loaders>().settings().verifyJdk);
   if (!isForced && (!type.needsVerification() || isReflectionAccessor(type))) return;
   try {
     if (type.isHidden) {

@@ -13,6 +13,14 @@ void BuiltInLoader::attach(World& world, Loader& self, const ClassPath& path) {
   self_ = &self;
   path_ = std::make_unique<SearchPath>(path, searchOptionsFor(world, self));
   for (const Location& location : path.locations()) pathTexts_.push_back(location.text());
+  hasPath_ = !path.empty();
+}
+
+void BuiltInLoader::append(const Location& location) {
+  const std::lock_guard guard(pathTextsMutex_);
+  path_->append(location);
+  if (std::ranges::find(pathTexts_, location.text()) == pathTexts_.end()) pathTexts_.push_back(location.text());
+  hasPath_.store(true, std::memory_order_release);
 }
 
 const SearchPath* BuiltInLoader::classLibraryPath() const {
@@ -27,6 +35,7 @@ std::vector<std::string> BuiltInLoader::locations() const {
   } else if (loaders_.modules().image() != nullptr && self_->kind() != LoaderKind::System) {
     all = {settings.jdk->image};
   }
+  const std::lock_guard guard(pathTextsMutex_);
   all.insert(all.end(), pathTexts_.begin(), pathTexts_.end());
   return all;
 }

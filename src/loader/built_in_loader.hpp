@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+#include <mutex>
+
 #include "loader/delegation.hpp"
 #include "source/path/search_path.hpp"
 
@@ -19,6 +22,11 @@ class BuiltInLoader final : public DelegatingLoader {
   /// Call it once, before any other method.
   void attach(World& world, Loader& self, const ClassPath& path);
 
+  /// Adds a location at the end of its path.
+  void append(const Location& location);
+  /// Whether its path has a location.
+  bool hasPath() const { return hasPath_.load(std::memory_order_acquire); }
+
   const SearchPath* ownPath() const override { return path_.get(); }
   std::vector<std::string> locations() const;
 
@@ -34,14 +42,14 @@ class BuiltInLoader final : public DelegatingLoader {
   RuntimeClass* findInModule(Mutator& mutator, const Module& module, std::string_view name) const;
   RuntimeClass* findOnPaths(Mutator& mutator, std::string_view name) const;
   const SearchPath* classLibraryPath() const;
-  /// Whether the path is worth a search. Only the class path can grow.
-  bool hasPath() const { return !pathTexts_.empty() || self_->kind() == LoaderKind::System; }
   std::vector<FoundResource> findModuleResources(std::string_view path) const;
   std::string describeMissInClassLibrary(Mutator& mutator, std::string_view name) const;
 
   Loaders& loaders_;
   Loader* self_ = nullptr;
   std::unique_ptr<SearchPath> path_;
+  std::atomic<bool> hasPath_{false};
+  mutable std::mutex pathTextsMutex_;
   std::vector<std::string> pathTexts_;
 };
 

@@ -64,6 +64,7 @@ class Definer {
   /// Returns the new class, or the existing one if the loader has recorded that name in the meantime.
   RuntimeClass& defineRegistered(std::optional<std::string_view> expectedName, FileContent content) try {
     if (expectedName) refuseJdkPackage(loader_, *expectedName, true);
+    if (hasTransformers()) transform(expectedName, content);
     const auto derive = [&](const ClassFile& file) {
       if (expectedName && *expectedName != file.name()) refuseWrongName(file, *expectedName);
       refuseJdkPackage(loader_, file.name(), false);
@@ -94,6 +95,25 @@ class Definer {
   bool hasDefined() const { return hasDefined_; }
 
  private:
+  /// Of the JDK's code, transformers see the class library, but nothing that we or the JDK generate.
+  bool hasTransformers() const {
+    return (!loaders_.transformers().empty() || !tablesOf(loader_).transformers.empty()) &&
+           (!isJdkCode_ || origin_->isClassLibrary);
+  }
+
+  [[gnu::noinline]] void transform(std::optional<std::string_view> name, FileContent& content) {
+    PendingClass pending{loader_, name, *origin_, content.bytes};
+    const bool byLoader = tablesOf(loader_).transformers.apply(mutator_, pending);
+    if (!loaders_.transformers().apply(mutator_, pending) && !byLoader) return;
+    content = {std::move(pending.file)};
+    transformedOrigin_ = std::make_unique<ClassOrigin>(*origin_);
+    transformedOrigin_->isTransformed = true;
+    origin_ = originToKeep_ = transformedOrigin_.get();
+  }
+
+  /// Whether a class of the class library is checked like any other.
+  bool checksClassLibrary() const { return origin_->isTransformed || loaders_.settings().verifyJdk; }
+
   bool isCounted() const { return !isJdkCode_ || !loader_.isBuiltIn(); }
 
   std::size_t memoryFor(const Bytes& file) const {
@@ -113,7 +133,7 @@ class Definer {
     const ParseOptions options{.nameForErrors = name.value_or("<Unknown>"),
                                .highestMajorVersion = loaders_.highestMajorVersion(),
                                .previewEnabled = settings.previewEnabled,
-                               .skipsFormatChecks = isJdkCode_ && !(settings.verifyJdk && origin_->isClassLibrary)};
+                               .skipsFormatChecks = isJdkCode_ && !(origin_->isClassLibrary && checksClassLibrary())};
     try {
       return parseClassFile(std::move(bytes), options, scratch_, symbols_, beforeRefusal);
     } catch (const LinkageError& error) {
@@ -159,7 +179,7 @@ class Definer {
   RuntimeClass& make(const ClassFile& file, Bytes deflated, std::string_view nameText, const Supertypes& supertypes,
                      bool isHidden) {
     const Symbol name = symbols_.intern(nameText);
-    if (!origin_->isClassLibrary || loaders_.settings().verifyJdk) checkCandidate(file, name, supertypes, isHidden);
+    if (!origin_->isClassLibrary || checksClassLibrary()) checkCandidate(file, name, supertypes, isHidden);
     symbols_.commit();
     if (isCounted()) loaders_.chargeClassMemory(space_, memoryFor(file.bytes));
     if (originToKeep_ != nullptr) origin_ = &space_.arena().make<ClassOrigin>(std::move(*originToKeep_));
@@ -196,6 +216,7 @@ class Definer {
   ClassSpace& space_;
   const ClassOrigin* origin_;
   ClassOrigin* originToKeep_ = nullptr;
+  std::unique_ptr<ClassOrigin> transformedOrigin_;
   bool isJdkCode_;
   bool hasDefined_ = false;
   SymbolScope symbols_;

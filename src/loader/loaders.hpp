@@ -9,6 +9,7 @@
 
 #include "heap/heap.hpp"
 #include "loader/loader_delegate.hpp"
+#include "loader/transformers.hpp"
 #include "source/jar/jar_settings.hpp"
 #include "source/jdk/jdk_home.hpp"
 
@@ -68,6 +69,8 @@ class Loaders final : public CollectionParticipant {
   Loader& platform() const { return *builtIn_[1]; }
   Loader& system() const { return *builtIn_[2]; }
   SystemModules& modules() const { return *modules_; }
+  /// Those for the classes of every loader.
+  Transformers& transformers() { return transformers_; }
 
   /// JDK 8's own jars, or the core; null where the class library is an image.
   const SearchPath* classLibraryPath() const { return classLibraryPath_.get(); }
@@ -156,6 +159,7 @@ class Loaders final : public CollectionParticipant {
   std::unique_ptr<LockWaits> lockWaits_;
   std::unique_ptr<SystemModules> modules_;
   std::unique_ptr<SearchPath> classLibraryPath_;
+  Transformers transformers_;
   std::array<Loader*, 3> builtIn_{};
   std::array<std::atomic<RuntimeClass*>, 26> primitives_{};
   std::atomic<std::uint64_t> hiddenClasses_{0};

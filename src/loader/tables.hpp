@@ -7,6 +7,7 @@
 #include "base/name_table.hpp"
 #include "loader/loading_lock.hpp"
 #include "loader/modules.hpp"
+#include "loader/transformers.hpp"
 
 namespace classload::vm {
 
@@ -26,6 +27,7 @@ struct LoaderTables {
   NameTable<Package> packages;
   NameTable<RefusedName> tooDeep;
   LoadsUnderWay loads;
+  Transformers transformers;
   std::atomic<std::size_t> definedCount{0};
   /// See jdk/lang/host_class.hpp. Null until it is needed.
   std::atomic<RuntimeClass*> hostClass{nullptr};

@@ -23,6 +23,8 @@ struct ClassOrigin {
   bool isClassLibrary = false;
   /// As FoundFile::signers.
   std::string signers{};
+  /// Whether a transformer has replaced the bytes that were found there.
+  bool isTransformed = false;
 };
 
 }  // namespace classload::vm

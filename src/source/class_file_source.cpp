@@ -1,26 +1,14 @@
 #include <classload/sources.hpp>
 
-#include <limits>
-
-#include "base/arena.hpp"
-#include "base/symbol.hpp"
-#include "classfile/class_file.hpp"
+#include "classfile/declared_name.hpp"
 #include "classfile/modified_utf8.hpp"
 
 namespace classload {
 namespace {
 
 std::string declaredName(const Bytes& content, const std::string& location) {
-  vm::SymbolTable table;
-  vm::SymbolScope symbols(table, true);
-  vm::Arena arena;
-  // Judging the class is left to the loader that defines it, which knows the JDK.
-  const vm::ParseOptions options{.nameForErrors = location,
-                                 .highestMajorVersion = std::numeric_limits<std::uint16_t>::max(),
-                                 .previewEnabled = true,
-                                 .skipsFormatChecks = true};
   try {
-    return vm::modifiedToUtf8(vm::parseClassFile(content, options, arena, symbols).name());
+    return vm::modifiedToUtf8(vm::declaredNameOf(content, location));
   } catch (const LinkageError& error) {
     throw UnusableLocation(location, error.message());
   }

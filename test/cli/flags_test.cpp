@@ -116,12 +116,6 @@ TEST_CASE("check refuses at once to write a trace and a baseline to one file") {
   CHECK_THAT(result.err, containsText("name the same file"));
 }
 
-TEST_CASE("run refuses a jar that starts an agent") {
-  const ProbeFolder folder;
-  folder.write("a.jar", zipOf({{"META-INF/MANIFEST.MF", "Main-Class: Probe\nLauncher-Agent-Class: Probe\n"}}));
-  CHECK_THAT(folder.shell("$CL run -jar a.jar").err, containsText("Launcher-Agent-Class of a.jar is not supported"));
-}
-
 TEST_CASE("run reads java's variables in java's order, and says so") {
   const ProbeFolder folder;
   folder.write("more", "-Db=file -Dc=file");
@@ -138,7 +132,7 @@ TEST_CASE("run reads java's variables in java's order, and says so") {
 TEST_CASE("run refuses what java refuses in its variables") {
   const auto [setting, reason] = GENERATE(table<std::string, std::string>({
       {"JAVA_TOOL_OPTIONS='-cp .'", "Unrecognized option in JAVA_TOOL_OPTIONS: -cp"},
-      {"JAVA_TOOL_OPTIONS=-javaagent:a.jar", "Unrecognized option in JAVA_TOOL_OPTIONS"},
+      {"JAVA_TOOL_OPTIONS=-agentlib:jdwp", "Unrecognized option in JAVA_TOOL_OPTIONS"},
       {"_JAVA_OPTIONS='-Da=\"b'", "Unmatched quote in _JAVA_OPTIONS"},
       {"JDK_JAVA_OPTIONS=Probe", "cannot hold a main class"},
   }));

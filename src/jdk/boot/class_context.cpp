@@ -72,11 +72,15 @@ Ref domainForOrigin(Thread& thread, Ref given) { return given != nullptr ? given
 
 Ref protectionDomainOf(Thread& thread, RuntimeClass& type) {
   if (type.isArray() || type.isPrimitive()) return nullptr;
-  if (type.origin->protectionDomain == noDomainMark(thread)) return nullptr;
-  if (type.origin->protectionDomain != nullptr || type.loader().isBootstrap()) return type.origin->protectionDomain;
-  Ref loader = Jdk::of(thread).loaderObject(thread, type.loader());
-  if (type.loader().kind() == LoaderKind::Java) return getField(thread, loader, "defaultDomain");
-  return domainOfCodeSource(thread, loader, type.origin->url);
+  return protectionDomainFor(thread, type.loader(), *type.origin);
+}
+
+Ref protectionDomainFor(Thread& thread, Loader& loader, const ClassOrigin& origin) {
+  if (origin.protectionDomain == noDomainMark(thread)) return nullptr;
+  if (origin.protectionDomain != nullptr || loader.isBootstrap()) return origin.protectionDomain;
+  Ref object = Jdk::of(thread).loaderObject(thread, loader);
+  if (loader.kind() == LoaderKind::Java) return getField(thread, object, "defaultDomain");
+  return domainOfCodeSource(thread, object, origin.url);
 }
 
 Ref signersOf(Thread& thread, RuntimeClass& type) {

@@ -10,6 +10,8 @@ namespace classload::vm {
 Ref moduleObjectOf(Thread& thread, RuntimeClass& type);
 /// Class.getProtectionDomain0(): null for the bootstrap loader's classes.
 Ref protectionDomainOf(Thread& thread, RuntimeClass& type);
+/// The same for a class that `loader` defines from `origin`.
+Ref protectionDomainFor(Thread& thread, Loader& loader, const ClassOrigin& origin);
 /// Class.getSigners(): a copy, or null.
 Ref signersOf(Thread& thread, RuntimeClass& type);
 

@@ -1,5 +1,6 @@
 #include "jdk/boot/launcher.hpp"
 
+#include "jdk/agents/agents.hpp"
 #include "jdk/boot/loader_objects.hpp"
 #include "jdk/boot/main_method.hpp"
 #include "jdk/boot/properties.hpp"
@@ -45,6 +46,19 @@ Loader& launchingLoader(Thread& thread, Loader& given) {
   return Jdk::of(thread).loaderOf(thread, systemLoaderObject(thread));
 }
 
+/// As under `java`, an agent that fails ends the program at once: no hook runs, and no thread is awaited.
+void startAgents(Thread& thread) {
+  for (const AgentJar& agent : Jdk::of(thread).settings().flags.agents) {
+    try {
+      startAgent(thread, agent);
+    } catch (const JavaException& error) {
+      dispatchUncaught(thread, error);
+      printToHost(thread, concat("Error: the agent in ", agent.path, " failed to start\n"));
+      haltProgram(thread, kFailure);
+    }
+  }
+}
+
 int runMainThread(Thread& thread, Loader& loader, const Program& program) {
   const LocalScope scope(thread);
   try {
@@ -79,6 +93,7 @@ int runProgram(Thread& thread, Loader& loader, const Program& program) {
   thread.world().get<Engine>().prepareThread(thread);
   int status = 0;
   try {
+    startAgents(thread);
     status = runMainThread(thread, loader, program);
     shutDown(thread, *run);
   } catch (const Error&) {

@@ -23,7 +23,7 @@ namespace {
 
 constexpr std::string_view kClassLoaders = "jdk/internal/loader/ClassLoaders";
 
-/// In place of ClassLoaders.<clinit>. The loaders get no URLClassPath, as all their searches come to us.
+/// In place of ClassLoaders.<clinit>. The loaders need no URLClassPath, as all their searches come to us.
 void makeBuiltInLoaders(Thread& thread) {
   const Loaders& loaders = thread.world().get<Loaders>();
   const RuntimeClass& holder = bootClass(thread, kClassLoaders);

@@ -3,6 +3,7 @@
 #include "jdk/boot/resource_urls.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/jdk.hpp"
+#include "loader/built_in_loader.hpp"
 #include "loader/loaders.hpp"
 #include "loader/path_loading.hpp"
 #include "loader/system_modules.hpp"
@@ -111,7 +112,7 @@ Ref streamInModule(Thread& thread, Ref loader, Ref module, Ref name) {
   return found ? streamOfResource(thread, *found, false) : nullptr;
 }
 
-bool hasBootClassPath(Thread& thread) { return !thread.world().get<Loaders>().settings().bootAppend.empty(); }
+bool hasBootClassPath(Thread& thread) { return BuiltInLoader::of(thread.world().get<Loaders>().bootstrap()).hasPath(); }
 
 }  // namespace
 

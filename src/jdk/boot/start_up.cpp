@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "jdk/agents/class_path_growth.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/class_context.hpp"
 #include "jdk/boot/loader_objects.hpp"
@@ -210,6 +211,8 @@ void prepareField(Thread& thread, RuntimeField& field, Ref object) {
     runStage(thread, *guard, field);
   } else if (object != nullptr && object->type().kind == ObjectKind::Mirror && field.name() == "module") {
     moduleObjectOf(thread, classOf(object));
+  } else if (field.name() == "ucp" && field.owner->name == "jdk/internal/loader/BuiltinClassLoader") {
+    makeUrlClassPath(thread);
   }
 }
 

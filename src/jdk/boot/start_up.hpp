@@ -41,6 +41,8 @@ class StartUp {
   StandardStreams streams;
   Once reflectionFilters;
   Once systemLoader;
+  /// The built-in system loader's URLClassPath.
+  LazyObject urlClassPath;
   Once moduleLayer;
   Once hostLoaderClass;
   Once resourceUrlClasses;

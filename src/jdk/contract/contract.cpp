@@ -8,7 +8,7 @@ Contract jdkContract() {
        {contract::declareLangMembers, contract::declareModuleMembers, contract::declareInvokeMembers,
         contract::declareReflectionMembers, contract::declareIoMembers, contract::declareManagementMembers,
         contract::declareNetMembers, contract::declareSecurityMembers, contract::declareUtilMembers,
-        contract::declareInternalMembers, contract::declareLeftoverMembers}) {
+        contract::declareInternalMembers, contract::declareLeftoverMembers, contract::declareInstrumentMembers}) {
     declare(whole);
   }
   return whole;

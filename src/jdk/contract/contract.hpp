@@ -71,6 +71,7 @@ constexpr JdkMember ifPresent(JdkMember member) {
 
 void declareLangMembers(Contract& contract);
 void declareModuleMembers(Contract& contract);
+void declareInstrumentMembers(Contract& contract);
 void declareInvokeMembers(Contract& contract);
 void declareReflectionMembers(Contract& contract);
 void declareIoMembers(Contract& contract);

@@ -47,7 +47,12 @@ std::vector<SourceHook> hooksFor(const ClassPath& path, const JarSettings& setti
 class SearchPath::State {
  public:
   State(const ClassPath& path, Options options) : hooks_(hooksFor(path, options.jars)), options_(std::move(options)) {
-    for (const Location& location : path.locations()) steps_.push_back({location, steps_.size()});
+    for (const Location& location : path.locations()) add(location);
+  }
+
+  void add(const Location& location) {
+    const std::lock_guard lock(mutex_);
+    if (!closed_) steps_.push_back({location, givenCount_++});
   }
 
   /// The first element from the ordinal `from` on that may have files in `package`, or any element if there is no
@@ -220,6 +225,7 @@ class SearchPath::State {
   std::unordered_set<std::string> skippedIdentities_;
   std::atomic<bool> withholdsFiles_{false};
   std::deque<PathStep> steps_;
+  std::size_t givenCount_ = 0;
   std::size_t stepsTaken_ = 0;
   bool closed_ = false;
 };
@@ -228,6 +234,8 @@ SearchPath::SearchPath(const ClassPath& path, Options options)
     : state_(std::make_unique<State>(path, std::move(options))) {}
 
 SearchPath::~SearchPath() = default;
+
+void SearchPath::append(const Location& location) { state_->add(location); }
 
 std::optional<FoundFile> SearchPath::find(std::string_view path) const {
   const std::size_t package = hashText(packageOf(path));

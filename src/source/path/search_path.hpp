@@ -41,6 +41,9 @@ class SearchPath {
   SearchPath(const SearchPath&) = delete;
   SearchPath& operator=(const SearchPath&) = delete;
 
+  /// Adds a location at the end, which the path's hooks open like the others. A closed path ignores it.
+  void append(const Location& location);
+
   /// The first copy of the file.
   std::optional<FoundFile> find(std::string_view path) const;
   /// Every copy, the winner first.

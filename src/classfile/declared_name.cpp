@@ -1,0 +1,22 @@
+#include "classfile/declared_name.hpp"
+
+#include <limits>
+
+#include "base/arena.hpp"
+#include "base/symbol.hpp"
+#include "classfile/class_file.hpp"
+
+namespace classload::vm {
+
+std::string declaredNameOf(const Bytes& file, std::string_view nameForErrors) {
+  SymbolTable table;
+  SymbolScope symbols(table, true);
+  Arena arena;
+  const ParseOptions options{.nameForErrors = nameForErrors,
+                             .highestMajorVersion = std::numeric_limits<std::uint16_t>::max(),
+                             .previewEnabled = true,
+                             .skipsFormatChecks = true};
+  return std::string(parseClassFile(file, options, arena, symbols).name());
+}
+
+}  // namespace classload::vm
