@@ -68,3 +68,17 @@ TEST_CASE("a child-first loader keeps the contract") {
   };
   CHECK(checkLoaderContract({.make = make}) == Names{});
 }
+
+TEST_CASE("a loader written in Java keeps the contract") {
+  const auto mine = compileJava({{"Mine",
+                                  "public class Mine extends java.net.URLClassLoader {"
+                                  "  Mine(java.net.URL jar) { super(new java.net.URL[] {jar}); } }"}});
+  const std::string jar = "/usr/share/java/commons-codec.jar";
+  const auto make = [&](auto parent, auto /*classes*/) {
+    const Object url = parent->loadClass("java.net.URL").newInstance("file:" + jar);
+    return parent->loadClass("Mine").newInstance(url).template as<std::shared_ptr<ClassLoader>>();
+  };
+  CHECK(checkLoaderContract({.make = make,
+                             .classNames = {"org.apache.commons.codec.binary.Hex"},
+                             .options = {.classPath = {mine}, .permissions = {.read = {jar}}}}) == Names{});
+}

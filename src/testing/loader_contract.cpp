@@ -6,12 +6,15 @@
 
 #include "base/text.hpp"
 #include "testing/contract.hpp"
+#include "testing/java_caller.hpp"
 
 namespace classload::testing {
 namespace {
 
 using vm::attempt;
 using vm::concat;
+using vm::isWrittenInJava;
+using vm::JavaCaller;
 using vm::quoted;
 
 constexpr std::array kJdkClasses{"java.lang.String", "java.lang.IllegalStateException"};
@@ -71,24 +74,20 @@ class LoaderTrial {
       if (load(*childOf(loader), name) != first || load(*loader, name) != first) {
         throw Error(concat("it gave two classes for ", quoted(name)));
       }
+      if (isWrittenInJava(*loader) && JavaCaller(runtime_, loader).load(name) != first) {
+        throw Error(concat("it gave two classes for ", quoted(name)));
+      }
     }
   }
 
   void answersTheSameToAllThreads() {
     const auto loader = make();
-    std::vector<std::vector<Class>> answers(vm::kContractThreads, std::vector<Class>(names_.size()));
-    vm::onManyThreads([&](std::size_t thread) {
-      const auto child = childOf(loader);
-      for (std::size_t step = 0; step < names_.size(); ++step) {
-        const std::size_t index = (thread + step) % names_.size();
-        answers[thread][index] = load(*child, names_[index]);
-      }
-    });
-    for (std::size_t index = 0; index < names_.size(); ++index) {
-      for (const std::vector<Class>& answer : answers) {
-        if (answer[index] != answers[0][index]) throw Error(concat("it gave two classes for ", quoted(names_[index])));
-      }
+    if (!isWrittenInJava(*loader)) {
+      return askFromAllThreads([&](const std::string& name) { return load(*childOf(loader), name); });
     }
+    for (const std::string& name : names_) JavaCaller(runtime_, make()).loadDuringDefinition(name);
+    const JavaCaller caller(runtime_, loader);
+    askFromAllThreads([&](const std::string& name) { return caller.load(name); });
   }
 
   void leavesJavaToTheJdk() {
@@ -105,6 +104,7 @@ class LoaderTrial {
         if (const std::optional<Class> found = loader->tryLoadClass(name)) throw Error("it gave " + found->name());
       });
     }
+    if (isWrittenInJava(*loader)) JavaCaller(runtime_, loader).expectMiss("no.such.Class");
     attempt("asked for the resource \"no/such/file.txt\"", [&] {
       if (loader->getResource("no/such/file.txt") || !loader->getResources("no/such/file.txt").empty()) {
         throw Error("it gave one");
@@ -126,6 +126,21 @@ class LoaderTrial {
     attempt("making it", [&] { loader = subject_.make(runtime_.systemLoader(), source_); });
     if (!loader) throw Error("making it gave null");
     return loader;
+  }
+
+  void askFromAllThreads(vm::FunctionRef<Class(const std::string&)> ask) const {
+    std::vector<std::vector<Class>> answers(vm::kContractThreads, std::vector<Class>(names_.size()));
+    vm::onManyThreads([&](std::size_t thread) {
+      for (std::size_t step = 0; step < names_.size(); ++step) {
+        const std::size_t index = (thread + step) % names_.size();
+        answers[thread][index] = ask(names_[index]);
+      }
+    });
+    for (std::size_t index = 0; index < names_.size(); ++index) {
+      for (const std::vector<Class>& answer : answers) {
+        if (answer[index] != answers[0][index]) throw Error(concat("it gave two classes for ", quoted(names_[index])));
+      }
+    }
   }
 
   static std::shared_ptr<ClassLoader> childOf(const std::shared_ptr<ClassLoader>& loader) {

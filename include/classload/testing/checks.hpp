@@ -59,6 +59,8 @@ struct LoaderUnderTest {
 /// - report unknown and odd names as not found;
 /// - unload.
 ///
+/// A loader written in Java is also asked as Java code would ask it: through `loadClass`, with no lock but its own.
+///
 /// Throws only what the Runtime's constructor throws.
 CLASSLOAD_API std::vector<std::string> checkLoaderContract(const LoaderUnderTest& subject);
 
