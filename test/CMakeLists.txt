@@ -37,6 +37,7 @@ foreach(folder IN LISTS folders)
   add_test(NAME unit/${folder} COMMAND test_${folder})
   set_tests_properties(unit/${folder} PROPERTIES LABELS unit)
 endforeach()
+add_dependencies(test_agents classload_cli)
 add_dependencies(test_cli classload_cli)
 add_dependencies(test_jdk classload_cli)
 
@@ -44,7 +45,7 @@ add_dependencies(test_jdk classload_cli)
 target_link_options(test_allocation PRIVATE LINKER:--wrap=_Znwm,--wrap=malloc,--wrap=calloc,--wrap=mmap)
 
 # The tests of these folders start threads, so CI runs them under TSan.
-foreach(folder api border heap jdk link loader os plugins source testing)
+foreach(folder agents api border heap jdk link loader os plugins source testing)
   set_property(TEST unit/${folder} APPEND PROPERTY LABELS threads)
 endforeach()
 

@@ -18,7 +18,8 @@ foreach(group IN LISTS groups)
     classload_add_case_test(${group} ${group} ${tools}/run-cases --seconds 120 "'${command}' run" ${cases}/${group})
   endif()
 endforeach()
-foreach(group compatibility java-lang library lifecycle linking loaders reflection invoke programs threads java21)
+foreach(group compatibility java-lang library lifecycle linking loaders modules-and-agents reflection invoke programs
+              threads java21)
   classload_add_case_test(${group}-on-newer-jdks ${group} ${tools}/run-cases-on-newer-jdks ${command} ${cases}/${group})
 endforeach()
 classload_add_case_test(invoke-with-system-assertions invoke

@@ -41,6 +41,7 @@ class Stop {
 
   const StoppedCode& code() const { return code_; }
   bool hasStruck() const { return strikes_ > 0; }
+  int strikes() const { return strikes_; }
   /// Whether a task's stop is over once `frame` is the innermost.
   bool isOverAt(const Frame* frame) const;
   /// Whether the initializer of a shared class is running, and still has time to finish.

@@ -188,6 +188,15 @@ void Stopper::rethrowIfStop(Ref throwable) {
   if (isSpentError(throwable)) std::rethrow_exception(spent_.cause);
 }
 
+void Stopper::runWhole(FunctionRef<void()> work) {
+  const Stop* before = stop_.get();
+  const int strikesBefore = before != nullptr ? before->strikes() : 0;
+  work();
+  if (stop_ != nullptr && stop_->strikes() != (stop_.get() == before ? strikesBefore : 0)) {
+    std::rethrow_exception(stop_->cause);
+  }
+}
+
 bool Stopper::isSpentError(Ref throwable) const {
   return throwable == spent_.address && thread_.identityHash(throwable) == spent_.hash;
 }

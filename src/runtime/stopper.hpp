@@ -32,6 +32,10 @@ class Stopper {
   /// Throws the cause if `throwable` is a stop's Error.
   void rethrowIfStop(Ref throwable);
 
+  /// Runs `work`, and throws the cause of a stop that struck in it. For the JDK's code that swallows every throwable,
+  /// where its result must not be used if it was cut short.
+  void runWhole(FunctionRef<void()> work);
+
   /// `throwable` unwinds into `frame` during a stop. It may be replaced by the Error.
   Handlers handlersFor(const Frame& frame, Ref& throwable);
   /// The stop, if one is under way.

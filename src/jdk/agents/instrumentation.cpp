@@ -9,9 +9,11 @@
 #include "jdk/jdk.hpp"
 #include "loader/built_in_loader.hpp"
 #include "loader/loaders.hpp"
+#include "loader/loading.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
+#include "runtime/stopper.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/throwables.hpp"
 #include "source/path/location_rules.hpp"
@@ -61,10 +63,14 @@ std::optional<Bytes> transformInJava(Thread& thread, Ref instrumentation, const 
   const TransformerCall call(instrumentation);
   Module& module = moduleForNewPackage(pending.loader, packageOf(pending.name.value_or("")));
   Ref moduleObject = module.isNamed() ? objectOfModule(thread, module) : nullptr;
-  Ref result = callVirtual<Ref>(
-      thread, instrumentation, "transform", {}, moduleObject, Jdk::of(thread).loaderObject(thread, pending.loader),
-      pending.name ? newString(thread, modifiedToUtf8(*pending.name)) : nullptr, nullptr,
-      protectionDomainFor(thread, pending.loader, pending.origin), newByteArray(thread, pending.file.span()), false);
+  Ref result = nullptr;
+  // The JDK ignores what a transformer throws, but a limit must not leave the class untransformed for good.
+  thread.stopper().runWhole([&] {
+    result = callVirtual<Ref>(
+        thread, instrumentation, "transform", {}, moduleObject, Jdk::of(thread).loaderObject(thread, pending.loader),
+        pending.name ? newString(thread, modifiedToUtf8(*pending.name)) : nullptr, nullptr,
+        protectionDomainFor(thread, pending.loader, pending.origin), newByteArray(thread, pending.file.span()), false);
+  });
   if (result == nullptr) return std::nullopt;
   const std::span<const std::uint8_t> content = result->elements<std::uint8_t>();
   Bytes file = std::vector(content.begin(), content.end());
@@ -81,13 +87,16 @@ bool isModifiable(Thread& /*thread*/, Ref /*self*/, std::int64_t /*agent*/, Ref 
 
 bool canRetransform(Thread& /*thread*/) { return false; }
 
-/// Each class that `isListed` takes, and the array classes that have been made of it.
+/// Each class that `isListed` takes, and the array classes that have been made of those or of primitive types.
 Ref loadedClasses(Thread& thread, FunctionRef<bool(const RuntimeClass&)> isListed) {
   std::vector<RuntimeClass*> types;
+  const auto addWithArrays = [&](RuntimeClass* type) {
+    for (; type != nullptr; type = type->arrayClass.load()) types.push_back(type);
+  };
+  for (const char letter : std::string_view("ZBCSIJFD")) addWithArrays(primitiveClass(thread, letter).arrayClass);
   for (Loader* loader : thread.world().get<Loaders>().all(thread)) {
     for (RuntimeClass* type : Loaders::classesOf(*loader)) {
-      if (!isListed(*type)) continue;
-      for (RuntimeClass* each = type; each != nullptr; each = each->arrayClass.load()) types.push_back(each);
+      if (isListed(*type)) addWithArrays(type);
     }
   }
   return newMirrorArray(thread, types);

@@ -1,0 +1,4 @@
+<aspectj>
+  <aspects><aspect name="shop.Audit"/></aspects>
+  <weaver><include within="shop.*"/></weaver>
+</aspectj>

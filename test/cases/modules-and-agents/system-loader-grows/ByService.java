@@ -1,0 +1,1 @@
+public class ByService implements Runnable { public void run() {} }
