@@ -7,6 +7,7 @@
 #include "api/values/to_java.hpp"
 #include "classfile/descriptor.hpp"
 #include "loader/loader_delegate.hpp"
+#include "model/inheritance.hpp"
 
 namespace classload {
 namespace {

@@ -9,6 +9,7 @@
 #include "api/values/type_fit.hpp"
 #include "base/text.hpp"
 #include "classfile/descriptor.hpp"
+#include "model/inheritance.hpp"
 
 namespace classload::vm {
 namespace {

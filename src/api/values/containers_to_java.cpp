@@ -7,6 +7,7 @@
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "link/initialization.hpp"
+#include "model/inheritance.hpp"
 #include "runtime/calls.hpp"
 
 namespace classload::vm {

@@ -9,6 +9,7 @@
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "loader/loading.hpp"
+#include "model/inheritance.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/class_library.hpp"
 #include "runtime/fields.hpp"

@@ -7,17 +7,11 @@
 #include "classfile/modified_utf8.hpp"
 #include "loader/loaders.hpp"
 #include "loader/loading.hpp"
+#include "model/inheritance.hpp"
 #include "runtime/call_levels.hpp"
 
 namespace classload::vm {
-namespace {
-
-bool hasSupertype(const RuntimeClass& type, const auto& isWanted) {
-  return std::any_of(type.lineage.begin(), type.lineage.end(), isWanted) ||
-         std::any_of(type.allInterfaces.begin(), type.allInterfaces.end(), isWanted);
-}
-
-}  // namespace
+namespace {}  // namespace
 
 RuntimeClass& JavaType::resolve(Thread& thread) const {
   if (RuntimeClass* known = cache != nullptr ? cache->load(std::memory_order_acquire) : nullptr) return *known;
@@ -60,14 +54,6 @@ JavaType JavaType::component() const {
 bool isAboveArrays(std::string_view descriptor) {
   return descriptor == kObjectDescriptor || descriptor == "Ljava/lang/Cloneable;" ||
          descriptor == "Ljava/io/Serializable;";
-}
-
-bool inheritsName(const RuntimeClass& type, std::string_view name) {
-  return hasSupertype(type, [&](const RuntimeClass* each) { return each->name == name; });
-}
-
-bool inheritsFromJdk(const RuntimeClass& type, std::string_view name) {
-  return hasSupertype(type, [&](const RuntimeClass* each) { return each->name == name && each->isJdkCode; });
 }
 
 bool isEnumClass(const RuntimeClass& type) {

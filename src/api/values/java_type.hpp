@@ -42,10 +42,6 @@ struct JavaType {
 bool isAboveArrays(std::string_view descriptor);
 bool isEnumClass(const RuntimeClass& type);
 bool isRecordClass(const RuntimeClass& type);
-/// Whether `type` is, extends or implements a class of that name. It loads nothing.
-bool inheritsName(const RuntimeClass& type, std::string_view name);
-/// The same for a class of the JDK.
-bool inheritsFromJdk(const RuntimeClass& type, std::string_view name);
 /// The fields of a record's components, in order. Empty for any other class.
 std::vector<RuntimeField*> componentsOf(const RuntimeClass& record);
 

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "classfile/descriptor.hpp"
 #include "loader/loading.hpp"
+#include "model/inheritance.hpp"
 
 namespace classload::vm {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "loader/loaders.hpp"
+#include "model/inheritance.hpp"
 #include "model/plugin_state.hpp"
 #include "runtime/mirrors.hpp"
 #include "runtime/stopped_code.hpp"
@@ -110,7 +111,7 @@ bool Belongings::isUsedByOthers(Ref object) const { return users_.contains(objec
 
 bool Belongings::isService(const RuntimeClass& type) const {
   const auto [known, isNew] = services_.try_emplace(&type);
-  if (isNew) known->second = std::ranges::any_of(kServices, [&](auto name) { return isKindOf(type, name); });
+  if (isNew) known->second = std::ranges::any_of(kServices, [&](auto name) { return inheritsFromJdk(type, name); });
   return known->second;
 }
 
@@ -159,16 +160,11 @@ std::vector<Ref> Belongings::elementsOf(Ref collection, std::string_view typeNam
   std::vector<Ref> elements;
   search(collection, [&](Ref each) {
     const RuntimeClass& type = each->type();
-    if (!isKindOf(type, typeName)) return !isService(type) && (type.isArray() || !isGuestClass(type));
+    if (!inheritsFromJdk(type, typeName)) return !isService(type) && (type.isArray() || !isGuestClass(type));
     elements.push_back(thread_.keep(each));
     return false;
   });
   return elements;
-}
-
-bool isKindOf(const RuntimeClass& type, std::string_view typeName) {
-  const auto matches = [&](const RuntimeClass* each) { return each->isJdkCode && each->name == typeName; };
-  return std::ranges::any_of(type.lineage, matches) || std::ranges::any_of(type.allInterfaces, matches);
 }
 
 std::string describeOwn(Ref object) {

@@ -59,9 +59,6 @@ class Belongings {
   mutable std::unordered_map<const RuntimeClass*, bool> services_;
 };
 
-/// Whether `type` is, extends or implements the JDK's type of that name.
-bool isKindOf(const RuntimeClass& type, std::string_view typeName);
-
 /// For a report: the class of an object, "the class a.B" or "its loader".
 std::string describeOwn(Ref object);
 

@@ -5,6 +5,7 @@
 
 #include "jdk/plugins/leftovers/removal.hpp"
 #include "loader/loaders.hpp"
+#include "model/inheritance.hpp"
 #include "runtime/monitors.hpp"
 
 namespace classload::vm {
@@ -23,7 +24,7 @@ std::vector<MapEntry> entriesOf(Removal& removal, Ref map) {
     if (node->type().name == "java/util/concurrent/ConcurrentHashMap$TreeBin") node = getField(thread, node, "first");
     for (; node != nullptr; node = getField(thread, node, "next")) {
       const bool isWeak = node->type().kind == ObjectKind::WeakReference;
-      const bool isConcurrent = isKindOf(node->type(), "java/util/concurrent/ConcurrentHashMap$Node");
+      const bool isConcurrent = inheritsFromJdk(node->type(), "java/util/concurrent/ConcurrentHashMap$Node");
       entries.push_back({isWeak ? thread.keep(node->peer<HeapObject>()) : getField(thread, node, "key"),
                          getField(thread, node, isConcurrent ? "val" : "value")});
     }
@@ -38,8 +39,8 @@ bool removeKey(Thread& thread, Ref map, Ref key) {
 /// The lock that guards any other map is not known.
 bool isThreadSafeMap(const RuntimeClass& type) {
   return type.isJdkCode &&
-         (isKindOf(type, "java/util/concurrent/ConcurrentHashMap") || isKindOf(type, "java/util/Hashtable") ||
-          type.name == "java/util/Collections$SynchronizedMap");
+         (inheritsFromJdk(type, "java/util/concurrent/ConcurrentHashMap") ||
+          inheritsFromJdk(type, "java/util/Hashtable") || type.name == "java/util/Collections$SynchronizedMap");
 }
 
 std::string describeStatic(const RuntimeField& field) { return concat(field.owner->binaryName(), '.', field.name()); }

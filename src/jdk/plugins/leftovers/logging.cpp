@@ -1,6 +1,7 @@
 // What a plug-in has left in java.util.logging.
 
 #include "jdk/plugins/leftovers/removal.hpp"
+#include "model/inheritance.hpp"
 
 namespace classload::vm {
 namespace {
@@ -11,16 +12,16 @@ constexpr std::string_view kLogHandler = "java/util/logging/Handler";
 bool isOwnHandler(Removal& removal, Ref handler) {
   const Belongings& belongings = removal.belongings();
   if (belongings.isOwn(handler) || belongings.isMadeByPlugin(handler)) return true;
-  if (isKindOf(handler->type(), "java/util/logging/MemoryHandler")) {
+  if (inheritsFromJdk(handler->type(), "java/util/logging/MemoryHandler")) {
     return belongings.isOwn(getField(removal.thread, handler, "target"));
   }
-  return isKindOf(handler->type(), "java/util/logging/StreamHandler") &&
+  return inheritsFromJdk(handler->type(), "java/util/logging/StreamHandler") &&
          belongings.ownIn(getField(removal.thread, handler, "output")) != nullptr;
 }
 
 /// close() would close a stream that the handler was given, which may be System.out.
 bool borrowsStream(Removal& removal, Ref handler) {
-  if (!isKindOf(handler->type(), "java/util/logging/StreamHandler")) return false;
+  if (!inheritsFromJdk(handler->type(), "java/util/logging/StreamHandler")) return false;
   Ref stream = getField(removal.thread, handler, "output");
   return stream != nullptr && removal.belongings().isUsedByOthers(stream);
 }

@@ -1,6 +1,7 @@
 // What a plug-in has registered with JDBC, JMX, java.security and ImageIO.
 
 #include "jdk/plugins/leftovers/removal.hpp"
+#include "model/inheritance.hpp"
 
 namespace classload::vm {
 namespace {
@@ -61,7 +62,7 @@ void cleanListeners(Removal& removal, Ref broadcaster) {
   Thread& thread = removal.thread;
   const Belongings& belongings = removal.belongings();
   if (belongings.isOwn(broadcaster)) return;
-  const bool isPlatforms = isKindOf(broadcaster->type(), "sun/management/NotificationEmitterSupport");
+  const bool isPlatforms = inheritsFromJdk(broadcaster->type(), "sun/management/NotificationEmitterSupport");
   Ref list = getField(thread, broadcaster, "listenerList");
   for (Ref entry :
        belongings.elementsOf(list, isPlatforms ? "sun/management/NotificationEmitterSupport$ListenerInfo"

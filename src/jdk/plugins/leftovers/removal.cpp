@@ -5,6 +5,7 @@
 
 #include "jdk/plugins/clean_up.hpp"
 #include "loader/loaders.hpp"
+#include "model/inheritance.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/threads.hpp"
 
@@ -52,7 +53,7 @@ constexpr Rule kRules[] = {
 constexpr std::size_t kNoRule = std::size(kRules);
 
 std::size_t ruleFor(const RuntimeClass& type) {
-  return std::ranges::find_if(kRules, [&](const Rule& rule) { return isKindOf(type, rule.className); }) - kRules;
+  return std::ranges::find_if(kRules, [&](const Rule& rule) { return inheritsFromJdk(type, rule.className); }) - kRules;
 }
 
 /// For each rule, the objects that it applies to.

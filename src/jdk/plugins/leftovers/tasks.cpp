@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jdk/plugins/leftovers/removal.hpp"
+#include "model/inheritance.hpp"
 #include "runtime/monitors.hpp"
 
 namespace classload::vm {
@@ -89,7 +90,7 @@ void cleanPool(Removal& removal, Ref pool) {
   for (Ref task : belongings.elementsOf(getField(thread, pool, "workQueue"), "java/lang/Runnable")) {
     Ref own = belongings.ownInShared(task);
     if (own == nullptr || !removeFromPool(removal, pool, task)) continue;
-    if (isKindOf(task->type(), "java/util/concurrent/Future")) cancelFuture(removal, task);
+    if (inheritsFromJdk(task->type(), "java/util/concurrent/Future")) cancelFuture(removal, task);
     removal.noteHolder("cancelled a task", own);
   }
 
