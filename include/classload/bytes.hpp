@@ -14,7 +14,8 @@ namespace classload {
 
 namespace vm {
 struct Access;
-}
+struct SourceLabel;
+}  // namespace vm
 
 /// An immutable buffer. Copies share the memory, and any thread may read it. Only slice() throws an Error.
 class CLASSLOAD_API Bytes {
@@ -62,6 +63,7 @@ class CLASSLOAD_API Bytes {
 
  private:
   friend struct vm::Access;
+  friend struct vm::SourceLabel;
 
   std::shared_ptr<const void> owner_;
   std::span<const std::uint8_t> content_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <classload/bytes.hpp>
+#include <classload/code_source.hpp>
 #include <classload/handles.hpp>
 #include <classload/transformer.hpp>
 
@@ -29,8 +30,9 @@ enum class Delegation {
 ///
 /// A loader must be held by a `std::shared_ptr`, and cannot load classes before its constructor has returned. From its
 /// first use, the Runtime shares ownership of it. The Runtime unloads it when neither the host nor Java code can reach
-/// the loader, its classes or a child loader. So a loader that stores handles of its own classes is never unloaded:
-/// call findLoadedClass() instead of storing them.
+/// the loader, its classes, a child loader or a loader that depends on it. So a loader that stores handles of its own
+/// classes is never unloaded: call findLoadedClass() instead of storing them. Nor are two loaders that store
+/// `std::shared_ptr`s to each other: call dependOn(), and store `std::weak_ptr`s.
 ///
 /// Any thread may call it, and the virtuals may run on several threads at once. All but name() throw RuntimeClosed
 /// after the Runtime has gone, and Error if the loader is not held by a `std::shared_ptr` or has been unloaded. An
@@ -65,6 +67,16 @@ class CLASSLOAD_API ClassLoader : public std::enable_shared_from_this<ClassLoade
   /// classes. Throws Error if it is null.
   void addTransformer(Transformer transformer);
 
+  /// Keeps `other` loaded for as long as this loader is. The garbage collector traces the dependency, so loaders that
+  /// depend on each other are unloaded together. A `std::weak_ptr` to `other` can be locked in every call of this
+  /// loader but its destructor. Delegation does not change: to ask `other`, override lookupClass().
+  ///
+  /// A constructor may call it. A dependency cannot be taken back, and a second one on the same loader, or one on this
+  /// loader, does nothing. Throws Error if `other` is null, is of another Runtime or has been unloaded.
+  void dependOn(const std::shared_ptr<ClassLoader>& other);
+  /// The loaders that it has been made to depend on, in that order.
+  std::vector<std::shared_ptr<ClassLoader>> dependencies() const;
+
   /// Null only for the bootstrap loader.
   std::shared_ptr<ClassLoader> getParent() const;
   /// What events and errors call it. Never throws.
@@ -79,9 +91,16 @@ class CLASSLOAD_API ClassLoader : public std::enable_shared_from_this<ClassLoade
   ClassLoader(std::string name, std::shared_ptr<ClassLoader> parent);
 
   /// Makes a class of this loader from a class file, loading its supertypes. An empty `name` accepts whatever name the
-  /// file declares, and `origin` becomes Class::origin(). Throws LinkageError, also for a second class of one name, and
-  /// SecurityException for a class in `java.*`.
+  /// file declares. The class gets the URL, the signers and the manifest of `CodeSource::of(classFile)`, which knows
+  /// them for bytes that come straight from a jar or a folder. `origin`, or else that location, becomes
+  /// Class::origin().
+  ///
+  /// Throws LinkageError, also for a second class of one name. Throws SecurityException for a class in `java.*`, one
+  /// that breaks its package's seal, and one whose signers are not those of its package's first class.
   Class defineClass(std::string_view name, const Bytes& classFile, std::string_view origin = {});
+  /// The same with a CodeSource of the caller's choice, as for bytes that it has changed. Also throws Error if its URL
+  /// or a certificate is malformed, and SourceError if its manifest is.
+  Class defineClass(std::string_view name, const Bytes& classFile, const CodeSource& source);
   /// Links `type`. Throws LinkageError.
   void resolveClass(const Class& type);
 
@@ -97,6 +116,9 @@ class CLASSLOAD_API ClassLoader : public std::enable_shared_from_this<ClassLoade
   virtual std::vector<Bytes> findResources(std::string_view path);
   /// The order for the resource or the class file ("a/b/C.class") at `path`. By default, ParentFirst.
   virtual Delegation delegationFor(std::string_view path) const;
+  /// The binary names of the classes that findClass() can define, for preload(), check() and the like. By default it
+  /// is nullopt: the loader cannot tell, or they are the classes on a UrlClassLoader's class path.
+  virtual std::optional<std::vector<std::string>> classNames() const;
 
  private:
   friend struct vm::Access;

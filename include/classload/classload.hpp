@@ -15,6 +15,7 @@
 /// - Later versions may add fields at the end of a struct, and enumerators. Name the fields that you initialize.
 /// - The namespaces `detail` and `vm` are internal.
 
+#include <classload/bundle.hpp>
 #include <classload/byte_source.hpp>
 #include <classload/bytes.hpp>
 #include <classload/call_scope.hpp>
@@ -22,6 +23,7 @@
 #include <classload/class_loader.hpp>
 #include <classload/class_path.hpp>
 #include <classload/class_registry.hpp>
+#include <classload/code_source.hpp>
 #include <classload/conversion.hpp>
 #include <classload/dump.hpp>
 #include <classload/errors.hpp>

@@ -12,6 +12,7 @@ namespace classload {
 
 namespace vm {
 class SignatureCheck;
+class SourceLabeler;
 class ZipFile;
 }  // namespace vm
 
@@ -53,6 +54,7 @@ class CLASSLOAD_API DirectorySource final : public ByteSource {
  private:
   std::string location_;
   std::string file_;
+  std::shared_ptr<const vm::SourceLabeler> labeler_;
 };
 
 /// The entries of a jar or any zip file, under their own names. Any thread may use it.
@@ -92,6 +94,7 @@ class CLASSLOAD_API JarSource final : public ByteSource {
   std::string file_;
   std::unique_ptr<vm::ZipFile> zip_;
   std::shared_ptr<const vm::SignatureCheck> signatures_;  ///< null unless the jar is signed
+  std::shared_ptr<const vm::SourceLabeler> labeler_;
 };
 
 /// A lone class file, under the name that it declares. Any thread may use it.
@@ -155,7 +158,7 @@ class CLASSLOAD_API TransformingSource final : public ByteSource {
   /// Throws Error if either is null.
   TransformingSource(std::shared_ptr<const ByteSource> inner, Transform transform);
 
-  /// What the function makes of the inner source's file.
+  /// What the function makes of the inner source's file. A class file keeps the CodeSource that it had there.
   std::optional<Bytes> read(std::string_view path) const override;
   /// As the inner source.
   std::string location() const override { return inner_->location(); }

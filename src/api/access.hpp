@@ -52,6 +52,7 @@ struct Access {
   static Delegation delegationFor(const ClassLoader& loader, std::string_view path) {
     return loader.delegationFor(path);
   }
+  static std::optional<std::vector<std::string>> classNames(const ClassLoader& loader) { return loader.classNames(); }
 
  private:
   [[noreturn]] static void refuseEmptyHandle();

@@ -1,6 +1,7 @@
 #include <classload/byte_source.hpp>
 #include <classload/class_loader.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -11,9 +12,11 @@
 #include "classfile/modified_utf8.hpp"
 #include "link/linking.hpp"
 #include "loader/definition.hpp"
+#include "loader/dependencies.hpp"
 #include "loader/loaders.hpp"
 #include "loader/loading.hpp"
 #include "loader/path_loading.hpp"
+#include "source/source_label.hpp"
 
 namespace classload {
 namespace {
@@ -79,6 +82,22 @@ std::vector<Bytes> resourcesOf(ClassLoader& asked, std::string_view path, bool f
   });
 }
 
+Class defineForHost(ClassLoader& definer, std::string_view name, const Bytes& classFile, vm::ClassOrigin origin) {
+  const std::string internal = vm::internalName(name);
+  return vm::enterWith(definer, [&](Thread& thread, Loader& loader) {
+    if (!vm::isBinaryName(name)) throw NoClassDefFoundError(vm::concat("IllegalName: ", name));
+    vm::Definition definition{
+        .bytes = vm::SourceLabel::strip(classFile), .origin = std::move(origin), .checksPackage = true};
+    if (!name.empty()) definition.name = internal;
+    return vm::handleOf(thread, vm::defineClass(thread, loader, std::move(definition)));
+  });
+}
+
+/// Whether `loader` cannot join its Runtime yet, as no shared_ptr holds it. Needs the lock of its state.
+bool isUnderConstruction(const ClassLoader& loader) {
+  return vm::Access::stateOf(loader).parent && loader.weak_from_this().expired();
+}
+
 std::vector<std::string> builtInLocations(const ClassLoader& view) {
   return vm::enterWith(view, [](Thread& thread, Loader& loader) {
     if (loader.kind() == vm::LoaderKind::Java) return std::vector<std::string>();
@@ -131,10 +150,34 @@ std::optional<Bytes> ClassLoader::getResource(std::string_view path) {
 
 std::vector<Bytes> ClassLoader::getResources(std::string_view path) { return resourcesOf(*this, path, false); }
 
+void ClassLoader::dependOn(const std::shared_ptr<ClassLoader>& other) {
+  if (!other) throw Error(vm::concat("loader \"", name(), "\" cannot depend on a null loader"));
+  vm::enter(state_->threadRegistry, [&](Thread& thread) {
+    Loader& dependency = vm::targetOf(thread, *other);
+    if (const std::lock_guard guard(state_->mutex); isUnderConstruction(*this)) {
+      auto& early = state_->earlyDependencies;
+      if (std::find(early.begin(), early.end(), other) == early.end()) early.push_back(other);
+      return;
+    }
+    vm::declareDependency(vm::targetOf(thread, *this), dependency);
+  });
+}
+
+std::vector<std::shared_ptr<ClassLoader>> ClassLoader::dependencies() const {
+  return vm::enter(state_->threadRegistry, [&](Thread& thread) {
+    if (const std::lock_guard guard(state_->mutex); isUnderConstruction(*this)) return state_->earlyDependencies;
+    std::vector<std::shared_ptr<ClassLoader>> handles;
+    for (Loader* each : vm::dependenciesOf(thread, vm::targetOf(thread, *this))) {
+      handles.push_back(vm::handleOf(thread, *each));
+    }
+    return handles;
+  });
+}
+
 std::shared_ptr<ClassLoader> ClassLoader::getParent() const {
   return vm::enter(state_->threadRegistry, [&](Thread& thread) -> std::shared_ptr<ClassLoader> {
     // A constructor may ask this, when the loader cannot join its Runtime yet.
-    if (const std::lock_guard guard(state_->mutex); state_->parent && weak_from_this().expired()) return state_->parent;
+    if (const std::lock_guard guard(state_->mutex); isUnderConstruction(*this)) return state_->parent;
     Loader* parent = vm::targetOf(thread, *this).parent();
     return parent != nullptr ? vm::handleOf(thread, *parent) : nullptr;
   });
@@ -149,13 +192,11 @@ std::uint64_t ClassLoader::id() const {
 std::vector<std::string> ClassLoader::locations() const { return {}; }
 
 Class ClassLoader::defineClass(std::string_view name, const Bytes& classFile, std::string_view origin) {
-  const std::string internal = vm::internalName(name);
-  return vm::enterWith(*this, [&](Thread& thread, Loader& loader) {
-    if (!vm::isBinaryName(name)) throw NoClassDefFoundError(vm::concat("IllegalName: ", name));
-    vm::Definition definition{.bytes = classFile, .origin = {.location = std::string(origin)}};
-    if (!name.empty()) definition.name = internal;
-    return vm::handleOf(thread, vm::defineClass(thread, loader, std::move(definition)));
-  });
+  return defineForHost(*this, name, classFile, state_->origins.fromLabel(classFile, origin));
+}
+
+Class ClassLoader::defineClass(std::string_view name, const Bytes& classFile, const CodeSource& source) {
+  return defineForHost(*this, name, classFile, state_->origins.fromCodeSource(source));
 }
 
 void ClassLoader::resolveClass(const Class& type) {
@@ -193,6 +234,8 @@ std::vector<Bytes> ClassLoader::findResources(std::string_view path) {
 }
 
 Delegation ClassLoader::delegationFor(std::string_view /*path*/) const { return Delegation::ParentFirst; }
+
+std::optional<std::vector<std::string>> ClassLoader::classNames() const { return std::nullopt; }
 
 BootstrapLoader::BootstrapLoader(std::unique_ptr<vm::LoaderState> state) : ClassLoader(std::move(state)) {}
 

@@ -7,6 +7,7 @@
 #include "api/access.hpp"
 #include "api/runtime_parts.hpp"
 #include "api/subclass_loader.hpp"
+#include "loader/dependencies.hpp"
 #include "loader/path_loading.hpp"
 
 namespace classload::vm {
@@ -41,6 +42,7 @@ Loader& attachedOf(const ClassLoader& loader) {
 }
 
 std::unique_ptr<StockLoader> makeDelegate(ClassLoader& loader, const DelegationRules& rules) {
+  if (const auto& make = Access::stateOf(loader).makeDelegate) return make(rules);
   const bool isStock = typeid(loader) == typeid(UrlClassLoader) || typeid(loader) == typeid(FilterClassLoader);
   return isStock ? std::make_unique<StockLoader>(rules) : makeSubclassLoader(loader, rules);
 }
@@ -58,6 +60,7 @@ void attachBelow(Mutator& mutator, const std::shared_ptr<ClassLoader>& loader, L
     path = std::make_unique<SearchPath>(*state.classPath, searchOptionsFor(parts.world(), *made));
     static_cast<StockLoader&>(delegateOf(*made)).setPath(*path);
   }
+  for (const auto& dependency : state.earlyDependencies) declareDependency(*made, attachedOf(*dependency));
   // If memory runs out, `state` stays as it was, and the next use of the loader tries again.
   const HostReferences* references = &parts.hostReferences().of(made->space());
   parts.hostReferences().adopt(made->space(), loader);
@@ -71,6 +74,7 @@ void attachBelow(Mutator& mutator, const std::shared_ptr<ClassLoader>& loader, L
   state.searchPath = std::move(path);
   state.classPath.reset();
   state.parent.reset();
+  state.earlyDependencies.clear();
   state.loader.store(enlisted, std::memory_order_release);
 }
 

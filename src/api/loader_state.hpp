@@ -6,6 +6,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "api/host_origins.hpp"
 #include "loader/stock_loader.hpp"
 
 namespace classload::vm {
@@ -16,8 +17,8 @@ class SearchPath;
 /// The private part of a ClassLoader.
 ///
 /// A host's loader cannot join its Runtime while it is being constructed, as no shared_ptr holds it yet. Until its
-/// first use it therefore holds its parent itself. From then on the Runtime holds both, and the collector traces the
-/// link.
+/// first use it therefore holds its parent and its dependencies itself. From then on the Runtime holds them all, and
+/// the collector traces the links.
 struct LoaderState {
   /// For a host's loader.
   LoaderState(std::string loaderName, std::shared_ptr<ClassLoader> parentLoader);
@@ -38,16 +39,21 @@ struct LoaderState {
   /// Null before the first use, and after unloading.
   std::atomic<Loader*> loader{nullptr};
   std::atomic<bool> isUnloaded{false};
+  HostOrigins origins;
 
   /// Guards the rest until `loader` is set; they do not change after that.
   std::mutex mutex;
   std::shared_ptr<ClassLoader> parent;
+  /// Those that the constructor has declared. They have joined the Runtime.
+  std::vector<std::shared_ptr<ClassLoader>> earlyDependencies;
   /// A UrlClassLoader has `classPath` until its first use, and `searchPath` from then on.
   std::optional<ClassPath> classPath;
   std::unique_ptr<SearchPath> searchPath;
 
   // The loader's constructor sets these.
   DelegationRules rules;
+  /// For a final class of the library's that has a delegate of its own. Otherwise empty.
+  std::function<std::unique_ptr<StockLoader>(const DelegationRules&)> makeDelegate;
   /// UrlClassLoader::Options::unorderedFolders.
   std::vector<std::string> unorderedFolders;
 };

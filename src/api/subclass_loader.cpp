@@ -5,6 +5,7 @@
 #include "classfile/modified_utf8.hpp"
 #include "loader/loading.hpp"
 #include "loader/path_loading.hpp"
+#include "source/source_label.hpp"
 
 namespace classload::vm {
 namespace {
@@ -26,7 +27,8 @@ struct ResourceOrigin {
 };
 
 FoundResource resourceOf(Bytes content, std::string_view path, const Loader& loader) {
-  const auto* origin = std::get_deleter<ResourceOrigin>(Access::ownerOf(content));
+  const Bytes unlabeled = SourceLabel::strip(content);
+  const auto* origin = std::get_deleter<ResourceOrigin>(Access::ownerOf(unlabeled));
   const bool isUnchanged = origin != nullptr && origin->path == path && origin->resource.bytes.size() == content.size();
   if (isUnchanged && !origin->isTaken->exchange(true)) return origin->resource;
   return {std::move(content), loader.name(), {}};
@@ -49,6 +51,10 @@ class SubclassLoader final : public StockLoader {
     if (found) return &targetOf(mutator, *found);
     call.noteOwnMiss();
     return nullptr;
+  }
+
+  std::optional<std::vector<std::string>> classNames(Mutator& mutator) const override {
+    return outside(mutator, [&] { return Access::classNames(host_); });
   }
 
  private:
@@ -117,9 +123,9 @@ RuntimeClass* LookupCall::delegateTo(Loader& asked, std::string_view internalNam
 }
 
 Bytes readWithOrigin(Mutator& mutator, std::string_view path, const FoundResource& found) {
-  ResourceOrigin origin{std::string(path), {readResource(mutator, found), found.location, found.url}};
-  const std::span<const std::uint8_t> content = origin.resource.bytes.span();
-  return {std::shared_ptr<const void>(nullptr, std::move(origin)), content};
+  const Bytes content = readResource(mutator, found);
+  ResourceOrigin origin{std::string(path), {content, found.location, found.url}};
+  return SourceLabel::carryOver(content, {std::shared_ptr<const void>(nullptr, std::move(origin)), content.span()});
 }
 
 }  // namespace classload::vm

@@ -211,6 +211,10 @@ void Tracer::scan(ClassSpace& space) {
       mark(loadValue<Ref>(&type->statics[offset]));
     }
   }
+  for (ClassSpace* dependency : space.contents().declaredDependencies) {
+    if (wantsNames()) via_ = {&space, concat("a dependency of loader \"", space.loader().name(), '"')};
+    mark(*dependency);
+  }
   if (wantsNames()) {
     via_ = {&space, space.contents().classes.empty() ? "a loader"
                                                      : "the loader of " + nameOf(*space.contents().classes.front())};

@@ -11,6 +11,7 @@
 #include "loader/events.hpp"
 #include "loader/hierarchy_depth.hpp"
 #include "loader/loaders.hpp"
+#include "loader/package_rules.hpp"
 #include "loader/tables.hpp"
 #include "model/class_factory.hpp"
 
@@ -59,15 +60,18 @@ class Definer {
   Definer(Mutator& mutator, Loader& loader, ClassSpace& space, Definition& definition)
       : Definer(mutator, loader, space, definition.origin, definition.isJdkCode) {
     originToKeep_ = &definition.origin;
+    checksPackage_ = definition.checksPackage;
   }
 
   /// Returns the new class, or the existing one if the loader has recorded that name in the meantime.
   RuntimeClass& defineRegistered(std::optional<std::string_view> expectedName, FileContent content) try {
     if (expectedName) refuseJdkPackage(loader_, *expectedName, true);
+    if (expectedName && checksPackage_) joinPackageWithCopy(loader_, *expectedName, *origin_);
     if (hasTransformers()) transform(expectedName, content);
     const auto derive = [&](const ClassFile& file) {
       if (expectedName && *expectedName != file.name()) refuseWrongName(file, *expectedName);
       refuseJdkPackage(loader_, file.name(), false);
+      if (!expectedName && checksPackage_) joinPackageWithCopy(loader_, file.name(), *origin_);
       return loadBoundedSupertypes(mutator_, loader_, file, origin_->location);
     };
     const ClassFile file = parse(std::move(content.bytes), expectedName, derive);
@@ -218,6 +222,7 @@ class Definer {
   ClassOrigin* originToKeep_ = nullptr;
   std::unique_ptr<ClassOrigin> transformedOrigin_;
   bool isJdkCode_;
+  bool checksPackage_ = false;
   bool hasDefined_ = false;
   SymbolScope symbols_;
   Arena scratch_;

@@ -23,6 +23,8 @@ struct Definition {
   Visibility visibility = Visibility::Registered;
   /// See RuntimeClass::isJdkCode.
   bool isJdkCode = false;
+  /// Whether to check the package's seal and signers. Java code does that before it gets here.
+  bool checksPackage = false;
 };
 
 /// Derives a class from its bytes (JVMS 5.3.5), loading its supertypes, and records it. It is kept until the LocalScope

@@ -6,16 +6,19 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "heap/mutator.hpp"
 #include "model/loader.hpp"
 #include "source/file_stream.hpp"
+#include "source/signing/signer_list.hpp"
 
 namespace classload::vm {
 
 class SearchPath;
+struct PathElement;
 
 /// Where one request for a class has looked so far. A not-found error is explained from it.
 struct SearchTrail {
@@ -39,6 +42,10 @@ struct FoundResource {
   /// As in FoundFile. Most callers want only the URL.
   std::function<std::unique_ptr<FileStream>()> open{};
   bool isReadWhole = false;
+  /// For a class file on a SearchPath, which readResource() gives a SourceLabel: its element, and its signers if it has
+  /// been read already.
+  std::shared_ptr<const PathElement> element{};
+  SignerList signers{};
 };
 
 /// How a loader finds things: as a built-in loader, a stock loader, a host's subclass of ClassLoader, or Java code.
@@ -61,6 +68,8 @@ class LoaderDelegate {
   /// The locations that the host gave this loader, which Java code may read; null if it has none.
   /// Search it in a SafeRegion.
   virtual const SearchPath* ownPath() const { return nullptr; }
+  /// What a host's subclass says it can define, as binary names in UTF-8. Nullopt for any other loader.
+  virtual std::optional<std::vector<std::string>> classNames(Mutator& /*mutator*/) const { return std::nullopt; }
 };
 
 LoaderDelegate& delegateOf(const Loader& loader);

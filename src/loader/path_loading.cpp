@@ -7,7 +7,9 @@
 #include "loader/definition.hpp"
 #include "loader/error_facts.hpp"
 #include "loader/loaders.hpp"
+#include "loader/package_rules.hpp"
 #include "loader/tables.hpp"
+#include "source/source_label.hpp"
 
 namespace classload::vm {
 namespace {
@@ -15,57 +17,16 @@ namespace {
 const ClassOrigin& originFor(Loader& loader, const FoundFile& found, bool isClassLibrary) {
   LoaderTables& tables = tablesOf(loader);
   const std::lock_guard guard(tables.mutex);
-  const ClassOrigin*& origin = tables.origins[{found.element.get(), found.signers}];
+  const ClassOrigin*& origin = tables.origins[{found.element.get(), found.signers.identity()}];
   if (origin == nullptr) {
     origin = &loader.space().arena().make<ClassOrigin>(ClassOrigin{.location = found.element->location,
                                                                    .url = found.element->url,
                                                                    .element = found.element,
                                                                    .isClassLibrary = isClassLibrary,
-                                                                   .signers = found.signers});
+                                                                   .signers = found.signers,
+                                                                   .manifest = found.element->manifest});
   }
   return *origin;
-}
-
-bool seals(const ClassOrigin& origin, const Package& package) {
-  return origin.element && origin.element->manifest && origin.element->manifest->seals(modifiedToUtf8(package.name));
-}
-
-/// Two elements may be shown alike, as URLs that differ only in their queries are.
-bool isSameElement(const ClassOrigin& one, const ClassOrigin& other) {
-  return one.element && other.element ? one.element->ordinal == other.element->ordinal : one.location == other.location;
-}
-
-/// All classes of a sealed package come from one jar. As in Java, the first class that is found settles which.
-void checkSeal(const Loader& loader, Package& package, const ClassOrigin& origin) {
-  const ClassOrigin* first = nullptr;
-  if (package.firstOrigin.compare_exchange_strong(first, &origin)) return;
-  if (package.name.empty() || loader.isBootstrap() || isSameElement(*first, origin)) return;
-  const bool wasSealed = seals(*first, package);
-  if (!wasSealed && !seals(origin, package)) return;
-
-  const std::string name = binaryName(package.name);
-  const std::string problem =
-      wasSealed ? concat("package ", name, " is sealed")
-                : concat("can't seal package ", name, loader.isBuiltIn() ? ": already defined" : ": already loaded");
-  throw SecurityException("sealing violation: " + problem,
-                          concat("loader \"", loader.name(), "\" has the package from ", first->location,
-                                 ", and this class is in ", origin.location));
-}
-
-/// As ClassLoader.checkCerts: the first class of a package settles its signers, so that none can be slipped in.
-void checkSigners(const Loader& loader, const Package& package, std::string_view name, const ClassOrigin& origin) {
-  const ClassOrigin& first = *package.firstOrigin.load();
-  if (first.signers == origin.signers || loader.isBootstrap()) return;
-  const auto describe = [](const ClassOrigin& each) {
-    return concat(each.location, each.signers.empty() ? " (unsigned)" : " (signed)");
-  };
-  throwWithFacts(
-      SecurityException(concat("class \"", binaryName(name),
-                               "\"'s signer information does not match signer information of other classes in the "
-                               "same package"),
-                        concat("loader \"", loader.name(), "\" has the package from ", describe(first),
-                               ", and this class is in ", describe(origin))),
-      {.faultyClass = binaryName(name)});
 }
 
 std::optional<FoundFile> readClassFile(Mutator& mutator, const SearchPath& path, std::string_view name) {
@@ -88,12 +49,15 @@ RuntimeClass* findAndDefine(Mutator& mutator, Loader& loader, const SearchPath& 
   if (!found) return nullptr;
 
   Package& package = packageIn(loader, packageOf(name));
+  // The JDK checks the signatures of a module's jar, but gives its classes no signers.
+  if (!found->signers.empty() && moduleOf(package).isNamed()) found->signers = {};
   const ClassOrigin* origin = package.firstOrigin.load(std::memory_order_acquire);
-  if (origin == nullptr || origin->element != found->element || origin->signers != found->signers) {
+  if (origin == nullptr || origin->element != found->element ||
+      origin->signers.identity() != found->signers.identity()) {
     origin = &originFor(loader, *found, isClassLibrary);
-    checkSeal(loader, package, *origin);
-    checkSigners(loader, package, name, *origin);
+    joinPackage(loader, name, *origin);
   }
+  if (found->deflated.empty()) found->bytes = SourceLabel::strip(std::move(found->bytes));
   return &defineFoundClass(mutator, loader, name, {std::move(found->bytes), std::move(found->deflated)}, *origin);
 }
 
@@ -141,7 +105,8 @@ std::vector<FoundResource> findResourcesOnPath(Mutator& mutator, const SearchPat
   for (std::size_t index = 0; index < copies.size(); ++index) {
     if (FoundFile& found = copies[index]; !isWithheld(found)) {
       resources.push_back({found.bytes, found.element->location, found.javaCanOpen ? found.url() : std::string(),
-                           std::move(found.open), found.isReadWhole});
+                           std::move(found.open), found.isReadWhole,
+                           resource.ends_with(".class") ? found.element : nullptr, found.signers});
     } else if (firstOnly) {
       copies = locate(index + 2);
     }
@@ -160,7 +125,16 @@ std::unique_ptr<FileStream> openResource(Mutator& mutator, const FoundResource& 
 Bytes readResource(Mutator& mutator, const FoundResource& found) {
   const std::unique_ptr<FileStream> file = openResource(mutator, found);
   const SafeRegion safe(mutator);
-  return file->readAll();
+  Bytes content = file->readAll();
+  if (!found.element) return content;
+  const PathElement& element = *found.element;
+  const CodeSource source{.location = element.location,
+                          .url = element.url,
+                          .manifest = element.manifest ? element.manifest->content() : Bytes()};
+  // A signed jar's entry that has only now been read has its signers in its label.
+  const SourceLabel* label = found.isReadWhole ? SourceLabel::of(content) : nullptr;
+  return SourceLabel::attach(content, std::make_shared<CodeSource>(source),
+                             label != nullptr ? label->signers : found.signers);
 }
 
 std::string describeMissOnPath(Mutator& mutator, const SearchPath& path) {

@@ -21,7 +21,7 @@ RuntimeClass* defineFromClassLibrary(Mutator& mutator, Loader& bootstrap, const 
 std::vector<FoundResource> findResourcesOnPath(Mutator& mutator, const SearchPath& path, std::string_view resource,
                                                bool firstOnly);
 
-/// Its content, which is empty for a folder. Throws SourceError.
+/// Its content, which is empty for a folder. A class file has its SourceLabel. Throws SourceError.
 Bytes readResource(Mutator& mutator, const FoundResource& found);
 /// The same as a stream, which is to be read in a SafeRegion.
 std::unique_ptr<FileStream> openResource(Mutator& mutator, const FoundResource& found);

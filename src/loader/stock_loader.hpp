@@ -30,15 +30,15 @@ class StockLoader : public DelegatingLoader {
   void setPath(const SearchPath& path) { path_ = &path; }
   const SearchPath* ownPath() const final { return path_; }
 
-  Route routeForClass(Mutator& mutator, Loader& self, std::string_view name) const final;
-  std::string describeMiss(Mutator& mutator, std::string_view name) final;
+  Route routeForClass(Mutator& mutator, Loader& self, std::string_view name) const override;
+  std::string describeMiss(Mutator& mutator, std::string_view name) override;
 
  protected:
   virtual Delegation delegationFor(Mutator& mutator, std::string_view path) const;
   /// The locations that a not-found error lists for a loader that has no path.
   virtual std::vector<std::string> otherLocations(Mutator& /*mutator*/) const { return {}; }
 
-  Route routeForResource(Mutator& mutator, Loader& self, std::string_view path) const final;
+  Route routeForResource(Mutator& mutator, Loader& self, std::string_view path) const override;
   RuntimeClass* searchOwnClass(Mutator& mutator, Loader& self, std::string_view name, SearchTrail& trail) final;
   std::vector<FoundResource> searchOwnResources(Mutator& mutator, Loader& self, std::string_view path,
                                                 bool firstOnly) override;

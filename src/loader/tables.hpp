@@ -37,7 +37,8 @@ struct LoaderTables {
 
   std::mutex mutex;
   std::vector<std::unique_ptr<Module>> namedModules;
-  std::map<std::pair<const PathElement*, std::string>, const ClassOrigin*> origins;
+  /// By element and SignerList::identity().
+  std::map<std::pair<const PathElement*, const void*>, const ClassOrigin*> origins;
 };
 
 inline LoaderTables& tablesOf(const Loader& loader) { return loader.tables<LoaderTables>(); }

@@ -21,8 +21,13 @@ struct ClassOrigin {
   RuntimeClass* nestmate = nullptr;
   /// Whether this is the class library itself: the JDK's image, JDK 8's own jars or the built-in core.
   bool isClassLibrary = false;
-  /// As FoundFile::signers.
-  std::string signers{};
+  SignerList signers{};
+  /// Gives a package its versions and its seal. May be null.
+  std::shared_ptr<const Manifest> manifest{};
+  /// For a class that a host's loader has read from a source: that source's location, whatever `location` shows.
+  std::string sourceLocation{};
+  /// Whether a Lookup has defined the class. `signers` are then those of its domain, and not its own.
+  bool isDefinedByLookup = false;
   /// Whether a transformer has replaced the bytes that were found there.
   bool isTransformed = false;
 };

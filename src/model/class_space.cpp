@@ -1,5 +1,7 @@
 #include "model/class_space.hpp"
 
+#include <algorithm>
+
 #include "model/runtime_class.hpp"
 
 namespace classload::vm {
@@ -35,6 +37,17 @@ void ClassSpace::dependOn(ClassSpace& other) {
   if (other.isPermanent() || &other == this) return;
   const std::lock_guard guard(mutex_);
   contents_.dependencies.insert(&other);
+}
+
+void ClassSpace::declareDependency(ClassSpace& other) {
+  const std::lock_guard guard(mutex_);
+  std::vector<ClassSpace*>& declared = contents_.declaredDependencies;
+  if (&other != this && std::ranges::find(declared, &other) == declared.end()) declared.push_back(&other);
+}
+
+std::vector<ClassSpace*> ClassSpace::declaredDependencies() const {
+  const std::lock_guard guard(mutex_);
+  return contents_.declaredDependencies;
 }
 
 }  // namespace classload::vm

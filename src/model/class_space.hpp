@@ -37,6 +37,9 @@ class ClassSpace {
   /// Keeps `other` alive as long as this space. `other` belongs to a parent loader, or holds a class that this space
   /// uses.
   void dependOn(ClassSpace& other);
+  /// The same for ClassLoader::dependOn(), whose dependencies are listed, and named in a path to a root.
+  void declareDependency(ClassSpace& other);
+  std::vector<ClassSpace*> declaredDependencies() const;
 
   /// The host's handles into this space; see api/host_references.hpp. Null until the host has had one.
   OpaquePointer hostReferences;
@@ -48,6 +51,7 @@ class ClassSpace {
     std::vector<RuntimeClass*> classes;
     std::vector<Ref> retained;
     std::unordered_set<ClassSpace*> dependencies;
+    std::vector<ClassSpace*> declaredDependencies;
   };
   // For the collector, while the world is stopped.
   const Contents& contents() const { return contents_; }

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "source/file_stream.hpp"
 #include "source/pooled_file.hpp"
+#include "source/source_label.hpp"
 
 namespace classload {
 namespace {
@@ -78,7 +79,8 @@ std::unique_ptr<vm::FileStream> vm::openFileStream(const std::shared_ptr<const D
   return opened ? std::make_unique<LooseFileStream>(std::move(*opened), *full, folder->location(), path) : nullptr;
 }
 
-DirectorySource::DirectorySource(std::string path) : location_(std::move(path)) {
+DirectorySource::DirectorySource(std::string path)
+    : location_(std::move(path)), labeler_(std::make_shared<vm::SourceLabeler>()) {
   std::optional<std::string> canonical = vm::canonicalPath(location_);
   if (!canonical) throw UnusableLocation(location_, "no such file or folder");
   if (!vm::isFolder(*canonical)) throw UnusableLocation(location_, "not a folder");
@@ -91,7 +93,7 @@ std::optional<Bytes> DirectorySource::read(std::string_view path) const {
   const std::optional<vm::File> opened = vm::File::open(*full);
   if (!opened) return std::nullopt;
   vm::checkFileSize(location_, path, opened->size());
-  return opened->readAll(*full);
+  return labeler_->label(*this, path, opened->readAll(*full));
 }
 
 bool DirectorySource::contains(std::string_view path) const {

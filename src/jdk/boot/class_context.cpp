@@ -4,6 +4,7 @@
 #include "jdk/boot/module_objects.hpp"
 #include "jdk/boot/resource_urls.hpp"
 #include "jdk/boot/start_up.hpp"
+#include "jdk/security/code_signers.hpp"
 #include "loader/definition.hpp"
 #include "loader/loading.hpp"
 #include "runtime/calls.hpp"
@@ -54,14 +55,32 @@ void setSigners(Thread& thread, Ref mirror, Ref array) {
 /// In a class's origin, null means that the domain is still to be made. This object means that there is none.
 Ref noDomainMark(Thread& thread) { return mirrorOf(thread, bootClass(thread, "java/lang/Object")); }
 
+Ref codeSignersFor(Thread& thread, Loader& loader, const SignerList& signers) {
+  if (signers.empty()) return nullptr;
+  ClassTies& ties = StartUp::of(thread).ties;
+  if (Ref known = ties.codeSignersOf(loader, signers)) return known;
+  Ref made = newCodeSigners(thread, signers);
+  if (made != nullptr) ties.setCodeSigners(loader, signers, made);
+  return made;
+}
+
+Ref newCodeSource(Thread& thread, Loader& loader, const ClassOrigin& origin) {
+  Ref location = origin.url.empty() ? nullptr : parseUrl(thread, origin.url);
+  return construct(thread, "java/security/CodeSource", "(Ljava/net/URL;[Ljava/security/CodeSigner;)V", location,
+                   codeSignersFor(thread, loader, origin.signers));
+}
+
 /// A loader in C++ is a SecureClassLoader to Java, which keeps one domain for each code source.
-Ref domainOfCodeSource(Thread& thread, Ref loader, const std::string& url) {
+Ref domainOfCodeSource(Thread& thread, Loader& loader, const ClassOrigin& origin) {
   const ExemptScope exempt(thread);
-  Ref location = url.empty() ? nullptr : parseUrl(thread, url);
-  Ref source =
-      construct(thread, "java/security/CodeSource", "(Ljava/net/URL;[Ljava/security/CodeSigner;)V", location, nullptr);
   RuntimeMethod& cached = methodOf(bootClass(thread, "java/security/SecureClassLoader"), "getProtectionDomain");
-  return call<Ref>(thread, cached, loader, source);
+  return call<Ref>(thread, cached, loader.object(), newCodeSource(thread, loader, origin));
+}
+
+/// The JDK asks for this domain for every lambda, only to pass it back. See originBeside().
+Slot domainOfLookupClass(Thread& thread, const NativeCall& call, Ref lookup) {
+  const bool isSigned = !classOf(getField(thread, lookup, "lookupClass")).origin->signers.empty();
+  return isSigned ? Slot::of(Ref{}) : call.finishInBytecode(thread);
 }
 
 }  // namespace
@@ -69,6 +88,18 @@ Ref domainOfCodeSource(Thread& thread, Ref loader, const std::string& url) {
 Ref moduleObjectOf(Thread& thread, RuntimeClass& type) { return module(thread, mirrorOf(thread, type)); }
 
 Ref domainForOrigin(Thread& thread, Ref given) { return given != nullptr ? given : noDomainMark(thread); }
+
+ClassOrigin originBeside(Thread& thread, const RuntimeClass& lookupClass, Ref domain) {
+  const ClassOrigin& beside = *lookupClass.origin;
+  ClassOrigin origin{.location = lookupClass.binaryName(), .isDefinedByLookup = true};
+  if (domain == nullptr && !beside.signers.empty()) {
+    origin.url = beside.url;
+    origin.signers = beside.signers;
+  } else {
+    origin.protectionDomain = domainForOrigin(thread, domain);
+  }
+  return origin;
+}
 
 Ref protectionDomainOf(Thread& thread, RuntimeClass& type) {
   if (type.isArray() || type.isPrimitive()) return nullptr;
@@ -80,12 +111,16 @@ Ref protectionDomainFor(Thread& thread, Loader& loader, const ClassOrigin& origi
   if (origin.protectionDomain != nullptr || loader.isBootstrap()) return origin.protectionDomain;
   Ref object = Jdk::of(thread).loaderObject(thread, loader);
   if (loader.kind() == LoaderKind::Java) return getField(thread, object, "defaultDomain");
-  return domainOfCodeSource(thread, object, origin.url);
+  return domainOfCodeSource(thread, loader, origin);
 }
 
 Ref signersOf(Thread& thread, RuntimeClass& type) {
-  Ref array = StartUp::of(thread).ties.signersOf(type);
-  return array == nullptr ? nullptr : thread.shallowCopy(array);
+  if (Ref array = StartUp::of(thread).ties.signersOf(type)) return thread.shallowCopy(array);
+  const ClassOrigin& origin = *type.origin;
+  if (origin.signers.empty() || origin.isDefinedByLookup || type.isArray() || type.loader().isBootstrap())
+    return nullptr;
+  const ExemptScope exempt(thread);
+  return callVirtual<Ref>(thread, newCodeSource(thread, type.loader(), origin), "getCertificates", {});
 }
 
 void addClassContextNatives(NativeTable& natives) {
@@ -102,6 +137,7 @@ void addClassContextNatives(NativeTable& natives) {
                                   {"getSigners", patch<signers>, since(25)},
                                   {"setSigners", native<setSigners>, upTo(21)},
                                   {"setSigners", patch<setSigners>, since(25)}});
+  natives.add("java/lang/invoke/MethodHandles$Lookup", {{"lookupClassProtectionDomain", patch<domainOfLookupClass>}});
 }
 
 }  // namespace classload::vm

@@ -19,6 +19,18 @@ void ClassTies::setSigners(const RuntimeClass& type, Ref signers) {
   signers_[&type] = signers;
 }
 
+Ref ClassTies::codeSignersOf(Loader& loader, const SignerList& signers) const {
+  const std::lock_guard guard(mutex_);
+  const auto found = codeSigners_.find({&loader, signers.identity()});
+  return found == codeSigners_.end() ? nullptr : found->second.array;
+}
+
+void ClassTies::setCodeSigners(Loader& loader, const SignerList& signers, Ref array) {
+  loader.space().retain(array);
+  const std::lock_guard guard(mutex_);
+  codeSigners_.insert({{&loader, signers.identity()}, {signers, array}});
+}
+
 std::string ClassTies::tokenOf(Loader& loader) {
   const std::lock_guard guard(mutex_);
   std::string& token = tokens_[&loader];
@@ -42,6 +54,7 @@ Loader* ClassTies::loaderWithToken(Mutator& mutator, std::string_view token) con
 void ClassTies::dropUnreached(const Tracer& tracer) {
   const std::lock_guard guard(mutex_);
   std::erase_if(signers_, [&](const auto& entry) { return !tracer.isLive(*entry.first->space); });
+  std::erase_if(codeSigners_, [&](const auto& entry) { return !tracer.isLive(entry.first.first->space()); });
   std::erase_if(tokens_, [&](const auto& entry) { return !tracer.isLive(entry.first->space()); });
 }
 

@@ -5,9 +5,11 @@
 #include "jdk/boot/resource_urls.hpp"
 #include "jdk/java_values.hpp"
 #include "jdk/jdk.hpp"
+#include "jdk/security/code_signers.hpp"
 #include "loader/definition.hpp"
 #include "loader/loaders.hpp"
 #include "loader/loading.hpp"
+#include "loader/package_rules.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/strings.hpp"
@@ -18,7 +20,7 @@ namespace classload::vm {
 namespace {
 
 Ref newVersionedPackage(Thread& thread, Ref loader, const Package& package, const ClassOrigin& origin) {
-  const Manifest& manifest = *origin.element->manifest;
+  const Manifest& manifest = *origin.manifest;
   const std::string path = modifiedToUtf8(package.name);
   const auto attribute = [&](std::string_view name) {
     const std::optional<std::string_view> value = manifest.packageAttribute(path, name);
@@ -36,7 +38,7 @@ Ref newVersionedPackage(Thread& thread, Ref loader, const Package& package, cons
 
 Ref newPackage(Thread& thread, Ref loader, const Package& package) {
   const ClassOrigin* origin = package.firstOrigin;
-  if (!package.name.empty() && origin != nullptr && origin->element && origin->element->manifest) {
+  if (!package.name.empty() && origin != nullptr && origin->manifest && !moduleOf(package).isNamed()) {
     return newVersionedPackage(thread, loader, package, *origin);
   }
   return construct(thread, "java/lang/Package", "(Ljava/lang/String;Ljava/lang/Module;)V",
@@ -52,7 +54,7 @@ void record(Thread& thread, Ref loader, const Package& package) {
 }
 
 /// Null for a loader in Java.
-const Loader* loaderInCpp(Ref object) {
+Loader* loaderInCpp(Ref object) {
   const ClassSpace* space = object->peer<ClassSpace>();
   return space == nullptr || space->loader().kind() == LoaderKind::Java ? nullptr : &space->loader();
 }
@@ -70,6 +72,14 @@ Slot withAllPackages(Thread& thread, const NativeCall& call, Ref self) {
     for (const Package* package : definedPackagesOf(*loader)) record(thread, self, *package);
   }
   return call.finishInBytecode(thread);
+}
+
+/// For Java code that calls defineClass on a loader in C++, whose classes are not in the JDK's table of signers.
+Slot checkSignersOfPackage(Thread& thread, const NativeCall& call, Ref self, Ref name, Ref codeSource) {
+  Loader* loader = loaderInCpp(self);
+  if (loader == nullptr) return call.finishInBytecode(thread);
+  joinPackageWithCopy(*loader, internalNameOf(name), {.signers = signersOfCodeSource(thread, codeSource)});
+  return {};
 }
 
 Ref systemPackageNames(Thread& thread) {
@@ -94,6 +104,7 @@ void addPackageNatives(NativeTable& natives) {
               {{"definePackage(Ljava/lang/String;Ljava/lang/Module;)Ljava/lang/Package;", patch<withPackage>},
                {"getDefinedPackage", patch<withPackage>},
                {"packages", patch<withAllPackages>}});
+  natives.add(kClassLoader, {{"checkCerts", patch<checkSignersOfPackage>}});
   natives.add("jdk/internal/loader/BootLoader", {{"getSystemPackageNames", native<systemPackageNames>},
                                                  {"getSystemPackageLocation", native<systemPackageLocation>}});
 }

@@ -103,9 +103,8 @@ Ref defineForLookup(Thread& thread, Ref loader, Ref lookup, Ref name, Ref array,
                     std::int32_t length, Ref domain, bool initialize, std::int32_t flagBits, Ref classData) {
   const LookupFlags flags{flagBits};
   RuntimeClass& host = classOf(requireNonNull(lookup));
-  const ClassOrigin origin{.location = host.binaryName(),
-                           .protectionDomain = domainForOrigin(thread, domain),
-                           .nestmate = flags.isNestmate() ? &host : nullptr};
+  ClassOrigin origin = originBeside(thread, host, domain);
+  if (flags.isNestmate()) origin.nestmate = &host;
   RuntimeClass& type = define(thread, loader, name,
                               {.bytes = copyOf(array, offset, length),
                                .origin = origin,

@@ -44,7 +44,9 @@ DecryptedJar::DecryptedJar(std::shared_ptr<const ByteSource> jar, Bytes header, 
 
 std::optional<Bytes> DecryptedJar::read(std::string_view path) const {
   std::optional<Bytes> content = readUnchecked(path);
-  if (content && signatures_) signatures_->check(path, *content);
+  if (!content) return std::nullopt;
+  content = labeler_.label(*this, path, std::move(*content), signersOf(path));
+  if (signatures_) signatures_->check(path, *content);
   return content;
 }
 
@@ -54,8 +56,8 @@ std::optional<Bytes> DecryptedJar::readUnchecked(std::string_view path) const {
   throw SourceError("cannot decrypt " + std::string(path) + " in " + location() + ": it has been changed");
 }
 
-std::string DecryptedJar::signersOf(std::string_view path) const {
-  return signatures_ ? signatures_->signersOf(path) : std::string();
+vm::SignerList DecryptedJar::signersOf(std::string_view path) const {
+  return signatures_ ? signatures_->signersOf(path) : vm::SignerList();
 }
 
 std::vector<std::string> DecryptedJar::fileNames() const {

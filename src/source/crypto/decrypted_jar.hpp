@@ -5,6 +5,7 @@
 #include "source/crypto/encryption_header.hpp"
 #include "source/jar/encrypted_jar.hpp"
 #include "source/signing/signature_check.hpp"
+#include "source/source_label.hpp"
 
 namespace classload::crypto {
 
@@ -16,7 +17,8 @@ class DecryptedJar final : public vm::DecryptedSource {
 
   std::optional<Bytes> read(std::string_view path) const override;
   std::optional<Bytes> readUnchecked(std::string_view path) const override;
-  std::string signersOf(std::string_view path) const override;
+  vm::SignerList signersOf(std::string_view path) const override;
+  const ByteSource& storedIn() const override { return *jar_; }
   std::string location() const override { return jar_->location(); }
   std::optional<std::vector<std::string>> list() const override { return fileNames(); }
   bool isArchive() const override { return true; }
@@ -31,6 +33,7 @@ class DecryptedJar final : public vm::DecryptedSource {
   EncryptionHeader header_;
   std::unordered_set<std::string_view> names_;
   std::shared_ptr<const vm::SignatureCheck> signatures_;  ///< null unless the plain jar is signed
+  vm::SourceLabeler labeler_;
 };
 
 }  // namespace classload::crypto

@@ -9,6 +9,7 @@
 #include "source/signing/jar_signatures.hpp"
 #include "source/signing/signed_jar.hpp"
 #include "source/signing/signed_source.hpp"
+#include "source/source_label.hpp"
 
 namespace classload::crypto {
 namespace {
@@ -32,6 +33,7 @@ class VerifiedJar final : public vm::SignedSource {
   std::optional<Bytes> read(std::string_view path) const override {
     std::optional<Bytes> content = readUnchecked(*jar_, path);
     if (!content) return std::nullopt;
+    content = labeler_.label(*this, path, std::move(*content), signersOf(path));
     check_.check(path, *content);
     if (trust_ && !isJdkCode(path, *content)) {
       throw SecurityException(std::string(path) + " in " + location() + " is not signed by a trusted signer",
@@ -40,7 +42,8 @@ class VerifiedJar final : public vm::SignedSource {
     return content;
   }
 
-  std::string signersOf(std::string_view path) const override { return check_.signersOf(path); }
+  vm::SignerList signersOf(std::string_view path) const override { return check_.signersOf(path); }
+  const ByteSource& storedIn() const override { return *jar_; }
   std::string location() const override { return jar_->location(); }
   std::optional<std::vector<std::string>> list() const override { return jar_->list(); }
   bool isArchive() const override { return jar_->isArchive(); }
@@ -68,6 +71,7 @@ class VerifiedJar final : public vm::SignedSource {
   std::shared_ptr<const ByteSource> jar_;
   Trust trust_;
   vm::SignatureCheck check_{[this] { return readSignatures(); }};
+  vm::SourceLabeler labeler_;
 };
 
 Trust trustOf(const Signers& required) {

@@ -11,6 +11,7 @@
 #include "base/url.hpp"
 #include "source/http/client.hpp"
 #include "source/http/content_checks.hpp"
+#include "source/source_label.hpp"
 
 namespace classload::http {
 namespace {
@@ -67,7 +68,7 @@ class RemoteFolder final : public ByteSource {
     const vm::RemoteUrl file = vm::RemoteUrl(location() + vm::encodeUrlPath(path)).withCredentialsOf(url_);
     Answer answer = client_.get(file);
     if (answer.status != 200) return std::nullopt;
-    return contentOfFile(std::move(answer), file);
+    return labeler_.label(*this, path, contentOfFile(std::move(answer), file));
   }
 
   std::string location() const override { return url_.shown(); }
@@ -75,6 +76,7 @@ class RemoteFolder final : public ByteSource {
  private:
   vm::RemoteUrl url_;
   Client client_;
+  vm::SourceLabeler labeler_;
 };
 
 }  // namespace

@@ -3,10 +3,12 @@
 #include "source/credentials.hpp"
 #include "source/jar/zip_file.hpp"
 #include "source/signing/signature_check.hpp"
+#include "source/source_label.hpp"
 
 namespace classload {
 
-JarSource::JarSource(std::string path) : file_(vm::canonicalPath(path).value_or(path)) {
+JarSource::JarSource(std::string path)
+    : file_(vm::canonicalPath(path).value_or(path)), labeler_(std::make_shared<vm::SourceLabeler>()) {
   std::optional<vm::File> opened = vm::File::open(file_);
   if (!opened) throw UnusableLocation(path, vm::pathExists(path) ? "not a jar file" : "no such file or folder");
   zip_ = std::make_unique<vm::ZipFile>(std::move(*opened), file_, std::move(path));
@@ -16,14 +18,19 @@ JarSource::JarSource(std::string path) : file_(vm::canonicalPath(path).value_or(
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is public
 JarSource::JarSource(Bytes content, std::string location)
     : zip_(std::make_unique<vm::ZipFile>(std::move(content), vm::withoutCredentials(location))),
-      signatures_(vm::SignatureCheck::of(*zip_)) {}
+      signatures_(vm::SignatureCheck::of(*zip_)),
+      labeler_(std::make_shared<vm::SourceLabeler>()) {}
 
 JarSource::~JarSource() = default;
 
 std::optional<Bytes> JarSource::read(std::string_view path) const {
   std::optional<vm::FileContent> content = zip_->read(path);
-  if (content && signatures_) signatures_->check(path, content->bytes);
-  return content ? std::optional(std::move(content->bytes)) : std::nullopt;
+  if (!content) return std::nullopt;
+  if (!signatures_) return labeler_->label(*this, path, std::move(content->bytes));
+  // The label comes first, as a TransformingSource may still decode an entry that fails the check.
+  Bytes labeled = labeler_->label(*this, path, std::move(content->bytes), signatures_->signersOf(path));
+  signatures_->check(path, labeled);
+  return labeled;
 }
 
 std::string JarSource::location() const { return zip_->location(); }

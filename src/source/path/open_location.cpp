@@ -13,6 +13,7 @@
 #include "source/jar/zip_file.hpp"
 #include "source/signing/signed_jar.hpp"
 #include "source/signing/signed_source.hpp"
+#include "source/source_label.hpp"
 
 namespace classload::vm {
 namespace {
@@ -54,13 +55,13 @@ OpenLocation describe(std::shared_ptr<const ByteSource> source) {
   opened.location = withoutCredentials(source->location());
   if (const auto jar = std::dynamic_pointer_cast<const JarSource>(source)) {
     opened.file = jar->file();
-    if (!opened.file.empty()) opened.url = fileUrl(opened.file);
+    if (!opened.file.empty()) opened.url = urlOf(*jar);
     opened.contains = [jar](std::string_view path) { return jar->contains(path); };
     opened.readFromJar = [jar](std::string_view path) { return ZipFile::of(*jar).read(path); };
     opened.openStream = [jar](std::string_view path) { return openFileStream(jar, path); };
   } else if (const auto folder = std::dynamic_pointer_cast<const DirectorySource>(source)) {
     opened.file = folder->file();
-    opened.url = fileUrl(opened.file) + (opened.file.ends_with('/') ? "" : "/");
+    opened.url = urlOf(*folder);
     opened.contains = [folder](std::string_view path) { return folder->contains(path); };
     opened.openStream = [folder](std::string_view path) { return openFileStream(folder, path); };
   }

@@ -10,6 +10,7 @@
 #include "source/file_content.hpp"
 #include "source/file_stream.hpp"
 #include "source/path/address.hpp"
+#include "source/signing/signer_list.hpp"
 
 namespace classload::vm {
 
@@ -26,7 +27,7 @@ struct OpenLocation {
   /// Opens a file without reading it, and checks no signature. Null unless the files are a jar's or a folder's own.
   std::function<std::unique_ptr<FileStream>(std::string_view)> openStream;
   /// SignedSource::signersOf; null if no signatures are checked.
-  std::function<std::string(std::string_view)> signersOf;
+  std::function<SignerList(std::string_view)> signersOf;
   bool javaCanOpen = false;
   /// What Java would read at `url`, if a hook has put another source in its place; otherwise null.
   std::shared_ptr<const ByteSource> unwrapped;

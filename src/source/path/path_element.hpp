@@ -8,6 +8,7 @@
 
 #include "source/file_stream.hpp"
 #include "source/jar/manifest.hpp"
+#include "source/signing/signer_list.hpp"
 
 namespace classload::vm {
 
@@ -46,8 +47,8 @@ struct FoundFile {
   /// Set by SearchPath::locate: whether Java would read this same file at url(). That may hold where it does not for
   /// the whole element, as in a signed jar.
   bool javaCanOpen = false;
-  std::string signers{};  ///< as SignedSource::signersOf
-  Bytes deflated{};       ///< as in FileContent
+  SignerList signers{};
+  Bytes deflated{};  ///< as in FileContent
   /// Set by SearchPath::locate in place of `bytes`, if the file could be found without reading it. It may give null
   /// for a folder.
   std::function<std::unique_ptr<FileStream>()> open{};

@@ -1,10 +1,10 @@
 #include "source/signing/jar_signatures.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/ascii.hpp"
 #include "base/text.hpp"
+#include "source/signing/stated_signer.hpp"
 
 namespace classload::vm {
 namespace {
@@ -121,8 +121,10 @@ void JarSignatures::addSignature(const std::string& name, SignatureBlock& block,
   if (std::ranges::any_of(block.signers(), &SignerInfo::isWeak)) return object(name, "its algorithm is too weak");
   if (const std::string reason = trust ? trust(block) : ""; !reason.empty()) return object(name, reason);
 
+  std::vector<StatedSigner> signers;
+  for (const SignerInfo& signer : block.signers()) signers.push_back(StatedSigner::of(block, signer));
   SignedEntry signature;
-  for (const SignerInfo& signer : block.signers()) signature.signers.insert(signer.fingerprint());
+  signature.signers = SignerList(std::move(signers));
   if (!trust) {
     const bool isOld = std::ranges::all_of(block.signers(), &SignerInfo::predatesSha1Ban);
     signature.policy = isOld ? DigestPolicy::WithSha1 : DigestPolicy::Jdk;
@@ -150,9 +152,16 @@ void JarSignatures::addEntries(const std::string& name, const Manifest& signatur
   for (const auto& [entry, digests] : signatureFile.sections()) {
     if (unchanged || coversSection(entry, digests, signature.policy)) covered.push_back(entry);
   }
+  // Entries that have had the same signers so far go on sharing one list. Each old list is kept, as it is a key.
+  std::map<const void*, std::pair<SignerList, SignerList>> extended;
   for (const std::string_view path : covered) {
     SignedEntry& entry = entries_[std::string(withoutRoot(path))];
-    entry.signers.insert(signature.signers.begin(), signature.signers.end());
+    auto& [before, after] = extended[entry.signers.identity()];
+    if (after.empty()) {
+      before = entry.signers;
+      after = before.followedBy(signature.signers);
+    }
+    entry.signers = after;
     entry.policy = std::max(entry.policy, signature.policy);
     // In an unchanged manifest, any spelling of the name is signed. Otherwise only this one is.
     for (const std::string_view root : {"", "./", "/"}) {
@@ -186,10 +195,10 @@ std::string JarSignatures::mismatchOf(std::string_view path, const Bytes& conten
   return wrong != nullptr ? concat(wrong->name, " digest error for ", entry->first) : std::string();
 }
 
-std::string JarSignatures::signersOf(std::string_view path) const {
+SignerList JarSignatures::signersOf(std::string_view path) const {
   const auto entry = entries_.find(withoutRoot(path));
   if (entry == entries_.end() || digestsOf(entry->second).counted.empty()) return {};
-  return std::accumulate(entry->second.signers.begin(), entry->second.signers.end(), std::string());
+  return entry->second.signers;
 }
 
 StatedDigests JarSignatures::digestsOf(const SignedEntry& entry) {

@@ -35,7 +35,7 @@ class JarSignatures {
   /// Why `content` is not what was signed at `path`; empty if it is, or if the entry is not signed.
   std::string mismatchOf(std::string_view path, const Bytes& content) const;
   /// As SignedSource::signersOf.
-  std::string signersOf(std::string_view path) const;
+  SignerList signersOf(std::string_view path) const;
   /// The manifest, if some signature counts.
   const Manifest* signedManifest() const { return isSigned_ ? &*manifest_ : nullptr; }
   /// A signed entry that is not among `files`; empty if there is none.
@@ -47,7 +47,7 @@ class JarSignatures {
 
  private:
   struct SignedEntry {
-    std::set<std::string> signers;  ///< certificates by fingerprint
+    SignerList signers;
     DigestPolicy policy = DigestPolicy::WithoutSha1;
     std::set<const Manifest::Section*> sections;  ///< the manifest's that were signed for it; nearly always one
   };

@@ -5,6 +5,7 @@
 #include "base/ascii.hpp"
 #include "source/jar/zip_file.hpp"
 #include "source/signing/jar_signatures.hpp"
+#include "source/source_label.hpp"
 
 namespace classload::vm {
 
@@ -54,8 +55,8 @@ void SignatureCheck::check(std::string_view path, const Bytes& content) const {
   if (!equalsIgnoringCase(path, kManifestPath)) checkEntry(signatures(), path, content);
 }
 
-std::string SignatureCheck::signersOf(std::string_view path) const {
-  return equalsIgnoringCase(path, kManifestPath) ? std::string() : signatures()->signersOf(path);
+SignerList SignatureCheck::signersOf(std::string_view path) const {
+  return equalsIgnoringCase(path, kManifestPath) ? SignerList() : signatures()->signersOf(path);
 }
 
 // Reading may run a host's source, so no lock is held. Of two threads that both read, the first to finish wins.
@@ -69,16 +70,20 @@ std::shared_ptr<const JarSignatures> SignatureCheck::signatures() const {
 
 std::optional<Bytes> readTransformed(const ByteSource& source, std::string_view path,
                                      const TransformingSource::Transform& transform) {
+  const auto transformed = [&](const Bytes& original) {
+    std::optional<Bytes> result = transform(path, original);
+    return result ? std::optional(SourceLabel::carryOver(original, std::move(*result))) : std::nullopt;
+  };
   std::optional<Bytes> content;
   try {
     content = source.read(path);
   } catch (const AlteredEntry& altered) {
     if (*altered.path != path) throw;
-    content = transform(path, altered.content);
+    content = transformed(altered.content);
     if (content) checkEntry(altered.signatures, path, *content);
     return content;
   }
-  return content ? transform(path, std::move(*content)) : std::nullopt;
+  return content ? transformed(*content) : std::nullopt;
 }
 
 }  // namespace classload::vm

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "source/signing/signer_list.hpp"
+
 namespace classload::vm {
 
 class JarSignatures;
@@ -39,7 +41,7 @@ class SignatureCheck {
   /// Throws SecurityException if the entry is signed, and `content` is not what was signed.
   void check(std::string_view path, const Bytes& content) const;
   /// As SignedSource::signersOf.
-  std::string signersOf(std::string_view path) const;
+  SignerList signersOf(std::string_view path) const;
   /// Throws as the constructor of JarSignatures does.
   std::shared_ptr<const JarSignatures> signatures() const;
 
@@ -51,6 +53,7 @@ class SignatureCheck {
 
 /// What `transform` makes of the file at `path` in `source`. A signed entry must be as it was signed either before the
 /// transform or after it: a host may instrument signed classes, and it may decode classes that were signed first.
+/// The result keeps the file's SourceLabel.
 std::optional<Bytes> readTransformed(const ByteSource& source, std::string_view path,
                                      const TransformingSource::Transform& transform);
 

@@ -14,7 +14,8 @@ class SignedJar final : public SignedSource {
       : source_(std::move(source)), checker_(checker) {}
 
   std::optional<Bytes> read(std::string_view path) const override { return source_->read(path); }
-  std::string signersOf(std::string_view path) const override { return checker_.signersOf(path); }
+  SignerList signersOf(std::string_view path) const override { return checker_.signersOf(path); }
+  const ByteSource& storedIn() const override { return *source_; }
   std::string location() const override { return source_->location(); }
   std::optional<std::vector<std::string>> list() const override { return source_->list(); }
   bool isArchive() const override { return source_->isArchive(); }

@@ -2,14 +2,18 @@
 
 #include <classload/byte_source.hpp>
 
+#include "source/signing/signer_list.hpp"
+
 namespace classload::vm {
 
 /// A source whose signatures are checked. Loaders compare the signers that it tells.
 /// It need not be exported: across shared libraries, libstdc++ matches types by name.
 class SignedSource : public ByteSource {
  public:
-  /// Stands for the set of certificates that signed the file at `path`, in any jar; empty if none did.
-  virtual std::string signersOf(std::string_view path) const = 0;
+  /// Who signed the file at `path`; empty if nobody did.
+  virtual SignerList signersOf(std::string_view path) const = 0;
+  /// The source that this one reads from.
+  virtual const ByteSource& storedIn() const = 0;
 };
 
 }  // namespace classload::vm

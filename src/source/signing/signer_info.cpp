@@ -1,7 +1,6 @@
 #include "source/signing/signer_info.hpp"
 
 #include <openssl/rsa.h>
-#include <openssl/sha.h>
 #include <openssl/ts.h>
 
 #include <algorithm>
@@ -131,20 +130,22 @@ bool SignerInfo::usesSha1() const { return EVP_MD_get_type(digest_) == NID_sha1;
 
 bool SignerInfo::predatesSha1Ban() const {
   const ErrorScope errors;
-  const auto* token = static_cast<const ASN1_STRING*>(
-      CMS_unsigned_get0_data_by_OBJ(info_, OBJ_nid2obj(NID_id_smime_aa_timeStampToken), -1, V_ASN1_SEQUENCE));
-  if (token == nullptr) return false;
-  const Owned<CMS_ContentInfo, CMS_ContentInfo_free> message(d2i_CMS_bio(readerOf(bytesOf(token)).get(), nullptr));
+  const std::string_view token = timestampToken();
+  if (token.empty()) return false;
+  const Owned<CMS_ContentInfo, CMS_ContentInfo_free> message(d2i_CMS_bio(readerOf(token).get(), nullptr));
   ASN1_OCTET_STRING** content = message ? CMS_get0_content(message.get()) : nullptr;
   if (content == nullptr || *content == nullptr) return false;
   const Owned<TS_TST_INFO, TS_TST_INFO_free> stamp(d2i_TS_TST_INFO_bio(readerOf(bytesOf(*content)).get(), nullptr));
   return stamp && ASN1_TIME_cmp_time_t(TS_TST_INFO_get_time(stamp.get()), kEndOfSha1) == -1;
 }
 
-std::string SignerInfo::fingerprint() const {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  require(X509_digest(certificate_, EVP_sha256(), digest.data(), nullptr) == 1, "digest a certificate");
-  return {digest.begin(), digest.end()};
+std::string_view SignerInfo::signature() const { return bytesOf(CMS_SignerInfo_get0_signature(info_)); }
+
+std::string_view SignerInfo::timestampToken() const {
+  const ErrorScope errors;
+  const auto* token = static_cast<const ASN1_STRING*>(
+      CMS_unsigned_get0_data_by_OBJ(info_, OBJ_nid2obj(NID_id_smime_aa_timeStampToken), -1, V_ASN1_SEQUENCE));
+  return token != nullptr ? bytesOf(token) : std::string_view();
 }
 
 std::string SignerInfo::algorithm() const {

@@ -33,8 +33,10 @@ class SignerInfo {
   bool predatesSha1Ban() const;
   /// Null if the block does not hold it.
   X509* certificate() const { return certificate_; }
-  /// The SHA-256 of the certificate.
-  std::string fingerprint() const;
+  /// The value of the signature itself.
+  std::string_view signature() const;
+  /// Its unchecked timestamp (RFC 3161); empty if it has none.
+  std::string_view timestampToken() const;
   /// The object identifier of the signature's algorithm, with dots.
   std::string algorithm() const;
 
