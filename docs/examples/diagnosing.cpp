@@ -17,5 +17,8 @@ int main() {
   const cl::Explanation why = cl::explain(*plugins, "demo.Greeter");
   if (why.winner) std::cout << "from " << why.winner->text() << '\n';
 
-  return report.findings.size() == 1 && why.winner ? 0 : 1;
+  const cl::CheckReport reached = cl::check({plugins}, {.entryClasses = {"demo.Greeter"}});
+  const std::vector<cl::Verdict> preloaded = cl::preload(*plugins, {.entryClasses = {"demo.Greeter"}});
+
+  return report.findings.size() == 1 && why.winner && reached.findings.size() == 1 && preloaded.size() == 1 ? 0 : 1;
 }

@@ -87,9 +87,11 @@ class CLASSLOAD_API Baseline {
 struct CheckOptions {
   /// How far to take each class.
   CheckStage stage = CheckStage::Resolve;
-  /// The number of threads; 0 is one for each core that the process may use. Initializers run on one.
+  /// The number of threads; 0 is one for each core that the process may use, or just one if a Java loader is not
+  /// parallel capable. Initializers run on one.
   unsigned jobs = 0;
-  /// If not empty, only the code that these classes can reach is checked. Reflection is not followed.
+  /// If not empty, only the code that these classes can reach is checked. Reflection is not followed. With them, a
+  /// loader need not be able to list its classes.
   std::vector<std::string> entryClasses{};
   /// Whether to also list a broken reference whose error the code catches.
   bool listHandled = false;
@@ -114,7 +116,8 @@ struct CheckReport {
 /// Finds what will break in the classes that listClasses() gives for `loaders`. The loaders must share a Runtime. Only
 /// the stage Initialize runs initializers. Any thread may call it.
 ///
-/// Throws Error if `loaders` is empty, if a loader is null or has no class path, or if an entry class is not found.
+/// Throws Error if `loaders` is empty, if a loader is null, or if an entry class is not found. Without entry classes,
+/// it also throws Error if a loader cannot say what it has, or if there is nothing to check but what cannot be listed.
 /// Throws SourceError if an open source cannot be listed, and RuntimeClosed.
 CLASSLOAD_API CheckReport check(const std::vector<std::shared_ptr<ClassLoader>>& loaders,
                                 const CheckOptions& options = {});

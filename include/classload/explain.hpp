@@ -8,17 +8,18 @@ namespace classload {
 /// Where a class file is, in a tree of loaders.
 struct Place {
   std::string location{};    ///< the jar, folder or URL; may be empty for a class that a loader made itself
-  std::size_t position = 0;  ///< its place on the loader's path, from 1; 0 if it is on none
+  std::size_t position = 0;  ///< its place on the loader's class path, from 1; 0 if it is on none
   std::string loaderName{};  ///< as ClassLoader::name() gives it
+  std::string moduleName{};  ///< empty unless it is in a named module
 
-  /// "lib.jar (#2, loader app)".
+  /// "lib.jar (#2, loader app)", or "lib.jar (module acme.lib, loader app)".
   CLASSLOAD_API std::string text() const;
 };
 
 /// A copy of a class that is not the one in use.
 struct ShadowedCopy {
   Place place;           ///< where it is
-  bool differs = false;  ///< whether its bytes are not those of the one in use
+  bool differs = false;  ///< whether its bytes are not those of the file that is in use
   /// Whether Tomcat might use this copy instead: both are in jars of one folder, which Tomcat does not sort.
   bool dependsOnOrder = false;
 };
@@ -31,11 +32,13 @@ struct Explanation {
   std::optional<Place> winner;
   /// Why loading failed; empty if it did not.
   std::optional<JavaException> error;
-  /// The other copies that the loader and its ancestors have.
+  /// The other copies that the loader, its ancestors and the defining loader have.
   std::vector<ShadowedCopy> shadowed;
   /// Hints for a class that was not found: another loader has it, its package or letter case differs, or only its
   /// `.java` file exists. The account of a ClassNotFoundException or a NoClassDefFoundError ends with the same hints.
   std::vector<std::string> nearMisses;
+  /// Whether the loader or a transformer has changed the winner's bytes on their way from the file to the class.
+  bool isTransformed = false;
 };
 
 /// Loads a class through `loader`, without initializing it, and reports each step. Any thread may call it. A

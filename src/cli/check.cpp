@@ -147,9 +147,7 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
     for (const Finding& finding : report.findings) printError(asText(finding, true, false));
     throw Error("no class could be read from the class path");
   }
-  if (report.verdicts.empty() && flags.hasLocations()) {
-    throw Error("--location gave no class to check: a folder on a server can be searched, but not listed");
-  }
+  if (report.verdicts.empty() && flags.hasLocations()) throw Error("--location gave no class to check");
 
   print(report, request);
   if (newBaseline) {

@@ -26,7 +26,10 @@ Json arrayOf(const std::vector<Item>& items, Convert convert) {
 }
 
 Json placeOf(const Place& place) {
-  return {{"location", place.location}, {"position", place.position}, {"loader", place.loaderName}};
+  return {{"location", place.location},
+          {"position", place.position},
+          {"loader", place.loaderName},
+          {"module", place.moduleName}};
 }
 
 Json errorOf(const std::optional<JavaException>& error) {
@@ -108,7 +111,8 @@ std::string asJson(const Explanation& explanation) {
                  {"winner", explanation.winner ? placeOf(*explanation.winner) : Json()},
                  {"error", errorOf(explanation.error)},
                  {"shadowed", arrayOf(explanation.shadowed, copyOf)},
-                 {"nearMisses", explanation.nearMisses}});
+                 {"nearMisses", explanation.nearMisses},
+                 {"transformed", explanation.isTransformed}});
 }
 
 std::string asJson(const StaticsReport& report) {

@@ -79,8 +79,17 @@ void refuseModuleAccess(ClassAccess denial, const RuntimeClass& target, const Ru
                                  : concat(to, " does not export ", binaryName(target.package->name), " to ", from);
   const std::string message = concat(prefix, "class ", user.binaryName(), " (in ", from, ") cannot access class ",
                                      target.binaryName(), " (in ", to, ") because ", reason);
-  if (denial == ClassAccess::ModuleNotRead) throw IllegalAccessError(message);
-  throwWithFacts(IllegalAccessError(message), {ErrorFacts::Kind::PackageNotExported, binaryName(target.package->name)});
+  const ModuleDenial facts{.user = moduleOf(user).name(),
+                           .owner = moduleOf(target).name(),
+                           .isExported = moduleOf(target).exports(target.package->name, moduleOf(user)),
+                           .isUserBuiltIn = user.loader().isBuiltIn(),
+                           .isOwnerBuiltIn = target.loader().isBuiltIn(),
+                           .isOwnerOfJdk = target.origin->isClassLibrary};
+  using Kind = ErrorFacts::Kind;
+  throwWithFacts(IllegalAccessError(message),
+                 {.kind = denial == ClassAccess::ModuleNotRead ? Kind::ModuleNotRead : Kind::PackageNotExported,
+                  .subject = binaryName(target.package->name),
+                  .denial = facts});
 }
 
 bool isReflectionAccessor(const RuntimeClass& type) {

@@ -29,13 +29,15 @@ void rethrowBlaming(const JavaException& error, std::string_view internalName) {
   throwWithFacts(error, std::move(facts));
 }
 
-std::shared_ptr<const ErrorFacts> factsOfMiss(std::string_view internalName, const JavaException* cause) {
+std::shared_ptr<const ErrorFacts> factsOfMiss(std::string_view internalName, const JavaException* cause,
+                                              std::optional<std::uint64_t> askedLoader) {
   if (internalName.find(' ') != std::string_view::npos || !isValidClassName(internalName)) return nullptr;
   for (; cause != nullptr; cause = cause->cause()) {
     if (cause->javaType() == "java.io.IOException") return nullptr;
   }
   if (internalName.starts_with('[')) internalName = classNameOf(internalName.substr(dimensionsOf(internalName)));
-  return std::make_shared<ErrorFacts>(ErrorFacts{ErrorFacts::Kind::MissingClass, binaryName(internalName)});
+  return std::make_shared<ErrorFacts>(ErrorFacts{
+      .kind = ErrorFacts::Kind::MissingClass, .subject = binaryName(internalName), .askedLoader = askedLoader});
 }
 
 std::string failedClassOf(const JavaException& error) {

@@ -8,6 +8,17 @@
 
 namespace classload::vm {
 
+/// A class's use of a package that the module system forbids. An unnamed module has an empty name.
+struct ModuleDenial {
+  std::string user;
+  std::string owner;
+  bool isExported = false;
+  /// Whether each is in a built-in loader, where java's flags can name it.
+  bool isUserBuiltIn = false;
+  bool isOwnerBuiltIn = false;
+  bool isOwnerOfJdk = false;
+};
+
 /// What an error is about, as data. Messages follow HotSpot's wording, so diagnostics read this and never the text.
 struct ErrorFacts {
   /// The causes that the error's Java class does not tell apart.
@@ -16,6 +27,7 @@ struct ErrorFacts {
     MissingClass,        ///< no loader has the class `subject`
     WrongName,           ///< the file for the class `subject` holds another class
     PackageNotExported,  ///< a module does not export the package `subject`
+    ModuleNotRead,       ///< a module does not read the one that has the package `subject`
     LoaderConstraint,    ///< two loaders disagree on the class `subject`
     FailedEarlier,       ///< the initializer of the class `subject` has failed before
   };
@@ -27,6 +39,10 @@ struct ErrorFacts {
   std::string faultyClass{};
   /// Where the near misses begin in the account, if it has any.
   std::optional<std::size_t> nearMissesAt{};
+  /// The id of the loader that was asked for a missing class, if a class needed it.
+  std::optional<std::uint64_t> askedLoader{};
+  /// Set for PackageNotExported and ModuleNotRead.
+  std::optional<ModuleDenial> denial{};
 };
 
 /// A class file that is on the path but cannot be read.
@@ -58,6 +74,7 @@ std::string failedClassOf(const JavaException& error);
 
 /// The facts of a not-found error for the class or array class `internalName`. No class is missing if the name is
 /// invalid, or if `cause` says that a source could not be read.
-std::shared_ptr<const ErrorFacts> factsOfMiss(std::string_view internalName, const JavaException* cause);
+std::shared_ptr<const ErrorFacts> factsOfMiss(std::string_view internalName, const JavaException* cause,
+                                              std::optional<std::uint64_t> askedLoader = std::nullopt);
 
 }  // namespace classload::vm

@@ -116,7 +116,7 @@ JavaException::Parts notFoundParts(std::string_view name, const std::shared_ptr<
   if (trail.cause || !(loader.isBootstrap() || loader.kind() == LoaderKind::Java)) {
     parts.cause = std::make_shared<ClassNotFoundException>(notFoundParts(missing, trail.cause));
   }
-  parts.facts = factsOfMiss(name, parts.cause.get());
+  parts.facts = factsOfMiss(name, parts.cause.get(), loader.id());
   throw NoClassDefFoundError(std::move(parts));
 }
 

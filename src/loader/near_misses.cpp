@@ -39,7 +39,11 @@ std::pair<int, std::string> hintFrom(const std::string& file, const std::string&
     return {2, concat(where, " has only its source, ", file, ": it needs the compiled classes")};
   }
   if (stem == wanted)
-    return {1, concat(where, " has it, but that loader was not asked: it is no ancestor, or is filtered")};
+    return {
+        1,
+        concat(
+            where,
+            " has it, but that loader was not asked: it is no ancestor, or the package is filtered or not imported")};
   if (folded(stem) == folded(wanted)) return {3, concat(where, " has ", dotted(stem), ", in other letter case")};
   if (stem.ends_with('/' + wanted))
     return {4, concat(where, " has ", file, ": its name has a package, or the path starts a folder too high")};
@@ -80,28 +84,37 @@ std::shared_ptr<const NearMisses::Index> NearMisses::indexOf(const SearchPath& p
 }
 
 std::vector<std::string> NearMisses::find(Mutator& mutator, std::string_view className, Scope scope) {
+  const LocalScope locals(mutator);
+  std::vector<Searched> paths;
+  for (const Loader* loader : mutator.world().get<Loaders>().all(mutator)) {
+    if (const SearchPath* path = delegateOf(*loader).ownPath()) paths.push_back({loader, path});
+  }
+  return find(mutator, className, paths, scope);
+}
+
+std::vector<std::string> NearMisses::find(Mutator& mutator, std::string_view className, std::span<const Searched> paths,
+                                          Scope scope) {
   const std::string wanted = slashed(className);
   std::vector<std::pair<int, std::string>> hints;
-  const auto search = [&](const Loader& loader, const SearchPath& path, const PathElementPtr& element) {
-    const std::shared_ptr<const Index> index = indexOf(path, element);
+  const auto search = [&](const Searched& searched, const PathElementPtr& element) {
+    const std::shared_ptr<const Index> index = indexOf(*searched.path, element);
     for (const std::size_t key : {keyOf(wanted), keyOf(wanted.substr(0, wanted.find('$')))}) {
       auto at = std::lower_bound(index->begin(), index->end(), std::pair(key, std::string()));
       for (; at != index->end() && at->first == key; ++at) {
-        auto hint = hintFrom(at->second, wanted, concat(element->location, " (loader ", loader.name(), ')'));
+        if (!searched.reportsExactName && at->second == wanted + ".class") continue;
+        auto hint = hintFrom(at->second, wanted, concat(element->location, " (loader ", searched.loader->name(), ')'));
         if (hint.first != 0 && std::find(hints.begin(), hints.end(), hint) == hints.end())
           hints.push_back(std::move(hint));
       }
     }
   };
 
-  const LocalScope locals(mutator);
-  for (Loader* loader : mutator.world().get<Loaders>().all(mutator)) {
-    const SearchPath* path = delegateOf(*loader).ownPath();
-    if (path == nullptr) continue;
+  for (const Searched& searched : paths) {
+    const SearchPath* path = searched.path;
     const SafeRegion safe(mutator);
     try {
       for (const PathElementPtr& element : scope == Scope::AllLocations ? path->elements() : path->reachedElements()) {
-        if (!element->skipped()) search(*loader, *path, element);
+        if (!element->skipped()) search(searched, element);
       }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a hint must not take the place of the error
     }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,9 +22,18 @@ class NearMisses {
     AllLocations,   ///< for a diagnosis that the user asked for
     OpenLocations,  ///< for an error: opening more could start downloads, and widen what Java code may read
   };
+  struct Searched {
+    const Loader* loader;
+    const SearchPath* path;
+    /// Whether a file of exactly the wanted name is a hint. It is not if the caller has a better sentence for it.
+    bool reportsExactName = true;
+  };
 
   /// Returns one sentence for each hint, the likeliest first. It lists each source once, and reads no file.
-  std::vector<std::string> find(Mutator& mutator, std::string_view className, Scope scope = Scope::AllLocations);
+  std::vector<std::string> find(Mutator& mutator, std::string_view className, std::span<const Searched> paths,
+                                Scope scope);
+  /// The same for the class paths of all loaders.
+  std::vector<std::string> find(Mutator& mutator, std::string_view className, Scope scope);
 
  private:
   /// The class files and Java sources of one element, sorted by their simple names in lower case.

@@ -6,7 +6,7 @@
 #include "base/parallel.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/check/class_scan.hpp"
-#include "diagnose/explain/copies.hpp"
+#include "diagnose/explain/inventory.hpp"
 #include "diagnose/explain/path_survey.hpp"
 #include "diagnose/initializers/initializer_cycles.hpp"
 #include "diagnose/initializers/initializer_run.hpp"
@@ -26,8 +26,10 @@ class Check {
   CheckReport run() && {
     if (!options_.entryClasses.empty()) findReachable();
     listSubjects();
-    ClassScan scan(options_.stage, reachable_ ? &*reachable_ : nullptr);
-    forEachInParallel(subjects_.size(), options_.jobs, options_.onProgress, [&](std::size_t index) {
+    unsigned jobs = options_.jobs;
+    for (const std::shared_ptr<ClassLoader>& loader : loaders_) jobs = jobsFor(*loader, jobs);
+    ClassScan scan(inventory_, options_.stage, reachable_ ? &*reachable_ : nullptr);
+    forEachInParallel(subjects_.size(), jobs, options_.onProgress, [&](std::size_t index) {
       Subject& subject = subjects_[index];
       subject.result = enter(threadRegistry_, [&](Thread& thread) {
         const CalledCode called(thread, *subject.loader);
@@ -53,48 +55,96 @@ class Check {
     ClassScan::Result result{};
   };
 
+  /// An entry class, as one of the loaders answers for it.
+  struct Entry {
+    std::size_t loaderIndex;
+    std::string name;
+    /// Nullopt if it is there but does not load.
+    std::optional<Class> type;
+  };
+
   void findReachable() {
-    std::vector<Class> entries;
     for (const std::string& name : options_.entryClasses) {
-      const std::size_t before = unloadableEntries_.size() + entries.size();
-      for (const std::shared_ptr<ClassLoader>& loader : loaders_) {
+      const std::size_t before = entries_.size();
+      for (std::size_t index = 0; index < loaders_.size(); ++index) {
         try {
-          if (const std::optional<Class> found = loader->tryLoadClass(name)) entries.push_back(*found);
+          if (const std::optional<Class> found = loaders_[index]->tryLoadClass(name))
+            entries_.push_back({index, name, found});
         } catch (const LinkageError&) {
-          unloadableEntries_.push_back(name);
+          entries_.push_back({index, name, std::nullopt});
         }
       }
-      if (unloadableEntries_.size() + entries.size() == before) throw Error("no loader has the entry class " + name);
+      if (entries_.size() == before) throw Error("no loader has the entry class " + name);
     }
     enter(threadRegistry_, [&](Thread& thread) {
       std::vector<RuntimeClass*> roots;
-      roots.reserve(entries.size());
-      for (const Class& entry : entries) roots.push_back(&targetOf(thread, entry));
+      for (const Entry& entry : entries_) {
+        if (entry.type) roots.push_back(&targetOf(thread, *entry.type));
+      }
       reachable_.emplace(thread, roots);
     });
   }
 
   bool isWanted(const Loader& loader, const std::string& name) const {
-    if (!reachable_ || std::count(unloadableEntries_.begin(), unloadableEntries_.end(), name) != 0) return true;
+    const auto isUnloadable = [&](const Entry& entry) { return !entry.type && entry.name == name; };
+    if (!reachable_ || std::any_of(entries_.begin(), entries_.end(), isUnloadable)) return true;
     const RuntimeClass* type = loader.findLoaded(internalName(name));
     return type != nullptr && reachable_->has(*type);
   }
 
   void listSubjects() {
-    for (std::size_t index = 0; index < loaders_.size(); ++index) {
-      std::vector<std::string> names = listClasses(*loaders_[index]);
-      enter(threadRegistry_, [&](Thread& thread) {
+    enter(threadRegistry_, [&](Thread& thread) {
+      std::vector<LoaderContents::Listing> listings;
+      for (std::size_t index = 0; index < loaders_.size(); ++index) {
         Loader& loader = targetOf(thread, *loaders_[index]);
-        subjects_.reserve(subjects_.size() + names.size());
-        for (std::string& name : names) {
+        LoaderContents::Listing& listing = listings.emplace_back(inventory_.contentsOf(thread, loader).list(thread));
+        if (!listing.isGiven && !reachable_) refuseUnlisted(loader, listing);
+        subjects_.reserve(subjects_.size() + listing.classNames.size());
+        for (std::string& name : listing.classNames) {
           if (isWanted(loader, name)) subjects_.push_back({index, &loader, std::move(name)});
         }
-      });
+      }
+      for (std::size_t index = 0; index < loaders_.size(); ++index) {
+        const bool isComplete = listings[index].whyIncomplete.empty();
+        if (reachable_) {
+          addUnlisted(thread, index, isComplete);
+        } else if (subjects_.empty() && !isComplete) {
+          refuseUnlisted(targetOf(thread, *loaders_[index]), listings[index]);
+        }
+      }
+    });
+  }
+
+  /// Adds the classes of a loader that the entries reach, but that it has not listed.
+  void addUnlisted(Thread& thread, std::size_t index, bool hasCompleteList) {
+    Loader& loader = targetOf(thread, *loaders_[index]);
+    std::set<std::pair<const Loader*, std::string>> known;
+    for (const Subject& subject : subjects_) known.emplace(subject.loader, subject.name);
+    const auto add = [&](Loader& definer, const std::string& name) {
+      if (known.emplace(&definer, name).second) subjects_.push_back({index, &definer, name});
+    };
+    // A loader that cannot say what it has may be a front for others, which define the entry classes.
+    std::set<const Loader*> definers{&loader};
+    for (const Entry& entry : entries_) {
+      if (entry.loaderIndex != index || hasCompleteList) continue;
+      if (entry.type) {
+        definers.insert(&targetOf(thread, *entry.type).loader());
+      } else {
+        add(loader, entry.name);
+      }
+    }
+    for (const RuntimeClass* type : reachable_->classes()) {
+      const PathElementPtr& element = type->origin->element;
+      if (type->isJdkCode || type->isArray() || !definers.contains(&type->loader())) continue;
+      const bool isEntry =
+          std::count(options_.entryClasses.begin(), options_.entryClasses.end(), type->binaryName()) != 0;
+      if (isEntry || !element || element->origin != PathElement::Origin::Manifest)
+        add(type->loader(), type->binaryName());
     }
   }
 
   void runInitializers() {
-    InitializerRun run(threadRegistry_);
+    InitializerRun run(threadRegistry_, inventory_);
     for (const Subject& subject : subjects_) {
       for (const Problem& problem : subject.result.problems) run.expect(problem);
     }
@@ -117,7 +167,7 @@ class Check {
     for (Subject& subject : subjects_) {
       for (Problem& problem : subject.result.problems) problems.push_back(&problem);
     }
-    blameRootCauses(problems);
+    enter(threadRegistry_, [&](Thread& thread) { blameRootCauses(thread, problems); });
 
     problems.clear();
     report_.verdicts.reserve(subjects_.size());
@@ -130,12 +180,14 @@ class Check {
       }
     }
     if (options_.verdictsOnly) return;
-    report_.findings = enter(threadRegistry_, [&](Thread& thread) { return groupByCause(thread, problems); });
+    report_.findings =
+        enter(threadRegistry_, [&](Thread& thread) { return groupByCause(thread, inventory_, problems); });
   }
 
   void reportWarnings() {
-    std::vector<Finding> warnings =
-        warningsOf(options_.stage >= CheckStage::Resolve ? surveyPaths(loaders_) : PathSurvey{entriesOf(loaders_), {}});
+    PathSurvey survey = surveyEntries(inventory_, loaders_);
+    if (options_.stage >= CheckStage::Resolve) survey.conflicts = findConflicts(inventory_, loaders_);
+    std::vector<Finding> warnings = warningsOf(survey);
     if (options_.stage == CheckStage::Initialize) {
       std::vector<RuntimeClass*> roots;
       for (const Subject& subject : subjects_) {
@@ -157,8 +209,9 @@ class Check {
   const PublicLoaders& loaders_;
   const CheckOptions& options_;
   std::shared_ptr<ThreadRegistry> threadRegistry_;
+  Inventory inventory_;
   std::optional<Reachability> reachable_;
-  std::vector<std::string> unloadableEntries_;
+  std::vector<Entry> entries_;
   std::vector<Subject> subjects_;
   std::set<std::pair<std::string, std::string>> accepted_;
   CheckReport report_;

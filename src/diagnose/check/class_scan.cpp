@@ -4,7 +4,7 @@
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/check/error_handlers.hpp"
 #include "diagnose/check/left_overs.hpp"
-#include "diagnose/explain/copies.hpp"
+#include "diagnose/explain/inventory.hpp"
 #include "link/engine.hpp"
 #include "link/linking.hpp"
 #include "link/selection.hpp"
@@ -60,7 +60,7 @@ std::uint16_t bitOf(const Reference& reference) {
 Use useOf(const RuntimeMethod& method, std::size_t offset) {
   const RuntimeClass& owner = *method.owner;
   return {owner.binaryName(), modifiedToUtf8(method.name()), modifiedToUtf8(owner.file.keepWhole().sourceFile()),
-          owner.file.keepWhole().lineAt(*method.info, offset), placeOf(owner)};
+          owner.file.keepWhole().lineAt(*method.info, offset), recordedPlaceOf(owner)};
 }
 
 std::optional<JavaException> ClassScan::failureToLink(Mutator& mutator, RuntimeClass& type) {
@@ -88,8 +88,9 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
   if (!failure && stage_ > CheckStage::Link) failure = failureToLink(mutator, *type);
   if (type != nullptr && stage_ < CheckStage::Resolve) type->file.putAway();
   if (failure) {
-    Use use{.className = className, .place = type != nullptr ? placeOf(*type) : Place{.loaderName = loader.name()}};
-    if (const auto copies = type == nullptr ? copiesOf(mutator, loader, className) : std::vector<Copy>();
+    Use use{.className = className,
+            .place = type != nullptr ? inventory_.placeOf(mutator, *type) : Place{.loaderName = loader.name()}};
+    if (const auto copies = type == nullptr ? inventory_.copiesOf(mutator, loader, className) : std::vector<Copy>();
         !copies.empty()) {
       use.place = copies.front().place;
     }
@@ -104,6 +105,8 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
   }
   scanInherited(*type, result.problems);
   if (!result.problems.empty() && isLeftOver(mutator, *type)) result.problems.clear();
+  const Place place = result.problems.empty() ? Place() : inventory_.placeOf(mutator, *type);
+  for (Problem& problem : result.problems) problem.use.place = place;
   return result;
 }
 
@@ -185,7 +188,7 @@ void ClassScan::scanInherited(RuntimeClass& type, std::vector<Problem>& problems
           problems.push_back({Step::Selection,
                               error,
                               nameOfMember(*owner, member),
-                              {.className = type.binaryName(), .place = placeOf(type)},
+                              {.className = type.binaryName()},
                               &type.loader(),
                               owner,
                               member});

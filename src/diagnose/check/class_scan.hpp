@@ -18,7 +18,8 @@ class ClassScan {
   };
 
   /// With `reachable`, only what that has is looked at.
-  ClassScan(CheckStage stage, const Reachability* reachable) : stage_(stage), reachable_(reachable) {}
+  ClassScan(Inventory& inventory, CheckStage stage, const Reachability* reachable)
+      : inventory_(inventory), stage_(stage), reachable_(reachable) {}
 
   Result scan(Mutator& mutator, Loader& loader, const std::string& className);
 
@@ -30,6 +31,7 @@ class ClassScan {
   /// A failure to link is not remembered by the class, and would be verified again for every reference.
   std::optional<JavaException> failureToLink(Mutator& mutator, RuntimeClass& type);
 
+  Inventory& inventory_;
   CheckStage stage_;
   const Reachability* reachable_;
   std::mutex mutex_;

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
-#include "api/runtime_parts.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "diagnose/explain/copies.hpp"
+#include "diagnose/explain/inventory.hpp"
 #include "link/member_names.hpp"
 #include "loader/definition.hpp"
+#include "loader/error_facts.hpp"
+#include "loader/loading.hpp"
 
 namespace classload::vm {
 namespace {
@@ -29,23 +30,38 @@ bool declares(Mutator& mutator, const Bytes& bytes, const NameAndType& member) {
   }
 }
 
-Notes onMissingMember(Mutator& mutator, const Problem& problem) {
+/// The class files that declare a member which the class lacks.
+Notes onFilesWithMember(Mutator& mutator, Inventory& inventory, const Problem& problem) {
   const RuntimeClass& named = *problem.named;
-  Notes notes{{"resolved in", placeOf(named).text() + ", which lacks it"}};
+  Notes notes;
   std::set<std::string> told;
   for (const auto& group : {named.lineage, named.allInterfaces}) {
     for (const RuntimeClass* owner : group) {
-      for (const Copy& copy : owner->isJdkCode&& owner != &named
-                                  ? std::vector<Copy>()
-                                  : copiesOf(mutator, *problem.loader, owner->binaryName())) {
-        if (copy.element == owner->origin->element || !declares(mutator, copy.bytes, problem.member)) continue;
-        const bool isSameLoader = copy.place.loaderName == named.loader().name();
+      if (owner->isJdkCode && owner != &named) continue;
+      const Copy used = inventory.copyOf(mutator, *owner);
+      if (used.bytes != owner->file.keepWhole().bytes && declares(mutator, used.bytes, problem.member)) {
+        notes.push_back({"present in", used.place.text() + ", before the class was transformed"});
+      }
+      std::vector<Copy> copies = inventory.copiesOf(mutator, *problem.loader, owner->binaryName());
+      if (!problem.loader->isAtOrBelow(owner->loader())) {
+        for (Copy& copy : inventory.ownCopiesOf(mutator, owner->loader(), owner->binaryName())) copies.push_back(copy);
+      }
+      for (const Copy& copy : copies) {
+        if (copy.element == used.element || !declares(mutator, copy.bytes, problem.member)) continue;
+        const bool isSamePath = copy.place.loaderName == named.loader().name() && copy.place.position != 0;
         const std::string place =
-            isSameLoader ? concat(copy.place.location, " (#", copy.place.position, ')') : copy.place.text();
+            isSamePath ? concat(copy.place.location, " (#", copy.place.position, ')') : copy.place.text();
         if (told.insert(place).second) notes.push_back({"present in", place + ", shadowed"});
       }
     }
   }
+  return notes;
+}
+
+Notes onMissingMember(Mutator& mutator, Inventory& inventory, const Problem& problem) {
+  const RuntimeClass& named = *problem.named;
+  Notes notes = named.file.exists() ? onFilesWithMember(mutator, inventory, problem) : Notes();
+  notes.insert(notes.begin(), {"resolved in", inventory.placeOf(mutator, named).text() + ", which lacks it"});
   if (problem.member.descriptor[0] != '(') {
     if (const RuntimeField* other = named.findField(problem.member.name)) {
       notes.push_back({"instead", concat("it has the type ", sourceName(other->descriptor()), ", not ",
@@ -60,15 +76,54 @@ Notes onMissingMember(Mutator& mutator, const Problem& problem) {
   return notes;
 }
 
-Notes onMissingClass(Mutator& mutator, const Problem& problem) {
-  std::string loaders;
-  for (const Loader* loader = problem.loader; loader != nullptr; loader = loader->parent()) {
-    loaders += concat(loaders.empty() ? "" : ", ", loader->name());
+/// The loaders that search for the class when `asked` is asked, the latest first.
+std::string searchersOf(Mutator& mutator, Loader& asked, const std::string& className) {
+  SearchTrail trail;
+  try {
+    tryLoadClass(mutator, asked, internalName(className), trail);
+  } catch (const JavaException&) {  // NOLINT(bugprone-empty-catch): the trail has those that came before the failure
+  } catch (const SourceError&) {    // NOLINT(bugprone-empty-catch)
   }
-  Notes notes{{"not found by", "the loaders " + loaders}};
-  for (std::string& hint : RuntimeParts::of(mutator).nearMisses().find(mutator, problem.item)) {
+  trail.noteMiss(asked);
+  std::sort(trail.searched.begin(), trail.searched.end(),
+            [](auto* one, auto* other) { return one->id() > other->id(); });
+  std::string names;
+  for (const Loader* loader : trail.searched) names += concat(names.empty() ? "" : ", ", loader->name());
+  // A Java loader's delegation leaves no trail.
+  const bool hasJava = std::any_of(trail.searched.begin(), trail.searched.end(),
+                                   [](const Loader* loader) { return loader->kind() == LoaderKind::Java; });
+  return concat(trail.searched.size() > 1 ? "the loaders " : "the loader ", names,
+                hasJava ? ", and any that Java code asked" : "");
+}
+
+Notes onMissingClass(Mutator& mutator, Inventory& inventory, const Problem& problem) {
+  Notes notes{{"not found by", searchersOf(mutator, *problem.loader, problem.item)}};
+  for (std::string& hint : inventory.nearMisses(mutator, *problem.loader, problem.item)) {
     notes.push_back({"near miss", concat(problem.item, ": ", hint)});
   }
+  return notes;
+}
+
+/// The flags of `java`, and the lines of a module-info, that would allow the access.
+Notes onModuleDenial(const ErrorFacts& facts) {
+  const ModuleDenial& denial = *facts.denial;
+  const auto orUnnamed = [](const std::string& module) { return module.empty() ? "ALL-UNNAMED" : module; };
+  // A flag cannot name a module of another layer.
+  const bool flagsApply =
+      (denial.user.empty() || denial.isUserBuiltIn) && (denial.owner.empty() || denial.isOwnerBuiltIn);
+  std::string flags;
+  Notes notes;
+  if (facts.kind == ErrorFacts::Kind::ModuleNotRead) {
+    flags = concat(" --add-reads ", denial.user, '=', orUnnamed(denial.owner));
+    if (!denial.owner.empty())
+      notes.push_back({"declare", concat("`requires ", denial.owner, ";` in module ", denial.user)});
+  }
+  if (!denial.isExported) {
+    flags += concat(" --add-exports ", denial.owner, '/', facts.subject, '=', orUnnamed(denial.user));
+    if (!denial.isOwnerOfJdk)
+      notes.push_back({"declare", concat("`exports ", facts.subject, ";` in module ", denial.owner)});
+  }
+  if (flagsApply && !flags.empty()) notes.push_back({notes.empty() ? "run with" : "or run with", flags.substr(1)});
   return notes;
 }
 
@@ -92,14 +147,15 @@ std::string describeFirstCause(const JavaException& error) {
   return own->line >= 0 ? concat(text, " (", own->fileName, ':', own->line, ')') : text;
 }
 
-Notes notesOn(Mutator& mutator, FindingKind kind, const Problem& problem) {
-  if (kind == FindingKind::MissingClass) return onMissingClass(mutator, problem);
-  if (kind == FindingKind::MissingMember && !problem.member.name.empty()) return onMissingMember(mutator, problem);
+Notes notesOn(Mutator& mutator, Inventory& inventory, FindingKind kind, const Problem& problem) {
+  if (kind == FindingKind::MissingClass) return onMissingClass(mutator, inventory, problem);
+  if (kind == FindingKind::MissingMember && !problem.member.name.empty())
+    return onMissingMember(mutator, inventory, problem);
   if (kind == FindingKind::FailedInitializer) return {{"first cause", describeFirstCause(problem.error)}};
   Notes notes;
   if (problem.named != nullptr) {
-    notes.push_back(
-        {problem.step == Problem::Step::Selection ? "declared in" : "resolved in", placeOf(*problem.named).text()});
+    notes.push_back({problem.step == Problem::Step::Selection ? "declared in" : "resolved in",
+                     inventory.placeOf(mutator, *problem.named).text()});
   }
   if (problem.named != nullptr && problem.error.javaType() == "java.lang.InstantiationError") {
     // A JVM's message is the name alone.
@@ -110,6 +166,9 @@ Notes notesOn(Mutator& mutator, FindingKind kind, const Problem& problem) {
     notes.push_back({"reason", problem.error.account()});
   } else if (kind != FindingKind::UnimplementedMethod) {
     notes.push_back({"reason", problem.error.message()});
+  }
+  if (const ErrorFacts& facts = factsOf(problem.error); facts.denial) {
+    for (Finding::Note& note : onModuleDenial(facts)) notes.push_back(std::move(note));
   }
   if (kind == FindingKind::ConstraintViolation || kind == FindingKind::BrokenClass) {
     if (!problem.error.account().empty()) notes.push_back({"details", problem.error.account()});

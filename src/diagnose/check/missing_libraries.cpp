@@ -17,14 +17,15 @@ constexpr std::array<std::string_view, 16> kSharedRoots{
 
 const std::set<std::string>& MissingLibraries::packagesSeenBy(Loader& loader) {
   const auto [entry, isNew] = packages_.try_emplace(&loader);
-  for (Loader* owner = &loader; isNew && owner != nullptr; owner = owner->parent()) {
-    const SearchPath* path = delegateOf(*owner).ownPath();
-    if (path == nullptr) continue;
-    const SafeRegion safe(mutator_);
-    for (const PathElementPtr& element : path->elements()) {
-      for (const std::string& file : path->list(*element).value_or(std::vector<std::string>())) {
-        std::string_view package = file.ends_with(".class") ? packageOf(file) : "";
-        while (!package.empty() && entry->second.insert(dotted(package)).second) package = packageOf(package);
+  if (!isNew) return entry->second;
+  for (Loader* owner : loadersReachedBy(mutator_, loader)) {
+    for (const OwnPath& path : inventory_.contentsOf(mutator_, *owner).paths()) {
+      const SafeRegion safe(mutator_);
+      for (const PathElementPtr& element : path.files->elements()) {
+        for (const std::string& name : path.classesIn(*element).value_or(std::vector<std::string>())) {
+          std::string_view package = packageOf(name);
+          while (!package.empty() && entry->second.insert(dotted(package)).second) package = packageOf(package);
+        }
       }
     }
   }

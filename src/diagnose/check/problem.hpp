@@ -3,7 +3,7 @@
 #include <classload/check.hpp>
 
 #include "base/text.hpp"
-#include "loader/loader_delegate.hpp"
+#include "diagnose/explain/inventory.hpp"
 
 namespace classload::vm {
 
@@ -33,11 +33,11 @@ struct Problem {
 std::string titleOf(const Problem& problem);
 
 /// Sets the `item` of each problem to its root cause. If a class fails because of its supertype, the supertype is to
-/// blame.
-void blameRootCauses(std::span<Problem* const> problems);
+/// blame. A missing class is laid to the loader that was asked for it.
+void blameRootCauses(Mutator& mutator, std::span<Problem* const> problems);
 
 /// One finding for each root cause, with notes that help to mend it.
-std::vector<Finding> groupByCause(Mutator& mutator, std::span<Problem* const> problems);
+std::vector<Finding> groupByCause(Mutator& mutator, Inventory& inventory, std::span<Problem* const> problems);
 
 /// `offset` is in the method's bytecode.
 Use useOf(const RuntimeMethod& method, std::size_t offset);

@@ -16,6 +16,7 @@ class Reachability {
   /// Whether the class is linked on the way: it is initialized, or a member of it is used.
   bool has(const RuntimeClass& type) const { return classes_.contains(&type); }
   bool has(const RuntimeMethod& method) const { return methods_.contains(&method); }
+  const std::unordered_set<const RuntimeClass*>& classes() const { return classes_; }
   bool isInstantiated(const RuntimeClass& type) const { return instantiated_.contains(&type); }
   /// Whether a call of this method, or of one that it overrides, can be made.
   bool mayBeCalled(const RuntimeMethod& method) const;

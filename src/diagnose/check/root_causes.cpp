@@ -4,7 +4,7 @@
 #include "diagnose/check/finding_notes.hpp"
 #include "diagnose/check/missing_libraries.hpp"
 #include "diagnose/check/problem.hpp"
-#include "diagnose/explain/copies.hpp"
+#include "diagnose/explain/inventory.hpp"
 #include "loader/error_facts.hpp"
 #include "loader/modules.hpp"
 
@@ -39,28 +39,28 @@ bool isMisplaced(const Problem& problem) {
                                          factsOf(problem.error).kind == ErrorFacts::Kind::WrongName);
 }
 
-std::string classesAround(Mutator& mutator, const Problem& problem) {
-  const std::vector<Copy> copies = copiesOf(mutator, *problem.loader, problem.item);
+std::string classesAround(Mutator& mutator, Inventory& inventory, const Problem& problem) {
+  const std::vector<Copy> copies = inventory.copiesOf(mutator, *problem.loader, problem.item);
   return copies.empty() ? "" : "the classes of " + copies.front().place.location;
 }
 
 /// The library, jar or package under which this problem is grouped, because one change would fix all of its problems.
 /// Empty if the problem stands alone.
-std::string wholeOf(Mutator& mutator, const Problem& problem, MissingLibraries& libraries) {
+std::string wholeOf(Mutator& mutator, Inventory& inventory, const Problem& problem, MissingLibraries& libraries) {
   switch (kindOf(problem)) {
     case FindingKind::MissingClass: return libraries.rootOf(*problem.loader, problem.item) + ".*";
-    case FindingKind::UnsupportedVersion: return classesAround(mutator, problem);
-    case FindingKind::BrokenClass: return isMisplaced(problem) ? classesAround(mutator, problem) : "";
+    case FindingKind::UnsupportedVersion: return classesAround(mutator, inventory, problem);
+    case FindingKind::BrokenClass: return isMisplaced(problem) ? classesAround(mutator, inventory, problem) : "";
     case FindingKind::IllegalAccess:
-      if (problem.named == nullptr || factsOf(problem.error).kind != ErrorFacts::Kind::PackageNotExported) return {};
-      return factsOf(problem.error).subject + ".*";
+      return problem.named != nullptr && factsOf(problem.error).denial ? factsOf(problem.error).subject + ".*" : "";
     case FindingKind::UnimplementedMethod:
       return problem.step == Step::Selection ? problem.named->binaryName() + ".*" : "";
     default: return {};
   }
 }
 
-Finding findingOf(Mutator& mutator, const std::string& whole, std::vector<const Problem*>& problems) {
+Finding findingOf(Mutator& mutator, Inventory& inventory, const std::string& whole,
+                  std::vector<const Problem*>& problems) {
   const auto rank = [](const Problem* it) {
     return std::tie(it->isHandled, it->use.className, it->use.methodName, it->use.place.location);
   };
@@ -79,7 +79,7 @@ Finding findingOf(Mutator& mutator, const std::string& whole, std::vector<const 
   }
   finding.items.assign(items.begin(), items.end());
   finding.subject = items.size() == 1 ? first.item : whole;
-  finding.notes = notesOn(mutator, finding.kind, first);
+  finding.notes = notesOn(mutator, inventory, finding.kind, first);
   return finding;
 }
 
@@ -90,11 +90,14 @@ std::string titleOf(const Problem& problem) {
   return type.substr(type.rfind('.') + 1);
 }
 
-void blameRootCauses(std::span<Problem* const> problems) {
+void blameRootCauses(Mutator& mutator, std::span<Problem* const> problems) {
   std::map<std::string, std::vector<Problem*>> byError;
   for (Problem* problem : problems) {
     if (isMissingClass(*problem)) {
       problem->item = missingClassOf(problem->error);
+      const std::uint64_t asked = factsOf(problem->error).askedLoader.value_or(problem->loader->id());
+      if (Loader* other = asked != problem->loader->id() ? loaderWithId(mutator, asked) : nullptr)
+        problem->loader = other;
     } else if (problem->step == Step::Class) {
       byError[problem->error.what()].push_back(problem);
     }
@@ -107,22 +110,25 @@ void blameRootCauses(std::span<Problem* const> problems) {
   }
 }
 
-std::vector<Finding> groupByCause(Mutator& mutator, std::span<Problem* const> problems) {
-  using Cause = std::tuple<FindingKind, std::string, std::string, std::uint64_t>;
+std::vector<Finding> groupByCause(Mutator& mutator, Inventory& inventory, std::span<Problem* const> problems) {
+  using Cause = std::tuple<FindingKind, std::string, std::string, std::uint64_t, std::string>;
   std::map<Cause, std::vector<const Problem*>> causes;
-  MissingLibraries libraries(mutator);
+  MissingLibraries libraries(mutator, inventory);
   for (const Problem* problem : problems) {
-    const std::string whole = wholeOf(mutator, *problem, libraries);
+    const std::string whole = wholeOf(mutator, inventory, *problem, libraries);
     const FindingKind kind = kindOf(*problem);
     // Each loader may lack a class, or have a version of its own, for a reason of its own.
     const Loader* scope = kind == FindingKind::MissingClass ? problem->loader : nullptr;
     if (kind == FindingKind::MissingMember && problem->named != nullptr) scope = &problem->named->loader();
-    causes[{kind, whole.empty() ? problem->item : whole, titleOf(*problem), scope != nullptr ? scope->id() : 0}]
+    // Each module needs a flag or a declaration of its own.
+    const std::optional<ModuleDenial>& denial = factsOf(problem->error).denial;
+    causes[{kind, whole.empty() ? problem->item : whole, titleOf(*problem), scope != nullptr ? scope->id() : 0,
+            denial ? denial->user : ""}]
         .push_back(problem);
   }
   std::vector<Finding> findings;
   findings.reserve(causes.size());
-  for (auto& [cause, members] : causes) findings.push_back(findingOf(mutator, std::get<1>(cause), members));
+  for (auto& [cause, members] : causes) findings.push_back(findingOf(mutator, inventory, std::get<1>(cause), members));
   return findings;
 }
 

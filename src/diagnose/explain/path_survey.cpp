@@ -6,7 +6,7 @@
 
 #include "api/access.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "diagnose/explain/copies.hpp"
+#include "diagnose/explain/inventory.hpp"
 #include "loader/definition.hpp"
 #include "loader/loader_delegate.hpp"
 #include "loader/loaders.hpp"
@@ -15,23 +15,29 @@
 namespace classload::vm {
 namespace {
 
-constexpr std::string_view kSuffix = ".class";
+/// Whether `winner` is in a patch of the module that has `copy`, and so is meant to replace it.
+bool isPatched(const Copy& copy, const Copy& winner) {
+  return !copy.place.moduleName.empty() && copy.place.moduleName == winner.place.moduleName &&
+         copy.place.loaderName == winner.place.loaderName;
+}
 
 /// Finds the conflicts that one loader meets, from the listings of its own path and its ancestors'.
 class ConflictSearch {
  public:
   using Conflicts = std::map<std::pair<std::string, std::string>, Conflict>;
 
-  ConflictSearch(Thread& thread, Loader& loader) : thread_(thread), loader_(loader) {
+  ConflictSearch(Thread& thread, Inventory& inventory, Loader& loader)
+      : thread_(thread), inventory_(inventory), loader_(loader) {
     for (Loader* owner = &loader; owner != nullptr; owner = owner->parent()) list(*owner);
-    for (const auto& [name, holders] : holders_) {
+    for (auto& [name, holders] : holders_) {
+      if (holders.count == 1 && holders.isOwn && comesFromElsewhere(name)) ++holders.count;
       if (holders.count == 1) soleSuppliers_.emplace(holders.first, packageOf(name));
     }
   }
 
   void addTo(Conflicts& conflicts) {
     for (const auto& [name, holders] : holders_) {
-      if (holders.isOwn && (holders.count > 1 || isInJdk(name))) compareCopies(name, conflicts);
+      if (holders.isOwn && holders.count > 1) compareCopies(name, conflicts);
     }
   }
 
@@ -43,21 +49,23 @@ class ConflictSearch {
   };
 
   void list(Loader& owner) {
-    const SearchPath* path = delegateOf(owner).ownPath();
-    if (path == nullptr) return;
-    const SafeRegion safe(thread_);
-    for (const PathElementPtr& element : path->elements()) {
-      for (const std::string& file : path->list(*element).value_or(std::vector<std::string>())) {
-        if (!file.ends_with(kSuffix) || file.starts_with("META-INF/") || file.ends_with("-info.class")) continue;
-        Holders& holders = holders_[file.substr(0, file.size() - kSuffix.size())];
-        if (holders.count++ == 0) holders = {1, element.get(), &owner == &loader_};
+    for (const OwnPath& path : inventory_.contentsOf(thread_, owner).paths()) {
+      const SafeRegion safe(thread_);
+      for (const PathElementPtr& element : path.files->elements()) {
+        for (const std::string& name : path.classesIn(*element).value_or(std::vector<std::string>())) {
+          if (name.ends_with("-info")) continue;
+          Holders& holders = holders_[name];
+          if (holders.count++ == 0) holders = {1, element.get(), &owner == &loader_};
+        }
       }
     }
   }
 
-  bool isInJdk(const std::string& name) {
+  /// Whether the class is the JDK's, or that of a loader which is no ancestor, such as one that exports its package.
+  bool comesFromElsewhere(const std::string& name) {
+    const LocalScope scope(thread_);
     const RuntimeClass* winner = winnerOf(name);
-    return winner != nullptr && winner->origin->isClassLibrary;
+    return winner != nullptr && (winner->origin->isClassLibrary || &winner->loader() != &loader_);
   }
 
   const RuntimeClass* winnerOf(const std::string& name) {
@@ -73,14 +81,13 @@ class ConflictSearch {
 
   void compareCopies(const std::string& name, Conflicts& conflicts) {
     const LocalScope scope(thread_);
-    const std::vector<Copy> copies = copiesOf(thread_, loader_, dotted(name));
+    const std::vector<Copy> copies = inventory_.copiesOf(thread_, loader_, dotted(name));
     if (copies.empty()) return;
     const RuntimeClass* loaded = winnerOf(name);
     // Of a class that does not load, the first copy is the one that was tried.
-    const Copy winner =
-        loaded != nullptr ? Copy{placeOf(*loaded), loaded->file.keepWhole().bytes, loaded->origin->element} : copies[0];
+    const Copy winner = loaded != nullptr ? inventory_.copyOf(thread_, *loaded) : copies[0];
     for (const Copy& copy : copies) {
-      if (copy.element == winner.element || copy.bytes == winner.bytes) continue;
+      if (copy.element == winner.element || copy.bytes == winner.bytes || isPatched(copy, winner)) continue;
       Conflict& conflict = conflicts[{winner.place.text(), copy.place.text()}];
       conflict.winner = winner.place;
       conflict.shadowed = copy.place;
@@ -93,6 +100,7 @@ class ConflictSearch {
   }
 
   Thread& thread_;
+  Inventory& inventory_;
   Loader& loader_;
   std::unordered_map<std::string, Holders> holders_;
   /// An element, and a package in which it has a class that no other has.
@@ -114,18 +122,33 @@ std::string firstAndRest(const std::vector<std::string>& items) {
   return items.size() > 1 ? concat(items.front(), " and ", items.size() - 1, " more") : items.front();
 }
 
-std::vector<PathEntry> entriesOf(const std::vector<std::shared_ptr<ClassLoader>>& loaders) {
-  std::vector<PathEntry> entries;
+PathSurvey surveyEntries(Inventory& inventory, const std::vector<std::shared_ptr<ClassLoader>>& loaders) {
+  PathSurvey survey;
   for (const std::shared_ptr<ClassLoader>& each : loaders) {
     enterWith(*each, [&](Thread& thread, Loader& loader) {
-      const SearchPath* path = delegateOf(loader).ownPath();
-      if (path == nullptr) return;
-      for (const PathElementPtr& element : outside(thread, [&] { return path->elements(); })) {
-        entries.push_back({placeOf(loader, *element), element->addedBy, element->skipReason});
+      const OwnPath path{inventory.contentsOf(thread, loader).classPath()};
+      if (path.files == nullptr) return;
+      for (const PathElementPtr& element : outside(thread, [&] { return path.files->elements(); })) {
+        survey.entries.push_back({placeOf(loader, path, *element), element->addedBy, element->skipReason});
       }
     });
   }
-  return entries;
+  return survey;
+}
+
+std::vector<Conflict> findConflicts(Inventory& inventory, const std::vector<std::shared_ptr<ClassLoader>>& loaders) {
+  ConflictSearch::Conflicts byPlaces;
+  for (const std::shared_ptr<ClassLoader>& each : loaders) {
+    enterWith(*each,
+              [&](Thread& thread, Loader& loader) { ConflictSearch(thread, inventory, loader).addTo(byPlaces); });
+  }
+  std::vector<Conflict> conflicts;
+  for (auto& [places, conflict] : byPlaces) {
+    sortAndMerge(conflict.classes);
+    sortAndMerge(conflict.mixedPackages);
+    conflicts.push_back(std::move(conflict));
+  }
+  return conflicts;
 }
 
 std::vector<Finding> warningsOf(const PathSurvey& survey) {
@@ -158,16 +181,8 @@ std::vector<Finding> warningsOf(const PathSurvey& survey) {
 
 classload::PathSurvey classload::surveyPaths(const std::vector<std::shared_ptr<ClassLoader>>& loaders) {
   vm::requireLoaders(loaders);
-  PathSurvey survey{vm::entriesOf(loaders), {}};
-  vm::ConflictSearch::Conflicts conflicts;
-  for (const std::shared_ptr<ClassLoader>& each : loaders) {
-    vm::enterWith(*each,
-                  [&](vm::Thread& thread, vm::Loader& loader) { vm::ConflictSearch(thread, loader).addTo(conflicts); });
-  }
-  for (auto& [places, conflict] : conflicts) {
-    vm::sortAndMerge(conflict.classes);
-    vm::sortAndMerge(conflict.mixedPackages);
-    survey.conflicts.push_back(std::move(conflict));
-  }
+  vm::Inventory inventory;
+  PathSurvey survey = vm::surveyEntries(inventory, loaders);
+  survey.conflicts = vm::findConflicts(inventory, loaders);
   return survey;
 }

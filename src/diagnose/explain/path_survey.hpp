@@ -2,10 +2,13 @@
 
 #include <classload/check.hpp>
 
+#include "diagnose/explain/inventory.hpp"
+
 namespace classload::vm {
 
-/// The entries of surveyPaths() alone, which loads nothing.
-std::vector<PathEntry> entriesOf(const std::vector<std::shared_ptr<ClassLoader>>& loaders);
+/// surveyPaths() without the conflicts. It loads nothing.
+PathSurvey surveyEntries(Inventory& inventory, const std::vector<std::shared_ptr<ClassLoader>>& loaders);
+std::vector<Conflict> findConflicts(Inventory& inventory, const std::vector<std::shared_ptr<ClassLoader>>& loaders);
 
 /// "a.B and 2 more", the subject of a warning.
 std::string firstAndRest(const std::vector<std::string>& items);

@@ -5,7 +5,7 @@
 
 #include "api/access.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "diagnose/explain/copies.hpp"
+#include "diagnose/explain/inventory.hpp"
 #include "diagnose/initializers/watched_initialization.hpp"
 #include "link/engine.hpp"
 #include "link/initialization.hpp"
@@ -32,8 +32,8 @@ std::string firstToFail(const JavaException& error) {
   return frame != trace.end() ? frame->className : "";
 }
 
-const JavaException* failureOfClass(const Loader& loader, const std::string& className) {
-  for (const Loader* owner = &loader; owner != nullptr; owner = owner->parent()) {
+const JavaException* failureOfClass(Mutator& mutator, Loader& loader, const std::string& className) {
+  for (const Loader* owner : loadersReachedBy(mutator, loader)) {
     if (const RuntimeClass* type = owner->findLoaded(internalName(className))) return initializationFailure(*type);
   }
   return nullptr;
@@ -41,8 +41,9 @@ const JavaException* failureOfClass(const Loader& loader, const std::string& cla
 
 }  // namespace
 
-const Problem* InitializerRun::find(const Problems& problems, const Loader& loader, const std::string& key) {
-  for (const Loader* owner = &loader; owner != nullptr; owner = owner->parent()) {
+const Problem* InitializerRun::find(Mutator& mutator, const Problems& problems, Loader& loader,
+                                    const std::string& key) {
+  for (const Loader* owner : loadersReachedBy(mutator, loader)) {
     if (const auto found = problems.find({owner, key}); found != problems.end()) return &found->second;
   }
   return nullptr;
@@ -56,14 +57,14 @@ Problem InitializerRun::rootOf(Mutator& mutator, Problem problem) const {
   // Follow the error back to the first failure. If Java code caught that one, it has not been reported yet.
   for (std::set<std::string> seen; !failedClassOf(problem.error).empty();) {
     const std::string failed = failedClassOf(problem.error);
-    if (const Problem* known = find(byFailedClass_, *problem.loader, failed)) return *known;
-    const JavaException* first = failureOfClass(*problem.loader, failed);
+    if (const Problem* known = find(mutator, byFailedClass_, *problem.loader, failed)) return *known;
+    const JavaException* first = failureOfClass(mutator, *problem.loader, failed);
     if (first == nullptr || !seen.insert(failed).second) break;
     problem.error = asFirstMet(mutator, *first);
     const std::string source = firstToFail(problem.error);
-    problem.item = failureOfClass(*problem.loader, source) != nullptr ? source : failed;
+    problem.item = failureOfClass(mutator, *problem.loader, source) != nullptr ? source : failed;
   }
-  const Problem* known = find(byError_, *problem.loader, textOf(problem.error));
+  const Problem* known = find(mutator, byError_, *problem.loader, textOf(problem.error));
   return known != nullptr ? *known : problem;
 }
 
@@ -73,10 +74,11 @@ std::optional<Problem> InitializerRun::initialize(Loader& loader, RuntimeClass& 
   if (!watched.failure) return std::nullopt;
   const std::string first = watched.failedClasses.empty() ? type.binaryName() : watched.failedClasses.front();
   Problem problem = enter(threadRegistry_, [&](Thread& thread) {
-    return rootOf(thread, {Problem::Step::Initialization, *watched.failure, first, {}, &loader});
+    Problem root = rootOf(thread, {Problem::Step::Initialization, *watched.failure, first, {}, &loader});
+    root.use = {.className = type.binaryName(), .place = inventory_.placeOf(thread, type)};
+    return root;
   });
   problem.isHandled = false;
-  problem.use = {.className = type.binaryName(), .place = placeOf(type)};
   for (const std::string& failed : watched.failedClasses) byFailedClass_.try_emplace({&loader, failed}, problem);
   return problem;
 }

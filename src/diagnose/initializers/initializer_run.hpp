@@ -11,8 +11,8 @@ class ThreadRegistry;
 /// Initializes classes in turn, and traces each failure to its root cause.
 class InitializerRun {
  public:
-  explicit InitializerRun(std::shared_ptr<ThreadRegistry> threadRegistry)
-      : threadRegistry_(std::move(threadRegistry)) {}
+  InitializerRun(std::shared_ptr<ThreadRegistry> threadRegistry, Inventory& inventory)
+      : threadRegistry_(std::move(threadRegistry)), inventory_(inventory) {}
 
   /// Registers a known problem. An initializer that fails with the same error is then reported under it, not as a new
   /// finding.
@@ -21,13 +21,14 @@ class InitializerRun {
   std::optional<Problem> initialize(Loader& loader, RuntimeClass& type);
 
  private:
-  /// Problems, keyed by a loader and a text. A look-up also searches the ancestors of the loader.
+  /// Problems, keyed by a loader and a text. A look-up also searches the loaders that it may ask.
   using Problems = std::map<std::pair<const Loader*, std::string>, Problem>;
 
-  static const Problem* find(const Problems& problems, const Loader& loader, const std::string& key);
+  static const Problem* find(Mutator& mutator, const Problems& problems, Loader& loader, const std::string& key);
   Problem rootOf(Mutator& mutator, Problem problem) const;
 
   std::shared_ptr<ThreadRegistry> threadRegistry_;
+  Inventory& inventory_;
   Problems byError_;
   Problems byFailedClass_;
 };

@@ -91,6 +91,8 @@ class JavaLoader final : public LoaderDelegate {
 
 }  // namespace
 
+bool isParallelCapable(Thread& thread, Ref object) { return getField(thread, object, "parallelLockMap") != nullptr; }
+
 Loader& adoptJavaLoader(Thread& thread, Ref object, PluginState* plugin) {
   Loader* parent = nullptr;
   thread.recurse([&] { parent = &Jdk::of(thread).loaderOf(thread, getField(thread, object, "parent")); });
@@ -99,7 +101,7 @@ Loader& adoptJavaLoader(Thread& thread, Ref object, PluginState* plugin) {
   Loader& made = loaders.enlist(
       thread,
       loaders.create(thread, LoaderKind::Java, name != nullptr ? toUtf8(name) : object->type().binaryName(), *parent,
-                     std::make_unique<JavaLoader>(getField(thread, object, "parallelLockMap") != nullptr)),
+                     std::make_unique<JavaLoader>(isParallelCapable(thread, object))),
       plugin);
 
   // If another thread was first, `made` is garbage.

@@ -10,6 +10,9 @@ inline constexpr std::string_view kClassLoader = "java/lang/ClassLoader";
 /// belongs to `plugin`, or else to the plug-in of its parent.
 Loader& adoptJavaLoader(Thread& thread, Ref object, PluginState* plugin = nullptr);
 
+/// Whether the class of the java.lang.ClassLoader `object` has registered as parallel capable.
+bool isParallelCapable(Thread& thread, Ref object);
+
 /// For the end of ClassLoader's constructor: gives `object` to the plug-in whose code is making it, if there is one.
 void adoptIfMadeByPlugin(Thread& thread, Ref object);
 
