@@ -32,6 +32,8 @@
 #include <classload/handles.hpp>
 #include <classload/limits.hpp>
 #include <classload/loaders.hpp>
+#include <classload/module_error.hpp>
+#include <classload/module_layer.hpp>
 #include <classload/permissions.hpp>
 #include <classload/plugin.hpp>
 #include <classload/plugin_slot.hpp>

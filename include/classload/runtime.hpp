@@ -5,6 +5,7 @@
 #include <classload/class_registry.hpp>
 #include <classload/event.hpp>
 #include <classload/limits.hpp>
+#include <classload/module_error.hpp>
 #include <classload/permissions.hpp>
 
 #include <chrono>
@@ -68,7 +69,7 @@ class CLASSLOAD_API Runtime {
     ClassPath extensionPath{};
     /// What the system loader searches. By default, nothing.
     ClassPath classPath{};
-    /// System properties, as with `-D`. One that asks for a security manager or a module path is an Error.
+    /// System properties, as with `-D`. One that asks for a security manager or stands for a module flag is an Error.
     std::map<std::string, std::string> properties{};
     /// What Java code may use.
     Limits limits{};
@@ -82,9 +83,10 @@ class CLASSLOAD_API Runtime {
     /// Receives what ends a thread that Java code started, or a task on one: a limit, an exit, a C++ exception, or a
     /// JavaException that Java's own handler for uncaught exceptions has seen. It runs on that thread.
     std::function<void(std::exception_ptr error)> onUncaught{};
-    /// Packages of the JDK that all classes may use, as with `--add-exports`: "java.base/sun.nio.ch".
+    /// Packages to export, as with `--add-exports`: "java.base/sun.nio.ch=acme.io". With no "=", the package is
+    /// exported to all classes that are in no module.
     std::vector<std::string> addExports{};
-    /// Packages of the JDK that all classes may reflect on, as with `--add-opens`: "java.base/java.lang".
+    /// The same for packages to open to reflection, as with `--add-opens`: "java.base/java.lang".
     std::vector<std::string> addOpens{};
     /// Which `assert` statements run, as java's flags in order: "-ea", "-da:acme.util...", "-esa". By default, none.
     std::vector<std::string> assertions{};
@@ -92,15 +94,28 @@ class CLASSLOAD_API Runtime {
     bool enablePreview = false;
     /// Whether the JDK's own classes are verified too, as with `-Xverify:all`.
     bool verifyJdk = false;
-    /// Modules of the JDK to resolve besides the default ones, as with `--add-modules`: "jdk.incubator.vector".
+    /// Further modules to resolve, as with `--add-modules`: "acme.cart", "jdk.incubator.vector" or "ALL-MODULE-PATH".
     std::vector<std::string> addModules{};
     /// How long the destructor waits for shutdown hooks.
     std::chrono::nanoseconds shutdownGrace = std::chrono::seconds(2);
+    /// Modules, and folders of modules, as with `--module-path`. The system loader gets those that `mainModule` and
+    /// `addModules` name, with all that they need.
+    ClassPath modulePath{};
+    /// What runMainModule() runs, as with `--module`: "acme.shop", or "acme.shop/acme.shop.Main". With it, only those
+    /// modules of the JDK are resolved that are needed.
+    std::string mainModule{};
+    /// Further modules that a module reads, as with `--add-reads`: "acme.shop=java.sql,ALL-UNNAMED".
+    std::vector<std::string> addReads{};
+    /// For a module's name, jars and folders that are searched before its own files, as with `--patch-module`.
+    std::map<std::string, ClassPath> patchModules{};
+    /// If not empty, only these modules, what they require and the named roots are found, as with `--limit-modules`.
+    std::vector<std::string> limitModules{};
   };
 
   /// A Runtime with the default options. Throws as Runtime(Options) does.
   Runtime();
-  /// Runs no Java code and starts no thread. Throws Error if the JDK is missing or an option is malformed.
+  /// Runs no Java code and starts no thread. Throws Error if the JDK is missing or an option is malformed, and
+  /// ModuleError if the modules cannot be resolved.
   explicit Runtime(Options options);
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
@@ -153,6 +168,8 @@ class CLASSLOAD_API Runtime {
   /// uncaught exception on System.err. Then it waits for the non-daemon threads and runs the shutdown hooks. Throws
   /// LimitExceeded if a limit stops the program, and Error on the built-in core.
   int runMain(std::string_view className, const std::vector<std::string>& arguments = {});
+  /// As runMain(), for `Options::mainModule`. Throws Error if that is empty.
+  int runMainModule(const std::vector<std::string>& arguments = {});
 
   /// The JDK's folder; empty on the built-in core.
   const std::string& javaHome() const noexcept;

@@ -15,9 +15,10 @@ std::string_view reasonToRefuse(std::string_view name, std::string_view value) {
     return "no security manager can be installed, and the program would run without its checks";
   }
   if (name == "java.endorsed.dirs" && !value.empty()) return "the JDK's classes cannot be overridden";
-  if (isReservedModuleProperty(name)) return "use the options addModules, addExports and addOpens";
-  if (name == "jdk.module.main" || name == "jdk.module.showModuleResolution" || name == "jdk.module.validation") {
-    return "there is no module path";
+  if (isReservedModuleProperty(name)) return "use the options for modules, such as modulePath and addOpens";
+  if (name == "jdk.module.main") return "name the main module with -m, or in the option mainModule";
+  if (name == "jdk.module.showModuleResolution" || name == "jdk.module.validation") {
+    return "`classload check` reports on the module path";
   }
   return {};
 }

@@ -7,6 +7,7 @@
 #include "jdk/boot/launcher.hpp"
 #include "jdk/plugins/shutdown_hooks.hpp"
 #include "loader/built_in_loader.hpp"
+#include "loader/system_modules.hpp"
 #include "runtime/thread_registry.hpp"
 
 namespace classload {
@@ -82,6 +83,15 @@ int Runtime::runMain(std::string_view className, const std::vector<std::string>&
   if (javaVersion() == 0) throw Error("the built-in core cannot run a program: that takes a JDK");
   return vm::enter(parts_->threadRegistry(), [&](Thread& thread) {
     return vm::runProgram(thread, thread.world().get<vm::Loaders>().system(), {std::string(className), arguments});
+  });
+}
+
+int Runtime::runMainModule(const std::vector<std::string>& arguments) {
+  const vm::Loaders& loaders = parts_->loaders();
+  if (loaders.settings().modules.mainModule.empty()) throw Error("there is no Options::mainModule to run");
+  return vm::enter(parts_->threadRegistry(), [&](Thread& thread) {
+    const vm::Module* module = loaders.modules().find(loaders.settings().modules.mainModule);
+    return vm::runProgram(thread, loaders.system(), {loaders.modules().mainClass(), arguments, module});
   });
 }
 

@@ -7,6 +7,7 @@
 #include "jdk/builtin_core.hpp"
 #include "jdk/io/file_guard.hpp"
 #include "jdk/jdk.hpp"
+#include "loader/system_modules.hpp"
 
 namespace classload::vm {
 namespace {
@@ -27,22 +28,37 @@ HeapSettings heapSettingsFor(const Limits& limits, const VmFlags& flags) {
           .onExhausted = flags.onHeapExhausted};
 }
 
-std::vector<std::string> withAudience(std::vector<std::string> grants) {
-  for (std::string& grant : grants) {
-    if (grant.find('=') == std::string::npos) grant += "=ALL-UNNAMED";
+BootLayerSettings bootLayerSettingsFor(const Runtime::Options& options, const VmFlags& flags) {
+  const std::size_t slash = options.mainModule.find('/');
+  if (slash == 0 || (slash != std::string::npos && slash + 1 == options.mainModule.size())) {
+    throw Error(concat("the main module must be MODULE or MODULE/CLASS, not \"", options.mainModule, '"'));
   }
-  return grants;
+  return {.modulePath = options.modulePath,
+          .mainModule = options.mainModule.substr(0, slash),
+          .mainClass = slash == std::string::npos ? "" : options.mainModule.substr(slash + 1),
+          .addModules = itemsOf(options.addModules),
+          .limitModules = itemsOf(options.limitModules),
+          .patches = options.patchModules,
+          .flags = {options.addReads, options.addExports, options.addOpens},
+          .onWarning = flags.onModuleWarning};
+}
+
+/// The properties in which `java` tells a program of its module flags.
+void addModuleProperties(const Loaders& loaders, std::map<std::string, std::string>& properties) {
+  const BootLayerSettings& settings = loaders.settings().modules;
+  if (!settings.modulePath.empty()) properties["jdk.module.path"] = settings.modulePath.text();
+  if (settings.mainModule.empty()) return;
+  properties["jdk.module.main"] = settings.mainModule;
+  properties["jdk.module.main.class"] = loaders.modules().mainClass();
 }
 
 LoaderSettings loaderSettingsFor(const Runtime::Options& options, const VmFlags& flags) {
   LoaderSettings settings{.bootAppend = options.bootAppend,
                           .extensionPath = options.extensionPath,
                           .classPath = options.classPath,
-                          .addExports = withAudience(options.addExports),
-                          .addOpens = withAudience(options.addOpens),
                           .previewEnabled = options.enablePreview,
                           .verifyJdk = options.verifyJdk,
-                          .addModules = options.addModules,
+                          .modules = bootLayerSettingsFor(options, flags),
                           .jars = JarSettings::from(options.properties),
                           .onVerifyError = flags.onVerifyError,
                           .classBytes = options.limits.classBytes};
@@ -91,6 +107,7 @@ void RuntimeParts::makeLibrary(Runtime::Options& options, const VmFlags& flags) 
   javaHome_ = jdk->home;
   javaVersion_ = jdk->feature;
   options.properties.try_emplace("java.class.path", options.classPath.text());
+  addModuleProperties(*loaders_, options.properties);
   library_ = std::make_unique<Jdk>(world_, JdkSettings{.javaHome = javaHome_,
                                                        .version = javaVersion_,
                                                        .properties = std::move(options.properties),

@@ -36,6 +36,7 @@ ModuleInfo::ModuleInfo(Bytes bytes) : bytes_(std::move(bytes)) {
     in.take(4);  // the version
     entries_.resize(in.u2());
     locateConstants(in, entries_);
+    headerAt_ = in.offset();
     in.take(6);  // the flags, this class and its superclass
     if (in.u4() != 0 || in.u2() != 0) faultAt(in.offset(), "A module has interfaces, fields or methods");
     for (unsigned count = in.u2(); count > 0; --count) {
@@ -43,6 +44,7 @@ ModuleInfo::ModuleInfo(Bytes bytes) : bytes_(std::move(bytes)) {
       Cursor body = in.attributeBody(attribute);
       if (attribute == "Module") locateTables(body);
       if (attribute == "ModulePackages") packagesAt_ = body.offset();
+      if (attribute == "ModuleMainClass") mainClassAt_ = body.offset();
       if (attribute == "ModuleResolution") resolution_ = body.u2();
     }
     if (requiresAt_ == 0) faultAt(in.offset(), "Absent Module attribute");
@@ -79,6 +81,18 @@ std::vector<std::string_view> ModuleInfo::readNames(Cursor& in, Tag tag) const {
 std::string_view ModuleInfo::readVersion(Cursor& in) const {
   const std::uint16_t index = readOptionalIndex(in, pool(), Tag::Utf8, "a module's version");
   return index == 0 ? std::string_view() : pool().utf8(index);
+}
+
+bool ModuleInfo::hasModuleHeader() const {
+  constexpr std::uint16_t kModuleFlag = 0x8000;
+  return readAt(headerAt_, [this](Cursor& in) {
+    return in.u2() == kModuleFlag && readName(in, Tag::Class) == "module-info" && in.u2() == 0;
+  });
+}
+
+std::string_view ModuleInfo::mainClass() const {
+  if (mainClassAt_ == 0) return {};
+  return readAt(mainClassAt_, [this](Cursor& in) { return readName(in, Tag::Class); });
 }
 
 std::vector<ModuleRequires> ModuleInfo::requiredModules() const {

@@ -41,10 +41,15 @@ class ModuleInfo {
   std::string_view name() const { return name_; }
   /// Empty if there is none.
   std::string_view version() const { return version_; }
+  std::uint16_t majorVersion() const { return readU2(bytes_.data() + 6); }
+  std::uint16_t minorVersion() const { return readU2(bytes_.data() + 4); }
   std::uint16_t flags() const { return flags_; }
   bool isOpen() const { return (flags_ & kOpen) != 0; }
   /// From the JDK's ModuleResolution attribute, which marks incubator modules.
   bool isResolvedByDefault() const { return (resolution_ & kDoNotResolveByDefault) == 0; }
+  bool isIncubating() const { return (resolution_ & kWarnIncubating) != 0; }
+  /// Whether the file has the flags, the name and the superclass that JVMS 4.1 demands of a module.
+  bool hasModuleHeader() const;
 
   std::vector<ModuleRequires> requiredModules() const;
   std::vector<ModuleExports> exports() const { return readExports(exportsAt_); }
@@ -53,10 +58,14 @@ class ModuleInfo {
   std::vector<ModuleProvides> provides() const;
   /// The ModulePackages attribute. Empty if there is none, which jlink allows if all packages are exported or open.
   std::vector<std::string_view> packages() const;
+  bool listsPackages() const { return packagesAt_ != 0; }
+  /// The ModuleMainClass attribute. Empty if there is none.
+  std::string_view mainClass() const;
 
  private:
   static constexpr std::uint16_t kOpen = 0x0020;
   static constexpr std::uint16_t kDoNotResolveByDefault = 0x0001;
+  static constexpr std::uint16_t kWarnIncubating = 0x0008;
 
   /// Calls `read` with a cursor at `offset`.
   template <class Read>
@@ -75,12 +84,14 @@ class ModuleInfo {
   std::string_view version_;
   std::uint16_t flags_ = 0;
   std::uint16_t resolution_ = 0;
+  std::uint32_t headerAt_ = 0;
   std::uint32_t requiresAt_ = 0;
   std::uint32_t exportsAt_ = 0;
   std::uint32_t opensAt_ = 0;
   std::uint32_t usesAt_ = 0;
   std::uint32_t providesAt_ = 0;
   std::uint32_t packagesAt_ = 0;
+  std::uint32_t mainClassAt_ = 0;
 };
 
 }  // namespace classload::vm

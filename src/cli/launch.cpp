@@ -36,6 +36,10 @@ void readFlags(Arguments& arguments, Launch& launch) {
       launch.wantsVersion = true;
     } else if (!launch.flags.accept(word, arguments)) {
       throw Error(vm::concat("Unrecognized option: ", word, "\n`classload run --help` lists the options."));
+    } else if (!launch.flags.mainModule().empty()) {
+      launch.target = launch.flags.mainModule();
+      launch.isJar = false;
+      return;
     }
   }
 }
@@ -51,7 +55,7 @@ Launch Launch::read(Arguments& arguments) {
 
   readFlags(prepended, launch);
   if (!launch.target.empty() || launch.isJar || launch.wantsHelp || launch.wantsVersion || !prepended.empty()) {
-    throw Error("JDK_JAVA_OPTIONS cannot hold a main class, -jar, --help or -version");
+    throw Error("JDK_JAVA_OPTIONS cannot hold a main class, -jar, -m, --help or -version");
   }
   if (!prepended.readsFiles()) arguments.stopReadingFiles();
   readFlags(arguments, launch);

@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "api/runtime_with_flags.hpp"
+#include "base/ascii.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
 #include "cli/commands.hpp"
@@ -23,6 +24,7 @@ namespace {
 constexpr std::string_view kUsage = R"(Run a Java program, with no JVM
 Usage: classload run [FLAGS] CLASS [ARGUMENTS]
        classload run [FLAGS] -jar FILE [ARGUMENTS]
+       classload run [FLAGS] -m MODULE[/CLASS] [ARGUMENTS]
 
   -javaagent:JAR[=OPTIONS]             start a Java agent before the program
   -verbose:class                       print each class as it is loaded or unloaded
@@ -49,7 +51,9 @@ std::shared_ptr<const vm::Manifest> manifestOf(const std::string& file, const Cl
 /// Add-Exports and Add-Opens list "MODULE/PACKAGE" between blanks.
 void addPackagesListed(const vm::Manifest& manifest, std::string_view attribute, std::vector<std::string>& flags) {
   for (const std::string& package : splitArgumentFile(manifest.main().get(attribute).value_or(""))) {
-    if (package.find('/') != std::string::npos) flags.push_back(package + "=ALL-UNNAMED");
+    const std::vector<std::string_view> parts = vm::splitAtAny(package, "/=");
+    if (parts.size() == 2 && !parts[0].empty() && !parts[1].empty() && package[parts[0].size()] == '/')
+      flags.push_back(package);
   }
 }
 
@@ -86,9 +90,17 @@ Subscription logClasses(Runtime& runtime) {
   });
 }
 
+/// As `java` does it, on standard output. Who required what follows on standard error.
+void reportBootLayerFailure(const ModuleError::Parts& failure) {
+  printOut(vm::concat("Error occurred during initialization of boot layer\n",
+                      indented(vm::concat(failure.javaType, ": ", failure.message), "")));
+  if (!failure.cause.empty()) printOut(indented("Caused by: " + failure.cause, ""));
+  if (!failure.account.empty()) printError(indented(failure.account, ""));
+}
+
 }  // namespace
 
-int run(Arguments arguments) {
+int run(Arguments arguments) try {
   const Launch launch = Launch::read(arguments);
   if (launch.wantsVersion) {
     const Runtime runtime(launch.flags.options());
@@ -104,7 +116,8 @@ int run(Arguments arguments) {
   }
 
   Runtime::Options options = launch.isJar ? launch.flags.optionsForJar(launch.target) : launch.flags.options();
-  if (options.classPath.empty()) {
+  const bool isModule = !options.mainModule.empty();
+  if (options.classPath.empty() && !isModule) {
     launch.flags.checkAgainstUserDir(".");
     options.classPath.add(".");
   }
@@ -131,18 +144,22 @@ int run(Arguments arguments) {
   };
   vm::VmFlags flags = launch.flags.hotSpot().vmFlagsForProgram(beforeExit);
   flags.agents = std::move(agents);
+  flags.onModuleWarning = [](std::string_view warning) { printError(indented(vm::concat("WARNING: ", warning), "")); };
   Runtime runtime = vm::RuntimeWithFlags::make(std::move(options), flags);
   const Subscription log = launch.flags.logsClasses() ? logClasses(runtime) : Subscription();
   trace.emplace(runtime, launch.traceFile, launch.force);
   std::optional<ProgramSignals> signals;
   if (launch.flags.hotSpot().handlesSignals()) signals.emplace(runtime, beforeExit);
-  const int status = runtime.runMain(mainClass, programArguments);
+  const int status = isModule ? runtime.runMainModule(programArguments) : runtime.runMain(mainClass, programArguments);
   // A slip in the class's name must not cost the trace of an earlier run.
-  const bool hasStarted = status == 0 || trace->sawDefinitionOf(vm::dotted(mainClass));
+  const bool hasStarted = status == 0 || isModule || trace->sawDefinitionOf(vm::dotted(mainClass));
   if (boost::system::error_code absent; hasStarted || !boost::filesystem::is_regular_file(launch.traceFile, absent)) {
     writeTrace();
   }
   exitNow(status);
+} catch (const ModuleError& error) {
+  reportBootLayerFailure(error.parts());
+  return 1;
 }
 
 }  // namespace classload::cli

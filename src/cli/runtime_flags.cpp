@@ -50,6 +50,25 @@ bool asksForClassLog(const std::string& word) {
   return !parts[1].ends_with("=off") && (parts.size() < 3 || parts[2].empty() || parts[2] == "stdout");
 }
 
+bool isModuleFlagWithValue(const std::string& word) {
+  return (word.starts_with("--add-") && word.find('=') != std::string::npos) || word.starts_with("--module-path=") ||
+         word.starts_with("--patch-module=") || word.starts_with("--limit-modules=");
+}
+
+std::string nonEmpty(std::string_view flag, std::string value) {
+  if (value.empty()) throw Error(vm::concat(flag, " needs a value"));
+  return value;
+}
+
+/// File names between colons. Unlike a class path, it has no wildcards.
+ClassPath parseModulePath(std::string_view text) {
+  ClassPath path;
+  for (const std::string_view entry : vm::splitAtAny(text.substr(0, text.find_last_not_of(':') + 1), ":")) {
+    path.add(Location::applicationPart(std::string(entry)));
+  }
+  return path;
+}
+
 const char* classPathVariable() { return std::getenv("CLASSPATH"); }  // NOLINT(concurrency-mt-unsafe)
 
 }  // namespace
@@ -62,8 +81,13 @@ std::string_view RuntimeFlags::help() {
   --java-home FOLDER                   the JDK; the default is JAVA_HOME, then the java on PATH
   -Xbootclasspath/a:PATH               append to the bootstrap loader's path
   -Djava.ext.dirs=FOLDERS              folders whose jars the platform loader searches
-  --add-modules MODULE,...             resolve further modules of the JDK, or ALL-SYSTEM
-  --add-exports, --add-opens MODULE/PACKAGE=ALL-UNNAMED
+  -p, --module-path PATH               modules and folders of modules, between colons
+  -m, --module MODULE[/CLASS]          the main module
+  --add-modules MODULE,...             resolve further modules, or ALL-MODULE-PATH, ALL-DEFAULT or ALL-SYSTEM
+  --limit-modules MODULE,...           find only these modules and what they require
+  --patch-module MODULE=PATH           search these jars and folders before the module's own files
+  --add-reads MODULE=OTHER,...         let a module read others, or ALL-UNNAMED
+  --add-exports, --add-opens MODULE/PACKAGE=OTHER,...
   --enable-preview                     accept classes that use preview features
   -DNAME=VALUE, -ea, -da, -esa, -dsa   system properties and assertions
   -XmxSIZE, -XssSIZE                   limits on the heap and on each stack, such as 64m
@@ -79,8 +103,7 @@ bool RuntimeFlags::accept(const std::string& word, Arguments& rest) {
 
 void RuntimeFlags::acceptVmOptions(std::string_view text, const std::string& origin) {
   for (const std::string& word : splitOptions(text, origin)) {
-    const bool isModuleFlag = word.starts_with("--add-") && word.find('=') != std::string::npos;
-    if (Arguments none({}); !(isModuleFlag ? acceptWithValue(word, none) : acceptJoined(word))) {
+    if (Arguments none({}); !(isModuleFlagWithValue(word) ? acceptWithValue(word, none) : acceptJoined(word))) {
       throw Error(vm::concat("Unrecognized option in ", origin, ": ", word));
     }
   }
@@ -111,6 +134,16 @@ bool RuntimeFlags::acceptWithValue(const std::string& word, Arguments& rest) {
     options_.addOpens.push_back(value());
   } else if (flag == "--add-modules") {
     options_.addModules.push_back(value());
+  } else if (flag == "--add-reads") {
+    options_.addReads.push_back(value());
+  } else if (flag == "--limit-modules") {
+    options_.limitModules = {nonEmpty(flag, value())};
+  } else if (flag == "-p" || flag == "--module-path") {
+    options_.modulePath = parseModulePath(nonEmpty(flag, value()));
+  } else if (flag == "-m" || flag == "--module") {
+    options_.mainModule = nonEmpty(flag, value());
+  } else if (flag == "--patch-module") {
+    addPatch(value());
   } else {
     return false;
   }
@@ -146,6 +179,17 @@ void RuntimeFlags::addAgent(const std::string& jarAndOptions) {
   options_.addModules.emplace_back("java.instrument");
 }
 
+void RuntimeFlags::addPatch(const std::string& moduleAndPath) {
+  const std::size_t equals = moduleAndPath.find('=');
+  if (equals == 0 || equals == std::string::npos || equals + 1 == moduleAndPath.size()) {
+    throw Error(vm::concat("--patch-module needs MODULE=PATH, not \"", moduleAndPath, '"'));
+  }
+  const std::string module = moduleAndPath.substr(0, equals);
+  if (!options_.patchModules.emplace(module, parseModulePath(moduleAndPath.substr(equals + 1))).second) {
+    throw Error(module + " specified more than once to --patch-module");
+  }
+}
+
 void RuntimeFlags::setProperty(const std::string& definition) {
   const std::size_t equals = definition.find('=');
   const std::string name = definition.substr(0, equals);
@@ -165,7 +209,10 @@ void RuntimeFlags::setProperty(const std::string& definition) {
   options_.properties[name] = value;
 }
 
-bool RuntimeFlags::namesClasses() const { return classPath_ || !locations_.empty() || classPathVariable() != nullptr; }
+bool RuntimeFlags::namesClasses() const {
+  return classPath_ || !locations_.empty() || classPathVariable() != nullptr || !options_.modulePath.empty() ||
+         !options_.patchModules.empty();
+}
 
 void RuntimeFlags::checkAgainstUserDir(std::string_view path) const {
   const auto folder = options_.properties.find("user.dir");
@@ -179,6 +226,8 @@ Runtime::Options RuntimeFlags::options() const {
   const char* variable = locations_.empty() ? classPathVariable() : nullptr;
   if (!classPath_ && variable == nullptr) return optionsWith(ClassPath());
   const std::string path = classPath_ ? *classPath_ : variable;
+  // With a main module, an empty class path is not the current folder.
+  if (path.empty() && !mainModule().empty()) return optionsWith(ClassPath());
   ClassPath parsed = ClassPath::parse(path);
   for (const std::string_view entry : vm::splitAtAny(path, ":")) checkAgainstUserDir(entry);
   return optionsWith(std::move(parsed));
@@ -192,8 +241,13 @@ Runtime::Options RuntimeFlags::optionsForJar(const std::string& jar) const {
 Runtime::Options RuntimeFlags::optionsWith(ClassPath path) const {
   for (const std::string& location : locations_) path.add(location);
   path = path.with(http::urls()).with(sqlite::urls());
-  if (!keyFile_.empty()) path = path.with(crypto::decryption(crypto::Key::fromFile(keyFile_)));
   Runtime::Options options = options_;
+  for (const Location& location : options.modulePath.locations()) checkAgainstUserDir(location.text());
+  if (!keyFile_.empty()) {
+    const SourceHook decryption = crypto::decryption(crypto::Key::fromFile(keyFile_));
+    path = path.with(decryption);
+    options.modulePath = options.modulePath.with(decryption);
+  }
   hotSpot_.applyTo(options);
   options.classPath = std::move(path);
   return options;

@@ -22,7 +22,7 @@ class RuntimeFlags {
   void acceptVmOptions(std::string_view text, const std::string& origin);
   void forgetClassPath() { classPath_.reset(); }
 
-  /// Whether -cp, --location or CLASSPATH says where the classes are.
+  /// Whether -cp, -p, --patch-module, --location or CLASSPATH says where the classes are.
   bool namesClasses() const;
   bool hasLocations() const { return !locations_.empty(); }
   /// The options for a JDK's Runtime, with a class path that opens URLs and decrypts.
@@ -31,6 +31,8 @@ class RuntimeFlags {
   Runtime::Options optionsForJar(const std::string& jar) const;
   /// Throws Error if `path` is relative and -Duser.dir names another folder, in which java would look for it.
   void checkAgainstUserDir(std::string_view path) const;
+  /// The value of -m: "MODULE" or "MODULE/CLASS". Empty if there was none.
+  const std::string& mainModule() const { return options_.mainModule; }
   /// Empty unless --key-file was given.
   const std::string& keyFile() const { return keyFile_; }
   const HotSpotFlags& hotSpot() const { return hotSpot_; }
@@ -44,6 +46,7 @@ class RuntimeFlags {
   bool acceptJoined(const std::string& word);
   void acceptOptionsFile(const std::string& path);
   void addAgent(const std::string& jarAndOptions);
+  void addPatch(const std::string& moduleAndPath);
   void setProperty(const std::string& definition);
   Runtime::Options optionsWith(ClassPath path) const;
 

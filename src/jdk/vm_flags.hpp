@@ -35,6 +35,8 @@ struct VmFlags {
   /// These are called with the error's message before it is thrown. They must not use the Runtime.
   std::function<void(std::string_view)> onHeapExhausted{};
   std::function<void(std::string_view)> onVerifyError{};
+  /// Gets java's warnings about the module flags, while the Runtime is being made.
+  std::function<void(std::string_view)> onModuleWarning{};
 
   unsigned processorCount() const { return processors != 0 ? processors : os::usableProcessors(cgroups); }
 };

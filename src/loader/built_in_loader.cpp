@@ -1,13 +1,27 @@
 #include "loader/built_in_loader.hpp"
 
 #include "classfile/modified_utf8.hpp"
-#include "loader/definition.hpp"
+#include "loader/layers/module_files.hpp"
 #include "loader/loaders.hpp"
 #include "loader/loading_lock.hpp"
 #include "loader/path_loading.hpp"
 #include "loader/system_modules.hpp"
 
 namespace classload::vm {
+namespace {
+
+/// Empty unless the class's package is in a module that is on the module path, but not in the boot layer.
+std::string describeMissOnModulePath(SystemModules& modules, std::string_view name) {
+  for (const FoundModule* module : modules.unresolved()) {
+    if (!module->declared.packages.contains(packageOf(name))) continue;
+    const bool isHidden = modules.find(module->declared.name) != nullptr;
+    return concat("its package is in the module ", module->declared.name, " (", module->location, "), which ",
+                  isHidden ? "an earlier one of that name hides" : "nothing requires: name it in --add-modules");
+  }
+  return {};
+}
+
+}  // namespace
 
 void BuiltInLoader::attach(World& world, Loader& self, const ClassPath& path) {
   self_ = &self;
@@ -59,12 +73,7 @@ RuntimeClass* BuiltInLoader::searchOwnClass(Mutator& mutator, Loader& /*self*/, 
 
   const LoadingLock lock(mutator, *self_, name);
   if (RuntimeClass* known = self_->findLoaded(name)) return known;
-  return isOwnModule ? findInModule(mutator, *module, name) : findOnPaths(mutator, name);
-}
-
-RuntimeClass* BuiltInLoader::findInModule(Mutator& mutator, const Module& module, std::string_view name) const {
-  std::optional<Bytes> bytes = loaders_.modules().image()->read(module.name(), concat(name, ".class"));
-  return bytes ? &defineFoundClass(mutator, *self_, name, {std::move(*bytes)}, module.origin()) : nullptr;
+  return isOwnModule ? defineFromModule(mutator, *module, name) : findOnPaths(mutator, name);
 }
 
 RuntimeClass* BuiltInLoader::findOnPaths(Mutator& mutator, std::string_view name) const {
@@ -74,28 +83,26 @@ RuntimeClass* BuiltInLoader::findOnPaths(Mutator& mutator, std::string_view name
   return hasPath() ? defineFromPath(mutator, *self_, *path_, name) : nullptr;
 }
 
-/// A module hides the resources in its packages unless it opens the package to everyone. Class files are never hidden.
-std::vector<FoundResource> BuiltInLoader::findModuleResources(std::string_view path) const {
+std::vector<FoundResource> BuiltInLoader::findModuleResources(Mutator& mutator, std::string_view path) const {
   SystemModules& modules = loaders_.modules();
   const Jimage* image = modules.image();
   if (image == nullptr) return {};
-  const Module* owner = modules.ownerOf(packageOf(path));
-  if (owner != nullptr && !path.ends_with(".class") && !owner->opens(packageOf(path), Audience::everyone())) return {};
-
-  std::vector<FoundResource> found;
-  for (const std::string_view name :
-       owner != nullptr ? std::vector<std::string_view>{owner->name()} : image->modules()) {
-    const Module* module = image->contains(name, path) ? modules.find(name) : nullptr;
-    if (module == nullptr || &module->loader() != self_) continue;
-    const ClassOrigin& origin = module->origin();
-    found.push_back({image->read(name, path).value_or(Bytes()), origin.location, concat(origin.url, '/', path)});
+  std::vector<Module*> searched;
+  if (Module* owner = modules.ownerOf(packageOfResource(path))) {
+    if (&owner->loader() == self_ && !isHiddenResource(*owner, path)) searched.push_back(owner);
+  } else {
+    searched = namedModulesOf(*self_);
+    for (const std::string_view name : image->modules()) {
+      Module* module = image->contains(name, path) ? findDeclaredModule(*self_, name) : nullptr;
+      if (module != nullptr && module->contents() == nullptr) searched.push_back(module);
+    }
   }
-  return found;
+  return findInModules(mutator, searched, path);
 }
 
 std::vector<FoundResource> BuiltInLoader::searchOwnResources(Mutator& mutator, Loader& /*self*/, std::string_view path,
                                                              bool firstOnly) {
-  std::vector<FoundResource> found = findModuleResources(path);
+  std::vector<FoundResource> found = findModuleResources(mutator, path);
   const auto wantsMore = [&] { return !firstOnly || found.empty(); };
   const auto append = [&](const std::vector<FoundResource>& more) {
     found.insert(found.end(), more.begin(), more.end());
@@ -114,7 +121,8 @@ std::string BuiltInLoader::describeMissInClassLibrary(Mutator& mutator, std::str
   if (const Jimage* image = loaders_.modules().image()) {
     const std::string_view unresolved = image->moduleOf(packageOf(name));
     if (unresolved.empty() || loaders_.modules().find(unresolved) != nullptr) return "not in the JDK image";
-    return concat("its package is in the module ", unresolved, ", which the JDK does not resolve by default");
+    return concat("its package is in the module ", unresolved, ", which ",
+                  loaders_.modules().isDefault() ? "the JDK does not resolve by default" : "is not resolved");
   }
   if (classLibraryPath() == nullptr) return {};
   if (settings.jdk) return describeMissOnPath(mutator, *classLibraryPath());
@@ -123,10 +131,9 @@ std::string BuiltInLoader::describeMissInClassLibrary(Mutator& mutator, std::str
 
 std::string BuiltInLoader::describeMiss(Mutator& mutator, std::string_view name) {
   const Module* module = loaders_.modules().ownerOf(packageOf(name));
-  if (module != nullptr && &module->loader() == self_) {
-    return concat("not in the JDK image, whose module ", module->name(), " owns the package");
-  }
-  const std::string inLibrary = self_->kind() == LoaderKind::System ? "" : describeMissInClassLibrary(mutator, name);
+  if (module != nullptr && &module->loader() == self_) return describeMissInModule(mutator, *module);
+  const std::string inLibrary = self_->kind() == LoaderKind::System ? describeMissOnModulePath(loaders_.modules(), name)
+                                                                    : describeMissInClassLibrary(mutator, name);
   if (inLibrary.empty()) return describeMissOnPath(mutator, *path_);
   return hasPath() ? concat(inLibrary, ", ", describeMissOnPath(mutator, *path_)) : inLibrary;
 }

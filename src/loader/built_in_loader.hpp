@@ -39,10 +39,9 @@ class BuiltInLoader final : public DelegatingLoader {
   std::vector<FoundResource> searchOwnResources(Mutator& mutator, Loader& self, std::string_view path,
                                                 bool firstOnly) override;
 
-  RuntimeClass* findInModule(Mutator& mutator, const Module& module, std::string_view name) const;
   RuntimeClass* findOnPaths(Mutator& mutator, std::string_view name) const;
   const SearchPath* classLibraryPath() const;
-  std::vector<FoundResource> findModuleResources(std::string_view path) const;
+  std::vector<FoundResource> findModuleResources(Mutator& mutator, std::string_view path) const;
   std::string describeMissInClassLibrary(Mutator& mutator, std::string_view name) const;
 
   Loaders& loaders_;

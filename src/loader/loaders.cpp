@@ -62,9 +62,7 @@ Loaders::Loaders(World& world, LoaderSettings settings)
     const ClassPath library = jdk ? ClassPath(jdk->bootJars) : ClassPath{settings_.core};
     classLibraryPath_ = std::make_unique<SearchPath>(library, searchOptionsFor(world, bootstrap()));
   }
-  for (const std::string& flag : settings_.addModules) modules_->addRoots(flag);
-  for (const std::string& flag : settings_.addExports) modules_->applyFlag(flag, false);
-  for (const std::string& flag : settings_.addOpens) modules_->applyFlag(flag, true);
+  modules_->configure(world);
 }
 
 Loaders::~Loaders() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "heap/heap.hpp"
+#include "loader/layers/boot_layer_settings.hpp"
 #include "loader/loader_delegate.hpp"
 #include "loader/transformers.hpp"
 #include "source/jar/jar_settings.hpp"
@@ -31,14 +32,10 @@ struct LoaderSettings {
   /// A folder here stands for its jars, and then for itself. Empty means lib/ext on JDK 8.
   ClassPath extensionPath{};
   ClassPath classPath{};
-  /// As java's flags have them: "java.base/sun.nio.ch=ALL-UNNAMED".
-  std::vector<std::string> addExports{};
-  std::vector<std::string> addOpens{};
   bool previewEnabled = false;
   /// Checks and verifies the JDK's own classes like any others.
   bool verifyJdk = false;
-  /// Further roots of the boot layer, as --add-modules lists them: "java.se,jdk.incubator.vector" or "ALL-SYSTEM".
-  std::vector<std::string> addModules{};
+  BootLayerSettings modules{};
   JarSettings jars{};
   /// Gets the message of each VerifyError before it is thrown. May be empty.
   std::function<void(std::string_view)> onVerifyError{};

@@ -17,14 +17,6 @@ constexpr std::uint64_t kEveryone = UINT64_MAX;
 constexpr std::uint64_t kAllUnnamed = UINT64_MAX - 1;
 constexpr unsigned kBitsPerLoader = 24;
 
-bool lists(const std::vector<ModuleExports>& table, std::string_view package, const Module* to) {
-  const auto entry = std::find_if(table.begin(), table.end(), [&](const auto& it) { return it.package == package; });
-  if (entry == table.end()) return false;
-  const std::vector<std::string_view>& targets = entry->targets;
-  return targets.empty() ||
-         (to != nullptr && to->isSystem() && std::find(targets.begin(), targets.end(), to->name()) != targets.end());
-}
-
 Package& addPackage(Loader& loader, std::string_view name, Module& module) {
   Arena& arena = loader.space().arena();
   Package& package = arena.make<Package>();
@@ -64,14 +56,30 @@ Module::Module(Loader& loader, std::string name, bool isOpen, SystemModules* sys
 Module::~Module() = default;
 
 const ModuleDeclaration* Module::declaration() const {
+  if (resolved_ != nullptr) return &resolved_->declared();
   return isSystem() && system_->image() != nullptr ? &system_->declarationOf(name_) : nullptr;
+}
+
+const SearchPath* Module::contents() const { return resolved_ != nullptr ? resolved_->found->contents.get() : nullptr; }
+
+bool Module::isInBootLayer() const {
+  return isSystem() || (resolved_ != nullptr && resolved_->home->parent() == nullptr);
+}
+
+void Module::resolveAs(ResolvedModule& resolved) {
+  resolved_ = &resolved;
+  resolved.defined = this;
 }
 
 bool Module::canRead(const Module& other) const {
   if (!isNamed() || &other == this || (other.isSystem() && &other == &other.system_->javaBase())) return true;
   if (wasGranted(Right::Reads, {}, other)) return true;
-  if (!isSystem()) return false;
-  return system_->image() == nullptr || (other.isSystem() && system_->requiresModule(name_, other.name_));
+  if (isSystem()) {
+    return system_->image() == nullptr || (other.isSystem() && system_->requiresModule(name_, other.name_));
+  }
+  if (resolved_ == nullptr) return false;
+  if (!other.isNamed()) return resolved_->declared().isAutomatic;
+  return std::ranges::find(resolved_->reads, &other, &ResolvedModule::defined) != resolved_->reads.end();
 }
 
 bool Module::exports(std::string_view package, Audience to) const {
@@ -84,8 +92,19 @@ bool Module::shares(Right right, std::string_view package, Audience to) const {
   if (!isNamed() || isOpen_ || to.module_ == this || wasGranted(right, package, to)) return true;
   const ModuleDeclaration* declared = declaration();
   if (declared == nullptr) return isSystem();
-  return declared->info.isOpen() ||
-         lists(right == Right::Opens ? declared->opens : declared->exports, package, to.module_);
+  return declared->isOpen || declared->isAutomatic ||
+         isTargetOf(right == Right::Opens ? declared->opens : declared->exports, package, to.module_);
+}
+
+/// A qualified export names a module of this layer or of one above, and never a namesake in a later layer.
+bool Module::isTargetOf(const std::vector<ModuleExports>& table, std::string_view package, const Module* to) const {
+  const auto entry = std::ranges::find(table, package, &ModuleExports::package);
+  if (entry == table.end()) return false;
+  if (entry->targets.empty()) return true;
+  if (to == nullptr || std::ranges::count(entry->targets, to->name_) == 0) return false;
+  if (isInBootLayer()) return to->isInBootLayer();
+  const ResolvedModule* named = resolved_->home->find(to->name_);
+  return named != nullptr && named->defined == to;
 }
 
 bool Module::contains(std::string_view package) const {
@@ -166,6 +185,37 @@ Module& defineModule(Loader& loader, std::string name, bool isOpen, const std::v
       *tables.namedModules.emplace_back(std::make_unique<Module>(loader, std::move(name), isOpen, nullptr));
   for (const std::string& package : packages) addPackage(loader, package, module);
   return module;
+}
+
+Module& defineModule(Loader& loader, ResolvedModule& resolved) try {
+  const auto& packages = resolved.declared().packages;
+  Module& module = defineModule(loader, resolved.name(), false, {packages.begin(), packages.end()});
+  module.resolveAs(resolved);
+  return module;
+} catch (const JavaException& error) {
+  refuseModule(resolved, kLayerInstantiationException, error.message());
+}
+
+std::vector<Module*> namedModulesOf(const Loader& loader) {
+  LoaderTables& tables = tablesOf(loader);
+  std::vector<Module*> modules;
+  if (loader.isBuiltIn()) modules = tables.world.get<Loaders>().modules().patched();
+  std::erase_if(modules, [&](const Module* module) { return &module->loader() != &loader; });
+  const std::lock_guard guard(tables.mutex);
+  for (const std::unique_ptr<Module>& module : tables.namedModules) {
+    if (module->contents() != nullptr) modules.push_back(module.get());
+  }
+  return modules;
+}
+
+Module* findDeclaredModule(const Loader& loader, std::string_view name) {
+  if (loader.isBuiltIn()) {
+    Module* module = tablesOf(loader).world.get<Loaders>().modules().find(name);
+    return module != nullptr && &module->loader() == &loader ? module : nullptr;
+  }
+  const std::vector<Module*> modules = namedModulesOf(loader);
+  const auto found = std::ranges::find(modules, name, &Module::name);
+  return found != modules.end() ? *found : nullptr;
 }
 
 }  // namespace classload::vm

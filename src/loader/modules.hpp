@@ -17,6 +17,9 @@ namespace classload::vm {
 
 class Module;
 struct ModuleDeclaration;
+struct ModuleExports;
+struct ResolvedModule;
+class SearchPath;
 class SystemModules;
 
 inline Module& moduleOf(const Package& package) { return *package.module.get<Module>(); }
@@ -45,8 +48,10 @@ class Module {
   /// In UTF-8; empty for an unnamed module.
   const std::string& name() const { return name_; }
   bool isNamed() const { return !name_.empty(); }
-  /// Whether it is one of the boot layer's, rather than unnamed or defined by Java code.
+  /// Whether it is one of the JDK's.
   bool isSystem() const { return system_ != nullptr; }
+  /// Whether it is the JDK's or from the module path.
+  bool isInBootLayer() const;
   Loader& loader() const { return loader_; }
 
   bool canRead(const Module& other) const;
@@ -61,8 +66,15 @@ class Module {
   void addExports(std::string_view package, Audience to);
   void addOpens(std::string_view package, Audience to);
 
-  /// What its module-info says, decoded at the first call. Null unless isSystem() on a JDK with an image.
+  /// Null for an unnamed module, for one that Java code has defined, and where the JDK has no image.
   const ModuleDeclaration* declaration() const;
+  /// Its place in its layer. Null where declaration() is, and for the JDK's modules if no option changes the boot
+  /// layer.
+  const ResolvedModule* resolved() const { return resolved_; }
+  /// Its patches and then its jar or folder, which are to be searched in a SafeRegion. Null if it has neither.
+  const SearchPath* contents() const;
+  /// Ties the two together. Call it before other threads can use this module.
+  void resolveAs(ResolvedModule& resolved);
 
   /// The origin that all classes of a system module share: "jrt:/java.sql".
   const ClassOrigin& origin() const { return *origin_; }
@@ -81,6 +93,7 @@ class Module {
   void grant(Right right, std::string_view package, Audience to);
   bool wasGranted(Right right, std::string_view package, Audience to) const;
   bool shares(Right right, std::string_view package, Audience to) const;
+  bool isTargetOf(const std::vector<ModuleExports>& table, std::string_view package, const Module* to) const;
   const Module& keeperOf(Audience to) const;
   static std::uint64_t idOf(Audience audience);
 
@@ -89,6 +102,7 @@ class Module {
   bool isOpen_;
   SystemModules* system_;
   std::uint64_t id_;
+  const ResolvedModule* resolved_ = nullptr;
   const ClassOrigin* origin_ = nullptr;
   std::atomic<Ref> object_{nullptr};
 
@@ -109,6 +123,14 @@ std::vector<Package*> definedPackagesOf(const Loader& loader);
 /// A module of a layer that Java code makes, or a proxy's. Throws IllegalStateException if `loader` has a module of
 /// this name or one of the packages already, and IllegalArgumentException for "java/..." outside the JDK's loaders.
 Module& defineModule(Loader& loader, std::string name, bool isOpen, const std::vector<std::string>& packages);
+
+/// A module of the module path or of a host's layer. Throws ModuleError where the other overload throws.
+Module& defineModule(Loader& loader, ResolvedModule& resolved);
+
+/// The modules of `loader` that have contents().
+std::vector<Module*> namedModulesOf(const Loader& loader);
+/// The module of `loader` that has this name and a declaration(), or null.
+Module* findDeclaredModule(const Loader& loader, std::string_view name);
 
 /// An array class is in the module of its elements, and a primitive type in java.base.
 inline Module& moduleOf(const RuntimeClass& type) { return moduleOf(*type.package); }

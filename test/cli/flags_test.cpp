@@ -51,7 +51,7 @@ TEST_CASE("run refuses a flag that it can neither heed nor ignore") {
   const auto [flag, reason] = GENERATE(table<std::string, std::string>({
       {"-Djava.security.manager", "no security manager"},
       {"-Djava.security.manager=acme.Guard", "no security manager"},
-      {"-Djdk.module.main=acme", "no module path"},
+      {"-Djdk.module.main=acme", "name the main module with -m"},
       {"-XX:+AllowParallelDefineClass", "is not supported"},
       {"-XX:StartFlightRecording:filename=a.jfr", "is not supported"},
       {"-XX:MaxRamPercentage=50", "Did you mean -XX:MaxRAMPercentage"},

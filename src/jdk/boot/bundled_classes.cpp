@@ -45,6 +45,7 @@ void defineHostLoaderClass(Thread& thread) {
           {acc::kPublic, "getResource", kOneUrl},
           {acc::kPublic, "getResources", kAllUrls},
           {acc::kProtected, "findResource", kOneUrl},
+          {acc::kProtected, "findResource", "(Ljava/lang/String;Ljava/lang/String;)Ljava/net/URL;"},
           {acc::kProtected, "findResources", kAllUrls}});
 }
 

@@ -65,7 +65,10 @@ int runMainThread(Thread& thread, Loader& loader, const Program& program) {
     if (loader.kind() != LoaderKind::System) {
       setContextLoader(thread, currentThreadObject(thread), Jdk::of(thread).loaderObject(thread, loader));
     }
-    callMain(thread, findMainMethod(thread, launchingLoader(thread, loader), program.mainClass), program.arguments);
+    Loader& launching = launchingLoader(thread, loader);
+    const MainMethod main = program.module != nullptr ? findMainMethod(thread, *program.module, program.mainClass)
+                                                      : findMainMethod(thread, launching, program.mainClass);
+    callMain(thread, main, program.arguments);
     return 0;
   } catch (const LaunchFailure& failure) {
     printToHost(thread, concat(failure.what(), '\n'));
@@ -103,7 +106,8 @@ int runProgram(Thread& thread, Loader& loader, const Program& program) {
 }
 
 std::string commandLineOf(const ProgramRun& run) {
-  std::string line = run.program.mainClass;
+  const Module* module = run.program.module;
+  std::string line = (module != nullptr ? module->name() + '/' : "") + run.program.mainClass;
   for (const std::string& argument : run.program.arguments) line += ' ' + argument;
   return line;
 }

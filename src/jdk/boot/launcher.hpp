@@ -7,10 +7,14 @@
 
 namespace classload::vm {
 
+class Module;
+
 struct Program {
   /// As the user wrote it, in UTF-8: "a.b.Main" or "a/b/Main".
   std::string mainClass{};
   std::vector<std::string> arguments{};
+  /// The module of the boot layer that must have the class, as with `java -m`; else null.
+  const Module* module = nullptr;
 };
 
 /// Does what the `java` launcher does: finds the main method through `loader`, runs it, hands what it throws to the

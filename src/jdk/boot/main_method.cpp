@@ -108,17 +108,44 @@ MainMethod findAnyMain(Thread& thread, RuntimeClass& type) {
   return {&type, method, constructor};
 }
 
-}  // namespace
+RuntimeClass& loadMainClass(Thread& thread, const Module& module, std::string_view className) {
+  if (className.empty()) {
+    throw LaunchFailure(
+        concat("module ", module.name(), " does not have a ModuleMainClass attribute, use -m <module>/<main-class>"));
+  }
+  const std::string name = internalName(className);
+  const std::string subject = concat("main class ", className, " in module ", module.name());
+  try {
+    SearchTrail trail;
+    RuntimeClass* type =
+        module.contains(packageOf(name)) ? tryLoadClass(thread, module.loader(), name, trail) : nullptr;
+    if (type == nullptr) throw LaunchFailure("Error: Could not find or load " + subject);
+    return *type;
+  } catch (const LinkageError& error) {
+    throw LaunchFailure(concat("Error: Unable to load ", subject, "\n\t", summaryOf(error)));
+  }
+}
 
-MainMethod findMainMethod(Thread& thread, Loader& loader, std::string_view className) {
-  RuntimeClass& type = loadMainClass(thread, loader, className);
+MainMethod linkAndFindMain(Thread& thread, RuntimeClass& type) {
   try {
     linkClass(thread, type);
     return Jdk::of(thread).version() >= 25 ? findAnyMain(thread, type) : findStaticMain(thread, type);
   } catch (const JavaException& error) {
-    throw LaunchFailure(
-        concat("Error: Unable to initialize main class ", type.binaryName(), "\nCaused by: ", summaryOf(error)));
+    const Module& module = moduleOf(type);
+    throw LaunchFailure(concat("Error: Unable to initialize main class ", type.binaryName(),
+                               module.isNamed() ? " in module " : "", module.name(),
+                               "\nCaused by: ", summaryOf(error)));
   }
+}
+
+}  // namespace
+
+MainMethod findMainMethod(Thread& thread, Loader& loader, std::string_view className) {
+  return linkAndFindMain(thread, loadMainClass(thread, loader, className));
+}
+
+MainMethod findMainMethod(Thread& thread, const Module& module, std::string_view className) {
+  return linkAndFindMain(thread, loadMainClass(thread, module, className));
 }
 
 }  // namespace classload::vm

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "loader/modules.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {
@@ -21,5 +22,7 @@ struct MainMethod {
 
 /// Loads and links the main class, and finds its method by the rules of the JDK in use. Throws LaunchFailure.
 MainMethod findMainMethod(Thread& thread, Loader& loader, std::string_view className);
+/// The same for a class of a module of the boot layer. An empty `className` is an error of the module's.
+MainMethod findMainMethod(Thread& thread, const Module& module, std::string_view className);
 
 }  // namespace classload::vm

@@ -3,46 +3,36 @@
 #include <algorithm>
 
 #include "jdk/boot/boot_natives.hpp"
-#include "jdk/boot/module_objects.hpp"
 #include "jdk/boot/start_up.hpp"
-#include "jdk/java_values.hpp"
+#include "jdk/layers/layer_objects.hpp"
+#include "jdk/layers/module_reference.hpp"
+#include "loader/layers/host_layer.hpp"
 #include "loader/loaders.hpp"
 #include "loader/system_modules.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
-#include "runtime/strings.hpp"
 
 // This stands in for ModuleBootstrap.boot(), which would make new Module objects, repeat what the graph in C++ knows,
 // and obey jdk.module.* properties that a guest may have set by now.
 namespace classload::vm {
 namespace {
 
-constexpr std::string_view kFinders = "jdk/internal/module/SystemModuleFinders";
-constexpr std::string_view kLayer = "java/lang/ModuleLayer";
-
-Ref callGetter(Thread& thread, Ref object, std::string_view name) { return callVirtual<Ref>(thread, object, name, {}); }
-
-Ref resolveFromImage(Thread& thread) {
-  std::vector<std::string> names;
-  for (const Module* module : thread.world().get<Loaders>().modules().all()) names.push_back(module->name());
-  Ref roots = callStatic<Ref>(thread, "java/util/Arrays", "asList", {}, newStringArray(thread, names));
-  return callStatic<Ref>(thread, "jdk/internal/module/Modules", "newBootLayerConfiguration", {},
-                         callStatic<Ref>(thread, kFinders, "ofSystem", {}), roots, nullptr);
-}
-
 /// jlink has usually resolved the default modules already, and left the result as code.
 Ref bootConfiguration(Thread& thread) {
-  if (!thread.world().get<Loaders>().settings().addModules.empty()) return resolveFromImage(thread);
-  Ref linked = callStatic<Ref>(thread, kFinders, "systemModules", {}, nullptr);
-  if (linked == nullptr) return resolveFromImage(thread);
+  constexpr std::string_view kFinders = "jdk/internal/module/SystemModuleFinders";
+  SystemModules& modules = thread.world().get<Loaders>().modules();
+  Ref linked = modules.isDefault() ? callStatic<Ref>(thread, kFinders, "systemModules", {}, nullptr) : nullptr;
+  if (linked == nullptr) return newConfiguration(thread, modules.configuration(), {});
   return construct(thread, "java/lang/module/Configuration", "(Ljava/lang/module/ModuleFinder;Ljava/util/Map;)V",
-                   callStatic<Ref>(thread, kFinders, "of", {}, linked), callGetter(thread, linked, "moduleReads"));
+                   callStatic<Ref>(thread, kFinders, "of", {}, linked),
+                   callVirtual<Ref>(thread, linked, "moduleReads", {}));
 }
 
 /// The system loader's modules are found through the layer instead.
 void registerServices(Thread& thread, const Module& module) {
-  if (module.declaration()->info.provides().empty() || module.loader().kind() == LoaderKind::System) return;
+  if (module.declaration()->provides.empty() || module.loader().kind() == LoaderKind::System) return;
+  const LocalScope scope(thread);
   Ref loader = module.loader().isBootstrap()
                    ? callStatic<Ref>(thread, "jdk/internal/loader/ClassLoaders", "bootLoader", {})
                    : module.loader().object();
@@ -50,50 +40,56 @@ void registerServices(Thread& thread, const Module& module) {
   callVirtual(thread, catalog, "register", {}, module.object());
 }
 
-void addToLayer(Thread& thread, Ref layer, Ref resolvedModule) {
-  const LocalScope scope(thread);
-  Ref descriptor = callGetter(thread, callGetter(thread, resolvedModule, "reference"), "descriptor");
-  Ref name = callGetter(thread, descriptor, "name");
-  Module* module = thread.world().get<Loaders>().modules().find(toUtf8(name));
-  if (module == nullptr) return;
-  Ref shell = objectOfModule(thread, *module);
-  setField(shell, "descriptor", descriptor);
-  setField(shell, "layer", layer);
-  callVirtual<Ref>(thread, getField(thread, layer, "nameToModule"), "put", {}, name, shell);
-  registerServices(thread, *module);
-}
-
-void buildLayer(Thread& thread) {
-  Ref configuration = bootConfiguration(thread);
-  Ref parents = callStatic<Ref>(thread, "java/util/List", "of", "(Ljava/lang/Object;)Ljava/util/List;",
-                                callStatic<Ref>(thread, kLayer, "empty", {}));
-  Ref layer = thread.newObject(initializedBootClass(thread, kLayer));
-  setField(layer, "cf", configuration);
-  setField(layer, "parents", parents);
-  setField(layer, "nameToModule", construct(thread, "java/util/HashMap", "()V"));
-
-  Ref modules = callGetter(thread, configuration, "modules");
-  for (Ref each : callVirtual<Ref>(thread, modules, "toArray", "()[Ljava/lang/Object;")->elements<Ref>()) {
-    addToLayer(thread, layer, each);
+void buildBootLayer(Thread& thread) {
+  const Loaders& loaders = thread.world().get<Loaders>();
+  Ref layer = newLayer(thread, bootConfiguration(thread), loaders.modules().configuration(),
+                       callStatic<Ref>(thread, "java/lang/ModuleLayer", "empty", {}));
+  for (const Module* module : loaders.modules().all()) {
+    if (module->object() != nullptr) registerServices(thread, *module);
   }
-  callVirtual(thread, layer, "bindToLoader", {},
-              Jdk::of(thread).loaderObject(thread, thread.world().get<Loaders>().system()));
+  callVirtual(thread, layer, "bindToLoader", {}, Jdk::of(thread).loaderObject(thread, loaders.system()));
   setStatic(initializedBootClass(thread, "java/lang/System"), "bootLayer", layer);
 }
 
-bool isProvidedByJdk(const Thread& thread, const RuntimeClass& service) {
-  if (!moduleOf(service).isSystem()) return false;
-  const std::vector<Module*> modules = thread.world().get<Loaders>().modules().all();
-  return std::any_of(modules.begin(), modules.end(), [&](const Module* module) {
-    const std::vector<ModuleProvides> provided = module->declaration()->info.provides();
-    return std::any_of(provided.begin(), provided.end(), [&](const auto& it) { return service.name == it.service; });
+/// What HostLayer::javaSide points at.
+struct HostLayerObject {
+  Once building;
+  Ref layer = nullptr;
+};
+
+// The layer is bound to its root loader alone. That is the parent of each module's loader, so ServiceLoader finds each
+// provider once through any of them.
+Ref buildHostLayer(Thread& thread, HostLayer& layer) {
+  std::vector<Ref> ancestors;
+  for (HostLayer* above = layer.parent(); above != nullptr; above = above->parent()) {
+    thread.recurse([&] { ancestors.push_back(objectOfLayer(thread, *above)); });
+  }
+  ancestors.push_back(getStatic(thread, initializedBootClass(thread, "java/lang/System"), "bootLayer"));
+  Ref configuration = newConfiguration(thread, layer.configuration(), ancestors);
+  Ref made = newLayer(thread, configuration, layer.configuration(), ancestors.front());
+  callVirtual(thread, made, "bindToLoader", {}, Jdk::of(thread).loaderObject(thread, layer.root()));
+  return layer.root().space().retain(made);
+}
+
+bool hasProvider(const Configuration& configuration, const RuntimeClass& service) {
+  return std::ranges::any_of(configuration.modules(), [&](const auto& entry) {
+    return entry.second.declared().providesService(service.name.text());
   });
 }
 
-/// Until there is a boot layer there is no other, so a service that the JDK does not provide is in no module at all.
-Ref providersInModules(Thread& thread, const NativeCall& call, Ref iterator) {
-  Ref service = getField(thread, getField(thread, iterator, "this$0"), "service");
-  if (StartUp::of(thread).moduleLayer.isDone() || isProvidedByJdk(thread, classOf(service))) {
+bool isProvidedInBootLayer(const Thread& thread, const RuntimeClass& service) {
+  SystemModules& modules = thread.world().get<Loaders>().modules();
+  return (moduleOf(service).isSystem() || !modules.isDefault()) && hasProvider(modules.configuration(), service);
+}
+
+/// Makes the layer that has a provider for this loader. Until there is a boot layer there is no other, so any other
+/// service is in no module at all.
+Ref providersInModules(Thread& thread, const NativeCall& call, Ref iterator, Ref loader) {
+  const RuntimeClass& service = classOf(getField(thread, getField(thread, iterator, "this$0"), "service"));
+  const ClassSpace* space = loader != nullptr ? loader->peer<ClassSpace>() : nullptr;
+  HostLayer* layer = space != nullptr ? layerOf(space->loader()) : nullptr;
+  if (layer != nullptr && hasProvider(layer->configuration(), service)) objectOfLayer(thread, *layer);
+  if (StartUp::of(thread).moduleLayer.isDone() || isProvidedInBootLayer(thread, service)) {
     return call.finishInBytecode(thread).as<Ref>();
   }
   return callStatic<Ref>(thread, "java/util/Collections", "emptyIterator", {});
@@ -102,11 +98,28 @@ Ref providersInModules(Thread& thread, const NativeCall& call, Ref iterator) {
 }  // namespace
 
 bool startModuleLayer(Thread& thread) {
-  return StartUp::of(thread).moduleLayer.run(thread, [&] { buildLayer(thread); });
+  return StartUp::of(thread).moduleLayer.run(thread, [&] { buildBootLayer(thread); });
+}
+
+Ref objectOfLayer(Thread& thread, HostLayer& layer) {
+  startModuleLayer(thread);
+  auto& side = layer.javaSide.getOrMake<HostLayerObject>(
+      [&]() -> HostLayerObject& { return layer.root().space().arena().make<HostLayerObject>(); });
+  side.building.run(thread, [&] { side.layer = buildHostLayer(thread, layer); });
+  return side.layer;
+}
+
+void startLayerOf(Thread& thread, const Module& module) {
+  if (module.isInBootLayer()) {
+    startModuleLayer(thread);
+  } else {
+    objectOfLayer(thread, *layerOf(module.loader()));
+  }
 }
 
 void addModuleLayerNatives(NativeTable& natives) {
   natives.add("java/util/ServiceLoader$ModuleServicesLookupIterator", {{"iteratorFor", patch<providersInModules>}});
+  addModuleReaderNatives(natives);
 }
 
 }  // namespace classload::vm

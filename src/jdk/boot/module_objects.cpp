@@ -25,7 +25,7 @@ Ref newShell(Thread& thread, Module& module) {
   shell->setPeer(&module);
   setField(shell, "name", internString(thread, newString(thread, module.name())));
   setField(shell, "loader", loader);
-  setField(shell, "enableNativeAccess", module.loader().kind() != LoaderKind::System);
+  setField(shell, "enableNativeAccess", module.loader().kind() < LoaderKind::System);
   return shell;
 }
 
@@ -35,10 +35,10 @@ Module& moduleBehind(Thread& thread, Ref object) {
   return unnamedModuleOf(Jdk::of(thread).loaderOf(thread, getField(thread, object, "loader")));
 }
 
-/// Null unless `object` is one of the JDK's modules.
+/// Null unless `object` stands for a module that was resolved in C++.
 Module* shellBehind(Ref object) {
   auto* module = object->peer<Module>();
-  return module != nullptr && module->isSystem() ? module : nullptr;
+  return module != nullptr && (module->isSystem() || module->resolved() != nullptr) ? module : nullptr;
 }
 
 /// The class library has two Module objects that stand for many.
@@ -107,6 +107,7 @@ void addExportsOrOpens(Thread& thread, const NativeCall& call, Ref self, Ref pac
   const std::string package = packageNamed(packageName);
   const Audience audience = audienceOf(thread, other);
   if (!shell->contains(package)) {
+    if (shell->declaration()->isOpen || shell->declaration()->isAutomatic) return;
     throwJava("java.lang.IllegalArgumentException", concat("package ", toUtf8(packageName), " not in contents"));
   }
   if (open) {
@@ -117,14 +118,15 @@ void addExportsOrOpens(Thread& thread, const NativeCall& call, Ref self, Ref pac
 }
 
 Slot withLayer(Thread& thread, const NativeCall& call, Ref self) {
-  if (shellBehind(self) != nullptr) startModuleLayer(thread);
+  if (const Module* shell = shellBehind(self)) startLayerOf(thread, *shell);
   return call.runBytecode(thread);
 }
 
 bool canUse(Thread& thread, const NativeCall& call, Ref self, Ref service) {
   if (const Module* shell = shellBehind(self)) {
-    const std::vector<std::string_view> used = shell->declaration()->info.uses();
-    if (std::find(used.begin(), used.end(), classOf(requireNonNull(service)).name.text()) != used.end()) return true;
+    const ModuleDeclaration& declared = *shell->declaration();
+    const std::string_view name = classOf(requireNonNull(service)).name.text();
+    if (declared.isAutomatic || std::ranges::count(declared.uses, name) != 0) return true;
   }
   return withLayer(thread, call, self).as<bool>();
 }

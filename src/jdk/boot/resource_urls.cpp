@@ -6,6 +6,7 @@
 #include "jdk/boot/bundled_classes.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/io/open_files.hpp"
+#include "loader/layers/module_files.hpp"
 #include "loader/path_loading.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
@@ -20,6 +21,8 @@ constexpr std::string_view kUrl = "java/net/URL";
 constexpr std::string_view kParseUtil = "sun/net/www/ParseUtil";
 constexpr std::string_view kStringToString = "(Ljava/lang/String;)Ljava/lang/String;";
 constexpr std::string_view kOwnCopy = "own";
+/// In place of a copy's index, this and a name stand for the copy in that module.
+constexpr char kModuleMark = '@';
 
 /// Registered by name, so that a URL still works after it has been a String or a URI.
 void registerHandler(Thread& thread) {
@@ -46,6 +49,11 @@ std::unique_ptr<FileStream> findFile(Thread& thread, Ref url) {
   const std::string_view copy = takeSegment(path);
   if (loader == nullptr || path.empty()) return nullptr;
 
+  if (copy.starts_with(kModuleMark)) {
+    const Module* module = findDeclaredModule(*loader, copy.substr(1));
+    const auto inModule = module != nullptr ? findInModule(thread, *module, path.substr(1)) : std::nullopt;
+    return inModule ? openResource(thread, *inModule) : nullptr;
+  }
   std::size_t index = 0;
   std::from_chars(copy.data(), copy.data() + copy.size(), index);
   const std::vector<FoundResource> found =
@@ -100,9 +108,12 @@ Ref parseUrl(Thread& thread, std::string_view text) {
 Ref urlOfResource(Thread& thread, const ResourceRequest& request, std::size_t index, const FoundResource& found) {
   if (Ref url = found.url.empty() ? nullptr : parseUrl(thread, found.url)) return url;
   registerHandler(thread);
-  Ref path = callStatic<Ref>(thread, kParseUtil, "encodePath", kStringToString, newString(thread, request.path));
-  return parseUrl(thread, concat(kProtocol, ":/", StartUp::of(thread).ties.tokenOf(*request.loader), '/', index,
-                                 request.ownOnly ? kOwnCopy : "", '/', toUtf8(path)));
+  const std::string copy = request.module != nullptr ? concat(kModuleMark, request.module->name())
+                                                     : concat(index, request.ownOnly ? kOwnCopy : "");
+  Ref path = callStatic<Ref>(thread, kParseUtil, "encodePath", kStringToString,
+                             newString(thread, concat(copy, '/', request.path)));
+  return parseUrl(thread,
+                  concat(kProtocol, ":/", StartUp::of(thread).ties.tokenOf(*request.loader), '/', toUtf8(path)));
 }
 
 void addResourceUrlNatives(NativeTable& natives) {

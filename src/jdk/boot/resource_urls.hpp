@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "loader/loader_delegate.hpp"
+#include "loader/modules.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {
@@ -15,6 +15,8 @@ struct ResourceRequest {
   Loader* loader;
   std::string path;
   bool ownOnly;
+  /// Null unless just this module of the loader was asked.
+  const Module* module = nullptr;
 };
 
 /// The URL of the copy at `index` among those that `request` finds. If the JDK could not open it by itself, that is

@@ -4,9 +4,9 @@
 #include "jdk/io/open_files.hpp"
 #include "jdk/jdk.hpp"
 #include "loader/built_in_loader.hpp"
+#include "loader/layers/module_files.hpp"
 #include "loader/loaders.hpp"
 #include "loader/path_loading.hpp"
-#include "loader/system_modules.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/throwables.hpp"
@@ -84,31 +84,41 @@ Ref firstStream(Thread& thread, const NativeCall& call, Ref loader, Ref name) {
   return stream != nullptr ? stream : call.runBytecode(thread).as<Ref>();
 }
 
-/// A resource of a named module of a built-in loader, or with a null `module` one on its path.
-std::optional<FoundResource> findInModule(Thread& thread, const ResourceRequest& request, Ref module) {
-  if (module == nullptr) {
-    for (FoundResource& found : search(thread, request, false)) {
-      if (!found.url.starts_with("jrt:")) return std::move(found);
-    }
-    return std::nullopt;
+/// A resource of a named module, or with a null `module` one on the loader's path. It notes the module in `request`.
+std::optional<FoundResource> findInModuleNamed(Thread& thread, ResourceRequest& request, Ref module) try {
+  if (module != nullptr) {
+    request.module = findDeclaredModule(*request.loader, toUtf8(module));
+    return request.module != nullptr ? findInModule(thread, *request.module, request.path) : std::nullopt;
   }
-  SystemModules& modules = thread.world().get<Loaders>().modules();
-  const std::string name = toUtf8(module);
-  const Module* known = modules.find(name);
-  if (known == nullptr || &known->loader() != request.loader) return std::nullopt;
-  std::optional<Bytes> content = modules.image()->read(name, request.path);
-  if (!content) return std::nullopt;
-  return FoundResource{std::move(*content), {}, concat("jrt:/", name, '/', request.path)};
+  const SearchPath* path = request.loader->isBuiltIn() ? delegateOf(*request.loader).ownPath() : nullptr;
+  std::vector<FoundResource> found =
+      path != nullptr ? findResourcesOnPath(thread, *path, request.path, true) : search(thread, request, true);
+  return found.empty() ? std::nullopt : std::optional(std::move(found[0]));
+} catch (const SourceError& error) {
+  throwJava("java.io.IOException", error.what());
+}
+
+bool isAskedForStream(const Thread& thread) {
+  const RuntimeMethod* asker = nullptr;
+  thread.walkFrames([&](const FrameInfo& frame) {
+    asker = frame.method;
+    return asker->owner->name == kHostLoader;
+  });
+  return asker != nullptr && asker->owner->isJdkCode && asker->name() == "getResourceAsStream";
 }
 
 Ref urlInModule(Thread& thread, Ref loader, Ref module, Ref name) {
-  const ResourceRequest request = requestOf(thread, loader, name, true);
-  const std::optional<FoundResource> found = findInModule(thread, request, module);
-  return found ? urlOfResource(thread, request, 0, *found) : nullptr;
+  ResourceRequest request = requestOf(thread, loader, name, true);
+  std::optional<FoundResource> found = findInModuleNamed(thread, request, module);
+  if (!found) return nullptr;
+  // Class and Module open the URL at once. Through "jar:" the JDK would cache the jar, and later miss a new version.
+  if (found->url.starts_with("jar:") && isAskedForStream(thread)) found->url.clear();
+  return urlOfResource(thread, request, 0, *found);
 }
 
 Ref streamInModule(Thread& thread, Ref loader, Ref module, Ref name) {
-  const std::optional<FoundResource> found = findInModule(thread, requestOf(thread, loader, name, true), module);
+  ResourceRequest request = requestOf(thread, loader, name, true);
+  const std::optional<FoundResource> found = findInModuleNamed(thread, request, module);
   return found ? streamOfResource(thread, *found, false) : nullptr;
 }
 
@@ -127,7 +137,8 @@ void addResourceNatives(NativeTable& natives) {
                {"findResourceAsStream", patch<streamInModule>}});
   natives.add(kHostLoader, {{"getResource", native<firstUrl<false>>},
                             {"getResources", native<allUrls<false>>},
-                            {"findResource", native<firstUrl<true>>},
+                            {"findResource(Ljava/lang/String;)Ljava/net/URL;", native<firstUrl<true>>},
+                            {"findResource(Ljava/lang/String;Ljava/lang/String;)Ljava/net/URL;", native<urlInModule>},
                             {"findResources", native<allUrls<true>>}});
 }
 

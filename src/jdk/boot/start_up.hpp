@@ -46,6 +46,7 @@ class StartUp {
   Once moduleLayer;
   Once hostLoaderClass;
   Once resourceUrlClasses;
+  Once moduleReaderClass;
   /// Held while a loader that Java code made is given its Loader.
   std::mutex adoptionMutex;
 

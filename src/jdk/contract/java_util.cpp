@@ -6,8 +6,7 @@ namespace classload::vm::contract {
 void declareUtilMembers(Contract& contract) {
   contract.use("java/util/ArrayList", {method("<init>", "()V"), method("add", "(Ljava/lang/Object;)Z"),
                                        field("elementData", "[Ljava/lang/Object;"), field("size", "I")});
-  contract.use("java/util/Arrays", {staticMethod("asList", "([Ljava/lang/Object;)Ljava/util/List;"),
-                                    staticMethod("stream", "([Ljava/lang/Object;)Ljava/util/stream/Stream;")});
+  contract.use("java/util/Arrays", {staticMethod("stream", "([Ljava/lang/Object;)Ljava/util/stream/Stream;")});
   contract.use("java/util/Collection", {method("toArray", "()[Ljava/lang/Object;")});
   contract.use("java/util/Collections", {staticMethod("enumeration", "(Ljava/util/Collection;)Ljava/util/Enumeration;"),
                                          staticMethod("unmodifiableMap", "(Ljava/util/Map;)Ljava/util/Map;"),

@@ -1,27 +1,55 @@
 #include "jdk/io/loader_locations.hpp"
 
 #include <algorithm>
+#include <set>
 
-#include "jdk/plugins/ownership.hpp"
+#include "loader/dependencies.hpp"
 #include "loader/loaders.hpp"
+#include "loader/modules.hpp"
 #include "model/plugin_state.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/strings.hpp"
 
 namespace classload::vm {
+namespace {
+
+/// The loaders of `plugin`, with their ancestors and the loaders that any of these depends on. For no plug-in, just
+/// the loaders outside all.
+std::set<const Loader*> loadersUsedBy(Thread& thread, const PluginState* plugin, std::vector<Loader*> pending) {
+  std::erase_if(pending, [&](const Loader* loader) { return loader->plugin() != plugin; });
+  std::set<const Loader*> used;
+  while (!pending.empty()) {
+    Loader* loader = pending.back();
+    pending.pop_back();
+    if (loader == nullptr || !used.insert(loader).second || plugin == nullptr) continue;
+    pending.push_back(loader->parent());
+    for (Loader* dependency : dependenciesOf(thread, *loader)) pending.push_back(dependency);
+  }
+  return used;
+}
+
+void addPathsOf(const Loader& loader, std::vector<const SearchPath*>& paths) {
+  if (const SearchPath* path = delegateOf(loader).ownPath()) paths.push_back(path);
+  for (const Module* module : namedModulesOf(loader)) paths.push_back(module->contents());
+}
+
+}  // namespace
 
 // Loaders written in Java do not count: Java code would grant itself a folder by making a loader over it.
 LoaderLocations::LoaderLocations(Thread& thread, const PluginState* plugin) {
   const LocalScope scope(thread);
-  const Loader* root = plugin != nullptr ? rootLoaderOf(thread, plugin) : nullptr;
+  const std::vector<Loader*> all = thread.world().get<Loaders>().all(thread);
+  const std::set<const Loader*> used = loadersUsedBy(thread, plugin, all);
+  std::vector<const SearchPath*> paths;
   std::vector<const SearchPath*> others;
-  for (const Loader* loader : thread.world().get<Loaders>().all(thread)) {
-    const SearchPath* path = delegateOf(*loader).ownPath();
-    if (path == nullptr) continue;
-    if (loader->plugin() != plugin && (root == nullptr || !root->isAtOrBelow(*loader))) {
-      if (loader->plugin() != nullptr) others.push_back(path);
-      continue;
+  for (const Loader* loader : all) {
+    if (used.contains(loader)) {
+      addPathsOf(*loader, paths);
+    } else if (loader->plugin() != nullptr) {
+      addPathsOf(*loader, others);
     }
+  }
+  for (const SearchPath* path : paths) {
     const SafeRegion safe(thread);
     const std::vector<PathElementPtr> elements = plugin != nullptr ? path->elements() : path->reachedElements();
     for (const PathElementPtr& element : elements) {

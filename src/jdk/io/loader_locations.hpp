@@ -8,12 +8,12 @@
 
 namespace classload::vm {
 
-/// The files and folders on the class paths of a Runtime's loaders, as one plug-in sees them, or the code outside all.
+/// The files and folders of a Runtime's class paths and modules, as one plug-in sees them, or the code outside all.
 struct LoaderLocations {
   /// `plugin` may be null.
   LoaderLocations(Thread& thread, const PluginState* plugin);
 
-  /// Those of its own loaders and of their ancestors, apart from the two kinds of folder below.
+  /// Those of its own loaders and of their ancestors and dependencies, apart from the two kinds of folder below.
   std::vector<std::string> own;
   /// Folders that a manifest names within its jar's folder.
   std::vector<std::string> besideJars;

@@ -33,9 +33,8 @@ Ref loaderNameOf(Thread& thread, const Loader& loader) {
 }
 
 Ref moduleVersionOf(Thread& thread, const Module& module) {
-  if (module.isSystem()) {
-    const std::string_view version = module.declaration()->info.version();
-    return version.empty() ? nullptr : internedString(thread, version);
+  if (const ModuleDeclaration* declared = module.declaration()) {
+    return declared->version.empty() ? nullptr : internedString(thread, declared->version);
   }
   Ref version = getField(thread, getField(thread, module.object(), "descriptor"), "version");
   return version == nullptr ? nullptr : getField(thread, version, "version");

@@ -16,8 +16,8 @@ enum class LocationRules {
 
 struct LocationAccess {
   static LocationRules rulesOf(const Location& location) { return location.rules_; }
-  static Location make(std::string text, LocationRules rules) {
-    Location location(std::move(text));
+  static Location make(std::string text, LocationRules rules) { return withRules(std::move(text), rules); }
+  static Location withRules(Location location, LocationRules rules) {
     location.rules_ = rules;
     return location;
   }

@@ -1,0 +1,3 @@
+mkdir mods
+touch Loose.class
+zip -q mods/lib.jar Loose.class

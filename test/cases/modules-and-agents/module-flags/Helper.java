@@ -1,0 +1,3 @@
+package loose;
+
+public class Helper { public static String name() { return "loose"; } }

@@ -1,0 +1,3 @@
+package lib.added;
+
+public class Added {}

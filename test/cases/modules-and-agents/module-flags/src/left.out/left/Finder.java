@@ -1,0 +1,3 @@
+package left;
+
+public class Finder extends System.LoggerFinder { public System.Logger getLogger(String name, Module module) { return null; } }

@@ -1,0 +1,1 @@
+module left.out { provides java.lang.System.LoggerFinder with left.Finder; }

@@ -1,0 +1,3 @@
+package lib;
+
+class Kept { private static int value = 3; }

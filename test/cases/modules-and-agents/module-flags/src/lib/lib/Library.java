@@ -1,0 +1,3 @@
+package lib;
+
+public class Library { public static String describe() { return "as released"; } }

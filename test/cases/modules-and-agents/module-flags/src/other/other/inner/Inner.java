@@ -1,0 +1,3 @@
+package other.inner;
+
+public class Inner { public static String name() { return "inner"; } }

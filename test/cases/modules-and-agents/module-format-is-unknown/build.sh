@@ -1,0 +1,1 @@
+zip -q lib.zip args

@@ -1,0 +1,5 @@
+package util;
+
+public class Tool implements Runnable {
+    public void run() { System.out.println("run by " + getClass().getModule()); }
+}

@@ -1,0 +1,3 @@
+package api.friend;
+
+public class Friend { private static int hidden = 7; public static String name() { return "friend"; } }

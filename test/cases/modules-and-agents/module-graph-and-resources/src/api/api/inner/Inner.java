@@ -1,0 +1,3 @@
+package api.inner;
+
+public class Inner { private static int hidden = 8; }

@@ -1,0 +1,3 @@
+package api.open;
+
+public class Open { private static int hidden = 9; }

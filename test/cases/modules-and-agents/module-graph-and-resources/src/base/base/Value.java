@@ -1,0 +1,3 @@
+package base;
+
+public class Value { public static String get() { return "plain"; } }

@@ -1,0 +1,3 @@
+package impl;
+
+public class First implements api.Service { public String name() { return api.friend.Friend.name(); } }

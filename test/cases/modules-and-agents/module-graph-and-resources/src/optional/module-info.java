@@ -1,0 +1,1 @@
+module optional { exports optional; }

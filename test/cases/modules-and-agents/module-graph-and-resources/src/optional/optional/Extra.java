@@ -1,0 +1,3 @@
+package optional;
+
+public class Extra {}

@@ -1,0 +1,3 @@
+package host.api;
+
+public interface Task { String run(); }

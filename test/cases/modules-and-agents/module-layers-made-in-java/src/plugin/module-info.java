@@ -1,0 +1,1 @@
+module plugin { requires host; requires helper; provides host.api.Task with plugin.Job; }

@@ -1,0 +1,1 @@
+zip -q my-native-1.0.jar args

@@ -1,0 +1,3 @@
+package java.util;
+
+public class EmptyStackException extends RuntimeException { public EmptyStackException() { super("replaced"); } }

@@ -1,0 +1,3 @@
+package java.util;
+
+public class Peek { public static int capacity(ArrayList<?> list) { return list.elementData.length; } }
