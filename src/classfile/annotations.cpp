@@ -1,5 +1,7 @@
 #include "classfile/annotations.hpp"
 
+#include <array>
+
 #include "base/input_limits.hpp"
 #include "classfile/cursor.hpp"
 
@@ -20,10 +22,7 @@ void skipPairs(Cursor& in, std::size_t depth) {
 }
 
 void skipValue(Cursor& in, std::size_t depth) {
-  if (depth > kMaxAnnotationDepth) {
-    throw NestedTooDeeply(in.offset(),
-                          concat("Annotations are over the limit of ", kMaxAnnotationDepth, " for nesting"));
-  }
+  checkValueDepth(in, depth);
   const auto tag = static_cast<char>(in.u1());
   const std::uint16_t first = in.u2();
   if (tag == 'e') {
@@ -38,13 +37,39 @@ void skipValue(Cursor& in, std::size_t depth) {
 }
 
 void skipAnnotations(Cursor& in) {
-  for (unsigned count = in.u2(); count > 0; --count) {
-    in.u2();
-    skipPairs(in, 1);
-  }
+  for (unsigned count = in.u2(); count > 0; --count) skipAnnotation(in);
 }
 
 }  // namespace
+
+void checkValueDepth(const Cursor& in, std::size_t depth) {
+  if (depth <= kMaxAnnotationDepth) return;
+  throw NestedTooDeeply(in.offset(), concat("Annotations are over the limit of ", kMaxAnnotationDepth, " for nesting"));
+}
+
+void skipAnnotation(Cursor& in) {
+  in.u2();
+  skipPairs(in, 1);
+}
+
+void skipTypeTarget(Cursor& in) {
+  // The lengths of target_info for the codes from 0x10 on (JVMS table 4.7.20-A).
+  constexpr std::uint8_t kFirstOfDeclarations = 0x10;
+  constexpr std::array<std::uint8_t, 8> kDeclarationBytes{2, 2, 2, 0, 0, 0, 1, 2};
+  const std::uint8_t target = in.u1();
+  if (target <= 1) {  // a type parameter
+    in.u1();
+  } else if (target >= kFirstOfDeclarations && target < kFirstOfDeclarations + kDeclarationBytes.size()) {
+    in.take(kDeclarationBytes[target - kFirstOfDeclarations]);
+  } else if (target == type_target::kLocalVariable || target == type_target::kResourceVariable) {
+    in.take(std::size_t{in.u2()} * 6);
+  } else if (target >= type_target::kCatch && target <= type_target::kLast) {
+    in.take(target >= type_target::kCast ? 3 : 2);
+  } else {
+    faultAt(in.offset() - 1, "Unknown target of a type annotation");
+  }
+  in.take(std::size_t{in.u1()} * 2);  // type_path
+}
 
 void checkAnnotationDepth(Attribute attribute, Cursor body) {
   try {

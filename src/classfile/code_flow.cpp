@@ -125,9 +125,7 @@ unsigned localSlotsNeeded(ByteSpan bytecode) {
     const std::size_t length = instructionLength(bytecode, offset);
     if (length == 0) break;
     const OpcodeInfo& info = opcodeInfo(opcodeBehindWide(&bytecode[offset]));
-    const bool namesLocal = (info.format >= OperandFormat::Local0 && info.format <= OperandFormat::Local) ||
-                            info.format == OperandFormat::Increment;
-    if (namesLocal) {
+    if (namesLocal(info.format)) {
       most = std::max(most, localOperand(&bytecode[offset]) + std::max({1U, slotsIn(info.pops), slotsIn(info.pushes)}));
     }
     offset += length;

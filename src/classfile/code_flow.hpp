@@ -18,6 +18,11 @@ inline Opcode opcodeBehindWide(const std::uint8_t* instruction) {
   return Opcode{Opcode{instruction[0]} == Opcode::Wide ? instruction[1] : instruction[0]};
 }
 
+/// Whether an instruction with such operands is a load, a store, iinc or ret.
+constexpr bool namesLocal(OperandFormat format) {
+  return (format >= OperandFormat::Local0 && format <= OperandFormat::Local) || format == OperandFormat::Increment;
+}
+
 /// Whether the next instruction can run straight after this one.
 bool fallsThrough(Opcode opcode);
 

@@ -195,8 +195,8 @@ Code CodeWriter::resolve() {
     handlerTable_.u2(offsetOf(entry.start)).u2(offsetOf(entry.end)).u2(offsetOf(entry.target)).u2(entry.catchType);
   }
   Code code{.bytecode = code_.span(), .handlerTable = handlerTable_.span()};
-  code.maxStack = maxStack_.value_or(stackSlotsNeeded(code, pool_.view()));
-  code.maxLocals = maxLocals_.value_or(std::max(argumentSlots_, localSlotsNeeded(code.bytecode)));
+  code.maxStack = maxStack_ ? *maxStack_ : stackSlotsNeeded(code, pool_.view());
+  code.maxLocals = maxLocals_ ? *maxLocals_ : std::max(argumentSlots_, localSlotsNeeded(code.bytecode));
   return code;
 }
 

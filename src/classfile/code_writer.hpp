@@ -49,6 +49,8 @@ class CodeWriter {
 
   Label newLabel();
   CodeWriter& bind(Label label);
+  /// Throws Error if `label` is not bound.
+  std::size_t offsetOf(Label label) const;
   CodeWriter& jump(Opcode opcode, Label target);
   /// A tableswitch if the keys have no gaps, and else a lookupswitch.
   CodeWriter& switchOn(const std::map<std::int32_t, Label>& cases, Label otherwise);
@@ -59,6 +61,7 @@ class CodeWriter {
   void setMaxStack(std::uint16_t slots) { maxStack_ = slots; }
   void setMaxLocals(std::uint16_t slots) { maxLocals_ = slots; }
   AttributeTable& attributes() { return attributes_; }
+  std::size_t size() const { return code_.size(); }
   bool empty() const { return code_.size() == 0; }
 
   /// The code so far, with its jumps filled in and its sizes worked out; valid until this writer is next used.
@@ -83,7 +86,6 @@ class CodeWriter {
 
   CodeWriter& typedLocal(Opcode longForm, Opcode shortForm, char type, unsigned slot);
   void leaveRoomForJump(std::size_t instructionAt, std::size_t width, Label target);
-  std::size_t offsetOf(Label label) const;
 
   ConstantPoolWriter& pool_;
   unsigned argumentSlots_;

@@ -2,6 +2,7 @@
 
 #include <classload/errors.hpp>
 
+#include <algorithm>
 #include <bit>
 
 #include "base/input_limits.hpp"
@@ -26,6 +27,36 @@ ByteWriter& ByteWriter::count(std::size_t size, std::string_view what) {
 ByteWriter& ByteWriter::append(ByteSpan more) {
   bytes_.insert(bytes_.end(), more.begin(), more.end());
   return *this;
+}
+
+ConstantPoolWriter::ConstantPoolWriter(ByteSpan head, std::span<const PoolEntry> entries) {
+  if (entries.size() < 2) return;
+  const std::uint32_t start = entries[1].offset();
+  bytes_.append(head.subspan(start));
+  entries_.resize(entries.size());
+  indexes_.reserve(entries.size());
+  // Backwards, so that each constant's end is known, and the first of two equal constants is the one that is reused.
+  std::size_t end = head.size();
+  for (std::size_t index = entries.size() - 1; index > 0; --index) {
+    const PoolEntry entry = entries[index];
+    if (entry.tag() == Tag::Invalid) continue;
+    entries_[index] = {entry.tag(), entry.offset() - start};
+    std::string key(reinterpret_cast<const char*>(&head[entry.offset()]), end - entry.offset());
+    indexes_[std::move(key)] = static_cast<std::uint16_t>(index);
+    end = entry.offset();
+  }
+}
+
+void ConstantPoolWriter::overwrite(std::uint16_t index, const ByteWriter& body) {
+  std::erase_if(indexes_, [&](const auto& entry) { return entry.second == index; });
+  std::ranges::copy(body.span(), &bytes_.bytes()[entries_[index].offset() + 1]);
+}
+
+void ConstantPoolWriter::truncate(std::size_t size) {
+  if (size >= entries_.size()) return;
+  std::erase_if(indexes_, [&](const auto& entry) { return entry.second >= size; });
+  bytes_.bytes().resize(entries_[size].offset());
+  entries_.resize(size);
 }
 
 std::uint16_t ConstantPoolWriter::add(Tag tag, const ByteWriter& body) {

@@ -35,6 +35,10 @@ class ByteWriter {
 /// Text is modified UTF-8 and names are internal. Nothing is checked but the sizes, for which it throws Error.
 class ConstantPoolWriter {
  public:
+  ConstantPoolWriter() = default;
+  /// Starts with the constants of a class file, under the same indexes. `head` is the file up to the end of its pool.
+  ConstantPoolWriter(ByteSpan head, std::span<const PoolEntry> entries);
+
   std::uint16_t utf8(std::string_view text);
   std::uint16_t intValue(std::int32_t value);
   std::uint16_t floatValue(float value);
@@ -49,6 +53,11 @@ class ConstantPoolWriter {
   std::uint16_t methodHandle(ReferenceKind kind, std::uint16_t member);
   /// `tag` is Dynamic or InvokeDynamic.
   std::uint16_t dynamic(Tag tag, std::uint16_t bootstrapIndex, std::string_view name, std::string_view descriptor);
+
+  /// Gives the constant at `index` another body of the same length.
+  void overwrite(std::uint16_t index, const ByteWriter& body);
+  /// Forgets the constants that were added since view().size() was `size`.
+  void truncate(std::size_t size);
 
   /// Reads the constants back; valid until the next one is added.
   ConstantPool view() const { return {bytes_.span().data(), entries_}; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <classload/access_flags.hpp>
 #include <classload/bytes.hpp>
 
 #include <cstdint>
@@ -10,20 +11,8 @@
 
 namespace classload::testing {
 
-/// Access flags of classes and members, to be joined with `|` (JVMS tables 4.1-B, 4.5-A and 4.6-A).
-namespace access {
-inline constexpr unsigned kPackage = 0;            ///< none of public, private and protected
-inline constexpr unsigned kPublic = 0x0001;        ///< ACC_PUBLIC
-inline constexpr unsigned kPrivate = 0x0002;       ///< ACC_PRIVATE
-inline constexpr unsigned kProtected = 0x0004;     ///< ACC_PROTECTED
-inline constexpr unsigned kStatic = 0x0008;        ///< ACC_STATIC
-inline constexpr unsigned kFinal = 0x0010;         ///< ACC_FINAL
-inline constexpr unsigned kSynchronized = 0x0020;  ///< ACC_SYNCHRONIZED
-inline constexpr unsigned kVolatile = 0x0040;      ///< ACC_VOLATILE
-inline constexpr unsigned kNative = 0x0100;        ///< ACC_NATIVE
-inline constexpr unsigned kInterface = 0x0200;     ///< ACC_INTERFACE
-inline constexpr unsigned kAbstract = 0x0400;      ///< ACC_ABSTRACT
-}  // namespace access
+/// The access flags, under a shorter name.
+namespace access = access_flag;
 
 /// Describes a class, and writes its class file. It checks nothing that is the loader's or the verifier's to check,
 /// so a broken class is as easy to write as a sound one. Only build() throws. One thread may change it at a time.

@@ -5,10 +5,10 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "classfile/assembler/assembler.hpp"
+#include "classfile/assembler/frames.hpp"
 #include "classfile/class_writer.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "testing/builder/assembler.hpp"
-#include "testing/builder/frames.hpp"
 
 namespace classload::testing {
 namespace {

@@ -10,7 +10,7 @@ namespace classload::vm {
 /// escapes replaced.
 using Statement = std::vector<std::string>;
 
-/// Splits the code that a ClassBuilder is given, and drops its comments. Throws Error for a string that does not end.
+/// Splits the text that an Assembler is given, and drops its comments. Throws Error for a string that does not end.
 std::vector<Statement> splitStatements(std::string_view text);
 
 }  // namespace classload::vm

@@ -1,4 +1,4 @@
-#include "testing/builder/assembler.hpp"
+#include "classfile/assembler/assembler.hpp"
 
 #include <classload/errors.hpp>
 
@@ -6,9 +6,10 @@
 #include <limits>
 
 #include "base/text.hpp"
+#include "classfile/assembler/statements.hpp"
+#include "classfile/code_flow.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
-#include "testing/builder/statements.hpp"
 
 namespace classload::vm {
 namespace {
@@ -25,7 +26,7 @@ Number parse(std::string_view text) {
   return value;
 }
 
-testing::ClassBuilder::Value parseValue(std::string_view text) {
+Literal parseValue(std::string_view text) {
   const std::string_view withoutSuffix = text.substr(0, text.size() - 1);
   if (text.starts_with('"')) return std::string(text.substr(1));
   if (text.ends_with('L')) return parse<std::int64_t>(withoutSuffix);
@@ -50,7 +51,7 @@ std::string arrayOf(std::string_view primitive) {
 
 }  // namespace
 
-std::uint16_t poolValue(ConstantPoolWriter& pool, const testing::ClassBuilder::Value& value) {
+std::uint16_t poolValue(ConstantPoolWriter& pool, const Literal& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return pool.intValue(*flag ? 1 : 0);
   if (const auto* number = std::get_if<std::int32_t>(&value)) return pool.intValue(*number);
   if (const auto* number = std::get_if<std::int64_t>(&value)) return pool.longValue(*number);
@@ -129,6 +130,7 @@ void Assembler::statement() {
 }
 
 void Assembler::directive(std::string_view name) {
+  hasRawParts_ = hasRawParts_ || name != ".catch";
   if (name == ".stack") {
     code_.setMaxStack(number<std::uint16_t>());
   } else if (name == ".locals") {
@@ -149,6 +151,7 @@ void Assembler::directive(std::string_view name) {
 }
 
 void Assembler::instruction(Opcode opcode) {
+  if (slotFor_ && namesLocal(opcodeInfo(opcode).format) && opcode != Opcode::Ret) return withVariable(opcode);
   switch (opcodeInfo(opcode).format) {
     case OperandFormat::Local: code_.local(opcode, number<std::uint16_t>()); break;
     case OperandFormat::Byte: code_.op(opcode).raw(ByteWriter().u1(number<std::int8_t>()).span()); break;
@@ -171,9 +174,24 @@ void Assembler::instruction(Opcode opcode) {
     case OperandFormat::TableSwitch:
     case OperandFormat::LookupSwitch: throw Error("write `switch`, which picks the form that fits its keys");
     case OperandFormat::Wide: throw Error("`wide` is added where an operand needs it");
-    case OperandFormat::DynamicCall: throw Error("ClassBuilder has no notation for this; use compileJava()");
+    case OperandFormat::DynamicCall: throw Error("there is no notation for this; compile it from Java");
     default: code_.op(opcode);
   }
+}
+
+void Assembler::withVariable(Opcode opcode) {
+  const OpcodeInfo& info = opcodeInfo(opcode);
+  const std::string operand = info.length == 1 ? concat(implicitLocal(info.format)) : word();
+  if (opcode == Opcode::Iinc) {
+    const unsigned slot = slotFor_(operand, 'I', true);
+    code_.increment(slot, number<std::int16_t>());
+    return;
+  }
+  const bool isStore = info.pushes.empty();
+  const char kind = (isStore ? info.pops : info.pushes)[0];
+  const char type = kind == 'A' ? 'L' : kind;
+  const unsigned slot = slotFor_(operand, kind, isStore);
+  isStore ? code_.store(type, slot) : code_.load(type, slot);
 }
 
 void Assembler::withConstant(Opcode opcode) {

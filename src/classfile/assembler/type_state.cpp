@@ -1,4 +1,4 @@
-#include "testing/builder/type_state.hpp"
+#include "classfile/assembler/type_state.hpp"
 
 #include <algorithm>
 

@@ -13,14 +13,19 @@ using SlotType = std::string;
 inline constexpr std::string_view kTop = "-";
 inline constexpr std::string_view kNull = "null";
 inline constexpr std::string_view kUninitializedThis = "this";
+inline constexpr std::string_view kAnyException = "Ljava/lang/Throwable;";
 /// Followed by the offset of the `new`.
 inline constexpr char kUninitialized = '@';
+
+/// The offset of the `new` in a type that starts with kUninitialized.
+inline std::size_t offsetOfNew(const SlotType& type) { return std::stoul(type.substr(1)); }
 
 /// The types of the locals and the stack at one instruction. It never fails: what is missing counts as kTop.
 struct TypeState {
   std::vector<SlotType> locals;
   std::vector<SlotType> stack;
 
+  std::size_t size() const { return locals.size() + stack.size(); }
   /// Appends the slots of the type `descriptor`, which may be "V", to the stack.
   void push(std::string_view descriptor);
   /// Does to the types what the whole instruction at `offset`, in a method of the class `owner`, does to the values.

@@ -1,4 +1,4 @@
-#include "testing/builder/statements.hpp"
+#include "classfile/assembler/statements.hpp"
 
 #include <classload/errors.hpp>
 

@@ -1,0 +1,5 @@
+package lib.sub;
+
+public class Item {
+  @Override public String toString() { return "item"; }
+}
