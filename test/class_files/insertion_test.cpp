@@ -97,8 +97,8 @@ TEST_CASE("a constructor gets code before and after its call of super") {
         "t.Work$Makes");
   };
   const std::string saySize = "iload_1, ifeq skip, iload_1, i2l, invokestatic t.Log.say (J)V, skip:";
-  CHECK(makesWith({say("in"), say("out"), saySize}) ==
-        "in out ok\nin -1 threw early\nin threw base\nin 3 threw late\n");
+  CHECK(makesWith({say("in"), "aload_0, " + sayTop(), saySize}) ==
+        "in made ok\nin -1 threw early\nin threw base\nin 3 threw late\n");
   CHECK(makesWith({"", "aload_0, " + sayTop(), "aload_0, " + sayTop()}) ==
         "made ok\nthrew early\nthrew base\nmade threw late\n");
 }

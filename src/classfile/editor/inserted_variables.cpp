@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "base/ascii.hpp"
 #include "base/text.hpp"
@@ -34,14 +35,16 @@ unsigned InsertedVariables::slotFor(Place place, const std::string& operand, cha
   if (!named_.contains(operand)) named_.emplace(operand, Named{add(slotsOf(kind)), kind});
   Named& named = named_.at(operand);
   if (named.kind != kind) throw Error("the variable has another type elsewhere");
-  named.isUsedAtExit = named.isUsedAtExit || place == Place::Exit;
+  named.isUsedAtExit = named.isUsedAtExit || place != Place::Entry;
   return named.slot;
 }
 
 unsigned InsertedVariables::parameter(Place place, unsigned slot, char kind, bool isWritten) {
   if (slot >= parameters_.size()) throw Error("that local is no parameter; give a new variable a name instead");
   if (kindOfSlot(parameters_[slot]) != kind) throw Error("that parameter has another type");
-  if (isWritten && hasReceiver_ && slot == 0) throw Error("`this` cannot be replaced");
+  const bool isThis = hasReceiver_ && slot == 0;
+  if (isThis && isWritten) throw Error("`this` cannot be replaced");
+  if (isThis && place == Place::Exception) exceptionCodeUsesThis_ = true;
   if (place == Place::Entry) {
     if (parameters_[slot] == kUninitializedThis) throw Error("a constructor cannot use `this` before `super(...)`");
     return slot;

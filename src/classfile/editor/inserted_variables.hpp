@@ -13,7 +13,7 @@ namespace classload::vm {
 /// out of its frames, so exit code reads copies of them.
 class InsertedVariables {
  public:
-  enum class Place : std::uint8_t { Entry, Exit };
+  enum class Place : std::uint8_t { Entry, Return, Exception };
 
   InsertedVariables(const MethodShape& method, unsigned firstSlot);
 
@@ -25,7 +25,7 @@ class InsertedVariables {
   void keepFrom(const TypeState& afterEntry);
 
   unsigned slotCount() const { return nextSlot_; }
-  bool exitUsesThis() const { return hasReceiver_ && copies_.contains(0); }
+  bool exceptionCodeUsesThis() const { return exceptionCodeUsesThis_; }
   /// Writes the code that copies the parameters.
   void writeCopies(CodeWriter& out) const;
   /// `state`, which is one of the method's own, with the variables that last.
@@ -44,6 +44,7 @@ class InsertedVariables {
   std::vector<SlotType> parameters_;
   SlotType ownType_;
   bool hasReceiver_;
+  bool exceptionCodeUsesThis_ = false;
   unsigned firstSlot_;
   unsigned nextSlot_;
   std::map<std::string, Named> named_;

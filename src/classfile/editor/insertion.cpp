@@ -44,8 +44,8 @@ class InsertionPlan {
         variables(method, raw.code.maxLocals) {
     readDeclaredFrames();
     const NewCode* entryCode = assemble(texts.atEntry, InsertedVariables::Place::Entry);
-    const NewCode* returnCode = assemble(texts.atReturn, InsertedVariables::Place::Exit);
-    const NewCode* exceptionCode = assemble(texts.atException, InsertedVariables::Place::Exit);
+    const NewCode* returnCode = assemble(texts.atReturn, InsertedVariables::Place::Return);
+    const NewCode* exceptionCode = assemble(texts.atException, InsertedVariables::Place::Exception);
 
     atEntry = check(entryCode, start);
     if (atEntry) restoreParameterTypes(atEntry->types);
@@ -54,7 +54,7 @@ class InsertionPlan {
     result.push(returnType(method.descriptor));
     atReturn = check(returnCode, variables.addedTo(result));
     atException = check(exceptionCode, variables.addedTo({{}, {SlotType(kAnyException)}}));
-    if (isConstructor() && !variables.exitUsesThis()) {
+    if (isConstructor() && !variables.exceptionCodeUsesThis()) {
       atEarlyException =
           check(exceptionCode, variables.addedTo({{SlotType(kUninitializedThis)}, {SlotType(kAnyException)}}));
     }
