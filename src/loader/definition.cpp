@@ -66,12 +66,12 @@ class Definer {
   /// Returns the new class, or the existing one if the loader has recorded that name in the meantime.
   RuntimeClass& defineRegistered(std::optional<std::string_view> expectedName, FileContent content) try {
     if (expectedName) refuseJdkPackage(loader_, *expectedName, true);
-    if (expectedName && checksPackage_) joinPackageWithCopy(loader_, *expectedName, *origin_);
+    if (expectedName && checksPackage_) joinPackageEarly(*expectedName);
     if (hasTransformers()) transform(expectedName, content);
     const auto derive = [&](const ClassFile& file) {
       if (expectedName && *expectedName != file.name()) refuseWrongName(file, *expectedName);
       refuseJdkPackage(loader_, file.name(), false);
-      if (!expectedName && checksPackage_) joinPackageWithCopy(loader_, file.name(), *origin_);
+      if (!expectedName && checksPackage_) joinPackageEarly(file.name());
       return loadBoundedSupertypes(mutator_, loader_, file, origin_->location);
     };
     const ClassFile file = parse(std::move(content.bytes), expectedName, derive);
@@ -117,6 +117,16 @@ class Definer {
 
   /// Whether a class of the class library is checked like any other.
   bool checksClassLibrary() const { return origin_->isTransformed || loaders_.settings().verifyJdk; }
+
+  /// As in Java, a class joins its package before its supertypes load. But one that no jar or folder has given must
+  /// leave nothing behind if it is refused, so it opens a new package only in make().
+  void joinPackageEarly(std::string_view name) {
+    const bool isFromSource = origin_->manifest || !origin_->url.empty() || !origin_->signers.empty();
+    if (isFromSource || findDefinedPackage(loader_, packageOf(name)) != nullptr) {
+      joinPackageWithCopy(loader_, name, *origin_);
+      checksPackage_ = false;
+    }
+  }
 
   bool isCounted() const { return !isJdkCode_ || !loader_.isBuiltIn(); }
 
@@ -184,6 +194,7 @@ class Definer {
                      bool isHidden) {
     const Symbol name = symbols_.intern(nameText);
     if (!origin_->isClassLibrary || checksClassLibrary()) checkCandidate(file, name, supertypes, isHidden);
+    if (checksPackage_) joinPackageWithCopy(loader_, nameText, *origin_);
     symbols_.commit();
     if (isCounted()) loaders_.chargeClassMemory(space_, memoryFor(file.bytes));
     if (originToKeep_ != nullptr) origin_ = &space_.arena().make<ClassOrigin>(std::move(*originToKeep_));
@@ -222,6 +233,7 @@ class Definer {
   ClassOrigin* originToKeep_ = nullptr;
   std::unique_ptr<ClassOrigin> transformedOrigin_;
   bool isJdkCode_;
+  /// Whether the class has still to join its package.
   bool checksPackage_ = false;
   bool hasDefined_ = false;
   SymbolScope symbols_;

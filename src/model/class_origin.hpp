@@ -26,8 +26,6 @@ struct ClassOrigin {
   std::shared_ptr<const Manifest> manifest{};
   /// For a class that a host's loader has read from a source: that source's location, whatever `location` shows.
   std::string sourceLocation{};
-  /// Whether a Lookup has defined the class. `signers` are then those of its domain, and not its own.
-  bool isDefinedByLookup = false;
   /// Whether a transformer has replaced the bytes that were found there.
   bool isTransformed = false;
 };

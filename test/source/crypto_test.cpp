@@ -291,7 +291,7 @@ TEST_CASE("A file's signers are those of its own jar's signature, and what was a
     return vm::SearchPath(ClassPath{jarOf(files)}.with(crypto::signatures()), {}).find(path).value().signers;
   };
   Files files = signedWith("EC").files;
-  const std::string signers = signersOf(files, "p/A.class");
+  const vm::SignerList signers = signersOf(files, "p/A.class");
   CHECK_FALSE(signers.empty());
   CHECK(signersOf(signedWith("RSA").files, "p/A.class") != signers);
   files[kManifest] += "Name: q/B.class\r\nMore: 1\r\n\r\n";

@@ -264,7 +264,7 @@ TEST_CASE("The boot class path checks no signatures") {
 
 TEST_CASE("A host may change the classes of a signed jar, which are checked before or after that") {
   const JarFiles files = HandSigned{}.files();
-  const std::string signers = vm::SearchPath({zipped(files)}, {}).find("p/A.class").value().signers;
+  const vm::SignerList signers = vm::SearchPath({zipped(files)}, {}).find("p/A.class").value().signers;
   const TempFolder folder;
   const bool byHook = GENERATE(false, true);
   const auto pathWith = [&](const std::string& content) {

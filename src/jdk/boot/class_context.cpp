@@ -77,29 +77,11 @@ Ref domainOfCodeSource(Thread& thread, Loader& loader, const ClassOrigin& origin
   return call<Ref>(thread, cached, loader.object(), newCodeSource(thread, loader, origin));
 }
 
-/// The JDK asks for this domain for every lambda, only to pass it back. See originBeside().
-Slot domainOfLookupClass(Thread& thread, const NativeCall& call, Ref lookup) {
-  const bool isSigned = !classOf(getField(thread, lookup, "lookupClass")).origin->signers.empty();
-  return isSigned ? Slot::of(Ref{}) : call.finishInBytecode(thread);
-}
-
 }  // namespace
 
 Ref moduleObjectOf(Thread& thread, RuntimeClass& type) { return module(thread, mirrorOf(thread, type)); }
 
 Ref domainForOrigin(Thread& thread, Ref given) { return given != nullptr ? given : noDomainMark(thread); }
-
-ClassOrigin originBeside(Thread& thread, const RuntimeClass& lookupClass, Ref domain) {
-  const ClassOrigin& beside = *lookupClass.origin;
-  ClassOrigin origin{.location = lookupClass.binaryName(), .isDefinedByLookup = true};
-  if (domain == nullptr && !beside.signers.empty()) {
-    origin.url = beside.url;
-    origin.signers = beside.signers;
-  } else {
-    origin.protectionDomain = domainForOrigin(thread, domain);
-  }
-  return origin;
-}
 
 Ref protectionDomainOf(Thread& thread, RuntimeClass& type) {
   if (type.isArray() || type.isPrimitive()) return nullptr;
@@ -117,8 +99,8 @@ Ref protectionDomainFor(Thread& thread, Loader& loader, const ClassOrigin& origi
 Ref signersOf(Thread& thread, RuntimeClass& type) {
   if (Ref array = StartUp::of(thread).ties.signersOf(type)) return thread.shallowCopy(array);
   const ClassOrigin& origin = *type.origin;
-  if (origin.signers.empty() || origin.isDefinedByLookup || type.isArray() || type.loader().isBootstrap())
-    return nullptr;
+  // A lambda and an array share the origin of a signed class, but only its domain is theirs too.
+  if (origin.signers.empty() || type.isHidden || type.isArray() || type.loader().isBootstrap()) return nullptr;
   const ExemptScope exempt(thread);
   return callVirtual<Ref>(thread, newCodeSource(thread, type.loader(), origin), "getCertificates", {});
 }
@@ -137,7 +119,6 @@ void addClassContextNatives(NativeTable& natives) {
                                   {"getSigners", patch<signers>, since(25)},
                                   {"setSigners", native<setSigners>, upTo(21)},
                                   {"setSigners", patch<setSigners>, since(25)}});
-  natives.add("java/lang/invoke/MethodHandles$Lookup", {{"lookupClassProtectionDomain", patch<domainOfLookupClass>}});
 }
 
 }  // namespace classload::vm

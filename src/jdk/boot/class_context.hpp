@@ -22,8 +22,5 @@ void prepareField(Thread& thread, RuntimeField& field, Ref object);
 /// What to put in the ClassOrigin of a class that Java code defines. `given` is null for one with no domain, as a
 /// proxy.
 Ref domainForOrigin(Thread& thread, Ref given);
-/// The origin of a class that a Lookup defines. The domain of a signed class is costly to make, so the Lookup gives
-/// null for it, and the new class gets what it takes to make the same domain later.
-ClassOrigin originBeside(Thread& thread, const RuntimeClass& lookupClass, Ref domain);
 
 }  // namespace classload::vm

@@ -103,8 +103,9 @@ Ref defineForLookup(Thread& thread, Ref loader, Ref lookup, Ref name, Ref array,
                     std::int32_t length, Ref domain, bool initialize, std::int32_t flagBits, Ref classData) {
   const LookupFlags flags{flagBits};
   RuntimeClass& host = classOf(requireNonNull(lookup));
-  ClassOrigin origin = originBeside(thread, host, domain);
-  if (flags.isNestmate()) origin.nestmate = &host;
+  const ClassOrigin origin{.location = host.binaryName(),
+                           .protectionDomain = domainForOrigin(thread, domain),
+                           .nestmate = flags.isNestmate() ? &host : nullptr};
   RuntimeClass& type = define(thread, loader, name,
                               {.bytes = copyOf(array, offset, length),
                                .origin = origin,

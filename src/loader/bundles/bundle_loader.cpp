@@ -12,6 +12,9 @@
 namespace classload::vm {
 namespace {
 
+/// A host with many copies of one graph has as many exporters of each package.
+constexpr std::size_t kMostExportersNamed = 3;
+
 std::string quoted(const Loader& loader) { return concat("loader \"", loader.name(), '"'); }
 
 /// For a hint in an error, so a source that cannot be read counts as not having it.
@@ -119,11 +122,12 @@ std::string BundleLoader::describeOtherBundles(Mutator& mutator, const std::stri
     return std::ranges::any_of(imports_, [&](const auto& entry) { return entry.second == loader; });
   };
   std::string text;
+  std::size_t exporters = 0;
   for (const Loader* other : mutator.world().get<Loaders>().all(mutator)) {
     const BundleLoader* bundle = of(*other);
     if (bundle == nullptr) continue;
     if (bundle->exports(packageOf(file))) {
-      text += concat("; ", quoted(*other), " exports it");
+      if (++exporters <= kMostExportersNamed) text += concat("; ", quoted(*other), " exports it");
     } else if (isImportedFrom(other) && hasFile(mutator, *bundle->ownPath(), file)) {
       text += concat("; ", quoted(*other), " has the class, but does not export its package");
     }
