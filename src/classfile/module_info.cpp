@@ -1,12 +1,21 @@
 #include "classfile/module_info.hpp"
 
+#include <algorithm>
+
 #include "classfile/constant_pool.hpp"
+#include "classfile/modified_utf8.hpp"
 
 namespace classload::vm {
 namespace {
 
 constexpr std::uint16_t kTransitive = 0x0020;
 constexpr std::uint16_t kStaticPhase = 0x0040;
+/// The predefined attributes that a module-info may not have (JVMS 4.1).
+constexpr std::string_view kNotForModules =
+    " AnnotationDefault BootstrapMethods Code ConstantValue Deprecated EnclosingMethod Exceptions LineNumberTable"
+    " LocalVariableTable LocalVariableTypeTable MethodParameters RuntimeInvisibleParameterAnnotations"
+    " RuntimeInvisibleTypeAnnotations RuntimeVisibleParameterAnnotations RuntimeVisibleTypeAnnotations Signature"
+    " StackMapTable Synthetic ";
 
 void skipList(Cursor& in, std::size_t entryBytes) { in.take(in.u2() * entryBytes); }
 
@@ -83,11 +92,59 @@ std::string_view ModuleInfo::readVersion(Cursor& in) const {
   return index == 0 ? std::string_view() : pool().utf8(index);
 }
 
-bool ModuleInfo::hasModuleHeader() const {
-  constexpr std::uint16_t kModuleFlag = 0x8000;
-  return readAt(headerAt_, [this](Cursor& in) {
-    return in.u2() == kModuleFlag && readName(in, Tag::Class) == "module-info" && in.u2() == 0;
+void ModuleInfo::checkFormat() const {
+  readAt(headerAt_, [this](Cursor& in) {
+    checkConstants();
+    constexpr std::uint16_t kModuleFlag = 0x8000;
+    if (in.u2() != kModuleFlag || readName(in, Tag::Class) != "module-info" || in.u2() != 0) {
+      faultAt(headerAt_, "The flags, the name or the superclass is not a module's");
+    }
+    in.take(6);  // no interfaces, fields or methods
+    std::vector<std::string_view> seen;
+    for (unsigned count = in.u2(); count > 0; --count) {
+      const std::string_view name = pool().utf8(in.u2());
+      const bool isSingle = name.starts_with("Module") || name.starts_with("Source");
+      if (isSingle && std::ranges::count(seen, name) != 0) faultAt(in.offset(), "More than one ", name, " attribute");
+      if (isSingle) seen.push_back(name);
+      checkAttribute(name, in.attributeBody(name));
+    }
   });
+}
+
+void ModuleInfo::checkConstants() const {
+  for (std::size_t index = 1; index < entries_.size(); ++index) {
+    const Tag tag = pool().tag(index);
+    if (tag == Tag::Utf8 && !isValidModifiedUtf8(pool().utf8(index)))
+      faultAt(0, "Illegal UTF8 string at entry ", index);
+    if ((tag != Tag::Module && tag != Tag::Package && tag != Tag::Class) ||
+        pool().tag(pool().first(index)) != Tag::Utf8)
+      continue;
+    const std::string_view name = pool().utf8(pool().first(index));
+    const auto isControl = [](char letter) { return static_cast<unsigned char>(letter) < ' ' || letter == '\xC0'; };
+    const bool isLegal = tag == Tag::Module ? name.find_first_of(":@\\") == std::string_view::npos &&
+                                                  std::ranges::none_of(name, isControl)
+                                            : name.find_first_of(".;[") == std::string_view::npos;
+    if (name.empty() || !isLegal) faultAt(0, "Illegal name in the ", tagName(tag), " constant at entry ", index);
+  }
+}
+
+void ModuleInfo::checkAttribute(std::string_view name, Cursor body) const {
+  if (kNotForModules.find(concat(' ', name, ' ')) != std::string_view::npos) {
+    faultAt(body.offset(), name, " attribute not allowed");
+  } else if (name == "Module") {
+    body.take(providesAt_ - body.offset());
+    for (unsigned count = body.u2(); count > 0; --count) {
+      body.take(2);
+      skipList(body, 2);
+    }
+  } else if (name == "ModulePackages") {
+    skipList(body, 2);
+  } else if (name == "ModuleMainClass" || name == "ModuleResolution") {
+    body.take(2);
+  } else {
+    return;
+  }
+  body.expectEnd();
 }
 
 std::string_view ModuleInfo::mainClass() const {

@@ -48,8 +48,9 @@ class ModuleInfo {
   /// From the JDK's ModuleResolution attribute, which marks incubator modules.
   bool isResolvedByDefault() const { return (resolution_ & kDoNotResolveByDefault) == 0; }
   bool isIncubating() const { return (resolution_ & kWarnIncubating) != 0; }
-  /// Whether the file has the flags, the name and the superclass that JVMS 4.1 demands of a module.
-  bool hasModuleHeader() const;
+  /// Checks what decoding does not need: the header (JVMS 4.1), the spelling of names (4.2), and the attributes' kinds
+  /// and lengths. It refuses a module name with an escape, which no Java source can declare.
+  void checkFormat() const;
 
   std::vector<ModuleRequires> requiredModules() const;
   std::vector<ModuleExports> exports() const { return readExports(exportsAt_); }
@@ -71,6 +72,8 @@ class ModuleInfo {
   template <class Read>
   auto readAt(std::uint32_t offset, Read read) const;
   void locateTables(Cursor& body);
+  void checkConstants() const;
+  void checkAttribute(std::string_view name, Cursor body) const;
   ConstantPool pool() const { return {bytes_.data(), entries_}; }
   /// The name in a Module, a Package or a Class constant.
   std::string_view readName(Cursor& in, Tag tag) const;

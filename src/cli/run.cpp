@@ -90,6 +90,12 @@ Subscription logClasses(Runtime& runtime) {
   });
 }
 
+/// The CLASS of "MODULE/CLASS"; empty if there is only a module.
+std::string classNamedIn(const std::string& mainModule) {
+  const std::size_t slash = mainModule.find('/');
+  return slash == std::string::npos ? "" : mainModule.substr(slash + 1);
+}
+
 /// As `java` does it, on standard output. Who required what follows on standard error.
 void reportBootLayerFailure(const ModuleError::Parts& failure) {
   printOut(vm::concat("Error occurred during initialization of boot layer\n",
@@ -152,7 +158,8 @@ int run(Arguments arguments) try {
   if (launch.flags.hotSpot().handlesSignals()) signals.emplace(runtime, beforeExit);
   const int status = isModule ? runtime.runMainModule(programArguments) : runtime.runMain(mainClass, programArguments);
   // A slip in the class's name must not cost the trace of an earlier run.
-  const bool hasStarted = status == 0 || isModule || trace->sawDefinitionOf(vm::dotted(mainClass));
+  const std::string typedClass = isModule ? classNamedIn(mainClass) : mainClass;
+  const bool hasStarted = status == 0 || typedClass.empty() || trace->sawDefinitionOf(vm::dotted(typedClass));
   if (boost::system::error_code absent; hasStarted || !boost::filesystem::is_regular_file(launch.traceFile, absent)) {
     writeTrace();
   }

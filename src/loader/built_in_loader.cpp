@@ -54,6 +54,15 @@ std::vector<std::string> BuiltInLoader::locations() const {
   return all;
 }
 
+// A host's loader asks the platform loader when it wants the JDK alone, so it gets no module of the module path.
+RuntimeClass* BuiltInLoader::loadForChild(Mutator& mutator, Loader& self, std::string_view name, SearchTrail& trail) {
+  if (self.kind() == LoaderKind::Platform && !loaders_.modules().isDefault()) {
+    const Module* module = loaders_.modules().ownerOf(packageOf(name));
+    if (module != nullptr && !module->isSystem()) return nullptr;
+  }
+  return load(mutator, self, name, trail);
+}
+
 Route BuiltInLoader::routeForClass(Mutator& mutator, Loader& self, std::string_view name) const {
   const Module* module = self.isBootstrap() ? nullptr : loaders_.modules().ownerOf(packageOf(name));
   if (module == nullptr) return routeOf(mutator, self, Delegation::ParentFirst);

@@ -30,6 +30,7 @@ class BuiltInLoader final : public DelegatingLoader {
   const SearchPath* ownPath() const override { return path_.get(); }
   std::vector<std::string> locations() const;
 
+  RuntimeClass* loadForChild(Mutator& mutator, Loader& self, std::string_view name, SearchTrail& trail) override;
   Route routeForClass(Mutator& mutator, Loader& self, std::string_view name) const override;
   std::string describeMiss(Mutator& mutator, std::string_view name) override;
 

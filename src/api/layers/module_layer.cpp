@@ -48,6 +48,14 @@ Loader& attachWithModules(Thread& thread, const std::shared_ptr<ClassLoader>& lo
   return *state.loader;
 }
 
+/// With a target, a package that is not there is an error.
+std::vector<std::string> withTargets(std::vector<std::string> grants) {
+  for (std::string& grant : grants) {
+    if (grant.find('=') == std::string::npos) grant += "=ALL-UNNAMED";
+  }
+  return grants;
+}
+
 void defineLayer(Thread& thread, const std::shared_ptr<ClassLoader>& face, Loader& parent,
                  const std::shared_ptr<HostLayer>& layer, const ModuleLayer::Options& options) {
   std::vector<ResolvedModule*> inRoot;
@@ -64,7 +72,7 @@ void defineLayer(Thread& thread, const std::shared_ptr<ClassLoader>& face, Loade
     const ResolvedModule* module = layer->configuration().find(name);
     return module != nullptr ? module->defined : nullptr;
   };
-  vm::ModuleFlags{options.addReads, options.addExports, options.addOpens}.apply(
+  vm::ModuleFlags{options.addReads, withTargets(options.addExports), withTargets(options.addOpens)}.apply(
       find, [](const std::string& problem) { throw Error(problem); });
   layer->complete(root);
 }

@@ -119,12 +119,7 @@ void SystemModules::claimPackages(ResolvedModule& module) {
 }
 
 std::vector<const FoundModule*> SystemModules::unresolved() const {
-  std::vector<const FoundModule*> left;
-  for (const FoundModule& module : onModulePath_) {
-    const ResolvedModule* chosen = configuration_->find(module.declared.name);
-    if (chosen == nullptr || chosen->found != &module) left.push_back(&module);
-  }
-  return left;
+  return isDefault_ ? std::vector<const FoundModule*>() : configuration_->leftOut(onModulePath_);
 }
 
 std::string SystemModules::mainClass() {

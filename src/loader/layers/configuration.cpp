@@ -275,6 +275,15 @@ const ResolvedModule* Configuration::find(std::string_view name) const {
   return nullptr;
 }
 
+std::vector<const FoundModule*> Configuration::leftOut(const std::vector<FoundModule>& candidates) const {
+  std::vector<const FoundModule*> left;
+  for (const FoundModule& module : candidates) {
+    const ResolvedModule* chosen = find(module.declared.name);
+    if (chosen == nullptr || chosen->found != &module) left.push_back(&module);
+  }
+  return left;
+}
+
 const Configuration::Holders& Configuration::holders() const {
   std::call_once(holdersIndexed_, [this] {
     Holders index;

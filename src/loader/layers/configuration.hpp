@@ -61,6 +61,8 @@ class Configuration {
   const Modules& modules() const { return modules_; }
   /// Here, or else in the nearest ancestor that has it; or null.
   const ResolvedModule* find(std::string_view name) const;
+  /// Those of `candidates` that are not among its modules.
+  std::vector<const FoundModule*> leftOut(const std::vector<FoundModule>& candidates) const;
 
   /// The modules here and in the ancestors that have `package`. A package that the JDK conceals is in none.
   std::vector<const ResolvedModule*> holdersOf(std::string_view package) const;

@@ -25,6 +25,8 @@ class HostLayer {
 
   Configuration& configuration() { return *configuration_; }
   const Configuration& configuration() const { return *configuration_; }
+  /// The modules on its path that nothing requires, or that another of their name hides.
+  std::vector<const FoundModule*> unresolved() const { return configuration_->leftOut(found_); }
   /// Null if that is the boot layer.
   HostLayer* parent() const { return parent_; }
 

@@ -154,9 +154,8 @@ void addPackagesOf(const std::vector<std::string>& files, ModuleDeclaration& mod
 ModuleDeclaration readExplicitModule(Bytes moduleInfo, const FileList& files, int release) try {
   const ModuleInfo info(moduleInfo);
   checkFileVersion(info, release);
-  if (!info.hasModuleHeader()) refuseDescriptor("The flags, the name or the superclass is not a module-info's");
+  info.checkFormat();
   ModuleDeclaration module(std::move(moduleInfo));
-  if (module.name.empty()) refuseDescriptor("The module has no name");
   checkRequirements(module, info, release);
   checkSharedPackages(module.exports, "Exported package ");
   if (module.isOpen && !module.opens.empty()) refuseDescriptor("The opens table for an open module must be 0 length");

@@ -1,0 +1,3 @@
+module acme.quiet {
+    provides java.util.function.UnaryOperator with acme.voice.Voice;
+}
