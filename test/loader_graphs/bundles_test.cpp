@@ -58,8 +58,8 @@ TEST_CASE("two versions of a package run in one graph") {
   const SmallWorld world;
   const auto userOfVersion = [&](int version) {
     const std::string number = std::to_string(version);
-    const BundlePtr user = bundleOf("user" + number, world.app,
-                                    {running("u" + number + ".U", "invokestatic lib.L.run ()I")}, {"u" + number});
+    BundlePtr user = bundleOf("user" + number, world.app, {running("u" + number + ".U", "invokestatic lib.L.run ()I")},
+                              {"u" + number});
     user->importFrom(bundleOf("lib" + number, world.app, {running("lib.L", "iconst_" + number)}, {"lib"}), {"lib"});
     return user;
   };
