@@ -33,4 +33,5 @@ classload_add_case_test(predicted linking ${tools}/predict-cases ${command} ${ca
 
 add_test(NAME corpus/verdicts COMMAND sh -c [["$0/compare" verdicts "$1" "$("$0/corpus")"]] ${tools} ${command})
 add_test(NAME corpus/findings COMMAND sh -c [["$0/confirm-findings" "$1" "$("$0/corpus")"]] ${tools} ${command})
-set_tests_properties(corpus/verdicts corpus/findings PROPERTIES LABELS corpus)
+add_test(NAME corpus/editor COMMAND test_class_files "[corpus]")
+set_tests_properties(corpus/verdicts corpus/findings corpus/editor PROPERTIES LABELS corpus)

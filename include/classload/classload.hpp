@@ -15,14 +15,18 @@
 /// - Later versions may add fields at the end of a struct, and enumerators. Name the fields that you initialize.
 /// - The namespaces `detail` and `vm` are internal.
 
+#include <classload/access_flags.hpp>
 #include <classload/bundle.hpp>
 #include <classload/byte_source.hpp>
 #include <classload/bytes.hpp>
 #include <classload/call_scope.hpp>
 #include <classload/check.hpp>
+#include <classload/class_editor.hpp>
 #include <classload/class_loader.hpp>
 #include <classload/class_path.hpp>
 #include <classload/class_registry.hpp>
+#include <classload/class_scan.hpp>
+#include <classload/class_view.hpp>
 #include <classload/code_source.hpp>
 #include <classload/conversion.hpp>
 #include <classload/dump.hpp>
@@ -38,6 +42,7 @@
 #include <classload/plugin.hpp>
 #include <classload/plugin_slot.hpp>
 #include <classload/preload.hpp>
+#include <classload/relocation.hpp>
 #include <classload/runtime.hpp>
 #include <classload/shared_buffer.hpp>
 #include <classload/sources.hpp>
