@@ -30,7 +30,7 @@ class CLASSLOAD_API ModuleLayer final : public ClassLoader {
   };
 
   /// A layer with the default options. Throws as the other overload does.
-  static std::shared_ptr<ModuleLayer> create(std::string name, std::shared_ptr<ClassLoader> parent,
+  static std::shared_ptr<ModuleLayer> create(std::string name, const std::shared_ptr<ClassLoader>& parent,
                                              const ClassPath& path);
   /// Reads and resolves the modules on `path`, and runs no Java code. Each location is a modular jar, an exploded
   /// module, a plain jar that becomes an automatic module, or a folder of those.
@@ -40,7 +40,7 @@ class CLASSLOAD_API ModuleLayer final : public ClassLoader {
   ///
   /// Throws ModuleError if a module is missing or malformed, or the modules do not fit together. Throws Error if
   /// `parent` is null, an option is malformed or names something unknown, or the JDK has no modules.
-  static std::shared_ptr<ModuleLayer> create(std::string name, std::shared_ptr<ClassLoader> parent,
+  static std::shared_ptr<ModuleLayer> create(std::string name, const std::shared_ptr<ClassLoader>& parent,
                                              const ClassPath& path, const Options& options);
 
   /// The names of its modules, sorted. Never throws.

@@ -25,7 +25,7 @@ std::string resolving(const ClassPath& path, const std::string& mainModule = "a"
 }
 
 /// The outcome of loading a class of `user` that extends one of another module.
-std::string extending(std::vector<ModuleSpec> others, const ModuleSpec& user, const std::string& superclass,
+std::string extending(const std::vector<ModuleSpec>& others, const ModuleSpec& user, const std::string& superclass,
                       Runtime::Options options = {}) {
   const auto source = explodedModule(user);
   source->put("user/Sub.class", ClassBuilder("user.Sub").extends(superclass).build());

@@ -88,14 +88,14 @@ HostLayer& layerBehind(const Loader& root) {
 ModuleLayer::ModuleLayer(std::string name, std::shared_ptr<ClassLoader> parent)
     : ClassLoader(std::move(name), std::move(parent)) {}
 
-std::shared_ptr<ModuleLayer> ModuleLayer::create(std::string name, std::shared_ptr<ClassLoader> parent,
+std::shared_ptr<ModuleLayer> ModuleLayer::create(std::string name, const std::shared_ptr<ClassLoader>& parent,
                                                  const ClassPath& path) {
-  return create(std::move(name), std::move(parent), path, Options());
+  return create(std::move(name), parent, path, Options());
 }
 
-std::shared_ptr<ModuleLayer> ModuleLayer::create(std::string name, std::shared_ptr<ClassLoader> parent,
+std::shared_ptr<ModuleLayer> ModuleLayer::create(std::string name, const std::shared_ptr<ClassLoader>& parent,
                                                  const ClassPath& path, const Options& options) {
-  const std::shared_ptr<ModuleLayer> face(new ModuleLayer(std::move(name), parent));
+  std::shared_ptr<ModuleLayer> face(new ModuleLayer(std::move(name), parent));
   // It holds the host's sources, so after a failure it must be destroyed outside the Runtime.
   std::shared_ptr<HostLayer> layer;
   vm::enterWith(*parent, [&](Thread& thread, Loader& above) {
