@@ -19,7 +19,7 @@ enum class CheckStage {
 enum class FindingKind {
   MissingClass,         ///< NoClassDefFoundError
   MissingMember,        ///< NoSuchMethodError or NoSuchFieldError
-  IllegalAccess,        ///< IllegalAccessError, for the JDK's internals too
+  IllegalAccess,        ///< IllegalAccessError, also for a package or a module that the module system keeps closed
   IncompatibleChange,   ///< any other IncompatibleClassChangeError
   UnimplementedMethod,  ///< AbstractMethodError
   ConstraintViolation,  ///< two loaders disagree on a type that ties them
@@ -30,6 +30,7 @@ enum class FindingKind {
   DuplicateClass,       ///< two places have classes of one name with different bytes
   MixedPackage,         ///< a package's classes come from two versions of it
   DeadEntry,            ///< an element of a path is missing or will not open
+  UnusedModule,         ///< a module is on a module path, but is not resolved or is hidden by another of its name
 };
 
 /// A class, or a place in its code, that will fail because of a finding.
@@ -107,7 +108,7 @@ struct CheckOptions {
 struct CheckReport {
   /// A verdict for each class that was checked, with its first reported error. Sorted by loader, then by class name.
   std::vector<Verdict> verdicts;
-  /// Errors first. Below the stage Resolve, the only warning is DeadEntry.
+  /// Errors first. Below the stage Resolve, the only warnings are DeadEntry and UnusedModule.
   std::vector<Finding> findings;
   /// How many items the baseline accepted.
   std::size_t accepted = 0;
@@ -115,6 +116,9 @@ struct CheckReport {
 
 /// Finds what will break in the classes that listClasses() gives for `loaders`. The loaders must share a Runtime. Only
 /// the stage Initialize runs initializers. Any thread may call it.
+///
+/// Of a module path, it checks the modules that the Runtime has resolved. To check them all, as the command does, put
+/// "ALL-MODULE-PATH" in `Runtime::Options::addModules`.
 ///
 /// Throws Error if `loaders` is empty, if a loader is null, or if an entry class is not found. Without entry classes,
 /// it also throws Error if a loader cannot say what it has, or if there is nothing to check but what cannot be listed.

@@ -34,11 +34,15 @@ struct Explanation {
   std::optional<JavaException> error;
   /// The other copies that the loader, its ancestors and the defining loader have.
   std::vector<ShadowedCopy> shadowed;
-  /// Hints for a class that was not found: another loader has it, its package or letter case differs, or only its
-  /// `.java` file exists. The account of a ClassNotFoundException or a NoClassDefFoundError ends with the same hints.
+  /// Hints for a class that was not found: another loader has it, its package or letter case differs, only its
+  /// `.java` file exists, or a module hides it or is not resolved. The account of a ClassNotFoundException or a
+  /// NoClassDefFoundError ends with the same hints.
   std::vector<std::string> nearMisses;
   /// Whether the loader or a transformer has changed the winner's bytes on their way from the file to the class.
   bool isTransformed = false;
+  /// For a class that was loaded into a named module: why that module is resolved, which others may use the class's
+  /// package, and the flags that the rest would need.
+  std::vector<std::string> visibility{};
 };
 
 /// Loads a class through `loader`, without initializing it, and reports each step. Any thread may call it. A
@@ -64,10 +68,20 @@ struct Conflict {
   bool dependsOnOrder = false;
 };
 
-/// The class paths of some loaders, and the conflicts between their entries.
+/// A module of the module path or of a host's layer, or a patched module of the JDK.
+struct ModuleEntry {
+  Place place;                                 ///< its name, its jar or folder, and its loader
+  std::string version{};                       ///< may be empty
+  bool isAutomatic = false;                    ///< whether it is a plain jar, which reads every other module
+  std::vector<std::string> requiredModules{};  ///< the names in its `requires` directives
+  std::string unusedReason{};                  ///< why it is not in its layer; empty if it is
+};
+
+/// The class paths and modules of some loaders, and the conflicts between their entries.
 struct PathSurvey {
-  std::vector<PathEntry> entries;   ///< loader by loader, in the order of search
-  std::vector<Conflict> conflicts;  ///< within each loader's path, and with those of its ancestors and the JDK
+  std::vector<PathEntry> entries;      ///< loader by loader, in the order of search
+  std::vector<Conflict> conflicts;     ///< within each loader's path, and with those of its ancestors and the JDK
+  std::vector<ModuleEntry> modules{};  ///< loader by loader; the jars and patches of those in use are among `entries`
 };
 
 /// Opens and lists the paths of `loaders`, which share a Runtime; a loader without a path has no entries. It loads

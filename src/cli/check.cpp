@@ -1,4 +1,5 @@
 #include <classload/check.hpp>
+#include <classload/module_error.hpp>
 
 #include <algorithm>
 #include <boost/filesystem/operations.hpp>
@@ -83,6 +84,24 @@ void addJdkVerdicts(CheckReport& report, ClassLoader& loader, const std::vector<
   }
 }
 
+Finding failedResolution(const ModuleError& error) {
+  const ModuleError::Parts& parts = error.parts();
+  const std::string subject = parts.chain.empty() ? "the module path" : "module " + parts.chain.back();
+  Finding finding{.kind = FindingKind::BrokenClass,
+                  .title = parts.javaType.substr(parts.javaType.rfind('.') + 1),
+                  .javaType = parts.javaType,
+                  .subject = subject,
+                  .items = {subject},
+                  .notes = {{"reason", parts.message}}};
+  if (!parts.cause.empty()) finding.notes.push_back({"caused by", parts.cause});
+  std::string details;
+  for (const std::string_view line : vm::splitAtAny(parts.account, "\n")) {
+    details += vm::concat(details.empty() ? "" : "\n", vm::trimmed(line));
+  }
+  if (!details.empty()) finding.notes.push_back({"details", details});
+  return finding;
+}
+
 std::string asTsv(const std::vector<Verdict>& verdicts) {
   std::string text;
   for (const auto& [className, error] : verdicts) {
@@ -137,7 +156,16 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
   if (options.stage == CheckStage::Initialize) {
     runtimeOptions = withLimits(std::move(runtimeOptions), flags.hotSpot());
   }
-  const LoaderTree tree(std::move(runtimeOptions), flags.hotSpot(), treeFlags);
+  std::optional<LoaderTree> made;
+  try {
+    made.emplace(std::move(runtimeOptions), flags.hotSpot(), treeFlags);
+  } catch (const ModuleError& error) {
+    // No class can be judged, so no baseline accepts this, and none is written.
+    print({.findings = {failedResolution(error)}}, request);
+    if (request.format == "tsv") printError(asText(failedResolution(error), true, false));
+    return kFindings;
+  }
+  const LoaderTree& tree = *made;
 
   options.onProgress = progressBar();
   CheckReport report = classload::check(tree.loaders(), options);

@@ -44,9 +44,10 @@ void addTreeFlags(CLI::App& command, TreeFlags& tree) {
 }
 
 void addCheck(CLI::App& app, Invocation& call) {
-  CLI::App& command = addCommand(app, "check", "Tell what will break on a class path, and why",
+  CLI::App& command = addCommand(app, "check", "Tell what will break on a class path or a module path, and why",
                                  "  classload check -cp 'app.jar:lib/*'\n"
                                  "  classload check -cp 'app.jar:lib/*' --entry acme.Main --java-home ~/jdk-25\n"
+                                 "  classload check -p mods\n"
                                  "  classload check --war shop.war -cp servlet-api.jar --baseline known.txt\n"
                                  "  classload check -cp app.jar --stage link --format tsv\n\n"
                                  "Exits with 0 if all is well, 1 with findings, and 2 if it could not do its job.");
@@ -104,8 +105,9 @@ void addStatics(CLI::App& app, Invocation& call) {
 }
 
 void addGraph(CLI::App& app, Invocation& call) {
-  CLI::App& command = addCommand(app, "graph", "Write the loaders, their jars and their conflicts as Graphviz DOT",
-                                 "  classload graph --tomcat /srv/tomcat | dot -Tsvg > loaders.svg");
+  CLI::App& command =
+      addCommand(app, "graph", "Write the loaders, their jars and modules, and their conflicts as Graphviz DOT",
+                 "  classload graph --tomcat /srv/tomcat | dot -Tsvg > loaders.svg");
   addTreeFlags(command, call.tree);
   command.callback([&] { call.status = graph(call.flags, call.tree); });
 }

@@ -28,6 +28,9 @@ std::string asText(const Explanation& explanation) {
     outcome.push_back({explanation.error ? "found in" : "loaded from", escaped(explanation.winner->text())});
   }
   if (explanation.isTransformed) outcome.push_back({"transformed", "the class is not as its file has it"});
+  for (const std::string& sentence : explanation.visibility) {
+    outcome.push_back({&sentence == &explanation.visibility.front() ? "module" : "", escaped(sentence)});
+  }
   for (const ShadowedCopy& copy : explanation.shadowed) {
     outcome.push_back(
         {"shadowed", escaped(copy.place.text()) + (copy.differs ? ", which differs" : ", the same bytes")});

@@ -112,7 +112,8 @@ std::string asJson(const Explanation& explanation) {
                  {"error", errorOf(explanation.error)},
                  {"shadowed", arrayOf(explanation.shadowed, copyOf)},
                  {"nearMisses", explanation.nearMisses},
-                 {"transformed", explanation.isTransformed}});
+                 {"transformed", explanation.isTransformed},
+                 {"visibility", explanation.visibility}});
 }
 
 std::string asJson(const StaticsReport& report) {

@@ -37,6 +37,12 @@ Delegation delegationOf(const std::string& order) {
   throw Error("--loader: the order is parent-first or child-first, not " + order);
 }
 
+/// `java` would resolve none of them, and there would be nothing to look at.
+Runtime::Options withAllModulesAsRoots(Runtime::Options options) {
+  if (!options.modulePath.empty() && options.mainModule.empty()) options.addModules.emplace_back("ALL-MODULE-PATH");
+  return options;
+}
+
 std::string describeFailedWebapp(const std::string& name, const std::string& reason) {
   return vm::concat("Tomcat would not start ", name, ": ", reason);
 }
@@ -44,10 +50,12 @@ std::string describeFailedWebapp(const std::string& name, const std::string& rea
 }  // namespace
 
 Runtime::Options optionsWithClasses(std::string_view command, const RuntimeFlags& flags, const TreeFlags& tree) {
-  if (!flags.namesClasses() && !tree.namesClasses()) {
-    throw Error(vm::concat(command, " needs -cp PATH, --location URL, --war FILE, --tomcat FOLDER or --loader"));
+  Runtime::Options options = flags.options();
+  if (!flags.namesClasses() && !tree.namesClasses() && options.patchModules.empty()) {
+    throw Error(
+        vm::concat(command, " needs -cp PATH, --location URL, --war FILE, --tomcat FOLDER, --loader or -p PATH"));
   }
-  return flags.options();
+  return options;
 }
 
 Runtime::Options withLimits(Runtime::Options options, const HotSpotFlags& hotSpot) {
@@ -60,7 +68,7 @@ Runtime::Options withLimits(Runtime::Options options, const HotSpotFlags& hotSpo
 LoaderTree::LoaderTree(Runtime::Options options, const HotSpotFlags& hotSpot, const TreeFlags& flags)
     : hooks_(options.classPath.hooks()),
       properties_(options.properties),
-      runtime_(vm::RuntimeWithFlags::make(std::move(options), hotSpot.vmFlags())),
+      runtime_(vm::RuntimeWithFlags::make(withAllModulesAsRoots(std::move(options)), hotSpot.vmFlags())),
       trace_(runtime_, flags.traceFile, flags.force),
       loaders_{runtime_.systemLoader()} {
   if (!flags.tomcatBase.empty()) addTomcat(flags.tomcatBase);

@@ -23,7 +23,8 @@ struct TreeFlags {
 /// A Runtime with the loaders that a command line describes. Its Java code has no permissions.
 class LoaderTree {
  public:
-  /// Throws Error for a malformed flag.
+  /// Without a main module, every module on the module path is a root. Throws ModuleError, and Error for a malformed
+  /// flag.
   LoaderTree(Runtime::Options options, const HotSpotFlags& hotSpot, const TreeFlags& flags);
 
   /// "app", then the others in the order in which they were made.

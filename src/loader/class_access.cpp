@@ -9,6 +9,7 @@
 #include "loader/definition.hpp"
 #include "loader/error_facts.hpp"
 #include "loader/modules.hpp"
+#include "source/module/module_declaration.hpp"
 
 namespace classload::vm {
 namespace {
@@ -48,7 +49,10 @@ std::string identifyModule(const Module& module) {
 }
 
 std::string describeHome(const RuntimeClass& type) {
-  return concat(describeModule(moduleOf(type)), " of loader ", describeLoader(type.loader()));
+  const Module& module = moduleOf(type);
+  const ModuleDeclaration* declared = module.isSystem() ? nullptr : module.declaration();
+  const std::string version = declared != nullptr && !declared->version.empty() ? '@' + declared->version : "";
+  return concat(describeModule(module), version, " of loader ", describeLoader(type.loader()));
 }
 
 }  // namespace
@@ -82,8 +86,7 @@ void refuseModuleAccess(ClassAccess denial, const RuntimeClass& target, const Ru
   const ModuleDenial facts{.user = moduleOf(user).name(),
                            .owner = moduleOf(target).name(),
                            .isExported = moduleOf(target).exports(target.package->name, moduleOf(user)),
-                           .isUserBuiltIn = user.loader().isBuiltIn(),
-                           .isOwnerBuiltIn = target.loader().isBuiltIn(),
+                           .canFlagsNameBoth = canFlagsName(moduleOf(user)) && canFlagsName(moduleOf(target)),
                            .isOwnerOfJdk = target.origin->isClassLibrary};
   using Kind = ErrorFacts::Kind;
   throwWithFacts(IllegalAccessError(message),
@@ -91,6 +94,8 @@ void refuseModuleAccess(ClassAccess denial, const RuntimeClass& target, const Ru
                   .subject = binaryName(target.package->name),
                   .denial = facts});
 }
+
+bool canFlagsName(const Module& module) { return !module.isNamed() || module.isInBootLayer(); }
 
 bool isReflectionAccessor(const RuntimeClass& type) {
   if (type.lineage.size() < 2) return false;

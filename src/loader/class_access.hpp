@@ -5,6 +5,8 @@
 // Which classes a class may use (JVMS 5.4.4), and HotSpot's words for where a class is.
 namespace classload::vm {
 
+class Module;
+
 enum class ClassAccess : std::uint8_t { Allowed, NotPublic, ModuleNotRead, NotExported };
 
 /// An array class is as accessible as its elements.
@@ -18,6 +20,10 @@ void checkClassAccess(const RuntimeClass& target, const RuntimeClass& user);
 inline bool inSameRuntimePackage(const RuntimeClass& one, const RuntimeClass& other) {
   return one.package == other.package;
 }
+
+/// Whether --add-reads and --add-exports can name the module. They cannot name one of a layer other than the boot
+/// layer.
+bool canFlagsName(const Module& module);
 
 /// Whether the JDK's reflection generated it: such a class is not verified, and may use any class and member.
 bool isReflectionAccessor(const RuntimeClass& type);

@@ -13,9 +13,8 @@ struct ModuleDenial {
   std::string user;
   std::string owner;
   bool isExported = false;
-  /// Whether each is in a built-in loader, where java's flags can name it.
-  bool isUserBuiltIn = false;
-  bool isOwnerBuiltIn = false;
+  /// Whether each is unnamed or in the boot layer. The flags of `java` cannot name a module of another layer.
+  bool canFlagsNameBoth = false;
   bool isOwnerOfJdk = false;
 };
 

@@ -29,8 +29,8 @@ TEST_CASE("a dump has the header, the constants, the members, the code and its f
        {"version 52.0\npublic class t.Sample\n", "implements java.lang.Runnable", "= Utf8               t/Sample\n",
         "public static final double HALF;", "ConstantValue: 0.5d", "public static long pick(int, java.lang.String[]);",
         "flags: (0x0009) ACC_PUBLIC, ACC_STATIC", "1: tableswitch", "default: 20", "// String \"x\"", "iinc 0, 1000",
-        "from 0 to 20 target 31: java/lang/Error",
-        "31: locals = [int, [Ljava/lang/String;], stack = [java/lang/Error]"}) {
+        "from 0 to 20 target 31: java/lang/Error", "20: locals = [int, [Ljava/lang/String;], stack = []",
+        "31: same locals, stack = [java/lang/Error]"}) {
     CHECK_THAT(dump.text, containsText(part));
   }
 }

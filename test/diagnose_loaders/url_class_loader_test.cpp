@@ -87,6 +87,16 @@ TEST_CASE("a URLClassLoader is checked by its URLs and their manifests") {
   }
 }
 
+TEST_CASE("a real library gets the same report through URLClassLoader as through UrlClassLoader") {
+  const JavaTree tree;
+  const std::string jar = tree.folder.write("slf4j.jar", readFile("/usr/share/java/slf4j-api.jar"));
+  const CheckReport inJava = check({tree.loader("web", {"file:" + jar})});
+  const CheckReport inCpp = check({UrlClassLoader::create("web", tree.runtime.systemLoader(), {jar})});
+  CHECK(headingsOf(inJava) == Names{"NoClassDefFoundError org.slf4j.impl.*"});
+  CHECK(headingsOf(inJava) == headingsOf(inCpp));
+  CHECK(namesOf(inJava.verdicts) == namesOf(inCpp.verdicts));
+}
+
 TEST_CASE("a subclass of URLClassLoader is asked for its classes, so its order and its changes count") {
   const JavaTree tree;
   const LoaderPtr parent = tree.loader("parent", {tree.jar("parent.jar", {ClassBuilder("a.Lib")})});

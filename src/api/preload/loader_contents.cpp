@@ -9,9 +9,11 @@
 
 #include "api/access.hpp"
 #include "api/preload/java_urls.hpp"
+#include "classfile/modified_utf8.hpp"
 #include "jdk/boot/java_loader.hpp"
-#include "loader/loader_delegate.hpp"
-#include "loader/modules.hpp"
+#include "loader/layers/host_layer.hpp"
+#include "loader/loaders.hpp"
+#include "loader/system_modules.hpp"
 
 namespace classload::vm {
 namespace {
@@ -35,18 +37,6 @@ void dropVersionedOnly(std::vector<std::string>& classes, const PathElement& ele
   const std::vector<std::string> plain = classesAmong(source->list().value_or(std::vector<std::string>()));
   const std::unordered_set<std::string_view> real(plain.begin(), plain.end());
   std::erase_if(classes, [&](const std::string& name) { return !real.contains(name); });
-}
-
-std::vector<std::string> asDistinctBinaryNames(std::vector<std::string> names) {
-  std::vector<std::string> distinct;
-  distinct.reserve(names.size());  // so that the views in `seen` stay valid
-  std::pmr::monotonic_buffer_resource nodes(std::pmr::new_delete_resource());
-  std::pmr::unordered_set<std::string_view> seen(names.size(), &nodes);
-  for (std::string& name : names) {
-    replaceAll(name, '/', '.');
-    if (!seen.insert(distinct.emplace_back(std::move(name))).second) distinct.pop_back();
-  }
-  return distinct;
 }
 
 /// The classes that a host's subclass lists. Their files can be read if the subclass gives them as resources.
@@ -75,21 +65,37 @@ class ListedClasses final : public ByteSource {
 
 }  // namespace
 
+std::vector<std::string> asDistinctBinaryNames(std::vector<std::string> names) {
+  std::vector<std::string> distinct;
+  distinct.reserve(names.size());  // so that the views in `seen` stay valid
+  std::pmr::monotonic_buffer_resource nodes(std::pmr::new_delete_resource());
+  std::pmr::unordered_set<std::string_view> seen(names.size(), &nodes);
+  for (std::string& name : names) {
+    replaceAll(name, '/', '.');
+    if (!seen.insert(distinct.emplace_back(std::move(name))).second) distinct.pop_back();
+  }
+  return distinct;
+}
+
 std::optional<std::vector<std::string>> OwnPath::classesIn(const PathElement& element) const {
   std::optional<std::vector<std::string>> all = files->list(element);
   if (!all) return std::nullopt;
-  return classesAmong(std::move(*all));
+  std::vector<std::string> classes = classesAmong(std::move(*all));
+  if (module == nullptr) return classes;
+  std::erase_if(classes, [&](const std::string& name) { return !module->contains(utf8ToModified(packageOf(name))); });
+  return classes;
 }
 
 LoaderContents::LoaderContents(Thread& thread, Loader& loader)
     : classPath_(delegateOf(loader).ownPath()), kind_(loader.kind()) {
+  for (const Module* module : namedModulesOf(loader)) paths_.push_back({module->contents(), module});
   if (kind_ == LoaderKind::Java) {
     madePath_ = pathOfUrlClassLoader(thread, loader);
     classPath_ = madePath_.get();
   } else if (kind_ == LoaderKind::Host) {
     const std::shared_ptr<ClassLoader> handle = handleOf(thread, loader);
     const ClassLoader& host = *handle;
-    definesNothing_ = typeid(host) == typeid(FilterClassLoader);
+    definesNothing_ = typeid(host) == typeid(FilterClassLoader) || (layerOf(loader) != nullptr && paths_.empty());
     isSubclass_ = typeid(host) != typeid(UrlClassLoader);
     if (const std::optional<std::vector<std::string>> listed = delegateOf(loader).classNames(thread)) {
       addListed(thread, loader, *listed);
@@ -109,7 +115,8 @@ void LoaderContents::addListed(Thread& thread, Loader& loader, const std::vector
 
 LoaderContents::Listing LoaderContents::list(Mutator& mutator) const {
   if (definesNothing_) return {};
-  if (kind_ < LoaderKind::System) return {{}, "its classes are the JDK's", false};
+  const bool isJdks = kind_ < LoaderKind::System;
+  if (isJdks && paths_.front().module == nullptr) return {{}, "its classes are the JDK's", false};
   if (paths_.empty()) {
     return {{}, kind_ == LoaderKind::Java ? "it is no URLClassLoader" : "its classNames() gives no list", false};
   }
@@ -118,6 +125,7 @@ LoaderContents::Listing LoaderContents::list(Mutator& mutator) const {
   std::string skipped;
   bool hasElements = false;
   for (const OwnPath& path : paths_) {
+    if (isJdks && path.module == nullptr) continue;  // of the JDK's loaders, only the patches are the user's
     for (const PathElementPtr& element : path.files->elements()) {
       hasElements = true;
       if (element->origin == PathElement::Origin::Manifest) continue;
@@ -136,7 +144,28 @@ LoaderContents::Listing LoaderContents::list(Mutator& mutator) const {
   // Loaders that make or fetch their classes often extend a URL loader, and give it no URLs.
   if (kind_ == LoaderKind::Java) return {{}, "its getURLs() leads to no class" + skipped, false};
   if (isSubclass_ && !hasElements) listing.whyIncomplete = "its class path is empty, and classNames() gives no list";
+  if (kind_ == LoaderKind::System && !mutator.world().get<Loaders>().modules().unresolved().empty()) {
+    listing.whyIncomplete =
+        "modules on its module path are not resolved, which ALL-MODULE-PATH in addModules would mend";
+  }
   return listing;
+}
+
+std::vector<std::shared_ptr<ClassLoader>> moduleLoadersBehind(const ClassLoader& front) {
+  return enterWith(front, [](Thread& thread, const Loader& loader) {
+    std::vector<Module*> modules;
+    if (loader.kind() == LoaderKind::System) modules = thread.world().get<Loaders>().modules().patched();
+    if (const HostLayer* layer = layerOf(loader); layer != nullptr && &layer->root() == &loader) {
+      for (const auto& [name, module] : layer->configuration().modules()) modules.push_back(module.defined);
+    }
+    std::vector<std::shared_ptr<ClassLoader>> behind;
+    for (const Module* module : modules) {
+      if (&module->loader() == &loader) continue;
+      std::shared_ptr<ClassLoader> handle = handleOf(thread, module->loader());
+      if (std::count(behind.begin(), behind.end(), handle) == 0) behind.push_back(std::move(handle));
+    }
+    return behind;
+  });
 }
 
 void refuseUnlisted(const Loader& loader, const LoaderContents::Listing& listing) {

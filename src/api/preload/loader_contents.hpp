@@ -1,5 +1,7 @@
 #pragma once
 
+#include <classload/class_loader.hpp>
+
 #include "model/loader.hpp"
 #include "runtime/thread.hpp"
 #include "source/path/search_path.hpp"
@@ -52,6 +54,13 @@ class LoaderContents {
   bool isSubclass_ = false;
   bool definesNothing_ = false;
 };
+
+/// The other loaders whose classes count as those of `front`. For the root of a layer they are its modules' loaders.
+/// For the system loader they are those of the JDK's patched modules.
+std::vector<std::shared_ptr<ClassLoader>> moduleLoadersBehind(const ClassLoader& front);
+
+/// Turns slashes into dots, and drops repeats.
+std::vector<std::string> asDistinctBinaryNames(std::vector<std::string> names);
 
 /// Throws the Error for a loader whose classes cannot be listed.
 [[noreturn]] void refuseUnlisted(const Loader& loader, const LoaderContents::Listing& listing);

@@ -33,6 +33,7 @@ class NamedClasses {
  public:
   NamedClasses(ClassLoader& loader, const std::vector<std::string>& entries) : loader_(loader) {
     definers_.insert(loader.id());
+    for (const std::shared_ptr<ClassLoader>& behind : vm::moduleLoadersBehind(loader)) definers_.insert(behind->id());
     for (const std::string& entry : entries) meet(entry);
     const std::size_t entryCount = met_.size();
     for (std::size_t index = 0; index < met_.size(); ++index) {
@@ -79,44 +80,73 @@ class NamedClasses {
   }
 
   ClassLoader& loader_;
-  /// The loaders whose classes are followed: `loader_`, and those to which it leaves an entry class.
+  /// The loaders whose classes are followed: `loader_`, those of its modules, and those to which it leaves an entry
+  /// class.
   std::set<std::uint64_t> definers_;
   std::set<std::string> seen_;
   std::vector<std::string> met_;
   std::vector<std::string> names_;
 };
 
-/// With `mustHaveSome`, an empty list is refused unless it is complete.
-std::vector<std::string> listedBy(ClassLoader& loader, bool mustHaveSome) {
-  return vm::enterWith(loader, [&](vm::Thread& thread, vm::Loader& target) {
-    vm::LoaderContents::Listing listing = vm::LoaderContents(thread, target).list(thread);
-    if (!listing.isGiven || (mustHaveSome && listing.classNames.empty() && !listing.whyIncomplete.empty())) {
-      vm::refuseUnlisted(target, listing);
-    }
-    return std::move(listing.classNames);
-  });
+/// A class, and the loader to ask for it. Two modules of a layer may each have a class of one name.
+struct Request {
+  ClassLoader* loader;
+  std::string className;
+};
+
+std::vector<Request> requestsFor(ClassLoader& loader, const std::vector<std::string>& classNames) {
+  std::vector<Request> requests;
+  requests.reserve(classNames.size());
+  for (const std::string& name : classNames) requests.push_back({&loader, name});
+  return requests;
 }
 
-}  // namespace
+/// With `mustHaveSome`, an empty list is refused unless it is complete. `front` keeps the loaders behind it.
+std::vector<Request> listedBy(ClassLoader& front, bool mustHaveSome) {
+  std::vector<Request> requests;
+  const auto addListed = [&](ClassLoader& loader) {
+    vm::enterWith(loader, [&](vm::Thread& thread, vm::Loader& target) {
+      vm::LoaderContents::Listing listing = vm::LoaderContents(thread, target).list(thread);
+      for (std::string& name : listing.classNames) requests.push_back({&loader, std::move(name)});
+      if (!listing.isGiven || (mustHaveSome && requests.empty() && !listing.whyIncomplete.empty())) {
+        vm::refuseUnlisted(target, listing);
+      }
+    });
+  };
+  for (const std::shared_ptr<ClassLoader>& behind : vm::moduleLoadersBehind(front)) addListed(*behind);
+  addListed(front);
+  return requests;
+}
 
-std::vector<std::string> listClasses(ClassLoader& loader) { return listedBy(loader, false); }
-
-std::vector<Verdict> preload(ClassLoader& loader, const std::vector<std::string>& classNames,
-                             const PreloadOptions& options) {
+std::vector<Verdict> judgeAll(const ClassLoader& front, std::vector<Request> requests, const PreloadOptions& options) {
   if (options.upTo == ClassState::Initializing || options.upTo == ClassState::Failed) {
     throw Error("classes can be preloaded up to Loaded, Linked or Initialized");
   }
-  std::vector<Verdict> verdicts(classNames.size());
-  const unsigned jobs = vm::jobsFor(loader, options.jobs);
-  vm::forEachInParallel(classNames.size(), jobs, options.onProgress, [&](std::size_t index) {
-    verdicts[index] = {classNames[index], judge(loader, classNames[index], options.upTo)};
+  std::vector<Verdict> verdicts(requests.size());
+  vm::forEachInParallel(requests.size(), vm::jobsFor(front, options.jobs), options.onProgress, [&](std::size_t index) {
+    Request& request = requests[index];
+    verdicts[index].error = judge(*request.loader, request.className, options.upTo);
+    verdicts[index].className = std::move(request.className);
   });
   return verdicts;
 }
 
+}  // namespace
+
+std::vector<std::string> listClasses(ClassLoader& loader) {
+  std::vector<std::string> names;
+  for (Request& request : listedBy(loader, false)) names.push_back(std::move(request.className));
+  return vm::asDistinctBinaryNames(std::move(names));
+}
+
+std::vector<Verdict> preload(ClassLoader& loader, const std::vector<std::string>& classNames,
+                             const PreloadOptions& options) {
+  return judgeAll(loader, requestsFor(loader, classNames), options);
+}
+
 std::vector<Verdict> preload(ClassLoader& loader, const PreloadOptions& options) {
-  const std::vector<std::string>& entries = options.entryClasses;
-  return preload(loader, entries.empty() ? listedBy(loader, true) : NamedClasses(loader, entries).names(), options);
+  if (options.entryClasses.empty()) return judgeAll(loader, listedBy(loader, true), options);
+  return preload(loader, NamedClasses(loader, options.entryClasses).names(), options);
 }
 
 }  // namespace classload

@@ -7,6 +7,7 @@
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/check/class_scan.hpp"
 #include "diagnose/explain/inventory.hpp"
+#include "diagnose/explain/module_survey.hpp"
 #include "diagnose/explain/path_survey.hpp"
 #include "diagnose/initializers/initializer_cycles.hpp"
 #include "diagnose/initializers/initializer_run.hpp"
@@ -184,10 +185,26 @@ class Check {
         enter(threadRegistry_, [&](Thread& thread) { return groupByCause(thread, inventory_, problems); });
   }
 
+  void addUnusedModules(std::vector<Finding>& warnings) const {
+    for (const std::shared_ptr<ClassLoader>& each : loaders_) {
+      enterWith(*each, [&](Thread& thread, const Loader& loader) {
+        for (const UnusedModule& unused : unusedModulesOf(thread, loader)) {
+          if (!unused.isSurprising) continue;
+          warnings.push_back({.kind = FindingKind::UnusedModule,
+                              .title = "UnusedModule",
+                              .subject = unused.found->location,
+                              .items = {unused.found->location},
+                              .notes = {{"not checked", unused.reason}}});
+        }
+      });
+    }
+  }
+
   void reportWarnings() {
     PathSurvey survey = surveyEntries(inventory_, loaders_);
     if (options_.stage >= CheckStage::Resolve) survey.conflicts = findConflicts(inventory_, loaders_);
     std::vector<Finding> warnings = warningsOf(survey);
+    addUnusedModules(warnings);
     if (options_.stage == CheckStage::Initialize) {
       std::vector<RuntimeClass*> roots;
       for (const Subject& subject : subjects_) {
@@ -222,6 +239,5 @@ class Check {
 
 classload::CheckReport classload::check(const std::vector<std::shared_ptr<ClassLoader>>& loaders,
                                         const CheckOptions& options) {
-  vm::requireLoaders(loaders);
-  return vm::Check(loaders, options).run();
+  return vm::Check(vm::loadersToDiagnose(loaders), options).run();
 }

@@ -5,6 +5,7 @@
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/explain/inventory.hpp"
+#include "diagnose/explain/module_visibility.hpp"
 #include "link/member_names.hpp"
 #include "loader/definition.hpp"
 #include "loader/error_facts.hpp"
@@ -104,13 +105,18 @@ Notes onMissingClass(Mutator& mutator, Inventory& inventory, const Problem& prob
   return notes;
 }
 
+/// For a class that its loader lists but does not find.
+void addModuleThatHides(Mutator& mutator, Inventory& inventory, const Problem& problem, Notes& notes) {
+  for (const OwnPath& path : inventory.contentsOf(mutator, *problem.loader).paths()) {
+    std::string hidden = describeHiddenCopy(mutator, *problem.loader, *problem.loader, path, problem.item);
+    if (!hidden.empty()) notes.push_back({"hidden", std::move(hidden)});
+  }
+}
+
 /// The flags of `java`, and the lines of a module-info, that would allow the access.
 Notes onModuleDenial(const ErrorFacts& facts) {
   const ModuleDenial& denial = *facts.denial;
   const auto orUnnamed = [](const std::string& module) { return module.empty() ? "ALL-UNNAMED" : module; };
-  // A flag cannot name a module of another layer.
-  const bool flagsApply =
-      (denial.user.empty() || denial.isUserBuiltIn) && (denial.owner.empty() || denial.isOwnerBuiltIn);
   std::string flags;
   Notes notes;
   if (facts.kind == ErrorFacts::Kind::ModuleNotRead) {
@@ -123,7 +129,8 @@ Notes onModuleDenial(const ErrorFacts& facts) {
     if (!denial.isOwnerOfJdk)
       notes.push_back({"declare", concat("`exports ", facts.subject, ";` in module ", denial.owner)});
   }
-  if (flagsApply && !flags.empty()) notes.push_back({notes.empty() ? "run with" : "or run with", flags.substr(1)});
+  if (denial.canFlagsNameBoth && !flags.empty())
+    notes.push_back({notes.empty() ? "run with" : "or run with", flags.substr(1)});
   return notes;
 }
 
@@ -170,6 +177,8 @@ Notes notesOn(Mutator& mutator, Inventory& inventory, FindingKind kind, const Pr
   if (const ErrorFacts& facts = factsOf(problem.error); facts.denial) {
     for (Finding::Note& note : onModuleDenial(facts)) notes.push_back(std::move(note));
   }
+  if (problem.error.javaType() == "java.lang.ClassNotFoundException")
+    addModuleThatHides(mutator, inventory, problem, notes);
   if (kind == FindingKind::ConstraintViolation || kind == FindingKind::BrokenClass) {
     if (!problem.error.account().empty()) notes.push_back({"details", problem.error.account()});
   }

@@ -2,6 +2,7 @@
 
 #include "api/access.hpp"
 #include "diagnose/explain/inventory.hpp"
+#include "diagnose/explain/module_visibility.hpp"
 #include "diagnose/own_events.hpp"
 #include "loader/error_facts.hpp"
 #include "loader/near_misses.hpp"
@@ -74,6 +75,7 @@ Explanation explainSearch(Thread& thread, ClassLoader& loader, std::string_view 
   Explanation result;
   const RuntimeClass* found = watchSearch(thread, inventory, loader, className, result);
   if (result.error) addNearMisses(thread, inventory, asked, result);
+  if (found != nullptr) result.visibility = describeVisibility(thread, asked, *found);
 
   Loader* definer = found != nullptr ? &found->loader() : failedLoader(thread, className, result);
   if (definer == nullptr) return result;

@@ -6,6 +6,7 @@
 #include "api/loader_state.hpp"
 #include "api/runtime_parts.hpp"
 #include "base/text.hpp"
+#include "diagnose/explain/module_visibility.hpp"
 #include "loader/definition.hpp"
 #include "loader/dependencies.hpp"
 #include "loader/modules.hpp"
@@ -78,16 +79,25 @@ Place Inventory::placeOf(Mutator& mutator, const RuntimeClass& type) {
   return type.origin->element || type.origin->isClassLibrary ? recordedPlaceOf(type) : copyOf(mutator, type).place;
 }
 
-std::vector<std::string> Inventory::nearMisses(Mutator& mutator, Loader& /*asked*/, std::string_view className) {
+std::vector<std::string> Inventory::nearMisses(Mutator& mutator, Loader& asked, std::string_view className) {
   const LocalScope scope(mutator);
+  std::vector<std::string> hints = describeUnresolvedHolders(mutator, className);
   std::vector<NearMisses::Searched> paths;
   for (Loader* loader : mutator.world().get<Loaders>().all(mutator)) {
     try {
-      for (const OwnPath& path : contentsOf(mutator, *loader).paths()) paths.push_back({loader, path.files});
+      for (const OwnPath& path : contentsOf(mutator, *loader).paths()) {
+        std::string hidden = describeHiddenCopy(mutator, asked, *loader, path, className);
+        paths.push_back({loader, path.files, hidden.empty()});
+        if (!hidden.empty()) hints.push_back(std::move(hidden));
+      }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a hint must not take the place of the error
     }
   }
-  return RuntimeParts::of(mutator).nearMisses().find(mutator, className, paths, NearMisses::Scope::AllLocations);
+  NearMisses& byName = RuntimeParts::of(mutator).nearMisses();
+  for (std::string& hint : byName.find(mutator, className, paths, NearMisses::Scope::AllLocations)) {
+    hints.push_back(std::move(hint));
+  }
+  return hints;
 }
 
 Place placeOf(const Loader& loader, const OwnPath& path, const PathElement& element) {
@@ -136,10 +146,18 @@ bool dependsOnOrder(Mutator& mutator, Loader& loader, const Copy& winner, const 
   return false;
 }
 
-void requireLoaders(const std::vector<std::shared_ptr<ClassLoader>>& loaders) {
+std::vector<std::shared_ptr<ClassLoader>> loadersToDiagnose(const std::vector<std::shared_ptr<ClassLoader>>& loaders) {
   if (loaders.empty() || std::count(loaders.begin(), loaders.end(), nullptr) != 0) {
     throw Error("at least one loader is needed, and none may be null");
   }
+  std::vector<std::shared_ptr<ClassLoader>> all;
+  for (const std::shared_ptr<ClassLoader>& given : loaders) {
+    all.push_back(given);
+    for (std::shared_ptr<ClassLoader>& other : moduleLoadersBehind(*given)) {
+      if (std::count(loaders.begin(), loaders.end(), other) == 0) all.push_back(std::move(other));
+    }
+  }
+  return all;
 }
 
 }  // namespace vm

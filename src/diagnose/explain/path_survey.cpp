@@ -7,6 +7,7 @@
 #include "api/access.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/explain/inventory.hpp"
+#include "diagnose/explain/module_survey.hpp"
 #include "loader/definition.hpp"
 #include "loader/loader_delegate.hpp"
 #include "loader/loaders.hpp"
@@ -126,6 +127,7 @@ PathSurvey surveyEntries(Inventory& inventory, const std::vector<std::shared_ptr
   PathSurvey survey;
   for (const std::shared_ptr<ClassLoader>& each : loaders) {
     enterWith(*each, [&](Thread& thread, Loader& loader) {
+      surveyModules(thread, loader, survey);
       const OwnPath path{inventory.contentsOf(thread, loader).classPath()};
       if (path.files == nullptr) return;
       for (const PathElementPtr& element : outside(thread, [&] { return path.files->elements(); })) {
@@ -180,9 +182,9 @@ std::vector<Finding> warningsOf(const PathSurvey& survey) {
 }  // namespace classload::vm
 
 classload::PathSurvey classload::surveyPaths(const std::vector<std::shared_ptr<ClassLoader>>& loaders) {
-  vm::requireLoaders(loaders);
+  const std::vector<std::shared_ptr<ClassLoader>> all = vm::loadersToDiagnose(loaders);
   vm::Inventory inventory;
-  PathSurvey survey = vm::surveyEntries(inventory, loaders);
-  survey.conflicts = vm::findConflicts(inventory, loaders);
+  PathSurvey survey = vm::surveyEntries(inventory, all);
+  survey.conflicts = vm::findConflicts(inventory, all);
   return survey;
 }
