@@ -11,7 +11,7 @@
 #include "cli/console.hpp"
 #include "jdk/lang/thread_objects.hpp"
 #include "jdk/management/dump_text.hpp"
-#include "loader/loaders.hpp"
+#include "jdk/plugins/shutdown_hooks.hpp"
 #include "runtime/calls.hpp"
 
 namespace classload::cli {
@@ -114,8 +114,7 @@ void ProgramSignals::shutDown(int signal) const {
   os::ThreadId::current().rename(handlerNameFor(signal));
   try {
     vm::enter(vm::Access::threadRegistryOf(runtime_), [&](vm::Thread& thread) {
-      // Whoever adds a hook loads this class.
-      if (thread.world().get<vm::Loaders>().bootstrap().findLoaded("java/lang/Shutdown") == nullptr) return;
+      if (!vm::mayHaveShutdownWork(thread.world())) return;
       thread.prepare();
       vm::attachThreadObject(thread, handlerNameFor(signal));
       vm::callStatic(thread, "java/lang/Shutdown", "exit", "(I)V", status);

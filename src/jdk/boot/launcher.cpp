@@ -6,6 +6,7 @@
 #include "jdk/boot/properties.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/java_values.hpp"
+#include "jdk/plugins/shutdown_hooks.hpp"
 #include "link/engine.hpp"
 #include "link/initialization.hpp"
 #include "loader/loaders.hpp"
@@ -81,8 +82,7 @@ int runMainThread(Thread& thread, Loader& loader, const Program& program) {
 void shutDown(Thread& thread, const ProgramRun& run) {
   if (thread.object != nullptr) endThreadObject(thread);
   thread.world().get<Threads>().awaitNonDaemons(thread, [&] { return run.isHalted.load(); });
-  // Whoever adds a hook loads this class.
-  if (run.isHalted || thread.world().get<Loaders>().bootstrap().findLoaded("java/lang/Shutdown") == nullptr) return;
+  if (run.isHalted || !mayHaveShutdownWork(thread.world())) return;
   attachThreadObject(thread, "DestroyJavaVM");
   callStatic(thread, "java/lang/Shutdown", "shutdown", "()V");
 }

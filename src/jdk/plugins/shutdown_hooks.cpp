@@ -95,9 +95,12 @@ std::vector<std::string> runShutdownHooks(const CleanUp& cleanUp, Deadline deadl
   }
 }
 
+bool mayHaveShutdownWork(const World& world) {
+  return world.get<Loaders>().bootstrap().findLoaded("java/lang/Shutdown") != nullptr;
+}
+
 void shutDownJdk(World& world, std::chrono::nanoseconds grace) {
-  // Whoever adds a hook or marks a file loads this class.
-  if (world.get<Loaders>().bootstrap().findLoaded("java/lang/Shutdown") == nullptr) return;
+  if (!mayHaveShutdownWork(world)) return;
   const CleanUp cleanUp(world.get<Threads>().threadRegistry(), nullptr);
   const Deadline deadline = Grace(grace).end();
   runShutdownHooks(cleanUp, deadline);

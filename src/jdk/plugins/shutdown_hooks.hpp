@@ -12,6 +12,9 @@ namespace classload::vm {
 /// until `deadline`. After that time it only removes them. Returns a sentence for each one that it could not run.
 std::vector<std::string> runShutdownHooks(const CleanUp& cleanUp, Deadline deadline);
 
+/// False unless Java code has added a hook or marked a file, either of which loads java.lang.Shutdown.
+bool mayHaveShutdownWork(const World& world);
+
 /// For the end of a Runtime that has a JDK: runs all hooks and deletes the files marked with deleteOnExit. It does not
 /// enter the Runtime if there are none.
 void shutDownJdk(World& world, std::chrono::nanoseconds grace);
