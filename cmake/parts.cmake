@@ -50,7 +50,8 @@ endforeach()
 
 # These folders run seldom or wait for system calls, so they are compiled for size. Measure before adding one: -Os
 # calls even string_view's members, and the linker may give its copy of an inline function to every caller.
-foreach(folder os source/signing jdk/agents jdk/boot jdk/contract jdk/management jdk/plugins jdk/plugins/leftovers)
+foreach(folder os source/module source/signing loader/layers jdk/agents jdk/boot jdk/contract jdk/layers jdk/management
+               jdk/plugins jdk/plugins/leftovers jdk/security api/layers)
   file(GLOB files ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
   string(MAKE_C_IDENTIFIER ${folder} unit)
   set_source_files_properties(${files} ${CMAKE_CURRENT_BINARY_DIR}/units/${unit}.cpp

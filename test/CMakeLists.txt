@@ -45,7 +45,7 @@ add_dependencies(test_jdk classload_cli)
 target_link_options(test_allocation PRIVATE LINKER:--wrap=_Znwm,--wrap=malloc,--wrap=calloc,--wrap=mmap)
 
 # The tests of these folders start threads, so CI runs them under TSan.
-foreach(folder agents api border heap jdk link loader os plugins source testing)
+foreach(folder agents api border heap jdk link loader loader_graphs modules os plugins source testing)
   set_property(TEST unit/${folder} APPEND PROPERTY LABELS threads)
 endforeach()
 
@@ -59,8 +59,9 @@ function(classload_add_stress_test name)
   add_test(NAME ${name}-under-collector-stress COMMAND ${ARGN})
   set_tests_properties(${name}-under-collector-stress PROPERTIES LABELS stress ENVIRONMENT CLASSLOAD_GC_STRESS=20)
 endfunction()
-classload_add_stress_test(unit/api test_api "~[long]")
-classload_add_stress_test(unit/border test_border "~[long]")
+foreach(folder api border loader_graphs modules)
+  classload_add_stress_test(unit/${folder} test_${folder} "~[long]")
+endforeach()
 
 include(hosts.cmake)
 include(cases.cmake)
