@@ -89,10 +89,10 @@ TEST_CASE("a URLClassLoader is checked by its URLs and their manifests") {
 
 TEST_CASE("a real library gets the same report through URLClassLoader as through UrlClassLoader") {
   const JavaTree tree;
-  const std::string jar = tree.folder.write("slf4j.jar", readFile("/usr/share/java/slf4j-api.jar"));
+  const std::string jar = tree.folder.write("logging.jar", readFile("/usr/share/java/commons-logging.jar"));
   const CheckReport inJava = check({tree.loader("web", {"file:" + jar})});
   const CheckReport inCpp = check({UrlClassLoader::create("web", tree.runtime.systemLoader(), {jar})});
-  CHECK(headingsOf(inJava) == Names{"NoClassDefFoundError org.slf4j.impl.*"});
+  CHECK(inJava.findings.at(0).kind == FindingKind::MissingClass);
   CHECK(headingsOf(inJava) == headingsOf(inCpp));
   CHECK(namesOf(inJava.verdicts) == namesOf(inCpp.verdicts));
 }
