@@ -1,7 +1,10 @@
 #include <classload/classload.hpp>
+#include <classload/code_source.hpp>
 #include <classload/relocation.hpp>
 
 #include "class_files/samples.hpp"
+#include "support/command.hpp"
+#include "support/paths.hpp"
 #include "support/temp_folder.hpp"
 #include "support/zip_writer.hpp"
 
@@ -124,6 +127,38 @@ TEST_CASE("a relocating source moves paths, services and the manifest") {
     const auto loader = UrlClassLoader::create("shaded", runtime.systemLoader(), path);
     CHECK(loader->loadClass("x.shaded.A").newInstance().call<int>("version") == 11);
     CHECK_FALSE(loader->tryLoadClass("lib.A"));
+  }
+}
+
+TEST_CASE("a signed jar is checked as it is relocated, and then has no signers") {
+  const TempFolder folder;
+  const auto run = [&](const Names& arguments) { REQUIRE(runCommand({arguments, folder.path()}).status == 0); };
+  const auto entryOf = [](const ClassBuilder& built) {
+    return ZipEntry{classFilePath(built.name()), std::string(built.build().text())};
+  };
+  const std::string jar = folder.write("a.jar", zipOf({entryOf(ClassBuilder("lib.A")), entryOf(ClassBuilder("lib.B")),
+                                                       entryOf(ClassBuilder("t.Stays"))}));
+  const std::string tools = defaultJdk() + "/bin/";
+  run({tools + "keytool", "-genkeypair", "-keystore", "keys", "-storepass", "password", "-alias", "maker", "-keyalg",
+       "EC", "-dname", "CN=Maker"});
+  run({tools + "jarsigner", "-keystore", "keys", "-storepass", "password", jar, "maker"});
+  folder.write("lib/B.class", ClassBuilder("lib.B").field("added", "I").build().span());
+  run({"zip", "-q", jar, "lib/B.class"});
+
+  const auto signedJar = std::make_shared<JarSource>(jar);
+  const auto moved = relocate(signedJar, libToShaded());
+  CHECK(CodeSource::of(signedJar->read("lib/A.class").value()).signers.size() == 1);
+  CHECK(CodeSource::of(moved->read("x/shaded/A.class").value()).signers.empty());
+  CHECK(CodeSource::of(moved->read("x/shaded/A.class").value()).location == jar);
+
+  Runtime runtime;
+  for (const ClassPath& path : {ClassPath{moved}, ClassPath{jar}.with(relocating(libToShaded()))}) {
+    const auto loader = UrlClassLoader::create("shaded", runtime.systemLoader(), path);
+    for (const char* name : {"x.shaded.A", "t.Stays"}) {
+      CHECK_FALSE(
+          loader->loadClass(name).newInstance().call<Object>("getClass").call<std::optional<Object>>("getSigners"));
+    }
+    CHECK_THROWS_AS(loader->loadClass("x.shaded.B"), SecurityException);
   }
 }
 

@@ -223,7 +223,8 @@ std::optional<ClassView::Module> ClassView::module() const {
                   .exports = vm::describePackages(info.exports()),
                   .opens = vm::describePackages(info.opens()),
                   .uses = vm::binaryNames(info.uses()),
-                  .packages = vm::binaryNames(info.packages())};
+                  .packages = vm::binaryNames(info.packages()),
+                  .mainClass = vm::binaryName(info.mainClass())};
   for (const vm::ModuleRequires& entry : info.requiredModules()) {
     declared.requiredModules.push_back({vm::modifiedToUtf8(entry.module), entry.isTransitive, entry.isStatic,
                                         vm::modifiedToUtf8(entry.compiledVersion)});
@@ -231,8 +232,6 @@ std::optional<ClassView::Module> ClassView::module() const {
   for (const vm::ModuleProvides& entry : info.provides()) {
     declared.provides.push_back({vm::binaryName(entry.service), vm::binaryNames(entry.providers)});
   }
-  declared.mainClass =
-      file_->reportingFaults([&] { return vm::AttributeView(*file_, file_->attributes).className("ModuleMainClass"); });
   return declared;
 }
 
