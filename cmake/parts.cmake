@@ -48,15 +48,22 @@ foreach(part IN LISTS classload_core_parts)
   target_compile_options(classload_${part} PRIVATE "$<$<CONFIG:Release>:${options}>")
 endforeach()
 
+# classload_optimize_folders(<flag> <folder of src>...) overrides the level of optimization for some folders of a part.
+function(classload_optimize_folders flag)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB files ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
+    string(MAKE_C_IDENTIFIER ${folder} unit)
+    set_source_files_properties(${files} ${CMAKE_CURRENT_BINARY_DIR}/units/${unit}.cpp
+      PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${flag}>)
+  endforeach()
+endfunction()
+
+# Loading a class needs none of these.
+classload_optimize_folders(-O2 classfile/assembler classfile/editor classfile/view)
 # These folders run seldom or wait for system calls, so they are compiled for size. Measure before adding one: -Os
 # calls even string_view's members, and the linker may give its copy of an inline function to every caller.
-foreach(folder os source/module source/signing loader/layers jdk/agents jdk/boot jdk/contract jdk/layers jdk/management
-               jdk/plugins jdk/plugins/leftovers jdk/security api/layers)
-  file(GLOB files ${PROJECT_SOURCE_DIR}/src/${folder}/*.cpp)
-  string(MAKE_C_IDENTIFIER ${folder} unit)
-  set_source_files_properties(${files} ${CMAKE_CURRENT_BINARY_DIR}/units/${unit}.cpp
-    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
-endforeach()
+classload_optimize_folders(-Os os source/module source/signing loader/layers jdk/agents jdk/boot jdk/contract jdk/layers
+  jdk/management jdk/plugins jdk/plugins/leftovers jdk/security api/layers)
 
 # StrictMath's results are fixed to the bit, so no multiplication and addition may be fused.
 target_compile_options(classload_jdk PRIVATE -ffp-contract=off)
