@@ -1,7 +1,6 @@
 #include "api/access.hpp"
 #include "api/runtime_parts.hpp"
-#include "jdk/lang/host_class.hpp"
-#include "loader/modules.hpp"
+#include "jdk/boot/module_objects.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/mirrors.hpp"
 
@@ -10,12 +9,10 @@ namespace vm {
 namespace {
 
 Ref newServiceLoader(Thread& thread, Loader& loader, RuntimeClass& service) {
-  // The caller must have access to the service, and may not be in a named module unless that declares its use.
-  RuntimeClass& caller =
-      moduleOf(service).isNamed() ? hostClassIn(thread, thread.world().get<Loaders>().system()) : service;
+  // An unnamed module may use any service, and this constructor does not ask whether the service is exported to it.
   thread.prepare();
-  return construct(thread, "java/util/ServiceLoader", "(Ljava/lang/Class;Ljava/lang/Class;Ljava/lang/ClassLoader;)V",
-                   mirrorOf(thread, caller), mirrorOf(thread, service),
+  return construct(thread, "java/util/ServiceLoader", "(Ljava/lang/Module;Ljava/lang/Class;Ljava/lang/ClassLoader;)V",
+                   objectOfModule(thread, unnamedModuleOf(loader)), mirrorOf(thread, service),
                    thread.world().get<ClassLibrary>().loaderObject(thread, loader));
 }
 

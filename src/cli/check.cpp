@@ -156,6 +156,7 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
   if (options.stage == CheckStage::Initialize) {
     runtimeOptions = withLimits(std::move(runtimeOptions), flags.hotSpot());
   }
+  const bool hasModulePath = !runtimeOptions.modulePath.empty();
   std::optional<LoaderTree> made;
   try {
     made.emplace(std::move(runtimeOptions), flags.hotSpot(), treeFlags);
@@ -173,7 +174,7 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
   const auto isDead = [](const Finding& finding) { return finding.kind == FindingKind::DeadEntry; };
   if (report.verdicts.empty() && std::any_of(report.findings.begin(), report.findings.end(), isDead)) {
     for (const Finding& finding : report.findings) printError(asText(finding, true, false));
-    throw Error("no class could be read from the class path");
+    throw Error(vm::concat("no class could be read from the ", hasModulePath ? "module path" : "class path"));
   }
   if (report.verdicts.empty() && flags.hasLocations()) throw Error("--location gave no class to check");
 

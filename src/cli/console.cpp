@@ -44,6 +44,8 @@ void printLog(std::string_view text) { os::writeFully(STDOUT_FILENO, text); }
 
 void printError(std::string_view text) { os::writeFully(STDERR_FILENO, vm::withoutCredentialsInText(text)); }
 
+void printWarning(std::string_view text) { printError(indented(vm::concat("WARNING: ", text), "")); }
+
 std::function<void(std::string_view)> programOutput(int descriptor) {
   // A pipe may take a long write in pieces, between which another thread's must not come.
   return [descriptor, mutex = std::make_shared<std::mutex>()](std::string_view text) {

@@ -16,6 +16,8 @@ void printOut(std::string_view text);
 void printLog(std::string_view text);
 /// On standard error. It may quote the command line, so URLs lose their credentials.
 void printError(std::string_view text);
+/// "WARNING: " and `text` on a line, as `java` warns of its flags.
+void printWarning(std::string_view text);
 /// For Runtime::Options::out and err: writes to `descriptor`, and gives Java code an IOException if that fails.
 std::function<void(std::string_view)> programOutput(int descriptor);
 

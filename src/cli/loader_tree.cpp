@@ -43,6 +43,12 @@ Runtime::Options withAllModulesAsRoots(Runtime::Options options) {
   return options;
 }
 
+Runtime runtimeToDiagnose(Runtime::Options options, vm::VmFlags flags) {
+  // With the whole JDK resolved, there would always be a warning about its incubator modules.
+  if (!options.verifyJdk) flags.onModuleWarning = printWarning;
+  return vm::RuntimeWithFlags::make(withAllModulesAsRoots(std::move(options)), flags);
+}
+
 std::string describeFailedWebapp(const std::string& name, const std::string& reason) {
   return vm::concat("Tomcat would not start ", name, ": ", reason);
 }
@@ -68,7 +74,7 @@ Runtime::Options withLimits(Runtime::Options options, const HotSpotFlags& hotSpo
 LoaderTree::LoaderTree(Runtime::Options options, const HotSpotFlags& hotSpot, const TreeFlags& flags)
     : hooks_(options.classPath.hooks()),
       properties_(options.properties),
-      runtime_(vm::RuntimeWithFlags::make(withAllModulesAsRoots(std::move(options)), hotSpot.vmFlags())),
+      runtime_(runtimeToDiagnose(std::move(options), hotSpot.vmFlags())),
       trace_(runtime_, flags.traceFile, flags.force),
       loaders_{runtime_.systemLoader()} {
   if (!flags.tomcatBase.empty()) addTomcat(flags.tomcatBase);

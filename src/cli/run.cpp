@@ -150,7 +150,7 @@ int run(Arguments arguments) try {
   };
   vm::VmFlags flags = launch.flags.hotSpot().vmFlagsForProgram(beforeExit);
   flags.agents = std::move(agents);
-  flags.onModuleWarning = [](std::string_view warning) { printError(indented(vm::concat("WARNING: ", warning), "")); };
+  flags.onModuleWarning = printWarning;
   Runtime runtime = vm::RuntimeWithFlags::make(std::move(options), flags);
   const Subscription log = launch.flags.logsClasses() ? logClasses(runtime) : Subscription();
   trace.emplace(runtime, launch.traceFile, launch.force);

@@ -10,15 +10,17 @@
 namespace classload::vm {
 namespace {
 
-/// Empty unless the class's package is in a module that is on the module path, but not in the boot layer.
-std::string describeMissOnModulePath(SystemModules& modules, std::string_view name) {
+/// For a class whose package no module of the boot layer has. Empty if there is no module path.
+std::string describeMissOnModulePath(Loaders& loaders, std::string_view name) {
+  SystemModules& modules = loaders.modules();
   for (const FoundModule* module : modules.unresolved()) {
     if (!module->declared.packages.contains(packageOf(name))) continue;
     const bool isHidden = modules.find(module->declared.name) != nullptr;
     return concat("its package is in the module ", module->declared.name, " (", module->location, "), which ",
                   isHidden ? "an earlier one of that name hides" : "nothing requires: name it in --add-modules");
   }
-  return {};
+  const ClassPath& modulePath = loaders.settings().modules.modulePath;
+  return modulePath.empty() ? "" : concat("no module of the module path ", modulePath.text(), " has the package");
 }
 
 }  // namespace
@@ -141,7 +143,7 @@ std::string BuiltInLoader::describeMissInClassLibrary(Mutator& mutator, std::str
 std::string BuiltInLoader::describeMiss(Mutator& mutator, std::string_view name) {
   const Module* module = loaders_.modules().ownerOf(packageOf(name));
   if (module != nullptr && &module->loader() == self_) return describeMissInModule(mutator, *module);
-  const std::string inLibrary = self_->kind() == LoaderKind::System ? describeMissOnModulePath(loaders_.modules(), name)
+  const std::string inLibrary = self_->kind() == LoaderKind::System ? describeMissOnModulePath(loaders_, name)
                                                                     : describeMissInClassLibrary(mutator, name);
   if (inLibrary.empty()) return describeMissOnPath(mutator, *path_);
   return hasPath() ? concat(inLibrary, ", ", describeMissOnPath(mutator, *path_)) : inLibrary;

@@ -98,6 +98,36 @@ TEST_CASE("with a main module, only what it resolves is checked and found") {
              containsText("the JDK has it, but module java.sql is not resolved"));
 }
 
+TEST_CASE("check misses a main class or a provider that is only declared") {
+  const ModuleSite& site = ModuleSite::get();
+  for (const std::string main : {"lib.api.Typo", "java.lang.String"}) {
+    const CommandResult result = site.classload({"check", "-p", "mods", "-m", "lib/" + main});
+    CHECK(result.status == 1);
+    CHECK_THAT(result.out, containsText("Could not find or load main class " + main + " in module lib"));
+  }
+  CHECK(site.classload({"check", "-p", "mods", "-m", "lib/lib.api.Api"}).status == 0);
+
+  const auto jar = std::make_shared<MemorySource>(
+      MemorySource::Files{{"p/Here.class", ClassBuilder("p.Here").build()},
+                          {"META-INF/services/java.lang.Object", Bytes::copyOf("p.Here\np.Gone\n")}},
+      "plugin.jar");
+  const Runtime runtime;
+  const auto layer = ModuleLayer::create("layer", runtime.systemLoader(), {jar}, {GENERATE(false, true)});
+  const CheckReport report = check({layer});
+  REQUIRE(headingsOf(report) == Names{"ServiceConfigurationError p.Gone"});
+  CHECK_THAT(notesOf(report.findings[0]), containsText("java.lang.Object: Provider p.Gone not found"));
+  CHECK(check({layer}, {.baseline = Baseline(report.findings)}).findings.empty());
+}
+
+TEST_CASE("the diagnostics name the module path, and warn of a slip in a flag") {
+  const ModuleSite& site = ModuleSite::get();
+  CHECK_THAT(site.classload({"explain", "-p", "mods", "x.One"}).out,
+             containsText("no module of the module path mods has the package"));
+  CHECK_THAT(site.classload({"check", "-p", "gone"}).err, containsText("could be read from the module path"));
+  CHECK(site.classload({"check", "-p", "mods/lib", "--patch-module", "lip=patch"}).err ==
+        "WARNING: Unknown module: lip specified to --patch-module\n");
+}
+
 TEST_CASE("a failed resolution is a finding that says who required what") {
   const ModuleSite& site = ModuleSite::get();
   const CommandResult result = site.classload({"check", "-p", "mods/app"});

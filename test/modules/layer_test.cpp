@@ -135,6 +135,14 @@ TEST_CASE("the loader of a module sees only what is exported to that module") {
   CHECK(widened->findLoader("stranger")->tryLoadClass("java.sql.Date"));
 }
 
+TEST_CASE("the host gets the providers of a service that is not exported to all") {
+  const Runtime runtime({.javaHome = GENERATE(from_range(runnableJdks()))});
+  const auto api = compiledModule("api");
+  api->put("module-info.class", moduleInfoOf({"api", {}, {"api to english"}}));
+  const auto layer = ModuleLayer::create("plugins", runtime.systemLoader(), {api, compiledModule("english")});
+  CHECK(layer->services("api.Greeter").at(0).call<std::string>("greet") == "hello");
+}
+
 TEST_CASE("a module reads its own resources, which its loader hides") {
   const Runtime runtime(withApi(GENERATE(from_range(runnableJdks()))));
   const auto english = compiledModule("english");

@@ -48,7 +48,7 @@ Loader& attachWithModules(Thread& thread, const std::shared_ptr<ClassLoader>& lo
   return *state.loader;
 }
 
-/// With a target, a package that is not there is an error.
+/// Gives ALL-UNNAMED to each grant that names no target. ModuleFlags would pass over a slip in such a grant in silence.
 std::vector<std::string> withTargets(std::vector<std::string> grants) {
   for (std::string& grant : grants) {
     if (grant.find('=') == std::string::npos) grant += "=ALL-UNNAMED";

@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/check/class_scan.hpp"
+#include "diagnose/check/declared_classes.hpp"
 #include "diagnose/explain/inventory.hpp"
 #include "diagnose/explain/module_survey.hpp"
 #include "diagnose/explain/path_survey.hpp"
@@ -37,6 +38,7 @@ class Check {
         return scan.scan(thread, *subject.loader, subject.name);
       });
     });
+    if (!reachable_) addAbsentDeclaredClasses();
     std::stable_sort(subjects_.begin(), subjects_.end(), [](const Subject& one, const Subject& other) {
       return std::tie(one.loaderIndex, one.name) < std::tie(other.loaderIndex, other.name);
     });
@@ -141,6 +143,19 @@ class Check {
           std::count(options_.entryClasses.begin(), options_.entryClasses.end(), type->binaryName()) != 0;
       if (isEntry || !element || element->origin != PathElement::Origin::Manifest)
         add(type->loader(), type->binaryName());
+    }
+  }
+
+  void addAbsentDeclaredClasses() {
+    for (std::size_t index = 0; index < loaders_.size(); ++index) {
+      enterWith(*loaders_[index], [&](Thread& thread, Loader& loader) {
+        for (const Problem& problem : findAbsentDeclaredClasses(thread, loader)) {
+          const auto isSame = [&](const Subject& it) { return it.loader == &loader && it.name == problem.item; };
+          auto subject = std::ranges::find_if(subjects_, isSame);
+          if (subject == subjects_.end()) subject = subjects_.insert(subject, {index, &loader, problem.item});
+          subject->result.problems.push_back(problem);
+        }
+      });
     }
   }
 

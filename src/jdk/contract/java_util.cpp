@@ -27,7 +27,7 @@ void declareUtilMembers(Contract& contract) {
       {method("<init>", "(I)V"), method("getProperty", "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;")});
   contract.use("java/util/ServiceLoader",
                {field("service", "Ljava/lang/Class;"),
-                method("<init>", "(Ljava/lang/Class;Ljava/lang/Class;Ljava/lang/ClassLoader;)V")});
+                method("<init>", "(Ljava/lang/Module;Ljava/lang/Class;Ljava/lang/ClassLoader;)V")});
   contract.use("java/util/ServiceLoader$ModuleServicesLookupIterator", {field("this$0", "Ljava/util/ServiceLoader;")});
   contract.use("java/util/function/Function", {method("apply", "(Ljava/lang/Object;)Ljava/lang/Object;")});
   contract.use("java/util/logging/Formatter", {method("format", "(Ljava/util/logging/LogRecord;)Ljava/lang/String;")});
