@@ -202,6 +202,7 @@ TEST_CASE("a host's layer is checked, preloaded and explained, with one loader o
 
   const CheckReport report = check({layer});
   CHECK(report.verdicts.size() == 6);
+  CHECK(check({layer, layer->findLoader("lib"), layer}).verdicts.size() == 6);
   const std::string title = loaderPerModule ? "NoClassDefFoundError" : "IllegalAccessError";
   REQUIRE(headingsOf(report) == Names{title + " extra.Tool", title + " lib.inner.Secret"});
   CHECK_THAT(notesOf(report.findings[0]),

@@ -103,6 +103,9 @@ TEST_CASE("a layer that cannot be made says why") {
   CHECK_THROWS_WITH(create({english, compiledModule("french")}), containsText("takes a loader for each module"));
   CHECK_THROWS_WITH(create({"absent.jar"}), containsText("No such file or folder: absent.jar"));
   CHECK_THROWS_WITH(create({std::make_shared<MemorySource>()}), containsText("No module in memory"));
+  CHECK_THROWS_WITH(create({}), containsText("No module in an empty path"));
+  CHECK_THROWS_WITH(create({compiledModule("api")}, {.parentModules = {"api"}}), containsText("are parentModules"));
+  CHECK_THROWS_WITH(create({english}, {.parentModules = {"apj"}}), containsText("apj is one of the parentModules"));
   CHECK_THROWS_WITH(create({english}, {.addReads = {"english=typo"}}), containsText("Unknown module: typo"));
   CHECK_THROWS_WITH(create({english}, {.addOpens = {"english/typo"}}), containsText("package typo not in english"));
   CHECK_THROWS_WITH(create(pathOf({{"a", {}, {}, {"java/acme/A"}}})), containsText("prohibited package"));

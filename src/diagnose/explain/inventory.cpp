@@ -152,6 +152,7 @@ std::vector<std::shared_ptr<ClassLoader>> loadersToDiagnose(const std::vector<st
   }
   std::vector<std::shared_ptr<ClassLoader>> all;
   for (const std::shared_ptr<ClassLoader>& given : loaders) {
+    if (std::count(all.begin(), all.end(), given) != 0) continue;
     all.push_back(given);
     for (std::shared_ptr<ClassLoader>& other : moduleLoadersBehind(*given)) {
       if (std::count(loaders.begin(), loaders.end(), other) == 0) all.push_back(std::move(other));

@@ -53,7 +53,7 @@ Loader* loaderWithId(Mutator& mutator, std::uint64_t id);
 /// Whether both copies are in one of the UrlClassLoader::Options::unorderedFolders of `loader` or an ancestor.
 bool dependsOnOrder(Mutator& mutator, Loader& loader, const Copy& winner, const Copy& shadowed);
 
-/// `loaders`, each followed by its moduleLoadersBehind(). Throws Error if there is no loader, or one is null.
+/// Each of `loaders` once, followed by its moduleLoadersBehind(). Throws Error if there is no loader, or one is null.
 std::vector<std::shared_ptr<ClassLoader>> loadersToDiagnose(const std::vector<std::shared_ptr<ClassLoader>>& loaders);
 
 }  // namespace classload::vm

@@ -22,13 +22,25 @@ HostLayer::HostLayer(World& world, const Loader& parentLoader, const Request& re
       .parent = parent_ != nullptr ? &parent_->configuration() : &loaders.modules().configuration(),
       .release = options.release,
       .searched = concat(request.path.text(), " or the layers above")};
+  for (const std::string& name : request.parentModules) {
+    if (resolution.parent->find(name) != nullptr) continue;
+    throw ModuleError({.javaType = std::string(kFindException),
+                       .message = concat("Module ", name, " not found"),
+                       .chain = {name},
+                       .account = concat("  ", name, " is one of the parentModules, but is in no layer above")});
+  }
   for (const FoundModule& module : found_) {
     const std::string& name = module.declared.name;
     if (std::ranges::count(request.parentModules, name) != 0) continue;
     resolution.observable.emplace(name, &module);
     if (request.roots.empty()) resolution.roots.push_back(name);
   }
-  if (resolution.roots.empty()) throw ModuleError({std::string(kFindException), "No module in " + request.path.text()});
+  if (resolution.roots.empty()) {
+    throw ModuleError({.javaType = std::string(kFindException),
+                       .message = "No module in " + (request.path.empty() ? "an empty path" : request.path.text()),
+                       .account = found_.empty() ? "  a module is a jar, or a folder with a module-info.class"
+                                                 : "  all that it has are parentModules"});
+  }
   configuration_.emplace(resolution);
   if (request.hasOneLoader) refuseSharedPackages();
 }

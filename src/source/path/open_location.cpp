@@ -143,7 +143,8 @@ OpenLocation LocationOpener::openLocal(const Address& address) const {
   const std::string& path = address.path;
   if (address.rules == LocationRules::Manifest) {
     if (path.ends_with('/')) return adopt(std::make_shared<DirectorySource>(path));
-    if (isFolder(path)) throw UnusableLocation(path, "in a Class-Path, a folder's name must end in '/'");
+    if (isFolder(path))
+      throw UnusableLocation(path, "in a Class-Path or a URLClassLoader, a folder's name must end in '/'");
     OpenLocation opened = adopt(std::make_shared<JarSource>(path));
     opened.url = fileUrl(path);  // the JDK resolves no links here, and the jar's own Class-Path starts from this
     return opened;
