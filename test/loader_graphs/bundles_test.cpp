@@ -125,6 +125,7 @@ TEST_CASE("an import that cannot work is refused whole") {
   CHECK_THROWS_WITH(lib->importFrom(user, {"b"}), containsText("would lead back"));
   CHECK_THROWS_WITH(lib->importFrom(lib, {"a"}), containsText("would lead back"));
   CHECK_THROWS_WITH(lib->importFrom(loaderOf("child", lib, {}), {"c"}), containsText("would lead back"));
+  CHECK_THROWS_WITH(lib->importFrom(loaderOf("importer's child", user, {}), {"b"}), containsText("would lead back"));
   user->loadClass("u.U");
   CHECK_THROWS_WITH(user->importFrom(lib, {"u"}), containsText("it has defined classes of that package"));
   CHECK_THROWS_WITH(user->importFrom(nullptr, {"a"}), containsText("null loader"));

@@ -47,15 +47,17 @@ std::string BundleLoader::objectionTo(const Loader& self, const Loader& exporter
   }
   if (findDefinedPackage(self, internalName(package)) != nullptr) return "it has defined classes of that package";
 
-  // An exporter may import the package too. Bundles that are wired at the same time may have made a ring of that.
+  const auto askedBy = [&](const Loader& loader) -> const Loader* {
+    const BundleLoader* bundle = of(loader);
+    if (bundle == nullptr) return loader.parent();
+    if (const Loader* itsExporter = bundle->exporterOf(package)) return itsExporter;
+    return bundle->exports(package) ? nullptr : loader.parent();
+  };
+  // Bundles that are wired at the same time may have made a ring that this one is not in.
   std::vector<const Loader*> asked{&self};
-  for (const Loader* next = &exporter; next != nullptr;) {
-    const BundleLoader* bundle = of(*next);
-    if (std::ranges::count(asked, next) != 0 || (bundle == nullptr && next->isAtOrBelow(self))) {
-      return "asking that loader would lead back to this one";
-    }
+  for (const Loader* next = &exporter; next != nullptr; next = askedBy(*next)) {
+    if (std::ranges::count(asked, next) != 0) return "asking that loader would lead back to this one";
     asked.push_back(next);
-    next = bundle != nullptr ? bundle->exporterOf(package) : nullptr;
   }
   return {};
 }
