@@ -21,7 +21,7 @@ vm::Transformers::Step stepFor(Transformer transformer) {
       return transformer({vm::binaryName(name), *loader, pending.origin.location, pending.file});
     });
     // The new code may call a class of the host's, which a named module does not read.
-    vm::Module& module = vm::moduleForNewPackage(pending.loader, vm::packageOf(name));
+    vm::Module& module = vm::moduleFor(pending, name);
     if (result && module.isNamed()) module.addReads(vm::Audience::allUnnamed());
     return result;
   };

@@ -82,7 +82,10 @@ RuntimeClass* BuiltInLoader::searchOwnClass(Mutator& mutator, Loader& /*self*/, 
   const bool isOwnModule = module != nullptr && &module->loader() == self_;
   if (!isOwnModule && !hasPath() && classLibraryPath() == nullptr) return nullptr;
 
-  const LoadingLock lock(mutator, *self_, name);
+  // An agent's transformer may wait for a thread that needs this class, and HotSpot would have loaded it long before.
+  // So threads do not wait for each other's JDK classes then: each makes its own, and the first to finish wins.
+  std::optional<LoadingLock> lock;
+  if (!isOwnModule || !module->isSystem() || loaders_.transformers().empty()) lock.emplace(mutator, *self_, name);
   if (RuntimeClass* known = self_->findLoaded(name)) return known;
   return isOwnModule ? defineFromModule(mutator, *module, name) : findOnPaths(mutator, name);
 }

@@ -3,6 +3,9 @@
 #include <classload/errors.hpp>
 
 #include "classfile/declared_name.hpp"
+#include "classfile/modified_utf8.hpp"
+#include "loader/modules.hpp"
+#include "loader/tables.hpp"
 
 namespace classload::vm {
 
@@ -13,6 +16,12 @@ std::optional<std::string> nameOf(const PendingClass& pending) {
   } catch (const LinkageError&) {
     return std::nullopt;  // a transformer may yet make a class file of it, as by decrypting
   }
+}
+
+Module& moduleFor(const PendingClass& pending, std::string_view name) {
+  // The packages of a layer's module, or of a proxy's, are known before their first class.
+  const Package* known = tablesOf(pending.loader).packages.find(packageOf(name));
+  return known != nullptr ? moduleOf(*known) : moduleForNewPackage(pending.loader, packageOf(name));
 }
 
 void Transformers::add(Step step) {

@@ -14,6 +14,8 @@
 
 namespace classload::vm {
 
+class Module;
+
 /// A class that is not hidden, just before its file is parsed.
 struct PendingClass {
   Loader& loader;
@@ -25,6 +27,9 @@ struct PendingClass {
 
 /// The name that was given, or else the one in the file. Nullopt if neither tells.
 std::optional<std::string> nameOf(const PendingClass& pending);
+
+/// The module that a class with the internal `name` will be in, if `pending.loader` defines it.
+Module& moduleFor(const PendingClass& pending, std::string_view name);
 
 /// The host's transformers and Java's agents, of a Runtime or of one loader. None is ever removed. Thread-safe.
 class Transformers {

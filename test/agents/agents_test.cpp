@@ -41,6 +41,30 @@ TEST_CASE("a host's agent sees the classes of a plug-in, which still unloads") {
   CHECK(plugin.stop().unloaded);
 }
 
+TEST_CASE("an agent is told a module that was made after start-up") {
+  const SpyFolder folder;
+  std::string out;
+  Runtime runtime({.out = [&](std::string_view text) { out += text; }});
+  runtime.startAgent(folder.jar);
+  const auto module = runtime.systemLoader()->loadClass("Spy").callStatic<std::string>("moduleOfProxy");
+  CHECK(module.starts_with("module jdk.proxy"));
+  CHECK_THAT(out, containsText("a proxy in " + module + "\n"));
+}
+
+TEST_CASE("an agent that returns an empty array changes nothing") {
+  const SpyFolder folder;
+  Runtime runtime({.out = [](std::string_view /*text*/) {}});
+  runtime.startAgent(folder.jar);
+  CHECK(loaderOf("plugin", runtime.systemLoader(), {ClassBuilder("t.Emptied")})->tryLoadClass("t.Emptied"));
+}
+
+TEST_CASE("a thread does not wait for a class of the JDK that an agent has in hand") {
+  const SpyFolder folder;
+  Runtime runtime({.javaHome = GENERATE(from_range(runnableJdks())), .out = [](std::string_view /*text*/) {}});
+  runtime.startAgent(folder.jar);
+  CHECK(runtime.systemLoader()->loadClass("Spy").callStatic<bool>("loadWhileAwaited"));
+}
+
 TEST_CASE("a limit stops an agent's transformer, and the class is not defined") {
   const SpyFolder folder;
   Runtime runtime({.limits = {.instructions = 5'000'000}});

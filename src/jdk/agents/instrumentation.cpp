@@ -61,7 +61,7 @@ std::optional<Bytes> transformInJava(Thread& thread, Ref instrumentation, const 
     return std::nullopt;
   }
   const TransformerCall call(instrumentation);
-  Module& module = moduleForNewPackage(pending.loader, packageOf(pending.name.value_or("")));
+  Module& module = moduleFor(pending, pending.name.value_or(""));
   Ref moduleObject = module.isNamed() ? objectOfModule(thread, module) : nullptr;
   Ref result = nullptr;
   // The JDK ignores what a transformer throws, but a limit must not leave the class untransformed for good.
@@ -71,7 +71,8 @@ std::optional<Bytes> transformInJava(Thread& thread, Ref instrumentation, const 
         pending.name ? newString(thread, modifiedToUtf8(*pending.name)) : nullptr, nullptr,
         protectionDomainFor(thread, pending.loader, pending.origin), newByteArray(thread, pending.file.span()), false);
   });
-  if (result == nullptr) return std::nullopt;
+  // HotSpot takes an empty array as no change too.
+  if (result == nullptr || result->length() == 0) return std::nullopt;
   const std::span<const std::uint8_t> content = result->elements<std::uint8_t>();
   Bytes file = std::vector(content.begin(), content.end());
   // The module comes to read the agent's classes.
