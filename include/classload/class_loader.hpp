@@ -92,15 +92,18 @@ class CLASSLOAD_API ClassLoader : public std::enable_shared_from_this<ClassLoade
 
   /// Makes a class of this loader from a class file, loading its supertypes. An empty `name` accepts whatever name the
   /// file declares. The class gets the URL, the signers and the manifest of `CodeSource::of(classFile)`, which knows
-  /// them for bytes that come straight from a jar or a folder. `origin`, or else that location, becomes
-  /// Class::origin().
+  /// them for bytes that come straight from a jar or a folder. Bytes that findClass() has changed get those of the file
+  /// that it has just read for the class. `origin`, or else that location, becomes Class::origin().
   ///
   /// Throws LinkageError, also for a second class of one name. Throws SecurityException for a class in `java.*`, one
   /// that breaks its package's seal, and one whose signers are not those of its package's first class.
   Class defineClass(std::string_view name, const Bytes& classFile, std::string_view origin = {});
-  /// The same with a CodeSource of the caller's choice, as for bytes that it has changed. Also throws Error if its URL
-  /// or a certificate is malformed, and SourceError if its manifest is.
-  Class defineClass(std::string_view name, const Bytes& classFile, const CodeSource& source);
+  /// The same with a CodeSource of the caller's choice. Also throws Error if its URL or a certificate is malformed, and
+  /// SourceError if its manifest is. It is a template only so that `{}` and `{"a.jar"}` mean an `origin`.
+  template <typename = void>
+  Class defineClass(std::string_view name, const Bytes& classFile, const CodeSource& source) {
+    return defineWithCodeSource(name, classFile, source);
+  }
   /// Links `type`. Throws LinkageError.
   void resolveClass(const Class& type);
 
@@ -124,6 +127,7 @@ class CLASSLOAD_API ClassLoader : public std::enable_shared_from_this<ClassLoade
   friend struct vm::Access;
   friend class BootstrapLoader;
   explicit ClassLoader(std::unique_ptr<vm::LoaderState> state);
+  Class defineWithCodeSource(std::string_view name, const Bytes& classFile, const CodeSource& source);
 
   std::unique_ptr<vm::LoaderState> state_;
 };

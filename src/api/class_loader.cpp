@@ -9,6 +9,7 @@
 #include "api/loader_state.hpp"
 #include "api/runtime_parts.hpp"
 #include "api/subclass_loader.hpp"
+#include "classfile/declared_name.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "link/linking.hpp"
 #include "loader/definition.hpp"
@@ -16,6 +17,7 @@
 #include "loader/loaders.hpp"
 #include "loader/loading.hpp"
 #include "loader/path_loading.hpp"
+#include "source/class_file_watch.hpp"
 #include "source/source_label.hpp"
 
 namespace classload {
@@ -76,10 +78,22 @@ std::vector<Bytes> resourcesOf(ClassLoader& asked, std::string_view path, bool f
     const vm::CalledCode called(thread, vm::contextLoaderFor(thread, loader));
     std::vector<Bytes> contents;
     for (const vm::FoundResource& found : delegateOf(loader).findResources(thread, loader, path, firstOnly, false)) {
-      contents.push_back(vm::readResource(thread, found));
+      contents.push_back(vm::readForHost(thread, path, found));
     }
     return contents;
   });
+}
+
+/// The file that tells where `classFile` came from: itself or, if the loader has changed it, the one that it has read.
+Bytes originalOf(std::string_view name, const Bytes& classFile) {
+  const auto original = vm::SourceLabel::of(classFile) == nullptr ? vm::ClassFileWatch::original() : std::nullopt;
+  if (!original) return classFile;
+  try {
+    const std::string defined = name.empty() ? vm::binaryName(vm::declaredNameOf(classFile, {})) : std::string(name);
+    return classFilePath(defined) == original->path ? original->file : classFile;
+  } catch (const LinkageError&) {
+    return classFile;  // defining it reports the fault
+  }
 }
 
 Class defineForHost(ClassLoader& definer, std::string_view name, const Bytes& classFile, vm::ClassOrigin origin) {
@@ -192,10 +206,10 @@ std::uint64_t ClassLoader::id() const {
 std::vector<std::string> ClassLoader::locations() const { return {}; }
 
 Class ClassLoader::defineClass(std::string_view name, const Bytes& classFile, std::string_view origin) {
-  return defineForHost(*this, name, classFile, state_->origins.fromLabel(classFile, origin));
+  return defineForHost(*this, name, classFile, state_->origins.fromLabel(originalOf(name, classFile), origin));
 }
 
-Class ClassLoader::defineClass(std::string_view name, const Bytes& classFile, const CodeSource& source) {
+Class ClassLoader::defineWithCodeSource(std::string_view name, const Bytes& classFile, const CodeSource& source) {
   return defineForHost(*this, name, classFile, state_->origins.fromCodeSource(source));
 }
 

@@ -1,10 +1,13 @@
 #include "api/subclass_loader.hpp"
 
+#include <classload/byte_source.hpp>
+
 #include "api/access.hpp"
 #include "api/runtime_parts.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "loader/loading.hpp"
 #include "loader/path_loading.hpp"
+#include "source/class_file_watch.hpp"
 #include "source/source_label.hpp"
 
 namespace classload::vm {
@@ -43,7 +46,10 @@ class SubclassLoader final : public StockLoader {
     const LookupCall call(mutator, self, className, trail);
     std::optional<Class> found;
     try {
-      found = outside(mutator, [&] { return Access::lookupClass(host_, className); });
+      found = outside(mutator, [&] {
+        const ClassFileWatch watch(classFilePath(className));
+        return Access::lookupClass(host_, className);
+      });
     } catch (const ClassNotFoundException& miss) {
       trail.cause = std::make_shared<ClassNotFoundException>(miss);
     }
@@ -112,6 +118,7 @@ LookupCall* LookupCall::lookingFor(const Mutator& mutator, std::string_view clas
 }
 
 RuntimeClass* LookupCall::delegateTo(Loader& asked, std::string_view internalName) {
+  const ClassFileWatch suspended;  // what `asked` reads is no original of the class that this loader may define
   const std::size_t before = trail_.searched.size();
   RuntimeClass* found = askLoader(mutator_, &loader_, asked, internalName, trail_);
   for (std::size_t index = before; index < trail_.searched.size(); ++index) {
@@ -122,8 +129,15 @@ RuntimeClass* LookupCall::delegateTo(Loader& asked, std::string_view internalNam
   return found;
 }
 
+Bytes readForHost(Mutator& mutator, std::string_view path, const FoundResource& found) {
+  Bytes content = readResource(mutator, found);
+  const SafeRegion safe(mutator);  // the watch lets go of an earlier file, which may be the host's memory
+  ClassFileWatch::noteRead(path, content);
+  return content;
+}
+
 Bytes readWithOrigin(Mutator& mutator, std::string_view path, const FoundResource& found) {
-  const Bytes content = readResource(mutator, found);
+  const Bytes content = readForHost(mutator, path, found);
   ResourceOrigin origin{std::string(path), {content, found.location, found.url}};
   return SourceLabel::carryOver(content, {std::shared_ptr<const void>(nullptr, std::move(origin)), content.span()});
 }

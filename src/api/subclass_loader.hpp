@@ -38,6 +38,9 @@ class LookupCall {
   std::vector<std::shared_ptr<const Anchor>> anchors_;
 };
 
+/// Reads a resource for the host, whose loader may be about to rewrite it and define it as a class.
+Bytes readForHost(Mutator& mutator, std::string_view path, const FoundResource& found);
+
 /// Reads a resource for UrlClassLoader::findResource(). The result remembers where it came from, so the resource keeps
 /// its `file:` or `jar:` URL if a subclass passes it on unchanged.
 Bytes readWithOrigin(Mutator& mutator, std::string_view path, const FoundResource& found);

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "base/url.hpp"
+#include "source/class_file_watch.hpp"
 #include "source/credentials.hpp"
 #include "source/jar/manifest.hpp"
 #include "source/signing/signature_check.hpp"
@@ -64,7 +65,9 @@ Bytes SourceLabel::attach(Bytes file, std::shared_ptr<const CodeSource> source, 
 
 Bytes SourceLabeler::label(const ByteSource& source, std::string_view path, Bytes content, SignerList signers) const {
   if (!path.ends_with(".class")) return content;
-  return SourceLabel::attach(std::move(content), describe(source), std::move(signers));
+  Bytes labeled = SourceLabel::attach(std::move(content), describe(source), std::move(signers));
+  ClassFileWatch::noteRead(path, labeled);
+  return labeled;
 }
 
 // Reading may run a host's source, so no lock is held. Of two threads that both read, the first to finish wins.

@@ -24,6 +24,22 @@ class ResourceDefiner final : public UrlClassLoader {
   }
 };
 
+/// Defines each class with a function of the test's.
+class DefiningLoader final : public UrlClassLoader {
+ public:
+  using Script = std::function<Class(DefiningLoader&, std::string_view name)>;
+
+  DefiningLoader(LoaderPtr parent, const ClassPath& path, Script script)
+      : UrlClassLoader("scripted", std::move(parent), path), script_(std::move(script)) {}
+  using UrlClassLoader::defineClass;
+  using UrlClassLoader::findResource;
+
+ private:
+  std::optional<Class> findClass(std::string_view name) override { return script_(*this, name); }
+
+  Script script_;
+};
+
 /// An archive of the host's own.
 class OwnArchive final : public ByteSource {
  public:
@@ -101,6 +117,59 @@ TEST_CASE("a class that is read as a resource has the code source of the class p
   CHECK(CodeSource::of(stock->getResource("p/A.class").value()).signers.size() == 1);
 }
 
+TEST_CASE("a class that a subclass has read and changed keeps its code source") {
+  const auto jar = std::make_shared<JarSource>(signedJar());
+  const auto verified = crypto::verify(jar);
+  using Read = std::function<std::optional<Bytes>(DefiningLoader&, const std::string&)>;
+  const std::vector<Read> ways{[&](auto& /*self*/, const auto& path) { return jar->read(path); },
+                               [&](auto& /*self*/, const auto& path) { return verified->read(path); },
+                               [](auto& self, const auto& path) { return self.findResource(path); },
+                               [](auto& self, const auto& path) { return self.getResource(path); }};
+  Runtime runtime;
+  for (const Read& read : ways) {
+    for (const std::string_view changed : {"p.A", "p.B"}) {
+      const auto rewriteOne = [&](DefiningLoader& self, std::string_view name) {
+        const Bytes file = read(self, classFilePath(name)).value();
+        return self.defineClass(name == "p.A" ? name : "", name == changed ? rewritten(file) : file);
+      };
+      const auto loader =
+          std::make_shared<DefiningLoader>(runtime.platformLoader(), ClassPath{signedJar()}, rewriteOne);
+      for (const char* name : {"p.A", "p.B"}) {
+        CHECK(seenInJava(loader->loadClass(name)) == "1.2, " + fileUrlOf(signedJar()) + ", CN=Maker");
+      }
+    }
+  }
+}
+
+TEST_CASE("new bytes get no code source from a file that is not their one original") {
+  const JarSource jar(signedJar());
+  const auto other = jarInMemory("other.jar", "", {"p.A"});
+  const Bytes made = ClassBuilder("p.A").build();
+  Runtime runtime;
+  const auto seenAfter = [&](DefiningLoader::Script script) {
+    return seenInJava(
+        std::make_shared<DefiningLoader>(runtime.platformLoader(), ClassPath(), std::move(script))->loadClass("p.A"));
+  };
+  const std::string nothing = "null, null, unsigned";
+  CHECK(seenAfter([&](DefiningLoader& self, std::string_view name) {
+          REQUIRE(jar.read("p/B.class"));
+          return self.defineClass(name, made);
+        }) == nothing);
+  CHECK(seenAfter([&](DefiningLoader& self, std::string_view name) {
+          REQUIRE((other->read("p/A.class") && jar.read("p/A.class")));
+          return self.defineClass(name, made);
+        }) == nothing);
+  CHECK(seenAfter([&](DefiningLoader& self, std::string_view name) {
+          REQUIRE(jar.read("p/A.class"));
+          return self.defineClass(name, made, CodeSource());
+        }) == nothing);
+  CHECK(seenAfter([&](DefiningLoader& self, std::string_view name) {
+          REQUIRE(jar.read("p/A.class"));
+          CHECK(seenInJava(self.defineClass("", ClassBuilder("q.Helper").build())) == nothing);
+          return self.defineClass(name, made, CodeSource());
+        }) == nothing);
+}
+
 TEST_CASE("only the very bytes that a source gave have its code source") {
   const Bytes file = JarSource(signedJar()).read("p/A.class").value();
   const CodeSource source = CodeSource::of(file);
@@ -130,6 +199,14 @@ TEST_CASE("a host can state a code source") {
   const auto signer = domain.call<Object>("getCodeSource").call<std::vector<Object>>("getCodeSigners").at(0);
   CHECK(signer.call<Object>("getTimestamp").call<Object>("getTimestamp").call<std::int64_t>("getTime") ==
         1'700'000'000'123);
+}
+
+TEST_CASE("braces that could be an origin or a code source are an origin") {
+  const SmallWorld world;
+  const auto loader = vaultOf(world.runtime, {});
+  CHECK(loader->defineClass("p.A", JarSource(signedJar()).read("p/A.class").value(), {}).origin() == signedJar());
+  CHECK(loader->defineClass("q.A", ClassBuilder("q.A").build(), {"a.jar"}).origin() == "a.jar");
+  CHECK(loader->defineClass("q.B", ClassBuilder("q.B").build(), {.location = "b.jar"}).origin() == "b.jar");
 }
 
 TEST_CASE("a malformed code source is refused, and settles nothing") {
