@@ -1,3 +1,4 @@
+#include <classload/module_layer.hpp>
 #include <classload/statics.hpp>
 
 #include "diagnose_loaders/reports.hpp"
@@ -95,6 +96,24 @@ TEST_CASE("a real library gets the same report through URLClassLoader as through
   CHECK(inJava.findings.at(0).kind == FindingKind::MissingClass);
   CHECK(headingsOf(inJava) == headingsOf(inCpp));
   CHECK(namesOf(inJava.verdicts) == namesOf(inCpp.verdicts));
+}
+
+TEST_CASE("a nested class that its versioned outer class has dropped is passed over in any loader") {
+  const auto bytesOf = [](const ClassBuilder& type) { return std::string(type.build().text()); };
+  const JavaTree tree;
+  const std::string jar = tree.folder.write(
+      "versions.jar", zipOf({{"META-INF/MANIFEST.MF", "Multi-Release: true\n"},
+                             {"META-INF/versions/9/a/Outer.class", bytesOf(ClassBuilder("a.Outer"))},
+                             {"a/Outer.class", bytesOf(ClassBuilder("a.Outer").staticField("old", 1))},
+                             {"a/Outer$Old.class", bytesOf(running("a.Outer$Old", "getstatic a.Outer.old I"))},
+                             {"a/User.class", bytesOf(running("a.User", "getstatic a.Outer.other I"))}}));
+  const LoaderPtr app = tree.runtime.systemLoader();
+  for (const LoaderPtr& loader :
+       std::vector<LoaderPtr>{UrlClassLoader::create("cpp", app, {jar}), ModuleLayer::create("layer", app, {jar}),
+                              tree.loader("java", {"file:" + jar})}) {
+    CAPTURE(loader->name());
+    CHECK(headingsOf(check({loader})) == Names{"NoSuchFieldError a.Outer.other"});
+  }
 }
 
 TEST_CASE("a subclass of URLClassLoader is asked for its classes, so its order and its changes count") {

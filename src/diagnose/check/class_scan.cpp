@@ -104,7 +104,7 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
     if (reachable_ == nullptr || reachable_->has(method)) scanCode(mutator, method, sound, result.problems);
   }
   scanInherited(*type, result.problems);
-  if (!result.problems.empty() && isLeftOver(mutator, *type)) result.problems.clear();
+  if (!result.problems.empty() && isLeftOver(mutator, inventory_, *type)) result.problems.clear();
   const Place place = result.problems.empty() ? Place() : inventory_.placeOf(mutator, *type);
   for (Problem& problem : result.problems) problem.use.place = place;
   return result;

@@ -6,6 +6,7 @@
 #include "loader/definition.hpp"
 #include "loader/loader_delegate.hpp"
 #include "loader/loading.hpp"
+#include "loader/modules.hpp"
 #include "source/path/search_path.hpp"
 
 namespace classload::vm {
@@ -17,26 +18,49 @@ bool listsAsInner(const ClassFile& file, std::string_view name) {
                      [&](const InnerClass& it) { return file.pool.className(it.inner) == name; });
 }
 
-bool isVersioned(Mutator& mutator, const RuntimeClass& type, std::string_view name) {
-  const SearchPath* path = delegateOf(type.loader()).ownPath();
-  if (path == nullptr) return false;
-  const SafeRegion safe(mutator);
-  const std::optional<FoundFile> file = path->read(*type.origin->element, classFilePath(binaryName(name)));
-  return file && file->entry.starts_with("META-INF/versions/");
+/// Where a class was read from. Either part may be null.
+struct HomeJar {
+  const SearchPath* path = nullptr;
+  PathElementPtr element{};
+
+  bool isMultiRelease() const {
+    return path != nullptr && element && element->manifest && element->manifest->isMultiRelease();
+  }
+
+  bool isVersioned(Mutator& mutator, std::string_view name) const {
+    const SafeRegion safe(mutator);
+    const std::optional<FoundFile> file = path->read(*element, classFilePath(binaryName(name)));
+    return file && file->entry.starts_with("META-INF/versions/");
+  }
+};
+
+HomeJar homeJarOf(Mutator& mutator, Inventory& inventory, const RuntimeClass& type) {
+  if (type.loader().kind() != LoaderKind::Java) {
+    const SearchPath* ofModule = moduleOf(type).contents();
+    return {ofModule != nullptr ? ofModule : delegateOf(type.loader()).ownPath(), type.origin->element};
+  }
+  // A URLClassLoader has read the class itself, so its URLs have to be searched again.
+  for (const OwnPath& own : inventory.contentsOf(mutator, type.loader()).paths()) {
+    const SafeRegion safe(mutator);
+    if (const std::optional<FoundFile> file = own.files->find(classFilePath(type.binaryName()))) {
+      return {own.files, file->element};
+    }
+  }
+  return {};
 }
 
 }  // namespace
 
-bool isLeftOver(Mutator& mutator, const RuntimeClass& type) {
-  const PathElementPtr& element = type.origin->element;
-  if (!element || !element->manifest || !element->manifest->isMultiRelease()) return false;
+bool isLeftOver(Mutator& mutator, Inventory& inventory, const RuntimeClass& type) {
   try {
+    const HomeJar jar = homeJarOf(mutator, inventory, type);
+    if (!jar.isMultiRelease()) return false;
     const LocalScope scope(mutator);
     std::string_view inner = type.name;
     for (std::size_t dollar = inner.rfind('$'); dollar != std::string_view::npos; dollar = inner.rfind('$')) {
       const std::string_view outer = inner.substr(0, dollar);
-      if (isVersioned(mutator, type, inner)) return false;
-      if (isVersioned(mutator, type, outer)) {
+      if (jar.isVersioned(mutator, inner)) return false;
+      if (jar.isVersioned(mutator, outer)) {
         return !listsAsInner(loadClass(mutator, type.loader(), outer, &type).file.keepWhole(), inner);
       }
       inner = outer;
