@@ -66,6 +66,17 @@ TEST_CASE("calls and method references are redirected") {
   CHECK(runOnHotSpot(*changed, "t.Calls") == "42 42\n[<call>, <bound>, <unbound>]\ndescribed t.Calls\n");
 }
 
+TEST_CASE("a redirection that would break a serializable method reference is refused") {
+  const MemberReference from{"lib.sub.Item", "toString", "()Ljava/lang/String;"};
+  const MemberReference to{"t.Log", "describe", "(Ljava/lang/Object;)Ljava/lang/String;"};
+  ClassEditor editor(sample("lib.Shelf"));
+  CHECK_THROWS_WITH(editor.redirectCalls(from, to), containsText("could no longer be deserialized"));
+  CHECK((editor.bytes() == sample("lib.Shelf")));
+  editor.removeMember("$deserializeLambda$", "(Ljava/lang/invoke/SerializedLambda;)Ljava/lang/Object;")
+      .redirectCalls(from, to);
+  CHECK(std::ranges::count(editor.view().referencedMembers(), "describe", &MemberReference::name) == 1);
+}
+
 TEST_CASE("a method that calls are redirected to still reaches the original") {
   const auto original = testing::sourceOf({ClassBuilder("t.A")
                                                .staticMethod("run", "()I", "invokestatic t.A.one ()I, ireturn")

@@ -110,7 +110,9 @@ class Redirection {
                                  ByteWriter().u1(static_cast<std::uint8_t>(ReferenceKind::InvokeStatic)).u2(called));
       handles.insert(index);
     }
-    if (!handles.empty() && !receiver_.empty()) retypeBoundReceivers(lambdaFactoriesOf(handles));
+    if (handles.empty()) return;
+    const std::set<std::size_t> factories = lambdaFactoriesOf(handles);
+    if (!receiver_.empty()) retypeBoundReceivers(factories);
   }
 
   /// The indexes of the bootstrap methods that make a lambda of one of `handles`.
@@ -124,10 +126,25 @@ class Redirection {
       const ByteSpan arguments = in.take(std::size_t{in.u2()} * 2);
       if (pool().className(factory.classIndex) == "java/lang/invoke/LambdaMetafactory" && arguments.size() >= 4 &&
           handles.contains(readU2(&arguments[2]))) {
+        if (factory.name == "altMetafactory") refuseSerializable(arguments);
         factories.insert(index);
       }
     }
     return factories;
+  }
+
+  /// The class's $deserializeLambda$ knows a method reference by its method, and would reject the new one.
+  void refuseSerializable(ByteSpan factoryArguments) const {
+    constexpr std::size_t kFlagsAt = 6;
+    constexpr std::uint32_t kSerializable = 1;
+    if (factoryArguments.size() <= kFlagsAt) return;
+    const std::uint16_t flags = readU2(&factoryArguments[kFlagsAt]);
+    if (pool().tag(flags) != Tag::Integer || (pool().bits32(flags) & kSerializable) == 0) return;
+    if (edited_.findMember("$deserializeLambda$", "(Ljava/lang/invoke/SerializedLambda;)Ljava/lang/Object;") == nullptr)
+      return;
+    throw Error(
+        "a serializable method reference names it, and could no longer be deserialized; "
+        "to accept that, remove the method $deserializeLambda$ first");
   }
 
   /// In `list::add`, the captured receiver may be of a subclass. The argument of a static method must match exactly.
