@@ -7,6 +7,7 @@
 
 #include "base/ascii.hpp"
 #include "classfile/constant_pool_writer.hpp"
+#include "classfile/editor/string_switches.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "classfile/names.hpp"
 
@@ -42,25 +43,25 @@ using TextByRole = std::map<TextRole, std::optional<std::string>>;
 Relocator::Relocator(const Relocation& relocation, Encoding encoding) : changesStrings_(relocation.changesStrings) {
   for (const auto& [from, to] : relocation.moves) {
     const Relocation::Move move{checkedPackage(from, encoding), checkedPackage(to, encoding)};
-    if (std::ranges::find(slashedMoves_, move.from, &Relocation::Move::from) != slashedMoves_.end()) {
+    if (!slashedMoves_.emplace(move.from, move.to).second) {
       throw Error(concat("cannot relocate: two moves start from ", from));
     }
-    slashedMoves_.push_back(move);
-    dottedMoves_.push_back({dotted(move.from), dotted(move.to)});
+    dottedMoves_.emplace(dotted(move.from), dotted(move.to));
+    longestFrom_ = std::max(longestFrom_, move.from.size());
   }
 }
 
 std::optional<std::string> Relocator::moved(std::string_view name, char separator, bool mayBePackage) const {
-  const Relocation::Move* longest = nullptr;
-  for (const Relocation::Move& move : separator == '/' ? slashedMoves_ : dottedMoves_) {
-    const std::size_t size = move.from.size();
-    if (!name.starts_with(move.from)) continue;
-    const bool endsHere = name.size() == size || name[size] == kConcatenatedValue;
-    const bool applies = endsHere ? mayBePackage : name[size] == separator;
-    if (applies && (longest == nullptr || size > longest->from.size())) longest = &move;
+  const Moves& moves = separator == '/' ? slashedMoves_ : dottedMoves_;
+  const char* const letters = name.data();
+  for (std::size_t size = std::min(name.size(), longestFrom_); size > 0; --size) {
+    const bool endsHere = size == name.size() || letters[size] == kConcatenatedValue;
+    if (!(endsHere ? mayBePackage : letters[size] == separator)) continue;
+    const auto move = moves.find(name.substr(0, size));
+    if (move == moves.end()) continue;
+    return move->first == move->second ? std::nullopt : std::optional(concat(move->second, name.substr(size)));
   }
-  if (longest == nullptr || longest->from == longest->to) return std::nullopt;
-  return concat(longest->to, name.substr(longest->from.size()));
+  return std::nullopt;
 }
 
 std::optional<std::string> Relocator::resource(std::string_view path) const {
@@ -115,6 +116,12 @@ std::optional<std::string> Relocator::text(std::string_view text, TextRole role)
 }
 
 Bytes Relocator::classFile(const RawClass& file) const {
+  const auto willChange = [this](std::string_view constant) { return text(constant, TextRole::String).has_value(); };
+  const std::optional<Bytes> prepared = file.reportingFaults([&] { return withSwitchesPreparedFor(file, willChange); });
+  return prepared ? withTextsChanged(RawClass(*prepared)) : withTextsChanged(file);
+}
+
+Bytes Relocator::withTextsChanged(const RawClass& file) const {
   const ConstantPool pool = file.pool();
   const TextUses found = file.reportingFaults([&] { return findTextUses(file); });
   std::vector<TextByRole> texts(pool.size());

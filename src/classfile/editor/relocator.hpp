@@ -2,10 +2,10 @@
 
 #include <classload/relocation.hpp>
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "classfile/view/text_uses.hpp"
 
@@ -32,14 +32,18 @@ class Relocator {
   Bytes classFile(const RawClass& file) const;
 
  private:
+  using Moves = std::map<std::string, std::string, std::less<>>;
+
   /// `mayBePackage` says whether `name` may be that of a package itself.
   std::optional<std::string> moved(std::string_view name, char separator, bool mayBePackage) const;
   std::optional<std::string> classNames(std::string_view text, TextRole role) const;
   std::optional<std::string> string(std::string_view text) const;
   std::optional<std::string> text(std::string_view text, TextRole role) const;
+  Bytes withTextsChanged(const RawClass& file) const;
 
-  std::vector<Relocation::Move> slashedMoves_;
-  std::vector<Relocation::Move> dottedMoves_;
+  Moves slashedMoves_;
+  Moves dottedMoves_;
+  std::size_t longestFrom_ = 0;
   bool changesStrings_;
 };
 
