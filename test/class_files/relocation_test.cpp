@@ -15,6 +15,14 @@ using testing::ClassBuilder;
 
 Relocation libToShaded() { return {{{"lib", "x.shaded"}}}; }
 
+/// A hook that hides which kind of source lies beneath it.
+SourceHook copying() {
+  return {.wrap = [](std::shared_ptr<const ByteSource> source) {
+    return std::make_shared<TransformingSource>(std::move(source),
+                                                [](std::string_view /*path*/, Bytes file) { return file; });
+  }};
+}
+
 std::string textOf(const ByteSource& source, std::string_view path) {
   return std::string(source.read(path).value().text());
 }
@@ -47,7 +55,74 @@ TEST_CASE("relocation leaves the old name nowhere, and can be undone to the byte
     const Bytes moved = ClassEditor(original).relocate(libToShaded()).bytes();
     CHECK(moved.text().find("lib/") == std::string_view::npos);
     CHECK(moved.text().find("lib.") == std::string_view::npos);
+    if (path.starts_with("t/Switches")) continue;  // these gain methods
     CHECK((ClassEditor(moved).relocate({{{"x.shaded", "lib"}}}).bytes() == original));
+  }
+}
+
+TEST_CASE("a switch on strings still matches those that have changed") {
+  const std::string expected = "1 2 3 4 5 6 0 | 1 2 3 0 | 1 0 | null\n";
+  const auto once = relocate(samples(), libToShaded());
+  CHECK(runOnHotSpot(*once, "t.Switches") == expected);
+  CHECK(runOnHotSpot(*relocate(once, {{{"x", "y"}, {"other", "z"}}}), "t.Switches") == expected);
+}
+
+TEST_CASE("moved folders are found and listed, and the old ones are gone") {
+  const TempFolder folder;
+  const std::vector<ZipEntry> files{{"lib/", ""},           {"lib/sub/", ""}, {"lib/a.txt", "a"},
+                                    {"lib/sub/b.txt", "b"}, {"kept/", ""},    {"kept/c.txt", "c"}};
+  const std::string jar = folder.write("a.jar", zipOf(files));
+  for (const char* path : {"dir/lib/a.txt", "dir/lib/sub/b.txt", "dir/kept/c.txt"}) folder.write(path, "text");
+  Runtime runtime;
+  const auto user = testing::sourceOf({ClassBuilder("t.A")});
+  const auto withUser = [&](const Location& location) { return ClassPath{user, location}; };
+  for (const ClassPath& path :
+       {withUser(relocate(std::make_shared<JarSource>(jar), libToShaded())),
+        withUser(jar).with(relocating(libToShaded())), withUser(jar).with(relocating(libToShaded())).with(copying()),
+        withUser(folder.path() + "/dir").with(relocating(libToShaded()))}) {
+    const auto loader = UrlClassLoader::create("shaded", runtime.systemLoader(), path);
+    const Object asker = loader->loadClass("t.A").newInstance().call<Object>("getClass");
+    for (const char* name : {"/x/shaded", "/x/shaded/"}) {
+      const Object stream = asker.call<Object>("getResource", name).call<Object>("openStream");
+      std::string listing;
+      for (int letter = 0; (letter = stream.call<int>("read")) >= 0;) listing += static_cast<char>(letter);
+      CHECK(listing == "a.txt\nsub\n");
+    }
+    for (const char* name : {"/x", "/x/shaded/sub", "/kept"})
+      CHECK(asker.call<std::optional<Object>>("getResource", name));
+    for (const char* name : {"/lib", "/lib/", "/lib/sub", "/x/sh"})
+      CHECK_FALSE(asker.call<std::optional<Object>>("getResource", name));
+    const bool isOnDisk = !path.locations().back().source();
+    CHECK((asker.call<Object>("getResource", "/kept").call<std::string>("getProtocol") != "classload") == isOnDisk);
+  }
+}
+
+TEST_CASE("classes below another root than the archive's are relocated") {
+  const std::string file(ClassBuilder("lib.A").methodReturning("version", 3).build().text());
+  const TempFolder folder;
+  const auto archive = [&](const std::string& name, const std::string& root) {
+    return folder.write(name, zipOf({{root + "lib/A.class", file}, {root + "lib/a.txt", "a"}}));
+  };
+  const std::string jmod = archive("a.jmod", "classes/");
+  std::vector<ClassPath> paths{ClassPath{relocate(std::make_shared<JarSource>(jmod), libToShaded())}};
+  for (const std::string& location : {jmod, archive("a.war", "WEB-INF/classes/"), archive("a.jar", "sub/") + "!/sub/",
+                                      archive("b.jar", "lib/deep/") + "!/lib/!/deep"}) {
+    paths.push_back(ClassPath{location}.with(relocating(libToShaded())));
+    paths.push_back(ClassPath{location}
+                        .with(relocating({{{"lib", "y"}}}))
+                        .with(copying())
+                        .with(relocating({{{"y", "x.shaded"}}}))
+                        .with(copying()));
+  }
+  Runtime runtime;
+  for (const ClassPath& path : paths) {
+    CAPTURE(path.locations().front().text());
+    const auto loader = UrlClassLoader::create("shaded", runtime.systemLoader(), path);
+    const Object object = loader->loadClass("x.shaded.A").newInstance();
+    CHECK(object.call<int>("version") == 3);
+    for (const char* name : {"a.txt", "/x/shaded"})
+      CHECK(object.call<Object>("getClass").call<std::optional<Object>>("getResource", name));
+    CHECK_FALSE(loader->tryLoadClass("lib.A"));
   }
 }
 

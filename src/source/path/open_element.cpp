@@ -36,6 +36,15 @@ std::string withoutClosingSlashes(std::string path) {
   return path;
 }
 
+/// Their paths start from `folder`.
+std::set<std::string> filesBelow(const ByteSource& source, const std::string& folder) {
+  std::set<std::string> files;
+  for (const std::string& file : source.list().value_or(std::vector<std::string>())) {
+    if (file.starts_with(folder)) files.insert(file.substr(folder.size()));
+  }
+  return files;
+}
+
 }  // namespace
 
 void OpenElement::index(const std::vector<std::string>& files, int release, const JarSettings& settings) {
@@ -122,10 +131,25 @@ std::optional<FoundFile> OpenElement::locateFile(const std::string& entry, std::
 
 // A jar's folder is found with its slash or without. The JDK adds the slash to the URL only in a multi-release jar.
 std::optional<FoundFile> OpenElement::locateFolder(const std::string& entry) const {
-  if (!opened.contains || entry.empty()) return std::nullopt;
+  if (entry.empty()) return std::nullopt;
   const std::string folder = entry.ends_with('/') ? entry : entry + '/';
-  if (!opened.contains(folder)) return std::nullopt;
-  return unread(isMultiRelease ? folder : entry, folder);
+  if (opened.contains && !opened.contains(folder)) return std::nullopt;
+  const std::string& shownName = isMultiRelease ? folder : entry;
+  if (opened.renamedBelow) return locateRenamedFolder(shownName, folder);
+  return opened.contains ? std::optional(unread(shownName, folder)) : std::nullopt;
+}
+
+// Through the real URL, Java would see the old names. Ours reads as a `file:` URL of a folder does: a name on each
+// line.
+std::optional<FoundFile> OpenElement::locateRenamedFolder(const std::string& entry, const std::string& folder) const {
+  const std::set<std::string> files = filesBelow(*opened.source, folder);
+  if (files.empty()) return std::nullopt;
+  std::set<std::string_view> names;
+  for (const std::string_view file : files) names.insert(file.substr(0, file.find('/')));
+  std::string listing;
+  for (const std::string_view name : names) listing.append(name).append("\n");
+  const bool isAsStored = opened.unwrapped && filesBelow(*opened.unwrapped, folder) == files;
+  return FoundFile{Bytes::copyOf(listing), description, entry, isAsStored};
 }
 
 FoundFile OpenElement::unread(std::string shownName, const std::string& realName) const {

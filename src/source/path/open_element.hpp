@@ -42,6 +42,7 @@ struct OpenElement {
   std::optional<FoundFile> readEntry(std::string entry, std::string_view path) const;
   std::optional<FoundFile> locateFile(const std::string& entry, std::string_view path) const;
   std::optional<FoundFile> locateFolder(const std::string& entry) const;
+  std::optional<FoundFile> locateRenamedFolder(const std::string& entry, const std::string& folder) const;
   /// The file or folder that is called `shownName` in its URL and `realName` in the source, not yet read.
   FoundFile unread(std::string shownName, const std::string& realName) const;
   /// "a/B.class" for "META-INF/versions/11/a/B.class" if that version applies; otherwise empty.

@@ -11,6 +11,7 @@
 #include "source/file.hpp"
 #include "source/jar/encrypted_jar.hpp"
 #include "source/jar/zip_file.hpp"
+#include "source/path/renaming_source.hpp"
 #include "source/signing/signed_jar.hpp"
 #include "source/signing/signed_source.hpp"
 #include "source/source_label.hpp"
@@ -70,13 +71,25 @@ OpenLocation describe(std::shared_ptr<const ByteSource> source) {
   return opened;
 }
 
+class UncheckedJar final : public ByteSource {
+ public:
+  explicit UncheckedJar(const OpenLocation& jar) : jar_(jar.source), read_(jar.readFromJar) {}
+
+  std::optional<Bytes> read(std::string_view path) const override {
+    std::optional<FileContent> content = read_(path);
+    return content ? std::optional(std::move(content->bytes)) : std::nullopt;
+  }
+  std::string location() const override { return jar_->location(); }
+  std::optional<std::vector<std::string>> list() const override { return jar_->list(); }
+
+ private:
+  std::shared_ptr<const ByteSource> jar_;
+  decltype(OpenLocation::readFromJar) read_;
+};
+
 /// What Java would read from the source of `opened`, for a comparison only. So no signature is checked.
 std::shared_ptr<const ByteSource> storedFilesOf(const OpenLocation& opened) {
-  if (!opened.readFromJar) return opened.source;
-  return std::make_shared<GeneratingSource>([read = opened.readFromJar](std::string_view path) {
-    std::optional<FileContent> content = read(path);
-    return content ? std::optional(std::move(content->bytes)) : std::nullopt;
-  });
+  return opened.readFromJar ? std::make_shared<UncheckedJar>(opened) : opened.source;
 }
 
 /// Takes over what `source` can tell about signers and folders.
@@ -84,9 +97,20 @@ void noteSignersAndFolders(OpenLocation& opened, const std::shared_ptr<const Byt
   if (const auto plain = std::dynamic_pointer_cast<const DecryptedSource>(source)) {
     opened.contains = [plain](std::string_view path) { return plain->contains(path); };
   }
+  if (const auto renaming = std::dynamic_pointer_cast<const RenamingSource>(source)) {
+    opened.contains = [renaming](std::string_view path) { return renaming->contains(path); };
+    if (!opened.renamedBelow) opened.renamedBelow = std::bind_front(&RenamingSource::below, renaming);
+  }
   if (const auto checked = std::dynamic_pointer_cast<const SignedSource>(source)) {
     opened.signersOf = [checked](std::string_view path) { return checked->signersOf(path); };
   }
+}
+
+std::shared_ptr<const ByteSource> wrappedBy(const SourceHook& hook, const std::shared_ptr<const ByteSource>& source,
+                                            const std::string& location) {
+  std::shared_ptr<const ByteSource> wrapped = hook.wrap(source);
+  if (!wrapped) throw Error(concat("a SourceHook gave no source in place of ", location));
+  return wrapped;
 }
 
 /// `ask` for the paths below `folder`; null if `ask` is.
@@ -104,6 +128,13 @@ std::shared_ptr<const ByteSource> openClassFile(const std::string& path) {
 }
 
 }  // namespace
+
+std::shared_ptr<const ByteSource> folderOfArchive(std::shared_ptr<const ByteSource> archive, const std::string& folder,
+                                                  const std::string& location) {
+  if (const auto* renaming = dynamic_cast<const RenamingSource*>(archive.get()))
+    return renaming->below(folder, location);
+  return std::make_shared<FolderOfArchive>(std::move(archive), folder, location);
+}
 
 std::optional<FileContent> OpenLocation::read(std::string_view path) const {
   if (readFromJar) return readFromJar(path);
@@ -126,9 +157,14 @@ OpenLocation LocationOpener::adopt(std::shared_ptr<const ByteSource> source) con
   // A hook gets the JarSource itself, which checks what is read from it.
   for (const SourceHook& hook : hooks_) {
     if (!hook.wrap) continue;
-    std::shared_ptr<const ByteSource> wrapped = hook.wrap(opened.source);
-    if (!wrapped) throw Error(concat("a SourceHook gave no source in place of ", opened.location));
+    std::shared_ptr<const ByteSource> wrapped = wrappedBy(hook, opened.source, opened.location);
     if (wrapped == opened.source) continue;
+    if (opened.renamedBelow) {
+      opened.renamedBelow = [hook, inner = std::move(opened.renamedBelow)](const std::string& folder,
+                                                                           const std::string& location) {
+        return wrappedBy(hook, inner(folder, location), location);
+      };
+    }
     if (std::exchange(opened.javaCanOpen, false)) opened.unwrapped = storedFilesOf(opened);
     opened.readFromJar = nullptr;
     opened.openStream = nullptr;
@@ -202,13 +238,22 @@ OpenLocation LocationOpener::folderWithin(const OpenLocation& archive, const std
   OpenLocation opened = archive;
   opened.location = concat(archive.location, archive.location.ends_with('/') ? "" : kWithin, folder);
   opened.url = urlWithin(archive.url, folder);
-  opened.source = std::make_shared<FolderOfArchive>(archive.source, folder, opened.location);
+  opened.source = folderOfArchive(archive.source, folder, opened.location);
   if (archive.unwrapped)
     opened.unwrapped = std::make_shared<FolderOfArchive>(archive.unwrapped, folder, opened.location);
   opened.contains = below(folder, archive.contains);
   opened.readFromJar = below(folder, archive.readFromJar);
   opened.openStream = below(folder, archive.openStream);
   opened.signersOf = below(folder, archive.signersOf);
+  if (archive.renamedBelow) {  // packages start from this folder
+    opened.source = archive.renamedBelow(folder, opened.location);
+    opened.renamedBelow = [folder, outer = archive.renamedBelow](const std::string& inner,
+                                                                 const std::string& location) {
+      return outer(folder + inner, location);
+    };
+    opened.contains = nullptr;
+    noteSignersAndFolders(opened, opened.source);
+  }
   ++opened.depth;
   return opened;
 }

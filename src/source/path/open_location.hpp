@@ -28,6 +28,8 @@ struct OpenLocation {
   std::function<std::unique_ptr<FileStream>(std::string_view)> openStream;
   /// SignedSource::signersOf; null if no signatures are checked.
   std::function<SignerList(std::string_view)> signersOf;
+  /// Gives the files below a folder, as a source at a location. Null unless `source` has them under new paths.
+  std::function<std::shared_ptr<const ByteSource>(const std::string& folder, const std::string& location)> renamedBelow;
   bool javaCanOpen = false;
   /// What Java would read at `url`, if a hook has put another source in its place; otherwise null.
   std::shared_ptr<const ByteSource> unwrapped;

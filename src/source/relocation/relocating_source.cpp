@@ -1,13 +1,15 @@
 #include <classload/errors.hpp>
 #include <classload/relocation.hpp>
 
+#include <map>
+#include <mutex>
 #include <set>
 
 #include "base/ascii.hpp"
 #include "source/credentials.hpp"
 #include "source/jar/manifest.hpp"
+#include "source/path/renaming_source.hpp"
 #include "source/relocation/relocated_metadata.hpp"
-#include "source/signing/signed_source.hpp"
 #include "source/source_label.hpp"
 
 namespace classload::vm {
@@ -37,17 +39,31 @@ std::string movedPath(const Relocator& relocator, std::string_view path) {
   return moved ? concat(root, *moved) : std::string(path);
 }
 
-/// As a SignedSource, it tells a class path that the signers of the source beneath no longer apply.
-class RelocatingSource final : public SignedSource {
+/// The moves turned round, in groups such that no two moves of a group apply to one path.
+std::vector<Relocator> reversed(const Relocation& relocation) {
+  std::map<std::string, std::size_t> movesTo;
+  std::map<std::pair<std::ptrdiff_t, std::size_t>, Relocation> groups;
+  for (const auto& [from, to] : relocation.moves) {
+    const std::string target = slashed(to);
+    Relocation& group = groups[{std::ranges::count(target, '/'), movesTo[target]++}];
+    group.moves.push_back({to, from});
+    group.changesStrings = relocation.changesStrings;
+  }
+  std::vector<Relocator> relocators;
+  relocators.reserve(groups.size());
+  for (const auto& [key, group] : groups) relocators.emplace_back(group, Relocator::Encoding::Utf8);
+  return relocators;
+}
+
+class RelocatingSource final : public RenamingSource {
  public:
   RelocatingSource(std::shared_ptr<const ByteSource> inner, const Relocation& relocation)
       : inner_(std::move(inner)),
+        relocation_(relocation),
         paths_(relocation, Relocator::Encoding::Utf8),
-        classes_(relocation, Relocator::Encoding::ModifiedUtf8) {
+        classes_(relocation, Relocator::Encoding::ModifiedUtf8),
+        reverseMoves_(reversed(relocation)) {
     if (!inner_) throw Error("cannot relocate a null source");
-    for (const auto& [from, to] : relocation.moves) {
-      reverseMoves_.emplace_back(Relocation{{{to, from}}, relocation.changesStrings}, Relocator::Encoding::Utf8);
-    }
   }
 
   std::optional<Bytes> read(std::string_view path) const override {
@@ -76,6 +92,22 @@ class RelocatingSource final : public SignedSource {
     return paths;
   }
 
+  bool contains(std::string_view path) const override {
+    const std::lock_guard lock(mutex_);
+    if (!sortedPaths_ || !isArchive()) {  // a folder may change
+      sortedPaths_ = list().value_or(std::vector<std::string>());
+      std::ranges::sort(*sortedPaths_);
+    }
+    const std::string folder = concat(path, path.ends_with('/') ? "" : "/");
+    const auto first = std::ranges::lower_bound(*sortedPaths_, folder);
+    return (first != sortedPaths_->end() && first->starts_with(folder)) ||
+           std::binary_search(sortedPaths_->begin(), sortedPaths_->end(), path);
+  }
+
+  std::shared_ptr<const ByteSource> below(const std::string& folder, const std::string& location) const override {
+    return std::make_shared<RelocatingSource>(folderOfArchive(inner_, folder, location), relocation_);
+  }
+
   std::string location() const override { return inner_->location(); }
   bool isArchive() const override { return inner_->isArchive(); }
   SignerList signersOf(std::string_view /*path*/) const override { return {}; }
@@ -97,10 +129,13 @@ class RelocatingSource final : public SignedSource {
   }
 
   std::shared_ptr<const ByteSource> inner_;
+  Relocation relocation_;
   Relocator paths_;
   Relocator classes_;
   std::vector<Relocator> reverseMoves_;
   SourceLabeler labeler_;
+  mutable std::mutex mutex_;
+  mutable std::optional<std::vector<std::string>> sortedPaths_;
 };
 
 }  // namespace
