@@ -84,6 +84,7 @@ TEST_CASE("an agent that cannot start says why") {
   CHECK_THROWS_WITH(runtime.startAgent(folder.path("absent.jar")), containsText("Error opening zip file"));
   CHECK_THROWS_WITH(start("plain.jar", "Main-Class: A\n"), containsText("Failed to find Premain-Class"));
   CHECK(outcomeOf([&] { start("empty.jar", "Premain-Class: Gone\n"); }) == "ClassNotFoundException: Gone");
+  CHECK(outcomeOf([&] { start("typed.jar", "Premain-Class: Unended"); }) == "ClassNotFoundException: Unended");
   CHECK(outcomeOf([&] { runtime.startAgent(folder.jar, "fail"); }) == "IllegalStateException: no licence");
   CHECK_THROWS_WITH(Runtime({.core = Core::BuiltIn}).startAgent(folder.jar), containsText("takes a JDK"));
 }

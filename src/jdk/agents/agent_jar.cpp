@@ -37,6 +37,8 @@ AgentManifest readAgentManifest(const AgentJar& agent) {
     throw Error(concat(unreadable, '\n', error.what()));
   }
   if (!manifest) throw Error(unreadable);
+  // For agents, `java` also reads a last line that has no line break.
+  manifest = std::make_shared<Manifest>(Bytes::copyOf(concat(manifest->content().text(), '\n')), agent.path);
 
   const std::string_view attribute = agent.isLauncherAgent ? "Launcher-Agent-Class" : "Premain-Class";
   AgentManifest found{std::string(trimmed(manifest->main().get(attribute).value_or(""))), {}};
