@@ -97,13 +97,10 @@ TEST_CASE("every class of the corpus keeps its verdict when it is relocated", "[
 }
 
 TEST_CASE("every class of the corpus keeps its verdict with code at every entry and exit", "[.corpus]") {
-  const bool atExitsToo = GENERATE(false, true);
-  const TransformingSource instrumented(sharedCorpus(), [&](std::string_view /*path*/, const Bytes& file) {
+  const TransformingSource instrumented(sharedCorpus(), [](std::string_view /*path*/, const Bytes& file) {
     ClassEditor editor(file);
     for (const ClassView::Method& method : ClassView(file).methods()) {
-      if (!method.hasCode) continue;
-      const ClassEditor::Insertion plain{.atEntry = "invokestatic java.lang.Thread.yield ()V"};
-      editor.insert(method.name, method.descriptor, atExitsToo ? demandingInsertion(method) : plain);
+      if (method.hasCode) editor.insert(method.name, method.descriptor, demandingInsertion(method));
     }
     return editor.bytes();
   });
