@@ -157,11 +157,15 @@ TEST_CASE("which strings are relocated") {
                                                                  {"/a/b/c.txt", "/x/c.txt"},
                                                                  {"[[La.b.C;", "[[Lx.C;"},
                                                                  {"(ILa/b/C;)La/b/D;", "(ILx/C;)Lx/D;"},
+                                                                 {"(\1La/b/C;", "(\1Lx/C;"},
+                                                                 {"I)[La/b/C;", "I)[Lx/C;"},
+                                                                 {"La/b/C;La/b/D;", "Lx/C;Lx/D;"},
+                                                                 {"Lq/List<TL;+La/b/C;>;", "Lq/List<TL;+Lx/C;>;"},
                                                                  {"a.b.api.impl.C", "y.C"},
                                                                  {"META-INF/services/a.b.C", "META-INF/services/x.C"}};
   for (const auto& [before, after] : changed) CHECK(relocatedString(before, relocation) == after);
-  for (const char* kept :
-       {"", "/", "[;", "a.bc.D", "z.a.b.C", "a.b.C failed", "a.b.api.C", "a/b/api/C", "http://a.b/"}) {
+  for (const char* kept : {"", "/", "[;", "a.bc.D", "z.a.b.C", "a.b.C failed", "a.b.api.C", "a/b/api/C", "http://a.b/",
+                           "URLa/b/C;", "(La/b/C"}) {
     CHECK(relocatedString(kept, relocation) == kept);
   }
 }

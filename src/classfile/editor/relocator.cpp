@@ -30,6 +30,20 @@ std::optional<std::string> withPrefix(std::string_view prefix, const std::option
   return rest ? std::optional(concat(prefix, *rest)) : std::nullopt;
 }
 
+/// Code that generates classes joins descriptors and signatures from such pieces as "(La/B;" and "I)La/B;".
+bool isPieceOfSignature(std::string_view text) {
+  constexpr std::string_view kBetweenClasses = "()[BCDFIJSZV<>;*+-\1";
+  if (text.find('.') != std::string_view::npos || text.find_first_of(kBlanks) != std::string_view::npos) return false;
+  bool namesClass = false;
+  for (std::size_t at = 0; (at = text.find_first_not_of(kBetweenClasses, at)) != std::string_view::npos;) {
+    if (text[at] != 'L' && text[at] != 'T') return false;
+    namesClass = namesClass || text[at] == 'L';
+    at = text.find_first_of(";<", at);
+    if (at == std::string_view::npos) return false;
+  }
+  return namesClass;
+}
+
 void writeUtf8(ByteWriter& out, std::string_view text) {
   out.u1(static_cast<std::uint8_t>(Tag::Utf8)).count(text.size(), "bytes in one string");
   out.append({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
@@ -90,6 +104,7 @@ std::optional<std::string> Relocator::classNames(std::string_view text, TextRole
 
 std::optional<std::string> Relocator::string(std::string_view text) const {
   if (isValidFieldDescriptor(text) || isValidMethodDescriptor(text)) return classNames(text, TextRole::Descriptor);
+  if (isPieceOfSignature(text)) return classNames(text, TextRole::Signature);
   if (text.starts_with('[') && text.ends_with(';')) {  // an array, as Class.forName takes it
     const std::size_t start = text.find_first_not_of('[') + 1;
     return text[start - 1] == 'L' ? withPrefix(text.substr(0, start), dottedName(text.substr(start))) : std::nullopt;
