@@ -17,9 +17,18 @@ struct Permissions {
   bool standardInput = false;        ///< whether System.in is the process's standard input; otherwise it is empty
   /// Environment variables of the host's making. With `environment` they are added to the process's, and replace those.
   std::map<std::string, std::string> variables{};
+  /// Where it may connect and send to, each as "host:port". A refusal is an IOException. docs/network.md has the forms.
+  std::vector<std::string> connect{};
+  /// Where it may accept connections and receive, in the same forms.
+  std::vector<std::string> listen{};
+  /// The programs that it may start: files, and folders with all below them. A refusal is an IOException.
+  std::vector<std::string> programs{};
+  /// Whether it may load JNI libraries, which also takes the component `classload::jni`. Their code is bound by no
+  /// other permission or limit, and can crash the host.
+  bool nativeLibraries = false;
 
   /// Everything, as under `java`.
-  static Permissions all() { return {{"/"}, {"/"}, true, true, true}; }
+  static Permissions all() { return {{"/"}, {"/"}, true, true, true, {}, {"*"}, {"*"}, {"/"}, true}; }
 };
 
 }  // namespace classload

@@ -90,6 +90,37 @@ bool Mutator::waitUntil(const void* key, FunctionRef<bool()> ready, Deadline dea
   return true;
 }
 
+bool Mutator::waitForDescriptor(os::DescriptorWatch watch, const void* key, FunctionRef<bool()> isOver,
+                                Deadline deadline) {
+  WaitingRoom& room = *world_.get<Heap>().waitingRoom_;
+  room.add(key, *this);
+  const ScopeExit leave([&] {
+    room.remove(key, *this);
+    if (waitDepth_ != 0) wake();  // as in waitUntil()
+  });
+  checkLimits();
+  if (isOver()) return false;
+  const bool isReady = sleepOn(watch, std::min(deadline, waitLimit()));
+  afterWaiting();
+  if (!isReady) checkLimits();
+  return isReady;
+}
+
+// The wake-up lives for one sleep, so that a thread which is not waiting holds no descriptor.
+bool Mutator::sleepOn(os::DescriptorWatch watch, Deadline deadline) {
+  const SafeRegion safe(*this);
+  const os::WakeUp wakeUp;
+  std::unique_lock guard(sleepMutex_);
+  if (std::exchange(woken_, false)) return false;
+  descriptorWakeUp_ = &wakeUp;
+  guard.unlock();
+  const bool isReady = wakeUp.await(watch, deadline == kNever ? std::nullopt : std::optional(deadline - Clock::now()));
+  guard.lock();
+  descriptorWakeUp_ = nullptr;
+  woken_ = false;
+  return isReady;
+}
+
 void Mutator::sleepUntil(Deadline deadline) {
   const SafeRegion safe(*this);
   std::unique_lock guard(sleepMutex_);
@@ -107,6 +138,7 @@ void Mutator::wake() {
   const std::lock_guard guard(sleepMutex_);
   woken_ = true;
   wakeUp_.notify_one();
+  if (descriptorWakeUp_ != nullptr) descriptorWakeUp_->send();
 }
 
 void Mutator::publish(const Event& event) {

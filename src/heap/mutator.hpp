@@ -18,6 +18,7 @@
 #include "heap/stores.hpp"
 #include "model/object.hpp"
 #include "model/world.hpp"
+#include "os/wake_up.hpp"
 
 namespace classload::vm {
 
@@ -86,7 +87,11 @@ class Mutator {
   /// with no lock held, at first and after each wake() or wakeAll(key). Throws what checkLimits() throws.
   /// With a null `key`, only wake() counts.
   bool waitUntil(const void* key, FunctionRef<bool()> ready, Deadline deadline = kNever);
-  /// The same for a wait that can be part of a deadlock.
+  /// Blocks in the same way until the descriptor is ready (true). It gives up (false) at the deadline, if `isOver`
+  /// holds, and after any wake() or wakeAll(key), as a system call does after a signal. So call it in a loop.
+  bool waitForDescriptor(os::DescriptorWatch watch, const void* key, FunctionRef<bool()> isOver,
+                         Deadline deadline = kNever);
+  /// waitUntil() for a wait that can be part of a deadlock.
   void waitForLock(const AwaitedLock& lock, const void* key, FunctionRef<bool()> ready) {
     const ScopeExit restore([this, outer = std::exchange(awaitedLock_, &lock)] { awaitedLock_ = outer; });
     waitUntil(key, ready);
@@ -159,6 +164,7 @@ class Mutator {
   void yieldToStop();
   void reportSafe();
   void sleepUntil(Deadline deadline);
+  bool sleepOn(os::DescriptorWatch watch, Deadline deadline);
 
   World& world_;
   std::vector<Ref> localRoots_;
@@ -171,6 +177,8 @@ class Mutator {
   std::mutex sleepMutex_;
   std::condition_variable wakeUp_;
   bool woken_ = false;
+  /// Null unless the thread sleeps on a descriptor.
+  const os::WakeUp* descriptorWakeUp_ = nullptr;
   /// How many calls of waitUntil() are under way. checkLimits() may run code that waits too.
   std::uint32_t waitDepth_ = 0;
   const AwaitedLock* awaitedLock_ = nullptr;
