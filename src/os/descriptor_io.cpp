@@ -1,8 +1,9 @@
 #include "os/descriptor_io.hpp"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <climits>
@@ -21,11 +22,6 @@ Result retryingWrite(const Call& call) {
 }
 
 }  // namespace
-
-bool awaitReady(int descriptor, Readiness wanted, std::chrono::milliseconds time) {
-  pollfd request{descriptor, static_cast<short>(wanted == Readiness::Readable ? POLLIN : POLLOUT), 0};
-  return retrying([&] { return ::poll(&request, 1, static_cast<int>(time.count())); }) != 0;
-}
 
 Result readSome(int descriptor, std::span<std::byte> into) {
   return retrying([&] { return ::read(descriptor, into.data(), into.size()); });
@@ -50,6 +46,24 @@ Result writeSomeAt(int descriptor, std::span<const std::byte> from, std::int64_t
 
 Result resizeFile(int descriptor, std::int64_t size) {
   return retryingWrite([&] { return ::ftruncate(descriptor, size); });
+}
+
+bool isSocket(int descriptor) {
+  struct stat status {};
+  return ::fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode);
+}
+
+Result sendSome(int socket, std::span<const std::byte> from) {
+  return retrying([&] { return ::send(socket, from.data(), from.size(), MSG_NOSIGNAL); });
+}
+
+void stopLingering(int socket) {
+  linger setting{};
+  socklen_t length = sizeof setting;
+  // A time of 0 asks for a reset, which takes no waiting.
+  if (::getsockopt(socket, SOL_SOCKET, SO_LINGER, &setting, &length) != 0 || setting.l_linger == 0) return;
+  setting = {};
+  ::setsockopt(socket, SOL_SOCKET, SO_LINGER, &setting, sizeof setting);
 }
 
 Result seek(int descriptor, std::int64_t offset, SeekFrom from) {

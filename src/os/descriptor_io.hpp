@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -13,12 +12,8 @@ namespace classload::os {
 /// The most buffers that one scattered read or write may have.
 inline constexpr int kMostIoBuffers = 1024;
 
-enum class Readiness : std::uint8_t { Readable, Writable };
 enum class SeekFrom : std::uint8_t { Start, Current };
 enum class RangeLock : std::uint8_t { None, Shared, Exclusive };
-
-/// False if the time ran out. A descriptor in error counts as ready, so that the next call reports the error.
-bool awaitReady(int descriptor, Readiness wanted, std::chrono::milliseconds time);
 
 Result readSome(int descriptor, std::span<std::byte> into);
 Result readSomeAt(int descriptor, std::span<std::byte> into, std::int64_t position);
@@ -29,6 +24,12 @@ Result bytesWaiting(int descriptor);
 Result writeSome(int descriptor, std::span<const std::byte> from);
 Result writeSomeAt(int descriptor, std::span<const std::byte> from, std::int64_t position);
 Result resizeFile(int descriptor, std::int64_t size);
+
+bool isSocket(int descriptor);
+/// writeSome() for a socket.
+Result sendSome(int socket, std::span<const std::byte> from);
+/// Keeps SO_LINGER from making close() wait. The system still sends what is left.
+void stopLingering(int socket);
 
 /// Gives the new position.
 Result seek(int descriptor, std::int64_t offset, SeekFrom from);

@@ -30,6 +30,15 @@ bool UntypedHandleTable::hasAnyOf(std::uint64_t owner) const {
                              [&](const auto& each) { return each.second.resource && each.second.owner == owner; });
 }
 
+std::vector<std::int64_t> UntypedHandleTable::handlesOf(std::uint64_t owner) const {
+  std::vector<std::int64_t> handles;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [handle, entry] : entries_) {
+    if (entry.owner == owner) handles.push_back(handle);
+  }
+  return handles;
+}
+
 std::vector<std::shared_ptr<void>> UntypedHandleTable::takeAllOf(std::uint64_t owner) {
   std::vector<std::shared_ptr<void>> taken;
   const std::lock_guard lock(mutex_);

@@ -18,6 +18,7 @@ class UntypedHandleTable {
   void addAs(std::int64_t handle, std::shared_ptr<void> resource, std::uint64_t owner);
   void disown(std::int64_t handle);
   bool hasAnyOf(std::uint64_t owner) const;
+  std::vector<std::int64_t> handlesOf(std::uint64_t owner) const;
   /// Java code may still have the numbers. They find nothing, and are not given out again until they are removed.
   std::vector<std::shared_ptr<void>> takeAllOf(std::uint64_t owner);
 

@@ -5,11 +5,13 @@
 #include "base/errors.hpp"
 #include "jdk/io/refusals.hpp"
 #include "jdk/memory/native_memory.hpp"
+#include "model/plugin_state.hpp"
+#include "runtime/fields.hpp"
 
 namespace classload::vm {
 namespace {
 
-constexpr std::chrono::milliseconds kSlice{10};
+constexpr std::chrono::milliseconds kTimeBetweenAttempts{10};
 
 os::FileKind kindOfDescriptor(int descriptor) {
   const os::Answer<os::FileAttributes> attributes = os::attributesOf(descriptor);
@@ -19,8 +21,12 @@ os::FileKind kindOfDescriptor(int descriptor) {
 }  // namespace
 
 void pauseBriefly(Thread& thread) {
-  thread.waitUntil(
-      &thread, [] { return false; }, Clock::now() + kSlice);
+  thread.waitForDescriptor(
+      {}, nullptr, [] { return false; }, Clock::now() + kTimeBetweenAttempts);
+}
+
+bool hasInterruptStatus(Thread& thread) {
+  return thread.object != nullptr && getField<bool>(thread, thread.object, "interrupted");
 }
 
 std::string describeFailure(SystemResult failure) {
@@ -38,12 +44,38 @@ OpenFile::OpenFile(os::Descriptor descriptor, std::shared_ptr<const void> ticket
       ticket_(std::move(ticket)),
       owned_(std::move(descriptor)) {}
 
+OpenFile::OpenFile(os::Descriptor descriptor, std::shared_ptr<const void> ticket, std::string description,
+                   PluginState* owner)
+    : descriptor_(descriptor.get()),
+      isAdopted_(true),
+      isSocket_(os::isSocket(descriptor_)),
+      description_(std::move(description)),
+      owner_(owner),
+      ticket_(std::move(ticket)),
+      owned_(std::move(descriptor)) {}
+
+OpenFile::~OpenFile() {
+  if (isSocket_) os::stopLingering(descriptor_);
+}
+
+bool OpenFile::markClosed(Thread& thread) {
+  if (closed_.exchange(true)) return false;
+  thread.wakeAll(this);
+  return true;
+}
+
 std::string OpenFile::path(Thread& thread) const { return systemCall(thread, os::pathOfDescriptor, descriptor_); }
 
-bool OpenFile::awaitReady(Thread& thread, os::Readiness wanted) const {
-  if (!mayBlock_ || systemCall(thread, os::awaitReady, descriptor_, wanted, kSlice)) return true;
-  thread.checkLimits();
-  return false;
+bool OpenFile::await(Thread& thread, bool wantsInput, bool wantsOutput, Deadline deadline) const {
+  if (!mayBlock_ || descriptor_ < 0) return true;
+  return thread.waitForDescriptor(
+      {descriptor_, wantsInput, wantsOutput}, this, [&] { return isClosed(); }, deadline);
+}
+
+void OpenFile::failIfAskedToEnd(Thread& thread) const {
+  if (owner_ == nullptr || !owner_->isEndingThreads || !hasInterruptStatus(thread)) return;
+  if (hasFailedForEnd_.exchange(true)) return;
+  throwJava(isSocket_ ? "java.net.SocketException" : "java.io.IOException", "the plug-in is being stopped");
 }
 
 SystemResult OpenFile::readSome(Thread& thread, std::span<std::byte> into) const {
@@ -52,7 +84,8 @@ SystemResult OpenFile::readSome(Thread& thread, std::span<std::byte> into) const
     refuseSilently(thread, "reading System.in needs the permission \"standardInput\"");
     return 0;
   }
-  if (!awaitReady(thread, os::Readiness::Readable)) return -EAGAIN;
+  // The host's standard input may block, and a FIFO that has had no writer yet would seem to be at its end.
+  if (mayBlock_ && !isAdopted_ && !os::isReady({.descriptor = descriptor_, .wantsInput = true})) return -EAGAIN;
   const SystemResult count = systemCall(thread, os::readSome, descriptor_, into);
   if (count > 0) chargeForBytes(thread, count);
   return count;
@@ -62,8 +95,7 @@ SystemResult OpenFile::writeSome(Thread& thread, std::span<const std::byte> from
   chargeForBytes(thread, from.size());
   if (output_ != nullptr) return output_->write(thread, isError_, from);
   if (!ticket_) return -EBADF;
-  if (!awaitReady(thread, os::Readiness::Writable)) return -EAGAIN;
-  return systemCall(thread, os::writeSome, descriptor_, from);
+  return systemCall(thread, isSocket_ ? os::sendSome : os::writeSome, descriptor_, from);
 }
 
 SystemResult OpenFile::writeAt(Thread& thread, std::span<const std::byte> from, std::int64_t position) const {
@@ -79,8 +111,10 @@ SystemResult OpenFile::read(Thread& thread, std::span<std::byte> into) const {
   while (!closed_.load()) {
     const SystemResult count = readSome(thread, into);
     if (count != -EAGAIN) return count;
+    failIfAskedToEnd(thread);
+    awaitInput(thread);
   }
-  return -EBADF;
+  return isAdopted_ ? 0 : -EBADF;  // Process.destroy() closes a child's pipes under their readers
 }
 
 SystemResult OpenFile::writeAll(Thread& thread, std::span<const std::byte> from) const {
@@ -88,6 +122,9 @@ SystemResult OpenFile::writeAll(Thread& thread, std::span<const std::byte> from)
     const SystemResult count = closed_.load() ? -EBADF : writeSome(thread, rest);
     if (count < 0 && count != -EAGAIN) return count;
     if (count > 0) rest = rest.subspan(count);
+    if (count != -EAGAIN) continue;
+    failIfAskedToEnd(thread);
+    awaitOutput(thread);
   }
   return std::ssize(from);
 }

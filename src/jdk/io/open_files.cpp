@@ -26,6 +26,10 @@ std::optional<File> openAgain(const OpenFile& file, const std::string& path) {
   }
 }
 
+std::string describeForReport(Thread& thread, const OpenFile& file) {
+  return file.isAdopted() ? file.description() : "the file " + file.path(thread);
+}
+
 bool isPipe(os::PathAt path) { return os::attributesOf(path).value.kind() == os::FileKind::Pipe; }
 
 }  // namespace
@@ -54,21 +58,30 @@ std::string pathAt(Thread& thread, const OpenFile* folder, const std::string& pa
   return folder == nullptr || path.starts_with('/') ? path : folder->path(thread) + '/' + path;
 }
 
+std::shared_ptr<const void> OpenFiles::takeTicket(Thread& thread, PluginState* owner) {
+  std::shared_ptr<const void> ticket = quota.takeTicket(thread, owner);
+  if (ticket || !mappedFiles.hasAnyOf(idOf(owner))) return ticket;
+  // Java code cannot close a mapping. Only a collection gives its file back.
+  Heap& heap = thread.world().get<Heap>();
+  heap.collect(thread);
+  heap.awaitCleanUp(thread);
+  return quota.takeTicket(thread, owner);
+}
+
+SystemResult OpenFiles::addUnlessEnded(const std::shared_ptr<OpenFile>& file, const PluginState* owner) {
+  const std::int32_t descriptor = files_.add(file, idOf(owner));
+  if (owner == nullptr || !owner->hasEnded()) return descriptor;
+  files_.remove(descriptor);  // closeAllOf() may have come first
+  return -ECANCELED;
+}
+
 SystemResult OpenFiles::open(Thread& thread, const OpenFile* folder, const std::string& path,
                              const os::OpenOptions& options) {
   PluginState* owner = ownerOfNewFiles(thread);
-  const auto hasEnded = [&] { return owner != nullptr && owner->hasEnded(); };
-  if (hasEnded()) return -ECANCELED;
+  if (owner != nullptr && owner->hasEnded()) return -ECANCELED;
   guard_.require(thread, pathAt(thread, folder, path), options.mayChangeFile() ? FileUse::Write : FileUse::Read,
                  options.lastLink);
-  std::shared_ptr<const void> ticket = quota.takeTicket(thread, owner);
-  if (!ticket && mappedFiles.hasAnyOf(idOf(owner))) {
-    // Java code cannot close a mapping. Only a collection gives its file back.
-    Heap& heap = thread.world().get<Heap>();
-    heap.collect(thread);
-    heap.awaitCleanUp(thread);
-    ticket = quota.takeTicket(thread, owner);
-  }
+  std::shared_ptr<const void> ticket = takeTicket(thread, owner);
   if (!ticket) return -EMFILE;
   const os::PathAt place(path, folder == nullptr ? os::kWorkingFolder : folder->descriptor());
   while (true) {
@@ -76,16 +89,31 @@ SystemResult OpenFiles::open(Thread& thread, const OpenFile* folder, const std::
       const SafeRegion safe(thread);
       const SystemResult opened = os::openPath(place, options);
       if (opened >= 0) {
-        const std::int32_t descriptor = files_.add(
-            std::make_shared<OpenFile>(os::Descriptor(static_cast<int>(opened)), std::move(ticket)), idOf(owner));
-        if (!hasEnded()) return descriptor;
-        files_.remove(descriptor);  // closeAllOf() may have come first
-        return -ECANCELED;
+        return addUnlessEnded(std::make_shared<OpenFile>(os::Descriptor(static_cast<int>(opened)), std::move(ticket)),
+                              owner);
       }
       if (opened != -ENXIO || !isPipe(place)) return opened;
     }
     pauseBriefly(thread);  // until the pipe has a reader
+    if (hasInterruptStatus(thread)) return -EINTR;
   }
+}
+
+SystemResult OpenFiles::adopt(Thread& thread, os::Descriptor descriptor, std::string description) {
+  return adoptFor(thread, ownerOfNewFiles(thread), std::move(description),
+                  [&] { return SystemResult{descriptor.release()}; });
+}
+
+SystemResult OpenFiles::adoptFor(Thread& thread, PluginState* owner, std::string description,
+                                 FunctionRef<SystemResult()> open) {
+  std::shared_ptr<const void> ticket = takeTicket(thread, owner);
+  if (!ticket) return -EMFILE;
+  const SafeRegion safe(thread);
+  const SystemResult opened = open();
+  if (opened < 0) return opened;
+  return addUnlessEnded(std::make_shared<OpenFile>(os::Descriptor(static_cast<int>(opened)), std::move(ticket),
+                                                   std::move(description), owner),
+                        owner);
 }
 
 SystemResult OpenFiles::duplicate(const Thread& thread, const std::shared_ptr<OpenFile>& file) {
@@ -133,31 +161,42 @@ InUse<const PooledFile> OpenFiles::findPooled(Thread& thread, std::int32_t descr
 InUse<OpenFile> OpenFiles::close(Thread& thread, std::int32_t descriptor) {
   if (isStandardDescriptor(descriptor) && !hasStreamsToItself(thread)) return {};
   const InUse<const PooledFile> closedAfterUnlocking = findPooled(thread, descriptor);
-  const std::lock_guard lock(pooledMutex_);
+  std::unique_lock lock(pooledMutex_);
   pooled_.erase(descriptor);
-  return {thread, files_.remove(descriptor)};
+  InUse<OpenFile> file(thread, files_.remove(descriptor));
+  lock.unlock();
+  // Any other file may have a second number.
+  if (file && file->isAdopted()) file->markClosed(thread);
+  return file;
 }
 
 void OpenFiles::close(Thread& thread, Ref fileDescriptor) {
   const auto descriptor = getField<std::int32_t>(thread, fileDescriptor, "fd");
   if (isStandardDescriptor(descriptor) && !hasStreamsToItself(thread)) return;
   setField<std::int32_t>(fileDescriptor, "fd", -1);
-  if (const InUse<OpenFile> file = close(thread, descriptor)) file->markClosed();
+  if (const InUse<OpenFile> file = close(thread, descriptor)) file->markClosed(thread);
 }
 
-void OpenFiles::closeAllOf(Thread& thread, const PluginState& plugin, std::vector<std::string>& paths) {
+std::vector<std::int64_t> OpenFiles::descriptorsOf(const PluginState& plugin) const {
+  return files_.handlesOf(plugin.loaderId);
+}
+
+void OpenFiles::closeAllOf(Thread& thread, const PluginState& plugin, std::vector<std::string>& closed) {
   guard_.removePlugin(plugin);
   environments.remove(static_cast<std::int64_t>(plugin.loaderId));
   resourceStreams.closeAllOf(thread, plugin.loaderId);
+  std::vector<InUse<OpenFile>> files;
+  for (const std::shared_ptr<void>& each : files_.takeAllOf(plugin.loaderId)) {
+    files.emplace_back(thread, std::static_pointer_cast<OpenFile>(each));
+  }
+  for (const InUse<OpenFile>& file : files) {
+    if (!file || !file->markClosed(thread)) continue;  // a folder stream has two numbers for one file
+    if (std::string words = describeForReport(thread, *file.get()); !words.empty()) closed.push_back(std::move(words));
+  }
   const SafeRegion safe(thread);
   for (UntypedHandleTable* table :
        std::initializer_list<UntypedHandleTable*>{&folderStreams, &mountTables, &zlibStreams, &mappedFiles}) {
     table->takeAllOf(plugin.loaderId);
-  }
-  // A folder stream has two numbers for one file.
-  for (const std::shared_ptr<void>& each : files_.takeAllOf(plugin.loaderId)) {
-    OpenFile& file = *static_cast<OpenFile*>(each.get());
-    if (file.markClosed()) paths.push_back(os::pathOfDescriptor(file.descriptor()));
   }
 }
 

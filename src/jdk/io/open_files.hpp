@@ -29,6 +29,12 @@ class OpenFiles {
 
   /// Opens a file, after asking the guard. `folder` may be null. Returns the new descriptor.
   SystemResult open(Thread& thread, const OpenFile* folder, const std::string& path, const os::OpenOptions& options);
+  /// Gives Java code a number for a non-blocking descriptor, which then counts as an open file of the running code and
+  /// closes with its plug-in. `description` completes "closed" in the StopReport, as in "a pipe"; if it is empty, the
+  /// report says nothing. Fails with EMFILE at the limit, and with ECANCELED once the plug-in has ended.
+  SystemResult adopt(Thread& thread, os::Descriptor descriptor, std::string description);
+  /// The same for what `open` returns, a descriptor or a failure. It runs in a SafeRegion, and only within the limit.
+  SystemResult adoptFor(Thread& thread, PluginState* owner, std::string description, FunctionRef<SystemResult()> open);
   /// A second descriptor for the same file.
   SystemResult duplicate(const Thread& thread, const std::shared_ptr<OpenFile>& file);
   /// Null unless the descriptor is open.
@@ -41,8 +47,10 @@ class OpenFiles {
   /// The same for a java.io.FileDescriptor, which becomes invalid.
   void close(Thread& thread, Ref fileDescriptor);
 
-  /// Closes all that `plugin` owns, and adds the paths of its open files to `paths`.
-  void closeAllOf(Thread& thread, const PluginState& plugin, std::vector<std::string>& paths);
+  /// The descriptors that `plugin` owns.
+  std::vector<std::int64_t> descriptorsOf(const PluginState& plugin) const;
+  /// Closes all that `plugin` owns. For each of its descriptors, it adds words such as "the file /a/b" to `closed`.
+  void closeAllOf(Thread& thread, const PluginState& plugin, std::vector<std::string>& closed);
 
   /// Lets a file that is only read give up its share of the limit. If that works, its descriptor serves for nothing but
   /// findPooled() and close() from then on. Either way, it no longer closes with a plug-in.
@@ -65,6 +73,10 @@ class OpenFiles {
 
  private:
   bool isPoolFull() const;
+  /// Null at the limit.
+  std::shared_ptr<const void> takeTicket(Thread& thread, PluginState* owner);
+  /// Call it in a SafeRegion.
+  SystemResult addUnlessEnded(const std::shared_ptr<OpenFile>& file, const PluginState* owner);
 
   FileGuard guard_;
   StandardOutput output_;

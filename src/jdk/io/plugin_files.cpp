@@ -17,12 +17,12 @@ namespace {
 /// For one step. The plug-in's own code may run in it, and a thread that has not ended may hold a lock that it needs.
 constexpr std::chrono::milliseconds kTimeForStream{500};
 
-void closeZipFiles(Thread& thread, const CleanUp& cleanUp, std::vector<std::string>& paths) {
+void closeZipFiles(Thread& thread, const CleanUp& cleanUp, std::vector<std::string>& closed) {
   for (Ref zipFile : OpenFiles::of(thread).zipOwners.takeAllOf(thread, cleanUp.plugin()->loaderId)) {
     if (getField<bool>(thread, zipFile, "closeRequested")) continue;
     cleanUp.attempt(Clock::now() + kTimeForStream, [&](Thread& /*same*/) {
       const RuntimeClass& type = initializedBootClass(thread, "java/util/zip/ZipFile");
-      paths.push_back(toUtf8(call<Ref>(thread, methodOf(type, "getName"), zipFile)));
+      closed.push_back("the file " + toUtf8(call<Ref>(thread, methodOf(type, "getName"), zipFile)));
       call(thread, methodOf(type, "close"), zipFile);
     });
   }
@@ -36,24 +36,24 @@ std::vector<std::string> closeFilesOf(Thread& thread, PluginState& plugin) {
   const LocalScope scope(thread);
   OpenFiles& files = OpenFiles::of(thread);
   StandardStreams& streams = StartUp::of(thread).streams;
-  std::vector<std::string> paths;
+  std::vector<std::string> closed;
   const CleanUp cleanUp(thread.world().get<Threads>().threadRegistry(), &plugin);
   for (Ref stream : streams.outputsOf(thread, plugin)) {
     cleanUp.attempt(Clock::now() + kTimeForStream,
                     [&](Thread& same) { callVirtual<void>(same, stream, "flush", "()V"); });
   }
-  closeZipFiles(thread, cleanUp, paths);
+  closeZipFiles(thread, cleanUp, closed);
   plugin.isSilenced = true;
   streams.removePlugin(plugin);
-  files.closeAllOf(thread, plugin, paths);
+  files.closeAllOf(thread, plugin, closed);
   for (const std::int64_t block : Jdk::of(thread).unsafeRanges().forgetHolder(plugin.loaderId)) {
     Jdk::of(thread).unsafeRanges().forgetBlock(block);
     Jdk::of(thread).nativeMemory().remove(thread, block);
   }
 
-  std::ranges::sort(paths);
-  for (std::string& path : paths) path = concat("closed the file ", path);
-  return paths;
+  std::ranges::sort(closed);
+  for (std::string& each : closed) each = concat("closed ", each);
+  return closed;
 }
 
 }  // namespace classload::vm
