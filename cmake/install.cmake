@@ -11,7 +11,7 @@ if(TARGET classload_cli)
 endif()
 install(FILES docs/classload.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
-foreach(component core ${classload_source_components} testing)
+foreach(component core ${classload_components} testing)
   install(TARGETS classload-${component} EXPORT classload-${component})
   install(EXPORT classload-${component} NAMESPACE classload:: DESTINATION ${config_folder})
 endforeach()
@@ -36,7 +36,7 @@ endfunction()
 cmake_path(GET CLASSLOAD_BOOST_CONTEXT FILENAME context_file)
 classload_install_pc(classload "" "${classload_core_modules}"
   "-lboost_filesystem -lboost_thread -l:${context_file} -pthread")
-foreach(component ${classload_source_components} testing)
+foreach(component ${classload_components} testing)
   classload_install_pc(classload-${component} classload "${classload_${component}_modules}" "")
 endforeach()
 
@@ -52,7 +52,7 @@ if(PROJECT_IS_TOP_LEVEL)
   if(library_type STREQUAL "STATIC_LIBRARY")
     string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
       pkg-config libboost-context-dev libboost-filesystem-dev libboost-thread-dev libzip-dev libdeflate-dev zlib1g-dev
-      "libcurl4-openssl-dev | libcurl-dev" libsqlite3-dev libssl-dev libexpat1-dev)
+      "libcurl4-openssl-dev | libcurl-dev" libsqlite3-dev libssl-dev libexpat1-dev libffi-dev)
   endif()
   include(CPack)
 endif()

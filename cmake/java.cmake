@@ -22,3 +22,9 @@ function(classload_add_jars target folder)
   endforeach()
   add_custom_target(${target} ALL DEPENDS ${jars})
 endfunction()
+
+# classload_add_jni_library(<target> <source>) builds lib<target>.so, in the current build folder.
+function(classload_add_jni_library target source)
+  add_library(${target} MODULE ${source})
+  target_include_directories(${target} SYSTEM PRIVATE ${CLASSLOAD_JNI_INCLUDE} ${CLASSLOAD_JNI_INCLUDE}/linux)
+endfunction()

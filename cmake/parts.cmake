@@ -32,6 +32,12 @@ foreach(part IN LISTS classload_source_components)
   classload_add_part(${part} source/${part})
 endforeach()
 
+if(classload_jni_component)
+  classload_add_part(jni jni)
+  target_include_directories(classload_jni SYSTEM PRIVATE ${CLASSLOAD_JNI_INCLUDE} ${CLASSLOAD_JNI_INCLUDE}/linux)
+  target_compile_definitions(classload_jni PRIVATE CLASSLOAD_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
+endif()
+
 # Most of the test kit needs no Runtime, and serves the tests of the early parts too.
 classload_add_part(testing_builder testing/builder)
 classload_add_part(testing_sources testing/sources)

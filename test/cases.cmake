@@ -13,6 +13,9 @@ endfunction()
 
 file(GLOB groups CONFIGURE_DEPENDS RELATIVE ${cases} ${cases}/*)
 list(REMOVE_ITEM groups java21)  # its sources and classes are too new for JDK 17
+if(NOT classload_jni_component)
+  list(REMOVE_ITEM groups jni outside)
+endif()
 foreach(group IN LISTS groups)
   if(IS_DIRECTORY ${cases}/${group})
     classload_add_case_test(${group} ${group} ${tools}/run-cases --seconds 120 "'${command}' run" ${cases}/${group})
@@ -29,6 +32,12 @@ foreach(group lifecycle loaders invoke reflection java-lang)
     ${CMAKE_COMMAND} -E env CLASSLOAD_GC_STRESS=20 ${tools}/run-cases --seconds 300 "'${command}' run" ${cases}/${group})
   set_tests_properties(cases/${group}-under-collector-stress PROPERTIES LABELS stress)
 endforeach()
+if(classload_jni_component)
+  classload_add_case_test(jni-on-newer-jdks jni ${tools}/run-cases-on-newer-jdks ${command} ${cases}/jni)
+  classload_add_case_test(jni-under-collector-stress jni
+    ${CMAKE_COMMAND} -E env CLASSLOAD_GC_STRESS=20 ${tools}/run-cases --seconds 300 "'${command}' run" ${cases}/jni)
+  set_tests_properties(cases/jni-under-collector-stress PROPERTIES LABELS stress)
+endif()
 classload_add_case_test(predicted linking ${tools}/predict-cases ${command} ${cases}/linking)
 
 add_test(NAME corpus/verdicts COMMAND sh -c [["$0/compare" verdicts "$1" "$("$0/corpus")"]] ${tools} ${command})

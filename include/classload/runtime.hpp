@@ -25,6 +25,9 @@ struct RuntimeWithFlags;
 struct VmFlags;
 }  // namespace vm
 
+/// An optional component that a host can add to a Runtime, such as jni::extension().
+class Extension;
+
 /// Where the classes of `java.*` come from.
 enum class Core {
   Auto,     ///< a JDK; or, if `javaHome` is empty and none is found, the built-in core
@@ -110,6 +113,8 @@ class CLASSLOAD_API Runtime {
     std::map<std::string, ClassPath> patchModules{};
     /// If not empty, only these modules, what they require and the named roots are found, as with `--limit-modules`.
     std::vector<std::string> limitModules{};
+    /// The optional components to turn on, such as jni::extension(). A null one is an Error.
+    std::vector<std::shared_ptr<const Extension>> extensions{};
   };
 
   /// A Runtime with the default options. Throws as Runtime(Options) does.

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include "heap/heap_share.hpp"
 
+#include "api/extension.hpp"
 #include "api/refused_properties.hpp"
 #include "jdk/builtin_core.hpp"
 #include "jdk/io/file_guard.hpp"
@@ -73,6 +74,12 @@ LoaderSettings loaderSettingsFor(const Runtime::Options& options, const VmFlags&
   return settings;
 }
 
+void enterForExtension(const std::shared_ptr<ThreadRegistry>& threadRegistry, FunctionRef<void(Thread&)> work) {
+  const HostCall call(threadRegistry);
+  work(call.thread());
+  call.throwIfStopped();
+}
+
 }  // namespace
 
 RuntimeParts::RuntimeParts(Runtime::Options options, const VmFlags& flags)
@@ -80,6 +87,11 @@ RuntimeParts::RuntimeParts(Runtime::Options options, const VmFlags& flags)
       threads_(world_, options.limits, std::move(options.onUncaught)),
       hostReferences_(threads_.threadRegistry()),
       shutdownGrace_(options.shutdownGrace) {
+  const std::vector<std::shared_ptr<const Extension>> extensions = std::move(options.extensions);
+  for (const std::shared_ptr<const Extension>& extension : extensions) {
+    if (!extension) throw Error("one of Options::extensions is null");
+    extension->complete(options);
+  }
   refuseUnsupportedProperties(options.properties);
   world_.install(*this);
   world_.install(heap_);
@@ -94,6 +106,9 @@ RuntimeParts::RuntimeParts(Runtime::Options options, const VmFlags& flags)
   heap_.addParticipant(*loaders_);
   makeLibrary(options, flags);
   world_.install(*library_);
+  for (const std::shared_ptr<const Extension>& extension : extensions) {
+    extensions_.push_back(extension->install({world_, javaVersion_ != 0, enterForExtension}));
+  }
 }
 
 RuntimeParts::~RuntimeParts() { threads_.close(); }

@@ -58,6 +58,7 @@ class RuntimeParts {
   std::string javaHome_;
   int javaVersion_ = 0;
   std::chrono::nanoseconds shutdownGrace_;
+  std::vector<std::shared_ptr<void>> extensions_;
 };
 
 }  // namespace classload::vm

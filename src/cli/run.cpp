@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <classload/jni.hpp>
 #include <classload/sources.hpp>
 
 #include <array>
@@ -134,6 +135,9 @@ int run(Arguments arguments) try {
   for (const std::string& argument : programArguments) commandLine += ' ' + argument;
   options.properties.try_emplace("sun.java.command", commandLine);
   options.permissions = Permissions::all();
+#if CLASSLOAD_HAS_JNI
+  options.extensions.push_back(jni::extension());
+#endif
   options.out = programOutput(STDOUT_FILENO);
   options.err = programOutput(STDERR_FILENO);
 

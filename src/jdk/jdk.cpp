@@ -6,6 +6,7 @@
 #include "jdk/boot/start_up.hpp"
 #include "jdk/contract/mismatches.hpp"
 #include "jdk/lang/lang_natives.hpp"
+#include "jdk/lang/native_libraries.hpp"
 #include "jdk/lang/thread_objects.hpp"
 #include "jdk/memory/unsafe_ranges.hpp"
 #include "jdk/patches/patches.hpp"
@@ -82,7 +83,10 @@ void Jdk::clearInterrupt(Thread& thread) {
 
 std::optional<Binding> Jdk::findBinding(Thread& thread, RuntimeMethod& method) {
   // A guest may name its class after one of the JDK's.
-  if (!method.owner->isJdkCode) return std::nullopt;
+  if (!method.owner->isJdkCode) {
+    if (nativeLibraries_ == nullptr) return std::nullopt;
+    return nativeLibraries_->bindingOf(method);
+  }
   if (std::optional<Binding> check = findUnsafeCheck(method)) return check;
   if (std::optional<Binding> redirection = findPrintStreamBinding(method)) return redirection;
   if (std::optional<Binding> listed = natives_.find(thread, method)) return listed;

@@ -17,6 +17,8 @@ class NativeMemory;  // jdk/memory
 class UnsafeRanges;  // jdk/memory
 class OpenFiles;     // jdk/io
 
+class NativeLibraries;
+
 /// An installed JDK's class library.
 class Jdk final : public ClassLibrary {
  public:
@@ -38,6 +40,9 @@ class Jdk final : public ClassLibrary {
   NativeMemory& nativeMemory() const { return *nativeMemory_; }
   UnsafeRanges& unsafeRanges() const { return *unsafeRanges_; }
   OpenFiles& openFiles() const { return *openFiles_; }
+  /// Null without the component for JNI, which sets it while the Runtime is being constructed.
+  NativeLibraries* nativeLibraries() const { return nativeLibraries_; }
+  void setNativeLibraries(NativeLibraries& libraries) { nativeLibraries_ = &libraries; }
 
   void prepareThread(Thread& thread) override;
   void releaseThread(Thread& thread) override;
@@ -70,6 +75,7 @@ class Jdk final : public ClassLibrary {
   std::shared_ptr<NativeMemory> nativeMemory_;
   std::shared_ptr<UnsafeRanges> unsafeRanges_;
   std::shared_ptr<OpenFiles> openFiles_;
+  NativeLibraries* nativeLibraries_ = nullptr;
 };
 
 // Each area's natives, and its state.

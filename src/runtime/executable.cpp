@@ -16,9 +16,10 @@ constexpr std::int64_t kNativeCallInstructions = 8;
 Slot refuseCall(Thread& /*thread*/, const Executable& self, Slot* /*arguments*/) {
   const std::string name = concat('\'', self.method->describe(), '\'');
   if (!self.method->flags().isNative()) throw AbstractMethodError("Missing implementation of resolved method " + name);
-  throw UnsatisfiedLinkError(name, self.method->owner->isJdkCode
-                                       ? "  classload does not provide this native method of the JDK"
-                                       : "  JNI libraries are not loaded; a host can supply it with Class::bindNative");
+  throw UnsatisfiedLinkError(
+      name, self.method->owner->isJdkCode
+                ? "  classload does not provide this native method of the JDK"
+                : "  a host can supply it with Class::bindNative, or load JNI libraries with classload::jni");
 }
 
 const Executable& bound(RuntimeMethod& method, const Binding& binding) {

@@ -46,6 +46,7 @@ void declareLangMembers(Contract& contract) {
           method("getResources", "(Ljava/lang/String;)Ljava/util/Enumeration;"),
           method("findResource", "(Ljava/lang/String;)Ljava/net/URL;"),
           method("findResources", "(Ljava/lang/String;)Ljava/util/Enumeration;"),
+          method("findLibrary", "(Ljava/lang/String;)Ljava/lang/String;"),
           method("desiredAssertionStatus", "(Ljava/lang/String;)Z"),
           staticMethod("defineClass1",
                        "(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/"
@@ -131,6 +132,7 @@ void declareLangMembers(Contract& contract) {
                                               staticField("UNASSIGNED_STACK", "[Ljava/lang/StackTraceElement;"),
                                               staticField("SUPPRESSED_SENTINEL", "Ljava/util/List;"),
                                               method("getMessage", "()Ljava/lang/String;"),
+                                              method("printStackTrace", "()V"),
                                               method("getCause", "()Ljava/lang/Throwable;"),
                                               method("addSuppressed", "(Ljava/lang/Throwable;)V"),
                                           });

@@ -26,5 +26,10 @@ endif()
 add_executable(plugin_call ${CLASSLOAD_HOSTS}/plugin_call.cpp)
 target_link_libraries(plugin_call PRIVATE classload::classload)
 
+if(TARGET classload::jni)
+  add_executable(with_jni ../pkg-config/classload-jni.cpp)
+  target_link_libraries(with_jni PRIVATE classload::jni)
+endif()
+
 add_executable(loader_test ${CLASSLOAD_HOSTS}/loader_test.cpp)
 target_link_libraries(loader_test PRIVATE classload::testing classload::http classload::sqlite classload::crypto)
