@@ -10,6 +10,7 @@
 #include "api/plugin_callbacks.hpp"
 #include "api/runtime_parts.hpp"
 #include "jdk/io/plugin_files.hpp"
+#include "jdk/net/network_rules.hpp"
 #include "jdk/plugins/activity.hpp"
 #include "jdk/plugins/ending.hpp"
 #include "jdk/plugins/leftovers/leftovers.hpp"
@@ -38,6 +39,7 @@ class Plugin::State {
  public:
   State(std::shared_ptr<ClassLoader> loader, Options options)
       : threadRegistry_(vm::threadRegistryOf(*loader)), callbacks_(options), watched_(loader) {
+    const vm::NetworkRules wellFormed(options.permissions);  // throws before the loader is taken
     vm::enterWith(*loader, [&](vm::Thread& thread, vm::Loader& root) {
       options.limits = thread.world().get<vm::Threads>().withDefaults(options.limits);
       plugin_ = std::make_shared<vm::PluginState>(root.id(), root.name(), std::move(options));

@@ -1,6 +1,7 @@
 #include "jdk/io/io_natives.hpp"
 
 #include "jdk/jdk.hpp"
+#include "jdk/net/network.hpp"
 
 namespace classload::vm {
 
@@ -15,7 +16,7 @@ void addIoNatives(NativeTable& natives) {
   addMappingNatives(natives);
   addZlibNatives(natives);
   addEnvironmentNatives(natives);
-  addAddressNatives(natives);
+  addNetworkNatives(natives);
   addPreferencesNatives(natives);
   addManagementNatives(natives);
 }

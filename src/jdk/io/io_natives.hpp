@@ -15,7 +15,6 @@ void addChannelNatives(NativeTable& natives);
 void addMappingNatives(NativeTable& natives);
 void addZlibNatives(NativeTable& natives);
 void addEnvironmentNatives(NativeTable& natives);
-void addAddressNatives(NativeTable& natives);
 void addPreferencesNatives(NativeTable& natives);
 void addManagementNatives(NativeTable& natives);
 

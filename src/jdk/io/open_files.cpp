@@ -4,6 +4,7 @@
 #include "jdk/io/refusals.hpp"
 #include "jdk/jdk.hpp"
 #include "model/plugin_state.hpp"
+#include "os/net/sockets.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/throwables.hpp"
 #include "source/pooled_file.hpp"
@@ -27,6 +28,7 @@ std::optional<File> openAgain(const OpenFile& file, const std::string& path) {
 }
 
 std::string describeForReport(Thread& thread, const OpenFile& file) {
+  if (file.isSocket()) return file.description() + os::describeAddresses(file.descriptor());
   return file.isAdopted() ? file.description() : "the file " + file.path(thread);
 }
 
@@ -39,7 +41,7 @@ std::shared_ptr<OpenFiles> makeOpenFiles(World& world, const JdkSettings& settin
 }
 
 OpenFiles::OpenFiles(World& world, const JdkSettings& settings)
-    : resourceStreams(world), zipOwners(world), guard_(settings) {
+    : network(settings.permissions), resourceStreams(world), zipOwners(world), guard_(settings) {
   files_.add(std::make_shared<OpenFile>(true));
   files_.add(std::make_shared<OpenFile>(output_, false));
   files_.add(std::make_shared<OpenFile>(output_, true));
@@ -183,6 +185,7 @@ std::vector<std::int64_t> OpenFiles::descriptorsOf(const PluginState& plugin) co
 
 void OpenFiles::closeAllOf(Thread& thread, const PluginState& plugin, std::vector<std::string>& closed) {
   guard_.removePlugin(plugin);
+  network.guard.removePlugin(plugin);
   environments.remove(static_cast<std::int64_t>(plugin.loaderId));
   resourceStreams.closeAllOf(thread, plugin.loaderId);
   std::vector<InUse<OpenFile>> files;

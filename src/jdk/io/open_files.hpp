@@ -9,6 +9,7 @@
 #include "jdk/io/handle_table.hpp"
 #include "jdk/io/open_file.hpp"
 #include "jdk/io/zip_owners.hpp"
+#include "jdk/net/network.hpp"
 
 namespace classload::vm {
 
@@ -67,6 +68,7 @@ class OpenFiles {
   HandleTable<OpenFile> mappedFiles;
   /// What System.getenv() gives, by idOf() the plug-in.
   HandleTable<GlobalRoot> environments;
+  Network network;
   ResourceStreams resourceStreams;
   ZipOwners zipOwners;
   FileQuota quota;

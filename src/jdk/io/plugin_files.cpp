@@ -30,7 +30,10 @@ void closeZipFiles(Thread& thread, const CleanUp& cleanUp, std::vector<std::stri
 
 }  // namespace
 
-void grantFilesTo(Thread& thread, Loader& root) { OpenFiles::of(thread).guard().addPlugin(thread, root); }
+void grantFilesTo(Thread& thread, Loader& root) {
+  OpenFiles::of(thread).guard().addPlugin(thread, root);
+  Network::of(thread).guard.addPlugin(thread, *root.plugin());
+}
 
 std::vector<std::string> closeFilesOf(Thread& thread, PluginState& plugin) {
   const LocalScope scope(thread);
@@ -43,6 +46,7 @@ std::vector<std::string> closeFilesOf(Thread& thread, PluginState& plugin) {
                     [&](Thread& same) { callVirtual<void>(same, stream, "flush", "()V"); });
   }
   closeZipFiles(thread, cleanUp, closed);
+  cleanUp.attempt(Clock::now() + kTimeForStream, [&](Thread& same) { forgetAsynchronousChannelsOf(same, plugin); });
   plugin.isSilenced = true;
   streams.removePlugin(plugin);
   files.closeAllOf(thread, plugin, closed);

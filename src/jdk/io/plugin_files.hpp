@@ -8,7 +8,7 @@
 
 namespace classload::vm {
 
-/// Works out which files a new plug-in may use, before the working folder or a link can change.
+/// Works out which files and hosts a new plug-in may use, before the working folder or a link can change.
 void grantFilesTo(Thread& thread, Loader& root);
 
 /// Closes all that an ended plug-in has open, and drops its standard streams. Returns a sentence for each file that it
