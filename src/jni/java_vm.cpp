@@ -54,6 +54,7 @@ jint attachThread(JavaVM* machine, void** result, void* untypedArguments) noexce
       env.locals.pushFrame();
       env.outermostStay() = {.loader = runtime->libraries.loaderOf(*machine), .frames = env.locals.depth()};
       runtime->noteAttachment(env, {machine, isNew});
+      if (isNew) static_cast<LibraryVm*>(machine)->hasHadThreads = true;
     });
   }
   *result = static_cast<JNIEnv*>(&env);
@@ -112,6 +113,7 @@ LibraryVm& LibraryVm::of(const std::string& path) {
 LibraryVm::Owner LibraryVm::claim(const Owner& claimant) {
   const std::lock_guard guard(mutex_);
   if (phase_ != Phase::Free) return {phase_, runtime_.lock(), loaderId_, busy_};
+  hasHadThreads = false;
   phase_ = claimant.phase;
   runtime_ = claimant.runtime;
   loaderId_ = claimant.loaderId;

@@ -2,6 +2,7 @@
 
 #include <jni.h>
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -34,6 +35,9 @@ class LibraryVm final : public JavaVM {
   void setPhase(Phase phase, const JNIEnv* busy = nullptr);
   /// The Runtime that has, or had last, the file; null if it is gone.
   std::shared_ptr<JniRuntime> runtime();
+
+  /// Whether the library has attached a thread since it was loaded.
+  std::atomic<bool> hasHadThreads{false};
 
  private:
   std::mutex mutex_;

@@ -176,9 +176,12 @@ void Libraries::unloadAll() {
   const JavaVM noLibrary{};
   runtime_.noteAttachment(env, {&noLibrary});
   for (; !all.empty(); all.pop_back()) {
-    all.back().machine->setPhase(Phase::Unloading, &env);
-    callOnUnload(*all.back().file, *all.back().machine);
-    close(std::move(all.back()));
+    Library& library = all.back();
+    library.machine->setPhase(Phase::Unloading, &env);
+    // HotSpot unloads nothing at its end, so a library may have threads that it never means to end.
+    if (library.machine->hasHadThreads && library.file->find("JNI_OnUnload") == nullptr) library.file->keepForGood();
+    callOnUnload(*library.file, *library.machine);
+    close(std::move(library));
   }
   runtime_.noteAttachment(env, {});
 }

@@ -3,16 +3,14 @@
 #include "heap/root_list.hpp"
 
 namespace classload::vm {
-namespace {
 
-/// The deleter of a null pointer, which is there to own the link.
+/// The deleter of a null pointer, which is there to own the link. It is not in an unnamed namespace, so that the copy
+/// of this code in a shared component recognizes the core's.
 struct LinkOwner {
   std::unique_ptr<const ThrowableLink> link;
 
   void operator()(const void* /*null*/) const {}
 };
-
-}  // namespace
 
 ThrowableLink::ThrowableLink(Thread& thread, Ref throwable, Kind kind)
     : root_(thread, throwable, "an exception on its way through C++"),

@@ -168,6 +168,37 @@ TEST_CASE_METHOD(OnEachJdk, "a plug-in's limits hold on a thread that its librar
   CHECK_THROWS_AS(std::rethrow_exception(reported), LimitExceeded);
 }
 
+TEST_CASE("endless recursion through native code is a StackOverflowError") {
+  Runtime runtime(withJni(""));
+  CHECK_THROWS_WITH(withLibrary(guestLoader(runtime)).callStatic("recurse"),
+                    StartsWith("java.lang.StackOverflowError"));
+}
+
+TEST_CASE("the end of a plug-in or of the Runtime ends Java code on a library's own thread") {
+  const bool endsRuntime = GENERATE(false, true);
+  std::optional<Runtime> runtime(withJni(""));
+  Plugin plugin(guestLoader(*runtime), {.permissions = {.nativeLibraries = true}});
+  Class guest = withLibrary(plugin.loader());
+  std::atomic<bool> hasBegun = false;
+  guest.bindNative("ofTheHost", [&] { hasBegun = true; });
+  bool wasStopped = false;
+  std::thread caller([&] {
+    try {
+      guest.callStatic("announceAndSpin");
+    } catch (const std::exception&) {
+      wasStopped = true;
+    }
+  });
+  while (!hasBegun) std::this_thread::yield();
+  if (endsRuntime) {
+    runtime.reset();
+  } else {
+    plugin.stop(std::chrono::milliseconds(50));
+  }
+  caller.join();
+  CHECK(wasStopped);
+}
+
 TEST_CASE("native code that blocks holds up no collection") {
   Runtime runtime(withJni(""));
   const Class guest = withLibrary(guestLoader(runtime));

@@ -12,6 +12,7 @@ public class Guest {
     public static native void block(ByteBuffer flags);
     public static native void ofTheHost();
     static native void repeat(Runnable task);
+    static native void runOnce(Runnable task);
     static native void repeatOnOwnThread(Runnable task);
 
     static void spin() {
@@ -30,6 +31,16 @@ public class Guest {
         } catch (Throwable ignored) {
         }
         return "went on";
+    }
+
+    public static void recurse() { runOnce(Guest::recurse); }
+
+    public static void announceAndSpin() {
+        repeatOnOwnThread(() -> {
+            ofTheHost();
+            spin();
+        });
+        spin();
     }
 
     public static void spinOnNativeThread() { repeatOnOwnThread(Guest::spin); }

@@ -57,6 +57,10 @@ JNIEXPORT void Java_Guest_leakClass(JNIEnv* env, jclass type) { env->NewGlobalRe
 
 JNIEXPORT void Java_Guest_repeat(JNIEnv* env, jclass /*type*/, jobject task) { runUntilThrown(env, task); }
 
+JNIEXPORT void Java_Guest_runOnce(JNIEnv* env, jclass /*type*/, jobject task) {
+  env->CallVoidMethod(task, env->GetMethodID(env->GetObjectClass(task), "run", "()V"));
+}
+
 JNIEXPORT void Java_Guest_repeatOnOwnThread(JNIEnv* env, jclass /*type*/, jobject task) {
   pthread_t thread{};
   pthread_create(&thread, nullptr, visit, env->NewGlobalRef(task));
