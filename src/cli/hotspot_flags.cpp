@@ -285,6 +285,7 @@ vm::VmFlags HotSpotFlags::vmFlags() const {
 
 vm::VmFlags HotSpotFlags::vmFlagsForProgram(const std::function<void()>& beforeExit) const {
   vm::VmFlags flags = vmFlags();
+  flags.ownsProcess = true;
   const Setting* commands = find("OnOutOfMemoryError");
   flags.onHeapExhausted = outOfMemoryHandler({.commands = commands != nullptr ? commands->value : "",
                                               .aborts = switchOf("CrashOnOutOfMemoryError").value_or(false),

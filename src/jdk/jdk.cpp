@@ -10,6 +10,8 @@
 #include "jdk/lang/thread_objects.hpp"
 #include "jdk/memory/unsafe_ranges.hpp"
 #include "jdk/patches/patches.hpp"
+#include "jdk/process/process_natives.hpp"
+#include "jdk/watch/watch_service.hpp"
 #include "loader/loader_delegate.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
@@ -38,7 +40,8 @@ Jdk::Jdk(World& world, JdkSettings settings)
       openFiles_(makeOpenFiles(world, settings_)) {
   world.install(*this);
   for (const auto add : {addIntrinsics, addBootNatives, addLangNatives, addReflectionNatives, addInvokeNatives,
-                         addMemoryNatives, addIoNatives, addInstrumentationNatives, addPatches}) {
+                         addMemoryNatives, addIoNatives, addInstrumentationNatives, addLaunchNatives,
+                         addProcessHandleNatives, addWatchServiceNatives, addPatches}) {
     add(natives_);
   }
 }

@@ -37,6 +37,8 @@ struct VmFlags {
   std::function<void(std::string_view)> onVerifyError{};
   /// Gets java's warnings about the module flags, while the Runtime is being made.
   std::function<void(std::string_view)> onModuleWarning{};
+  /// Whether `out` and `err` stand for the process's own streams, which child processes can then inherit.
+  bool ownsProcess = false;
 
   unsigned processorCount() const { return processors != 0 ? processors : os::usableProcessors(cgroups); }
 };

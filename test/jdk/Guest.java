@@ -217,14 +217,8 @@ public class Guest {
 
     public static void main(String[] args) throws Exception { System.exit(recursesOnALargeStack() ? 0 : 1); }
 
-    public static void outOfRange(String what) throws Exception {
-        switch (what) {
-            case "socket" -> ServerSocketChannel.open();
-            case "process" -> new ProcessBuilder("true").start();
-            case "pipe" -> Pipe.open();
-            case "watch" -> FileSystems.getDefault().newWatchService();
-            default -> throw new IllegalArgumentException(what);
-        }
+    public static void callMissingNative() {
+        ((com.sun.management.OperatingSystemMXBean) java.lang.management.ManagementFactory.getOperatingSystemMXBean()).getTotalSwapSpaceSize();
     }
 
     static Unsafe unsafe() throws Exception {

@@ -107,12 +107,9 @@ TEST_CASE_METHOD(Files, "a mapped file that is cut short is an InternalError and
 }
 
 TEST_CASE_METHOD(Files, "what is out of range names the native method that is missing") {
-  const auto [what, method] = GENERATE(table<std::string, std::string>({{"socket", R"((sun\.nio\.ch|jdk\.net)\.)"},
-                                                                        {"process", "java.lang.ProcessImpl."},
-                                                                        {"pipe", "sun.nio.ch."},
-                                                                        {"watch", "sun.nio.fs.LinuxWatchService."}}));
-  CHECK_THAT(Guest(jdk, {.permissions = Permissions::all()}).failure("outOfRange", what),
-             Catch::Matchers::Matches("java.lang.UnsatisfiedLinkError: '.* " + method + ".*"));
+  CHECK_THAT(
+      Guest(jdk, {.permissions = Permissions::all()}).failure("callMissingNative"),
+      Catch::Matchers::Matches("java.lang.UnsatisfiedLinkError: '.*OperatingSystemImpl.getTotalSwapSpaceSize.*"));
 }
 
 TEST_CASE_METHOD(Files, "Unsafe reaches nothing but the memory that it was given") {

@@ -8,7 +8,8 @@ Contract jdkContract() {
        {contract::declareLangMembers, contract::declareModuleMembers, contract::declareInvokeMembers,
         contract::declareReflectionMembers, contract::declareIoMembers, contract::declareManagementMembers,
         contract::declareNetMembers, contract::declareSecurityMembers, contract::declareUtilMembers,
-        contract::declareInternalMembers, contract::declareLeftoverMembers, contract::declareInstrumentMembers}) {
+        contract::declareInternalMembers, contract::declareLeftoverMembers, contract::declareInstrumentMembers,
+        contract::declareProcessMembers}) {
     declare(whole);
   }
   return whole;

@@ -84,6 +84,7 @@ void declareCollectionMembers(Contract& contract);
 void declareLockMembers(Contract& contract);
 void declareInternalMembers(Contract& contract);
 void declareLeftoverMembers(Contract& contract);
+void declareProcessMembers(Contract& contract);
 
 }  // namespace contract
 }  // namespace classload::vm

@@ -1,5 +1,7 @@
 // The process's surroundings: its variables, its time zone, and whether it has a screen.
 
+#include "jdk/io/environment.hpp"
+
 #include "base/errors.hpp"
 #include "jdk/blocking.hpp"
 #include "jdk/io/io_natives.hpp"
@@ -35,14 +37,6 @@ Ref processVariables(Thread& thread) {
   for (std::size_t index = 0; index < texts.size(); ++index)
     storeElement(array, index, newByteArray(thread, texts[index]));
   return array;
-}
-
-std::map<std::string, std::string> visibleVariables(const Permissions& permissions) {
-  std::map<std::string, std::string> variables = permissions.variables;
-  if (permissions.environment) {
-    for (const auto& [name, value] : os::environmentVariables()) variables.emplace(name, value);
-  }
-  return variables;
 }
 
 void refuseVariables(Thread& thread, std::string_view what) {
@@ -110,6 +104,14 @@ Ref timeZoneOffset(Thread& thread) {
 
 }  // namespace
 
+std::map<std::string, std::string> visibleVariables(const Permissions& permissions) {
+  std::map<std::string, std::string> variables = permissions.variables;
+  if (permissions.environment) {
+    for (const auto& [name, value] : os::environmentVariables()) variables.emplace(name, value);
+  }
+  return variables;
+}
+
 void addEnvironmentNatives(NativeTable& natives) {
   natives.add("java/lang/ProcessEnvironment", {
                                                   {"environ", native<processVariables>},
@@ -119,8 +121,6 @@ void addEnvironmentNatives(NativeTable& natives) {
                                               });
   natives.addIfNative("java/util/TimeZone", {{"getSystemTimeZoneID", native<timeZoneName>},
                                              {"getSystemGMTOffsetID", native<timeZoneOffset>}});
-  // From 21 on, reading the environment initializes this class. Its own native would take over SIGCHLD.
-  natives.addIfNative("java/lang/ProcessImpl", {{"init", native<nothingToDo>}});
   // There is never a screen, whatever DISPLAY says.
   natives.add("sun/awt/PlatformGraphicsInfo", {{"getDefaultHeadlessProperty", patch<always<true>>}});
 }

@@ -117,6 +117,7 @@ std::string describeRefusal(const std::string& path, FileUse use) {
 FileGuard::Grants::Grants(const Permissions& permissions)
     : writable(placesOf(permissions.write)),
       readable(placesOf(permissions.read)),
+      programs(placesOf(permissions.programs)),
       writesEverywhere(covers(writable, "/", FileUse::Write)),
       readsEverywhere(writesEverywhere || covers(readable, "/", FileUse::Read)) {}
 
@@ -211,6 +212,20 @@ bool FileGuard::revealsResource(Thread& thread, const SearchPath& path, const Fo
     if (plugin == nullptr || !isNeighbours(LoaderLocations(thread, plugin), folder, file)) return true;
   }
   return reveals(thread, file, FileUse::Read);
+}
+
+bool FileGuard::allowsEveryProgram(Thread& thread) {
+  return covers(grantsOf(thread.actingPlugin())->programs, "/", FileUse::Read);
+}
+
+std::string FileGuard::permittedProgram(Thread& thread, const std::string& path) {
+  const std::shared_ptr<const Grants> grants = grantsOf(thread.actingPlugin());
+  const SafeRegion safe(thread);
+  const std::string entry = placeOf(path, LastLink::Keep);
+  const std::string place = entry.empty() ? entry : placeOf(entry);
+  if (place.empty() || !covers(grants->programs, place, FileUse::Read)) return {};
+  // A script may look at the name of the link through which it was started.
+  return covers(grants->writable, entry, FileUse::Write) ? place : entry;
 }
 
 bool mayHaveResource(Mutator& mutator, const SearchPath& path, const FoundFile& found) {

@@ -40,6 +40,11 @@ class FileGuard {
   /// As reveals(), for a resource in a folder that a manifest of `path` names.
   bool revealsResource(Thread& thread, const SearchPath& path, const FoundFile& found);
 
+  bool allowsEveryProgram(Thread& thread);
+  /// What to execute for `path`, such that Java code cannot make it lead elsewhere meanwhile. Empty unless the code may
+  /// start that program. It raises no event.
+  std::string permittedProgram(Thread& thread, const std::string& path);
+
  private:
   /// What one set of permissions opens.
   struct Grants {
@@ -48,6 +53,7 @@ class FileGuard {
 
     std::vector<std::string> writable;
     std::vector<std::string> readable;
+    std::vector<std::string> programs;
     bool writesEverywhere;
     bool readsEverywhere;
     bool seesClassPath = true;

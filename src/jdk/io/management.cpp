@@ -1,6 +1,5 @@
 // The part of java.lang.management that programs ask at start-up. jdk/management/ has the part about threads.
 
-#include "base/errors.hpp"
 #include "heap/heap.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
@@ -26,19 +25,7 @@ std::int64_t uptime(Thread& thread) {
   return millisecondsIn(std::chrono::system_clock::now() - OpenFiles::of(thread).madeAt);
 }
 
-template <class Number>
-Number processId(Thread& /*thread*/) {
-  return static_cast<Number>(os::currentProcessId());
-}
-
-/// 0 stands for "alive, since an unknown time".
-std::int64_t processStartTime(Thread& /*thread*/, std::int64_t process) {
-  if (process != os::currentProcessId()) {
-    throwJava("java.lang.UnsatisfiedLinkError",
-              "'long java.lang.ProcessHandleImpl.isAlive0(long)' for another process");
-  }
-  return 0;
-}
+std::int32_t processId(Thread& /*thread*/) { return static_cast<std::int32_t>(os::currentProcessId()); }
 
 /// A Runtime has options, and no command line.
 Ref arguments(Thread& thread) { return newStringArray(thread, {}); }
@@ -91,7 +78,7 @@ void addManagementNatives(NativeTable& natives) {
                                                              {"getVerboseClass", native<answerNo>},
                                                              {"getTotalClassCount", native<totalClassCount>},
                                                              {"getUnloadedClassCount", native<unloadedClassCount>},
-                                                             {"getProcessId", native<processId<std::int32_t>>},
+                                                             {"getProcessId", native<processId>},
                                                              {"getVmArguments", native<arguments>},
                                                              {"getStartupTime", native<startTime>},
                                                              {"getUptime", native<uptime>},
@@ -116,11 +103,6 @@ void addManagementNatives(NativeTable& natives) {
                                                               {"getFlags", native<always<0>>},
                                                           });
   natives.addIfNative("jdk/internal/platform/CgroupMetrics", {{"isUseContainerSupport", native<answerNo>}});
-  natives.addIfNative("java/lang/ProcessHandleImpl", {
-                                                         {"initNative", native<nothingToDo>},
-                                                         {"getCurrentPid", native<processId<std::int64_t>>},
-                                                         {"isAlive", native<processStartTime>},
-                                                     });
 }
 
 }  // namespace classload::vm

@@ -13,10 +13,13 @@
 
 namespace classload::vm {
 
+class ChildProcesses;
 struct FolderStream;
 struct MountTable;
 class PooledFile;
 class ZlibStream;
+
+std::shared_ptr<ChildProcesses> makeChildProcesses();
 
 /// All that Java code has open in one Runtime; it is closed with it. Descriptors are numbers of our own, so Java code
 /// cannot name one of the host's. Thread-safe.
@@ -72,6 +75,7 @@ class OpenFiles {
   ResourceStreams resourceStreams;
   ZipOwners zipOwners;
   FileQuota quota;
+  const std::shared_ptr<ChildProcesses> children = makeChildProcesses();
 
  private:
   bool isPoolFull() const;

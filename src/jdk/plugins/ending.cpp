@@ -5,6 +5,7 @@
 #include "jdk/plugins/leftovers/leftovers.hpp"
 #include "jdk/plugins/marked_files.hpp"
 #include "jdk/plugins/ownership.hpp"
+#include "jdk/plugins/plugin_processes.hpp"
 #include "jdk/plugins/plugin_threads.hpp"
 #include "jdk/plugins/shutdown_hooks.hpp"
 #include "runtime/ended_plugins.hpp"
@@ -74,6 +75,8 @@ class Ending {
     plugin_.isEndingThreads = true;
     PluginThreads threads(cleanUp_);
     if (hasJdk_) threads.askToEnd(deadline);
+    // After the interrupts, so that a thread which watches over a child does not start it again.
+    if (hasJdk_) add(processes_.end());
     const Activity left = awaitQuiet(deadline);
     if (hasJdk_) {
       threads.noteSurvivors();
@@ -89,6 +92,8 @@ class Ending {
     // What was stopped may have added these at the last moment.
     add(runShutdownHooks(cleanUp_, Clock::now()));
     deleteMarkedFiles(cleanUp_, grace_.end());
+    add(processes_.end());
+    processes_.awaitServingThreads();
     const CleanUp asRuntime = cleanUp_.actingFor(nullptr);
     asRuntime.attempt(Clock::now() + kTimeToRemove, [&](Thread& thread) {
       if (Loader* root = rootLoaderOf(thread, &plugin_)) add(removeLeftovers(thread, *root, plugin_));
@@ -98,6 +103,7 @@ class Ending {
 
   const CleanUp& cleanUp_;
   PluginState& plugin_;
+  PluginProcesses processes_{cleanUp_};
   const Grace& grace_;
   bool hasJdk_;
   std::vector<std::string> sentences_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jdk/boot/start_up.hpp"
+#include "jdk/watch/watch_service.hpp"
 #include "loader/loading.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
@@ -86,6 +87,13 @@ void PluginThreads::interruptThread(Thread& thread, Found& found) {
   if (object != thread.object) callVirtual(thread, object, "interrupt", "()V");
 }
 
+void PluginThreads::closeWatchService(Thread& thread, Found& found) {
+  Ref service = watchServiceOf(thread, found.object.get());
+  if (service == nullptr) return;
+  found.sentence = "closed a WatchService, which was left open";
+  callVirtual(thread, service, "close", "()V");
+}
+
 void PluginThreads::askToEnd(Deadline deadline) {
   cleanUp_.inspect([&](Thread& thread) {
     findThreads(thread, "interrupted", "was left running");
@@ -93,6 +101,7 @@ void PluginThreads::askToEnd(Deadline deadline) {
   });
   for (Found& pool : pools_) cleanUp_.attempt(deadline, [&](Thread& thread) { shutDownPool(thread, pool); });
   for (Found& found : threads_) cleanUp_.attempt(deadline, [&](Thread& thread) { interruptThread(thread, found); });
+  for (Found& found : threads_) cleanUp_.attempt(deadline, [&](Thread& thread) { closeWatchService(thread, found); });
 }
 
 void haltIdleCleaners(Thread& thread, const PluginState& plugin) {

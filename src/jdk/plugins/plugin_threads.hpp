@@ -14,7 +14,7 @@ class PluginThreads {
  public:
   explicit PluginThreads(CleanUp cleanUp) : cleanUp_(std::move(cleanUp)) {}
 
-  /// Shuts down the pools and Timers, and interrupts the threads. It does not wait for them.
+  /// Shuts down the pools and Timers, interrupts the threads, and closes the WatchServices. It does not wait.
   void askToEnd(Deadline deadline);
   /// Notes which threads have not ended although they were asked to.
   void noteSurvivors();
@@ -37,6 +37,7 @@ class PluginThreads {
   void findThreads(Thread& thread, std::string_view action, std::string_view reason);
   void shutDownPool(Thread& thread, Found& pool) const;
   static void interruptThread(Thread& thread, Found& found);
+  static void closeWatchService(Thread& thread, Found& found);
 
   CleanUp cleanUp_;
   std::list<Found> pools_;
