@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// All of the core library. The test kit and the http, sqlite and crypto components have headers of their own.
+/// All of the core library. The test kit and the components, such as http and jni, have headers of their own.
 
 /// @namespace classload
 /// The JVM's class loading subsystem. These conventions hold for every declaration:
