@@ -1,6 +1,7 @@
 import com.sun.net.httpserver.HttpServer;
 import java.io.*;
 import java.net.*;
+import java.net.http.*;
 import java.nio.ByteBuffer;
 import java.nio.channels.*;
 import java.util.*;
@@ -88,6 +89,19 @@ public class Peer {
         try (InputStream body = URI.create("http://127.0.0.1:" + port).toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
             return body.readAllBytes()[0];
         }
+    }
+
+    public static int fetchWithClient(int port) throws Exception {
+        HttpClient client = keep(HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build());
+        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port)).build();
+        return client.send(request, HttpResponse.BodyHandlers.ofByteArray()).body()[0];
+    }
+
+    /** Needs JDK 21. The thread waits for the answer through the JDK's pollers. */
+    public static int fetchOnVirtualThread(int port) throws Exception {
+        FutureTask<Integer> task = new FutureTask<>(() -> fetch(port));
+        ((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, task)).join();
+        return task.get();
     }
 
     /** Accepts one connection in the default group, and then waits there for bytes. */

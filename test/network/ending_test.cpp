@@ -85,6 +85,32 @@ TEST_CASE_METHOD(WithServer, "a plug-in with 500 idle connections stops, and lea
   CHECK(comesToHold([&] { return entriesIn("/proc/self/task") <= threads; }));
 }
 
+TEST_CASE_METHOD(WithServer, "a plug-in is unloaded though it leaves an HTTP server and client running") {
+  Peer site(runtime, loopbackOnly());
+  const int httpPort = site.call<int>("serveHttp");
+  CHECK(site.call<int>("fetchWithClient", httpPort) == 7);
+  const StopReport report = site.plugin.stop(milliseconds(200));
+  CAPTURE(report.whyAlive, report.cleanedUp);
+  CHECK(report.unloaded);
+  CHECK(std::ranges::count(report.cleanedUp, "closed a socket at 127.0.0.1:" + std::to_string(httpPort)) == 1);
+  CHECK_THAT(server.outcome("connectChannel", httpPort), containsText("Connection refused"));
+}
+
+TEST_CASE_METHOD(WithServer, "the pollers of virtual threads outlive their first user") {
+  if (runtime.javaVersion() < 21) return;
+  const int httpPort = server.call<int>("serveHttp");
+  for (int round = 0; round < 2; ++round) {
+    Peer user(runtime, loopbackOnly());
+    CHECK(user.call<int>("fetchOnVirtualThread", httpPort) == 7);
+    const StopReport report = user.plugin.stop();
+    CAPTURE(report.whyAlive, report.cleanedUp);
+    CHECK(report.unloaded);
+    // No poller's selector is among what was closed with it.
+    CHECK(std::ranges::count(report.cleanedUp, "closed a selector") == 0);
+  }
+  server.call("stopHttp");
+}
+
 TEST_CASE_METHOD(WithServer, "the default channel group outlives its first user, and lets go of it") {
   for (int round = 0; round < 2; ++round) {
     Peer user(runtime, loopbackOnly());
