@@ -15,6 +15,7 @@
 #include "os/descriptor_io.hpp"
 #include "os/listings.hpp"
 #include "os/paths.hpp"
+#include "os/wake_up.hpp"
 
 namespace classload::os {
 namespace {
@@ -125,6 +126,8 @@ std::optional<Process> Process::open(const ProcessStatus& status) {
   if (!pidfd || !now || now->startTime != status.startTime) return std::nullopt;
   return Process(status.id, std::move(pidfd));
 }
+
+bool Process::hasEnded() const { return isReady({.descriptor = pidfd_.get(), .wantsInput = true}); }
 
 bool Process::terminate(Termination how) const {
   return ::syscall(SYS_pidfd_send_signal, pidfd_.get(), how == Termination::Ask ? SIGTERM : SIGKILL, nullptr, 0) == 0;

@@ -48,6 +48,7 @@ class Process {
   std::int64_t id() const { return id_; }
   /// It becomes readable when the process ends.
   int descriptor() const { return pidfd_.get(); }
+  bool hasEnded() const;
 
   /// Whether the signal was sent.
   bool terminate(Termination how) const;

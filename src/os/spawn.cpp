@@ -37,10 +37,11 @@ struct ChildPlan {
 /// Runs in the parent's memory while the parent's thread is suspended. So it makes nothing but system calls, and no
 /// sanitizer may keep books on it.
 #ifdef __clang__
-[[clang::disable_sanitizer_instrumentation]]
+[[clang::disable_sanitizer_instrumentation, clang::no_sanitize("address", "undefined")]]
+#else
+[[gnu::no_sanitize("address", "thread", "undefined")]]
 #endif
-[[gnu::no_sanitize("address", "undefined")]] int
-becomeProgram(void* argument) {
+int becomeProgram(void* argument) {
   ChildPlan& plan = *static_cast<ChildPlan*>(argument);
   static constexpr std::uint64_t kDefaultAction[4]{};
   static constexpr KernelSignalSet kNoSignals = 0;

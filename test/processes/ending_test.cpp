@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include "processes/foreman.hpp"
 
 namespace classload::test {
@@ -16,6 +18,17 @@ bool hasDied(std::int64_t id) {
   }
 }
 
+/// onExit() uses the common pool, which grows as it likes and serves everyone.
+int threadsOutsideCommonPool() {
+  int count = 0;
+  for (const auto& task : boost::filesystem::directory_iterator("/proc/self/task")) {
+    std::string name;
+    std::getline(std::ifstream(task.path().string() + "/comm"), name);
+    count += name.starts_with("ForkJoinPool.co") ? 0 : 1;
+  }
+  return count;
+}
+
 std::string endedSentence(std::int64_t id) {
   return "ended the process " + std::to_string(id) + " (sh), which was left running";
 }
@@ -29,18 +42,18 @@ bool isReported(const StopReport& report, const std::string& sentence) {
 StopReport stopLeavingNothing(Runtime& runtime, const Permissions& permissions,
                               const std::function<void(const Foreman&)>& use) {
   StopReport report;
-  Footprint before{};
+  std::size_t descriptors = 0;
+  int threads = 0;
   for (int round = 0; round < 2; ++round) {
-    before = Footprint::now();
+    descriptors = Footprint::now().descriptors;
+    threads = threadsOutsideCommonPool();
     Foreman foreman(runtime, {.permissions = permissions});
     use(foreman);
-    const auto began = std::chrono::steady_clock::now();
     report = foreman.plugin.stop(kEndlessGrace);
-    WARN("STOP " << (std::chrono::steady_clock::now() - began) / std::chrono::milliseconds(1) << " ms");
   }
   CHECK(report.whyAlive == "");
-  CHECK(Footprint::now().descriptors <= before.descriptors);
-  CHECK(comesTrue([&] { return Footprint::now().threads <= before.threads; }));
+  CHECK(Footprint::now().descriptors <= descriptors);
+  CHECK(comesTrue([&] { return threadsOutsideCommonPool() <= threads; }));
   return report;
 }
 

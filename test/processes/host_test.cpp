@@ -85,5 +85,14 @@ TEST_CASE_METHOD(Workshop, "a limit ends a wait for a child, and leaves the chil
   CHECK(foreman.call<int>("destroyLast") == 137);
 }
 
+TEST_CASE("a child can still be awaited after the Runtime's calls have been cancelled") {
+  Runtime runtime({.permissions = Workshop::shell()});
+  const auto loader = UrlClassLoader::create("foreman", runtime.systemLoader(), {Foreman::classes()});
+  const Class type = loader->loadClass("Foreman");
+  type.callStatic("start", kSleeper);
+  runtime.cancel();
+  CHECK(type.callStatic<int>("destroyLast") == 137);
+}
+
 }  // namespace
 }  // namespace classload::test

@@ -18,10 +18,12 @@ std::vector<std::string> PluginProcesses::end() {
 }
 
 void PluginProcesses::awaitServingThreads() {
-  if (ended_.empty()) return;
+  bool hadRelays = false;
+  cleanUp_.inspect([&](Thread& thread) { hadRelays = ChildProcesses::of(thread).forgetRelaysOf(*cleanUp_.plugin()); });
+  if (ended_.empty() && !hadRelays) return;
   const auto hasNoReaper = [](const auto& child) { return child->reaperThread < 0; };
   const auto isServing = [&](const Thread& thread) {
-    return (thread.role() == Thread::Role::JdkService && thread.owner() == cleanUp_.plugin()) ||
+    return (hadRelays && thread.role() == Thread::Role::JdkService && thread.owner() == cleanUp_.plugin()) ||
            std::ranges::any_of(ended_, [&](const auto& child) { return child->reaperThread == thread.id(); });
   };
   cleanUp_.await(Clock::now() + std::chrono::seconds(1), [&](Thread& thread) {

@@ -13,8 +13,6 @@ constexpr std::chrono::milliseconds kTimeToTerminate{200};
 /// Only a process that is stuck in the kernel, or that we may not signal, takes this long.
 constexpr std::chrono::seconds kTimeToDie{1};
 
-bool hasExited(const os::Process& process) { return os::isReady({process.descriptor(), true}); }
-
 /// Some children and all that they have started.
 class ProcessTrees {
  public:
@@ -23,7 +21,7 @@ class ProcessTrees {
   }
 
   void terminate(os::Termination how, Clock::duration patience) {
-    std::erase_if(members_, [](const os::Process* each) { return hasExited(*each); });
+    std::erase_if(members_, [](const os::Process* each) { return each->hasEnded(); });
     if (members_.empty()) return;
     addDescendants();
     for (const os::Process* each : members_) each->terminate(how);
@@ -98,6 +96,16 @@ ChildList ChildProcesses::ownedBy(const PluginState* plugin) const {
   return owned;
 }
 
+void ChildProcesses::noteRelayFor(const PluginState& plugin) {
+  const std::lock_guard lock(mutex_);
+  pluginsWithRelays_.insert(plugin.loaderId);
+}
+
+bool ChildProcesses::forgetRelaysOf(const PluginState& plugin) {
+  const std::lock_guard lock(mutex_);
+  return pluginsWithRelays_.erase(plugin.loaderId) != 0;
+}
+
 std::vector<os::ProcessStatus> descendantsOf(std::vector<std::int64_t> roots, std::span<const os::ProcessStatus> all) {
   std::vector<os::ProcessStatus> found;
   for (std::size_t next = 0; next < roots.size(); ++next) {
@@ -112,16 +120,16 @@ std::vector<os::ProcessStatus> descendantsOf(std::vector<std::int64_t> roots, st
 
 std::vector<std::string> endChildren(const ChildList& children) {
   ChildList running = children;
-  std::erase_if(running, [](const auto& child) { return hasExited(child->process); });
+  std::erase_if(running, [](const auto& child) { return child->process.hasEnded(); });
   ProcessTrees trees(running);
   trees.terminate(os::Termination::Ask, kTimeToTerminate);
   trees.terminate(os::Termination::Force, kTimeToDie);
   for (const auto& child : children) {
-    if (hasExited(child->process)) child->exitStatus();
+    if (child->process.hasEnded()) child->exitStatus();
   }
   std::vector<std::string> sentences;
   for (const auto& child : running) {
-    sentences.push_back(concat(hasExited(child->process) ? "ended" : "could not end", " the process ",
+    sentences.push_back(concat(child->process.hasEnded() ? "ended" : "could not end", " the process ",
                                child->process.id(), " (", child->program, "), which was left running"));
   }
   return sentences;

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -56,9 +57,15 @@ class ChildProcesses {
   /// Those of one plug-in, or all if it is null.
   ChildList ownedBy(const PluginState* plugin) const;
 
+  /// An OutputRelay may outlive its child, so the end of the plug-in has to look for its thread.
+  void noteRelayFor(const PluginState& plugin);
+  /// Whether the plug-in has had any.
+  bool forgetRelaysOf(const PluginState& plugin);
+
  private:
   mutable std::mutex mutex_;
   std::map<std::int64_t, std::shared_ptr<ChildProcess>> children_;
+  std::set<std::uint64_t> pluginsWithRelays_;
 };
 
 /// The processes among `all` that are below one of `roots`, parents first.

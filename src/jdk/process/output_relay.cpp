@@ -4,6 +4,7 @@
 
 #include "jdk/boot/start_up.hpp"
 #include "jdk/java_values.hpp"
+#include "jdk/process/child_processes.hpp"
 #include "model/plugin_state.hpp"
 #include "os/descriptor_io.hpp"
 #include "runtime/calls.hpp"
@@ -12,6 +13,7 @@
 namespace classload::vm {
 
 void OutputRelay::start(Thread& starter, const std::shared_ptr<OutputRelay>& relay, PluginState* owner) {
+  if (owner != nullptr) ChildProcesses::of(starter).noteRelayFor(*owner);
   const Thread::Kind kind{.role = Thread::Role::JdkService,
                           .owner = owner != nullptr ? owner->shared_from_this() : nullptr};
   starter.world().get<Threads>().start(starter, {.isDaemon = true,

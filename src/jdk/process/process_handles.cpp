@@ -48,10 +48,14 @@ void refuseProcesses(Thread& thread, std::string_view what) {
   refuseSilently(thread, concat("seeing ", what, R"( needs the permission "programs" for "/")"));
 }
 
+bool startedAt(const os::ProcessStatus& status, std::int64_t startTime) {
+  return startTime == kAnyStartTime || startTime == status.startTime.count();
+}
+
 /// Nullopt for a process that is absent, hidden from the running code, or not the one that started at `startTime`.
 std::optional<os::ProcessStatus> visibleStatus(Thread& thread, std::int64_t id, std::int64_t startTime) {
   const std::optional<os::ProcessStatus> status = systemCall(thread, os::statusOfProcess, id);
-  if (!status || (startTime != kAnyStartTime && startTime != status->startTime.count())) return std::nullopt;
+  if (!status || !startedAt(*status, startTime)) return std::nullopt;
   if (id == os::currentProcessId() || mayManage(thread, id)) return status;
   // A child that has only just been reaped is no longer in the table.
   if (systemCall(thread, os::statusOfProcess, id)) refuseProcesses(thread, concat("the process ", id));
@@ -62,7 +66,10 @@ std::int64_t currentProcess(Thread& /*thread*/) { return os::currentProcessId();
 
 std::int64_t startTimeOf(Thread& thread, std::int64_t id) {
   if (const auto status = visibleStatus(thread, id, kAnyStartTime)) return status->startTime.count();
-  return id == os::currentProcessId() ? kAnyStartTime : kNoSuchProcess;  // /proc may be missing
+  // These are known without /proc.
+  const std::shared_ptr<ChildProcess> child = ChildProcesses::of(thread).find(id);
+  const bool isRunningChild = child && !child->process.hasEnded() && mayManage(thread, id);
+  return isRunningChild || id == os::currentProcessId() ? kAnyStartTime : kNoSuchProcess;
 }
 
 std::int64_t parentOf(Thread& thread, std::int64_t id, std::int64_t startTime) {
@@ -102,9 +109,13 @@ std::int32_t listChildren(Thread& thread, std::int64_t parent, Ref ids, Ref pare
 
 bool destroyProcess(Thread& thread, std::int64_t id, std::int64_t startTime, bool forcibly) {
   const os::Termination how = forcibly ? os::Termination::Force : os::Termination::Ask;
+  // A child can be ended even if /proc cannot be read, as when the host has run out of descriptors.
+  if (const auto child = ChildProcesses::of(thread).find(id)) {
+    const auto status = systemCall(thread, os::statusOfProcess, id);
+    return (!status || startedAt(*status, startTime)) && mayManage(thread, id) && child->process.terminate(how);
+  }
   const auto status = id != os::currentProcessId() ? visibleStatus(thread, id, startTime) : std::nullopt;
   if (!status) return false;
-  if (const auto child = ChildProcesses::of(thread).find(id)) return child->process.terminate(how);
   const std::optional<os::Process> process = systemCall(thread, os::Process::open, *status);
   return process && process->terminate(how);
 }

@@ -1,6 +1,8 @@
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Waiting for processes, ending them, and what ProcessHandle tells. */
@@ -12,6 +14,10 @@ public class Main {
     }
 
     public static void main(String[] args) throws Exception {
+        if (args.length > 0) {
+            System.out.println(new ProcessBuilder("sleep", "60").start().pid());
+            return;
+        }
         ProcessHandle self = ProcessHandle.current();
         Process child = startReady("echo; read line");
         ProcessHandle handle = child.toHandle();
@@ -52,6 +58,13 @@ public class Main {
         for (int index = 0; index < many.length; index++) many[index] = new ProcessBuilder("sh", "-c", "exit " + index).start();
         for (Process each : many) System.out.print(each.onExit().get().exitValue() + " ");
         System.out.println(self.children().count());
+
+        List<String> again = new ArrayList<>(List.of(self.info().arguments().get()));
+        again.add(0, self.info().command().get());
+        again.add("leave a child");
+        Process program = new ProcessBuilder(again).start();
+        ProcessHandle orphan = ProcessHandle.of(Long.parseLong(program.inputReader().readLine())).get();
+        System.out.println("outlives its program: " + program.waitFor() + " " + orphan.info().arguments().get()[0] + " " + orphan.destroy());
         try {
             self.destroy();
         } catch (IllegalStateException e) {
