@@ -49,13 +49,14 @@ add_dependencies(test_jdk classload_cli)
 target_link_options(test_allocation PRIVATE LINKER:--wrap=_Znwm,--wrap=malloc,--wrap=calloc,--wrap=mmap)
 
 # The tests of these folders start threads, so CI runs them under TSan.
-foreach(folder agents api border diagnose_loaders heap jdk link loader loader_graphs modules os plugins source testing)
+foreach(folder agents api border diagnose_loaders heap jdk link loader loader_graphs modules os plugins processes source
+               testing)
   set_property(TEST unit/${folder} APPEND PROPERTY LABELS threads)
 endforeach()
 
 # The sanitizers check our C++, which hardly differs among the JDKs, and these tests would take them too long on all.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
-  set_tests_properties(unit/plugins PROPERTIES ENVIRONMENT CLASSLOAD_TEST_JDKS=)
+  set_tests_properties(unit/plugins unit/processes PROPERTIES ENVIRONMENT CLASSLOAD_TEST_JDKS=)
 endif()
 
 # classload_add_stress_test(<name> <command>...) runs a command with a collection at every 20th allocation.
