@@ -31,6 +31,9 @@ enum class FindingKind {
   MixedPackage,         ///< a package's classes come from two versions of it
   DeadEntry,            ///< an element of a path is missing or will not open
   UnusedModule,         ///< a module is on a module path, but is not resolved or is hidden by another of its name
+  Unsupported,          ///< code uses a part of the JDK that classload cannot run; see CheckOptions::listNeeds
+  NeedsComponent,       ///< code needs a component, or native methods
+  NeedsPermission,      ///< code uses a part of the JDK that may need a permission
 };
 
 /// A class, or a place in its code, that will fail because of a finding.
@@ -102,6 +105,9 @@ struct CheckOptions {
   bool verdictsOnly = false;
   /// Reports progress. It is called on any of the worker threads, but never on two at once.
   std::function<void(std::size_t done, std::size_t total)> onProgress{};
+  /// Whether to also list what the code needs to run on classload, whatever this Runtime grants: permissions,
+  /// components, and parts of the JDK that are not supported. It takes the stage Resolve or Initialize.
+  bool listNeeds = false;
 };
 
 /// What check() found.
@@ -120,9 +126,9 @@ struct CheckReport {
 /// Of a module path, it checks the modules that the Runtime has resolved. To check them all, as the command does, put
 /// "ALL-MODULE-PATH" in `Runtime::Options::addModules`.
 ///
-/// Throws Error if `loaders` is empty, if a loader is null, or if an entry class is not found. Without entry classes,
-/// it also throws Error if a loader cannot say what it has, or if there is nothing to check but what cannot be listed.
-/// Throws SourceError if an open source cannot be listed, and RuntimeClosed.
+/// Throws Error if `loaders` is empty, a loader is null, an entry class is not found, or `listNeeds` has too low a
+/// stage. Without entry classes, it also throws Error if a loader cannot say what it has, or if there is nothing to
+/// check but what cannot be listed. Throws SourceError if an open source cannot be listed, and RuntimeClosed.
 CLASSLOAD_API CheckReport check(const std::vector<std::shared_ptr<ClassLoader>>& loaders,
                                 const CheckOptions& options = {});
 

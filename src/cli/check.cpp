@@ -55,6 +55,7 @@ CheckOptions optionsOf(const CheckRequest& request) {
                                                  {"init", CheckStage::Initialize}};
   CheckOptions options{stages.at(request.stage), request.jobs, {}, request.listHandled};
   for (const std::string& entry : request.entries) options.entryClasses.push_back(classNameFrom(entry));
+  options.listNeeds = request.listNeeds;
   options.verdictsOnly = request.format == "tsv" && request.newBaseline.empty();
   if (!request.baseline.empty()) {
     const std::string text = readFile(request.baseline);

@@ -69,6 +69,7 @@ void addCheck(CLI::App& app, Invocation& call) {
       ->type_name("FILE")
       ->excludes(baseline);
   command.add_flag("--handled", request.listHandled, "Also list references under a handler for their error");
+  command.add_flag("--needs", request.listNeeds, "Also list the permissions, components and unsupported APIs in use");
   command.add_flag("--all-uses", request.inFull, "List every use of each finding");
   command.add_flag("--strict", request.isStrict, "Exit with 1 for warnings too");
   command.add_flag("--verify-jdk", request.verifyJdk, "Verify and judge the JDK's own classes too");

@@ -26,6 +26,7 @@ struct CheckRequest {
   std::string baseline;
   std::string newBaseline;
   bool listHandled = false;
+  bool listNeeds = false;
   bool inFull = false;
   bool isStrict = false;
   bool verifyJdk = false;

@@ -68,7 +68,8 @@ std::string asText(const Finding& finding, bool inFull, bool isForOutput) {
       std::equal(finding.items.begin(), finding.items.end(), finding.uses.begin(), finding.uses.end(),
                  [](const std::string& item, const Use& use) { return item == use.className; });
   Notes notes;
-  const bool subjectNamesItems = items.size() <= (finding.kind == FindingKind::InitializerCycle ? 2U : 1U);
+  const bool subjectNamesItems = finding.kind < FindingKind::Unsupported &&
+                                 items.size() <= (finding.kind == FindingKind::InitializerCycle ? 2U : 1U);
   if (!subjectNamesItems && !usesNameItems) addList(notes, items, inFull);
   addList(notes, uses, inFull);
   notes.insert(notes.end(), finding.notes.begin(), finding.notes.end());

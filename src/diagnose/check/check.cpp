@@ -7,6 +7,7 @@
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/check/class_scan.hpp"
 #include "diagnose/check/declared_classes.hpp"
+#include "diagnose/check/needs.hpp"
 #include "diagnose/explain/inventory.hpp"
 #include "diagnose/explain/module_survey.hpp"
 #include "diagnose/explain/path_survey.hpp"
@@ -26,6 +27,9 @@ class Check {
       : loaders_(loaders), options_(options), threadRegistry_(threadRegistryOf(*loaders.front())) {}
 
   CheckReport run() && {
+    if (options_.listNeeds && options_.stage < CheckStage::Resolve) {
+      throw Error("listing what the code needs takes the stage resolve or later");
+    }
     if (!options_.entryClasses.empty()) findReachable();
     listSubjects();
     unsigned jobs = options_.jobs;
@@ -215,25 +219,36 @@ class Check {
     }
   }
 
+  /// Those that got as far as the stage asks.
+  std::vector<RuntimeClass*> soundClasses() const {
+    std::vector<RuntimeClass*> types;
+    for (const Subject& subject : subjects_) {
+      if (subject.result.type != nullptr) types.push_back(subject.result.type);
+    }
+    return types;
+  }
+
   void reportWarnings() {
     PathSurvey survey = surveyEntries(inventory_, loaders_);
     if (options_.stage >= CheckStage::Resolve) survey.conflicts = findConflicts(inventory_, loaders_);
     std::vector<Finding> warnings = warningsOf(survey);
     addUnusedModules(warnings);
     if (options_.stage == CheckStage::Initialize) {
-      std::vector<RuntimeClass*> roots;
-      for (const Subject& subject : subjects_) {
-        if (subject.result.type != nullptr) roots.push_back(subject.result.type);
-      }
       const std::vector<Finding> cycles =
-          enter(threadRegistry_, [&](Thread& thread) { return findInitializerCycles(thread, roots); });
+          enter(threadRegistry_, [&](Thread& thread) { return findInitializerCycles(thread, soundClasses()); });
       warnings.insert(warnings.begin(), cycles.begin(), cycles.end());
+    }
+    if (options_.listNeeds) {
+      const std::vector<Finding> needs = enter(threadRegistry_, [&](Thread& thread) {
+        return findNeeds(thread, inventory_, soundClasses(), reachable_ ? &*reachable_ : nullptr);
+      });
+      warnings.insert(warnings.end(), needs.begin(), needs.end());
     }
     for (Finding& warning : warnings) {
       const auto isKnown = [&](const std::string& item) { return isAccepted(warning.title, item); };
       const bool hasShrunk = std::erase_if(warning.items, isKnown) != 0;
       if (warning.items.empty()) continue;
-      if (hasShrunk) warning.subject = firstAndRest(warning.items);
+      if (hasShrunk && warning.kind < FindingKind::Unsupported) warning.subject = firstAndRest(warning.items);
       report_.findings.push_back(std::move(warning));
     }
   }

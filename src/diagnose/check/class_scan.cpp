@@ -33,7 +33,16 @@ std::optional<JavaException> failureOf(Mutator& mutator, FunctionRef<void()> wor
   }
 }
 
-/// "a.B.c" for a field, and "a.B.c(String, int[])" for a method.
+/// A bit for each kind of instruction whose success on a constant holds for the whole class. A write to a final field
+/// depends on the method.
+std::uint16_t bitOf(const Reference& reference) {
+  if (reference.index == 0 || reference.opcode == Opcode::Putfield || reference.opcode == Opcode::Putstatic) return 0;
+  const bool isOwnKind = reference.opcode >= Opcode::Getstatic && reference.opcode <= Opcode::New;
+  return isOwnKind ? 2U << (static_cast<unsigned>(reference.opcode) - static_cast<unsigned>(Opcode::Getstatic)) : 1;
+}
+
+}  // namespace
+
 std::string nameOfMember(const RuntimeClass& owner, const NameAndType& member) {
   std::string text = concat(owner.binaryName(), '.', modifiedToUtf8(member.name));
   if (member.descriptor[0] != '(') return text;
@@ -46,16 +55,6 @@ std::string nameOfMember(const RuntimeClass& owner, const NameAndType& member) {
   }
   return text + ')';
 }
-
-/// A bit for each kind of instruction whose success on a constant holds for the whole class. A write to a final field
-/// depends on the method.
-std::uint16_t bitOf(const Reference& reference) {
-  if (reference.index == 0 || reference.opcode == Opcode::Putfield || reference.opcode == Opcode::Putstatic) return 0;
-  const bool isOwnKind = reference.opcode >= Opcode::Getstatic && reference.opcode <= Opcode::New;
-  return isOwnKind ? 2U << (static_cast<unsigned>(reference.opcode) - static_cast<unsigned>(Opcode::Getstatic)) : 1;
-}
-
-}  // namespace
 
 Use useOf(const RuntimeMethod& method, std::size_t offset) {
   const RuntimeClass& owner = *method.owner;

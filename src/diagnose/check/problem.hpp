@@ -39,6 +39,9 @@ void blameRootCauses(Mutator& mutator, std::span<Problem* const> problems);
 /// One finding for each root cause, with notes that help to mend it.
 std::vector<Finding> groupByCause(Mutator& mutator, Inventory& inventory, std::span<Problem* const> problems);
 
+/// "a.B.c" for a field, and "a.B.c(String, int[])" for a method.
+std::string nameOfMember(const RuntimeClass& owner, const NameAndType& member);
+
 /// `offset` is in the method's bytecode.
 Use useOf(const RuntimeMethod& method, std::size_t offset);
 
