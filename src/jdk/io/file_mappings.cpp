@@ -1,11 +1,12 @@
 // FileChannel.map, and the map of the JDK's image.
 //
 // A real mapping raises SIGBUS once its file is cut short, and the library installs no signal handler. So a shared
-// mapping reads and writes the file at each access, and a private one is a copy.
+// mapping is a FileStorage, and a private one is a copy.
 
 #include <system_error>
 
 #include "base/errors.hpp"
+#include "jdk/io/file_storage.hpp"
 #include "jdk/io/io_natives.hpp"
 #include "jdk/io/open_files.hpp"
 #include "jdk/io/refusals.hpp"
@@ -26,56 +27,26 @@ namespace {
 constexpr std::int32_t kMapReadWrite = 1;
 constexpr std::int32_t kPrivate = 2;
 
-class FileStorage final : public BlockStorage {
- public:
-  FileStorage(const std::shared_ptr<OpenFile>& file, std::int64_t start) : file_(file), start_(start) {}
-
-  void read(std::size_t offset, std::span<std::byte> into) const override { transfer(os::readSomeAt, offset, into); }
-  void write(std::size_t offset, std::span<const std::byte> from) const override {
-    transfer(os::writeSomeAt, offset, from);
-  }
-  SystemResult sync() const {
-    const std::shared_ptr<OpenFile> file = file_.lock();
-    return file ? os::syncData(file->descriptor()) : -EBADF;
-  }
-
- private:
-  template <class Call, class Byte>
-  void transfer(Call call, std::size_t offset, std::span<Byte> bytes) const {
-    const std::shared_ptr<OpenFile> file = file_.lock();
-    while (!bytes.empty()) {
-      const SystemResult count =
-          file ? call(file->descriptor(), bytes, start_ + static_cast<std::int64_t>(offset)) : -EBADF;
-      if (count <= 0) {
-        throwJava("java.lang.InternalError",
-                  concat("a fault occurred in an unsafe memory access operation: ",
-                         count == 0 ? "the mapped file was cut short" : describeFailure(count)));
-      }
-      offset += count;
-      bytes = bytes.subspan(count);
-    }
-  }
-
-  /// OpenFiles::mappedFiles keeps it open, until it is unmapped or its plug-in ends.
-  std::weak_ptr<OpenFile> file_;
-  std::int64_t start_;
-};
-
 std::int64_t mapFile(Thread& thread, Ref descriptor, std::int32_t mode, std::int64_t position, std::int64_t length,
                      bool isSync) {
   if (isSync) throwJava("java.io.IOException", "map with mode MAP_SYNC unsupported");
   NativeMemory& memory = Jdk::of(thread).nativeMemory();
   const InUse<OpenFile> file = OpenFiles::of(thread).fileOf(thread, descriptor);
-  const auto storage = std::make_shared<FileStorage>(file.share(), position);
   const auto size = static_cast<std::size_t>(length);
-  if (mode != kPrivate) {
-    const std::int64_t address = memory.add({.size = size, .isWritable = mode == kMapReadWrite, .storage = storage});
-    OpenFiles::of(thread).mappedFiles.addAs(address, file.share(), idOf(ownerOfNewFiles(thread)));
-    return address;
+  if (mode == kPrivate) {
+    MemoryBlock copy = memory.makeBlock(thread, size);
+    const FileStorage storage(thread, file.share(), position, false);
+    systemCall(thread, [&] { storage.read(0, {copy.data, size}); });
+    return memory.add(std::move(copy));
   }
-  MemoryBlock copy = memory.makeBlock(thread, size);
-  systemCall(thread, [&] { storage->read(0, {copy.data, size}); });
-  return memory.add(std::move(copy));
+  const bool isWritable = mode == kMapReadWrite;
+  const std::uint64_t owner = idOf(ownerOfNewFiles(thread));
+  const InUse<OpenFile> shared(thread,
+                               OpenFiles::of(thread).mappedDescriptors.shareFor(file.share(), owner, isWritable));
+  const auto storage = std::make_shared<FileStorage>(thread, shared.share(), position, !isWritable);
+  const std::int64_t address = memory.add({.size = size, .isWritable = isWritable, .storage = storage});
+  OpenFiles::of(thread).mappedFiles.addAs(address, shared.share(), owner);
+  return address;
 }
 
 std::int64_t mapChannel(Thread& thread, Ref channel, std::int32_t mode, std::int64_t position, std::int64_t length,
@@ -87,6 +58,7 @@ std::int32_t unmap(Thread& thread, std::int64_t address) {
   const InUse<OpenFile> closing(thread, OpenFiles::of(thread).mappedFiles.remove(address));
   Jdk::of(thread).unsafeRanges().forgetBlock(address);
   Jdk::of(thread).nativeMemory().remove(thread, address);
+  Jdk::of(thread).nativeMemory().pageCache().dropUnmapped(thread);
   return 0;
 }
 

@@ -39,10 +39,11 @@ std::int64_t orIoException(SystemResult result) {
 }
 
 OpenFile::OpenFile(os::Descriptor descriptor, std::shared_ptr<const void> ticket)
-    : descriptor_(descriptor.get()),
-      mayBlock_(kindOfDescriptor(descriptor_) != os::FileKind::Regular),
-      ticket_(std::move(ticket)),
-      owned_(std::move(descriptor)) {}
+    : descriptor_(descriptor.get()), ticket_(std::move(ticket)), owned_(std::move(descriptor)) {
+  const os::FileAttributes attributes = os::attributesOf(descriptor_).value;
+  identity_ = {attributes.device, attributes.inode};
+  mayBlock_ = attributes.kind() != os::FileKind::Regular;
+}
 
 OpenFile::OpenFile(os::Descriptor descriptor, std::shared_ptr<const void> ticket, std::string description,
                    PluginState* owner)
@@ -95,16 +96,21 @@ SystemResult OpenFile::writeSome(Thread& thread, std::span<const std::byte> from
   chargeForBytes(thread, from.size());
   if (output_ != nullptr) return output_->write(thread, isError_, from);
   if (!ticket_) return -EBADF;
-  return systemCall(thread, isSocket_ ? os::sendSome : os::writeSome, descriptor_, from);
+  return afterChange(thread, systemCall(thread, isSocket_ ? os::sendSome : os::writeSome, descriptor_, from));
 }
 
 SystemResult OpenFile::writeAt(Thread& thread, std::span<const std::byte> from, std::int64_t position) const {
   chargeForBytes(thread, from.size());
-  return systemCall(thread, os::writeSomeAt, descriptor_, from, position);
+  return afterChange(thread, systemCall(thread, os::writeSomeAt, descriptor_, from, position));
 }
 
 SystemResult OpenFile::resize(Thread& thread, std::int64_t size) const {
-  return systemCall(thread, os::resizeFile, descriptor_, size);
+  return afterChange(thread, systemCall(thread, os::resizeFile, descriptor_, size));
+}
+
+SystemResult OpenFile::afterChange(const Thread& thread, SystemResult result) const {
+  if (!mayBlock_) noteFileChanged(thread, identity_);
+  return result;
 }
 
 SystemResult OpenFile::read(Thread& thread, std::span<std::byte> into) const {

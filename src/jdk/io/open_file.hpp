@@ -10,6 +10,7 @@
 #include "os/attributes.hpp"
 #include "os/descriptor.hpp"
 #include "os/descriptor_io.hpp"
+#include "os/file_identity.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {
@@ -45,6 +46,8 @@ class OpenFile {
 
   /// The system's descriptor; -1, which every system call refuses, for a stream that has none.
   int descriptor() const { return descriptor_; }
+  /// Zero unless it was opened by a path.
+  os::FileIdentity identity() const { return identity_; }
   /// Where the file is now.
   std::string path(Thread& thread) const;
 
@@ -90,7 +93,11 @@ class OpenFile {
   bool isClosed() const { return closed_; }
 
  private:
+  /// Tells the read-only mappings of this file that it has changed, and returns `result`.
+  SystemResult afterChange(const Thread& thread, SystemResult result) const;
+
   int descriptor_ = -1;
+  os::FileIdentity identity_;
   bool mayBlock_ = true;
   bool isAdopted_ = false;
   bool isSocket_ = false;

@@ -3,6 +3,7 @@
 #include "jdk/boot/standard_streams.hpp"
 #include "jdk/io/refusals.hpp"
 #include "jdk/jdk.hpp"
+#include "jdk/memory/page_cache.hpp"
 #include "model/plugin_state.hpp"
 #include "os/net/sockets.hpp"
 #include "runtime/fields.hpp"
@@ -91,8 +92,9 @@ SystemResult OpenFiles::open(Thread& thread, const OpenFile* folder, const std::
       const SafeRegion safe(thread);
       const SystemResult opened = os::openPath(place, options);
       if (opened >= 0) {
-        return addUnlessEnded(std::make_shared<OpenFile>(os::Descriptor(static_cast<int>(opened)), std::move(ticket)),
-                              owner);
+        const auto file = std::make_shared<OpenFile>(os::Descriptor(static_cast<int>(opened)), std::move(ticket));
+        if (options.truncate) noteFileChanged(thread, file->identity());
+        return addUnlessEnded(file, owner);
       }
       if (opened != -ENXIO || !isPipe(place)) return opened;
     }

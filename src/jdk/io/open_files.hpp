@@ -7,6 +7,7 @@
 #include "jdk/io/file_guard.hpp"
 #include "jdk/io/file_quota.hpp"
 #include "jdk/io/handle_table.hpp"
+#include "jdk/io/mapped_descriptors.hpp"
 #include "jdk/io/open_file.hpp"
 #include "jdk/io/zip_owners.hpp"
 #include "jdk/net/network.hpp"
@@ -69,6 +70,7 @@ class OpenFiles {
   HandleTable<ZlibStream> zlibStreams;
   /// The files that are mapped, by the address of the mapping.
   HandleTable<OpenFile> mappedFiles;
+  MappedDescriptors mappedDescriptors;
   /// What System.getenv() gives, by idOf() the plug-in.
   HandleTable<GlobalRoot> environments;
   Network network;

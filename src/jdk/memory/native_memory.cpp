@@ -207,6 +207,14 @@ void ByteWindow::commit(std::size_t count) const {
   if (storage_) systemCall(*thread_, [&] { storage_->write(offset_, bytes_.first(count)); });
 }
 
+bool readFromStorage(Thread& thread, std::int64_t address, std::span<std::byte> into) {
+  const MemoryBlock& block = Jdk::of(thread).nativeMemory().find(address, into.size(), Use::Read);
+  if (block.storage == nullptr) return false;
+  const std::size_t offset = NativeMemory::offsetOf(address);
+  if (!block.storage->tryReadCached(offset, into)) InUse(thread, block.storage)->readAndCache(thread, offset, into);
+  return true;
+}
+
 std::string nativeString(Thread& thread, std::int64_t address) {
   const std::size_t rest =
       Jdk::of(thread).nativeMemory().find(address, 1, Use::Read).size - NativeMemory::offsetOf(address);

@@ -12,17 +12,22 @@
 #include "heap/heap.hpp"
 #include "heap/lent_memory_use.hpp"
 #include "jdk/blocking.hpp"
+#include "jdk/memory/page_cache.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {
 
-/// The bytes of a block that are not in memory. Both calls throw InternalError where a real mapping would fault.
-/// They may block, and so may the destructor: use a SafeRegion.
+/// The bytes of a block that are not in memory. Its calls throw InternalError where a real mapping would fault.
+/// read(), write() and the destructor may block: use a SafeRegion.
 class BlockStorage {
  public:
   virtual ~BlockStorage() = default;
   virtual void read(std::size_t offset, std::span<std::byte> into) const = 0;
   virtual void write(std::size_t offset, std::span<const std::byte> from) const = 0;
+
+  // For running threads. The first passes no safepoint, and fails unless the bytes are in the PageCache.
+  virtual bool tryReadCached(std::size_t offset, std::span<std::byte> into) const = 0;
+  virtual void readAndCache(Thread& thread, std::size_t offset, std::span<std::byte> into) const = 0;
 };
 
 /// A range that Java code can reach by address.
@@ -81,6 +86,7 @@ class NativeMemory final : public CollectionParticipant, public std::enable_shar
   }
   static std::size_t offsetOf(std::int64_t address) { return static_cast<std::uint32_t>(address); }
 
+  PageCache& pageCache() { return pageCache_; }
   /// For an update of a block in storage, which no instruction can make atomic.
   /// Take it in a SafeRegion.
   std::mutex& storageMutex() { return storageMutex_; }
@@ -107,6 +113,7 @@ class NativeMemory final : public CollectionParticipant, public std::enable_shar
 
   std::array<std::atomic<Page*>, kSlots / kPageSlots> pages_{};
   std::shared_ptr<std::atomic<std::size_t>> reserved_ = std::make_shared<std::atomic<std::size_t>>(0);
+  PageCache pageCache_;
   std::mutex storageMutex_;
   std::mutex unalignedMutex_;
 
@@ -146,6 +153,9 @@ class ByteWindow {
   std::size_t offset_ = 0;
   std::vector<std::byte> copy_;
 };
+
+/// Copies from the block in storage at `address`. False if that block is in memory.
+bool readFromStorage(Thread& thread, std::int64_t address, std::span<std::byte> into);
 
 /// The text up to the first NUL at `address`.
 std::string nativeString(Thread& thread, std::int64_t address);

@@ -47,9 +47,10 @@ void setMemory(Thread& thread, Ref /*unsafe*/, Ref base, std::int64_t offset, st
 void copySwapMemory(Thread& thread, Ref /*unsafe*/, Ref fromBase, std::int64_t fromOffset, Ref toBase,
                     std::int64_t toOffset, std::int64_t bytes, std::int64_t elementSize) {
   if (bytes == 0) return;
-  const Range from(thread, fromBase, fromOffset, bytes, Use::Read);
   const Range to(thread, toBase, toOffset, bytes, Use::Write);
-  std::memmove(to.data(), from.data(), bytes);
+  if (fromBase != nullptr || !readFromStorage(thread, fromOffset, {to.data(), static_cast<std::size_t>(bytes)})) {
+    std::memmove(to.data(), Range(thread, fromBase, fromOffset, bytes, Use::Read).data(), bytes);
+  }
   for (std::int64_t at = 0; elementSize > 1 && at + elementSize <= bytes; at += elementSize) {
     std::reverse(to.data() + at, to.data() + at + elementSize);
   }

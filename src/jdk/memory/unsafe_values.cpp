@@ -31,9 +31,13 @@ bool isAlignedMemory(const std::byte* address) {
   return address != nullptr && reinterpret_cast<std::uintptr_t>(address) % kSize<T> == 0;
 }
 
-InUse<const BlockStorage> storageAt(Thread& thread, std::int64_t offset, std::size_t size, Use use) {
-  const MemoryBlock& block = Jdk::of(thread).nativeMemory().find(offset, size, use);
-  if (block.storage == nullptr) throwJava("java.lang.InternalError", "bad unsafe memory access: the file was unmapped");
+[[noreturn]] void throwUnmapped() {
+  throwJava("java.lang.InternalError", "bad unsafe memory access: the file was unmapped");
+}
+
+InUse<const BlockStorage> writableStorageAt(Thread& thread, std::int64_t offset, std::size_t size) {
+  const MemoryBlock& block = Jdk::of(thread).nativeMemory().find(offset, size, Use::Write);
+  if (block.storage == nullptr) throwUnmapped();
   return {thread, block.storage};
 }
 
@@ -43,19 +47,18 @@ void copyValue(Thread& thread, std::byte* address, std::int64_t offset, void* va
     std::memcpy(use == Use::Read ? value : address, use == Use::Read ? address : value, size);
     return;
   }
-  const InUse<const BlockStorage> storage = storageAt(thread, offset, size, use);
   const std::span bytes(static_cast<std::byte*>(value), size);
-  const SafeRegion safe(thread);
   if (use == Use::Read) {
-    storage->read(NativeMemory::offsetOf(offset), bytes);
-  } else {
-    storage->write(NativeMemory::offsetOf(offset), bytes);
+    if (!readFromStorage(thread, offset, bytes)) throwUnmapped();
+    return;
   }
+  const InUse<const BlockStorage> storage = writableStorageAt(thread, offset, size);
+  systemCall(thread, [&] { storage->write(NativeMemory::offsetOf(offset), bytes); });
 }
 
 template <class T>
 T exchangeInStorage(Thread& thread, std::int64_t offset, T expected, T value) {
-  const InUse<const BlockStorage> storage = storageAt(thread, offset, kSize<T>, Use::Write);
+  const InUse<const BlockStorage> storage = writableStorageAt(thread, offset, kSize<T>);
   std::mutex& mutex = Jdk::of(thread).nativeMemory().storageMutex();
   const SafeRegion safe(thread);
   const std::lock_guard lock(mutex);
