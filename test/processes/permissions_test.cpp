@@ -8,7 +8,7 @@ using Catch::Matchers::EndsWith;
 const std::string kNeedsPrograms = R"( needs the permission "programs" for that file or a folder above it)";
 
 std::string writeScript(const TempFolder& folder, std::string_view name, const std::string& line) {
-  const std::string path = folder.write(name, "#!/bin/sh\n" + line + '\n');
+  std::string path = folder.write(name, "#!/bin/sh\n" + line + '\n');
   boost::filesystem::permissions(path, boost::filesystem::owner_all);
   return path;
 }
