@@ -11,12 +11,19 @@
 namespace classload::vm {
 namespace {
 
-// It is a plain pointer, because libraries detach their threads after thread-local objects have been destroyed.
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
+// These are plain values, because libraries detach their threads after thread-local objects have been destroyed.
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
 thread_local std::list<Environment>* ownEnvironments = nullptr;
+thread_local bool isOwnThreadEnding = false;
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 struct EnvironmentsEnd {
-  ~EnvironmentsEnd() { delete std::exchange(ownEnvironments, nullptr); }
+  ~EnvironmentsEnd() {
+    isOwnThreadEnding = true;
+    // The Runtime ends a thread's Java object by itself at this time.
+    for (Environment& each : *ownEnvironments) each.attachment.hasMadeThreadObject = false;
+    Environment::dropUnused();
+  }
 };
 
 std::string describeStop(const std::exception_ptr& stop) {
@@ -47,11 +54,18 @@ Environment* Environment::find(const JniRuntime& runtime) {
 
 Environment& Environment::of(JniRuntime& runtime) {
   if (Environment* known = find(runtime)) return *known;
-  thread_local const EnvironmentsEnd atThreadEnd;
   if (ownEnvironments == nullptr) ownEnvironments = new std::list<Environment>;
+  thread_local const EnvironmentsEnd atThreadEnd;
   ownEnvironments->remove_if(
       [](const Environment& each) { return each.runtime_->hasEnded() && each.attachment.through == nullptr; });
   return ownEnvironments->emplace_back(runtime.shared_from_this());
+}
+
+bool Environment::isThreadEnding() { return isOwnThreadEnding; }
+
+void Environment::dropUnused() {
+  ownEnvironments->remove_if([](const Environment& each) { return !each.isInUse(); });
+  if (ownEnvironments->empty()) delete std::exchange(ownEnvironments, nullptr);
 }
 
 Ref Environment::runNative(Thread& thread, Loader* loader, FunctionRef<void()> work) {

@@ -45,6 +45,11 @@ class Environment final : public JNIEnv {
   /// The calling thread's, which is made if need be.
   static Environment& of(JniRuntime& runtime);
   static Environment* find(const JniRuntime& runtime);
+  /// Whether the calling thread's thread-local objects are being destroyed. A library's destructors may still use an
+  /// attached environment then, so it lasts until DetachCurrentThread.
+  static bool isThreadEnding();
+  /// Destroys those of the calling thread that are not in use. The thread must have one.
+  static void dropUnused();
 
   JniRuntime& runtime() const { return *runtime_; }
   /// Only within serve() and runNative().
@@ -52,6 +57,7 @@ class Environment final : public JNIEnv {
   Stay& stay() const { return *stay_; }
   Stay& outermostStay() { return outermost_; }
   bool isInNativeCall() const { return stay_ != &outermost_; }
+  bool isInUse() const { return isInNativeCall() || attachment.through != nullptr; }
 
   /// Runs `work` in a new Stay, and then throws its stop. Returns the exception that is left pending, kept, or null.
   /// `work` enters the SafeRegion for the native code itself.

@@ -19,7 +19,7 @@ std::shared_ptr<JniRuntime> runtimeBehind(JavaVM* machine) { return static_cast<
 
 Environment* usableEnvironment(const JniRuntime* runtime) {
   Environment* env = runtime != nullptr ? Environment::find(*runtime) : nullptr;
-  return env != nullptr && (env->isInNativeCall() || env->attachment.through != nullptr) ? env : nullptr;
+  return env != nullptr && env->isInUse() ? env : nullptr;
 }
 
 jint getEnvironment(JavaVM* machine, void** result, jint version) noexcept {
@@ -63,26 +63,31 @@ jint attachThread(JavaVM* machine, void** result, void* untypedArguments) noexce
   return JNI_ERR;
 }
 
+void endAttachment(Environment& env) {
+  Thread& thread = env.thread();
+  Ref uncaught = thread.keep(env.outermostStay().pending);
+  env.locals.popTo(0);
+  env.outermostStay() = {};
+  if (!env.attachment.hasMadeThreadObject || thread.hasFrames()) return;
+  while (thread.holdsMonitors()) Monitors::exit(thread, thread.heldMonitors().back().object);
+  try {
+    if (uncaught != nullptr) throwObject(thread, uncaught);
+  } catch (const JavaException& error) {
+    dispatchUncaught(thread, error);
+  }
+  Jdk::of(thread).releaseThread(thread);
+}
+
 jint detachThread(JavaVM* machine) noexcept {
   const std::shared_ptr<JniRuntime> runtime = runtimeBehind(machine);
   Environment* env = usableEnvironment(runtime.get());
   if (env == nullptr) return JNI_OK;
   if (env->isInNativeCall()) return JNI_ERR;
-  env->serve([&] {
-    Thread& thread = env->thread();
-    Ref uncaught = thread.keep(env->outermostStay().pending);
-    env->locals.popTo(0);
-    env->outermostStay() = {};
-    if (!env->attachment.hasMadeThreadObject || thread.hasFrames()) return;
-    while (thread.holdsMonitors()) Monitors::exit(thread, thread.heldMonitors().back().object);
-    try {
-      if (uncaught != nullptr) throwObject(thread, uncaught);
-    } catch (const JavaException& error) {
-      dispatchUncaught(thread, error);
-    }
-    Jdk::of(thread).releaseThread(thread);
-  });
+  // The Runtime has let go of a thread that is ending, and would take it for a new one.
+  const bool isEnding = Environment::isThreadEnding();
+  if (!isEnding || env->attachment.hasMadeThreadObject) env->serve([&] { endAttachment(*env); });
   runtime->noteAttachment(*env, {});
+  if (isEnding) Environment::dropUnused();
   return JNI_OK;
 }
 

@@ -168,8 +168,15 @@ TEST_CASE_METHOD(OnEachJdk, "a plug-in's limits hold on a thread that its librar
   CHECK_THROWS_AS(std::rethrow_exception(reported), LimitExceeded);
 }
 
-TEST_CASE("endless recursion through native code is a StackOverflowError") {
+TEST_CASE("a thread stays attached until a thread-local destructor of its library detaches it") {
   Runtime runtime(withJni(""));
+  CHECK(withLibrary(guestLoader(runtime)).callStatic<bool>("isAttachedInDestructor"));
+}
+
+TEST_CASE("endless recursion through native code is a StackOverflowError") {
+  Runtime::Options options = withJni("");
+  options.limits.stackBytes = 256 << 10;  // ThreadSanitizer can follow only 65,536 nested calls
+  Runtime runtime(options);
   CHECK_THROWS_WITH(withLibrary(guestLoader(runtime)).callStatic("recurse"),
                     StartsWith("java.lang.StackOverflowError"));
 }

@@ -8,6 +8,7 @@ public class Guest {
     public static native int answer();
     public static native int stopsSeen();
     public static native void countUnloadsIn(ByteBuffer counter);
+    public static native boolean isAttachedInDestructor();
     public static native void leakClass();
     public static native void block(ByteBuffer flags);
     public static native void ofTheHost();

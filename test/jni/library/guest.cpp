@@ -28,6 +28,22 @@ void* visit(void* task) {
   return nullptr;
 }
 
+pthread_key_t lastWords;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+
+void detachAtEnd(void* wasAttached) {
+  JNIEnv* env = nullptr;
+  *static_cast<bool*>(wasAttached) =
+      machine->GetEnv(reinterpret_cast<void**>(&env), JNI_VERSION_1_8) == JNI_OK && env->ExceptionCheck() == JNI_FALSE;
+  machine->DetachCurrentThread();
+}
+
+void* attachUntilEnd(void* wasAttached) {
+  void* env = nullptr;
+  machine->AttachCurrentThread(&env, nullptr);
+  pthread_setspecific(lastWords, wasAttached);
+  return nullptr;
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): JNI dictates the names
@@ -65,6 +81,16 @@ JNIEXPORT void Java_Guest_repeatOnOwnThread(JNIEnv* env, jclass /*type*/, jobjec
   pthread_t thread{};
   pthread_create(&thread, nullptr, visit, env->NewGlobalRef(task));
   pthread_join(thread, nullptr);
+}
+
+JNIEXPORT jboolean Java_Guest_isAttachedInDestructor(JNIEnv* /*env*/, jclass /*type*/) {
+  bool wasAttached = false;
+  pthread_key_create(&lastWords, detachAtEnd);
+  pthread_t thread{};
+  pthread_create(&thread, nullptr, attachUntilEnd, &wasAttached);
+  pthread_join(thread, nullptr);
+  pthread_key_delete(lastWords);
+  return wasAttached ? JNI_TRUE : JNI_FALSE;
 }
 
 /// Says in the first int that it has begun, and returns once the second is set.
