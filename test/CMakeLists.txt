@@ -49,7 +49,7 @@ add_dependencies(test_jdk classload_cli)
 target_link_options(test_allocation PRIVATE LINKER:--wrap=_Znwm,--wrap=malloc,--wrap=calloc,--wrap=mmap)
 
 # The tests of these folders start threads, so CI runs them under TSan.
-foreach(folder agents api border diagnose_loaders heap jdk link loader loader_graphs modules os plugins processes source
+foreach(folder agents api border diagnose_loaders heap jdk link loader loader_graphs modules network os plugins processes source
                testing)
   set_property(TEST unit/${folder} APPEND PROPERTY LABELS threads)
 endforeach()

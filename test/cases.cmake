@@ -22,7 +22,7 @@ foreach(group IN LISTS groups)
   endif()
 endforeach()
 foreach(group compatibility java-lang library lifecycle linking loaders modules-and-agents reflection invoke programs
-              threads java21 processes servers)
+              threads network java21 processes servers)
   classload_add_case_test(${group}-on-newer-jdks ${group} ${tools}/run-cases-on-newer-jdks ${command} ${cases}/${group})
 endforeach()
 classload_add_case_test(invoke-with-system-assertions invoke

@@ -91,6 +91,26 @@ public class Peer {
         }
     }
 
+    /** For how many keys the JDK keeps idle connections. Those would hold a plug-in's trust manager. */
+    public static int idleConnectionKeys() throws Exception {
+        java.lang.reflect.Field cache = Class.forName("sun.net.www.http.HttpClient").getDeclaredField("kac");
+        cache.setAccessible(true);
+        return ((Map<?, ?>) cache.get(null)).size();
+    }
+
+    public static void acceptOnThreads(int count) {
+        for (int number = 0; number < count; number++) new Thread(new FutureTask<>(server::accept)).start();
+    }
+
+    /** One thread reads from the connection and another writes to it. The server at `port` never answers. */
+    public static void readAndWrite(int port) throws IOException {
+        Socket socket = keep(new Socket(HERE, port));
+        new Thread(new FutureTask<>(socket.getInputStream()::read)).start();
+        new Thread(new FutureTask<>(() -> {
+            while (true) socket.getOutputStream().write(new byte[1 << 16]);
+        })).start();
+    }
+
     public static int fetchWithClient(int port) throws Exception {
         HttpClient client = keep(HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build());
         HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port)).build();

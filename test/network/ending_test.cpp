@@ -85,6 +85,16 @@ TEST_CASE_METHOD(WithServer, "a plug-in with 500 idle connections stops, and lea
   CHECK(comesToHold([&] { return entriesIn("/proc/self/task") <= threads; }));
 }
 
+TEST_CASE_METHOD(WithServer, "a stop ends each of the threads that wait for one socket") {
+  Peer busy(runtime, loopbackOnly());
+  busy.call("listen", 0);
+  busy.call("acceptOnThreads", 3);
+  busy.call("readAndWrite", port);
+  const StopReport report = busy.plugin.stop(std::chrono::minutes(1));
+  CHECK(report.unloaded);
+  for (const std::string& sentence : report.cleanedUp) CHECK(!sentence.starts_with("stopped"));
+}
+
 TEST_CASE_METHOD(WithServer, "a plug-in is unloaded though it leaves an HTTP server and client running") {
   Peer site(runtime, loopbackOnly());
   const int httpPort = site.call<int>("serveHttp");

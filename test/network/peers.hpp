@@ -55,7 +55,8 @@ struct Peer {
 struct WithServer {
   std::string at(const std::string& host, int offset = 0) const { return host + ':' + std::to_string(port + offset); }
 
-  Runtime runtime{{.javaHome = GENERATE(from_range(runnableJdks()))}};
+  Runtime runtime{
+      {.javaHome = GENERATE(from_range(runnableJdks())), .addOpens = {"java.base/sun.net.www.http=ALL-UNNAMED"}}};
   Peer server{runtime, {.connect = {"127.0.0.1"}, .listen = {"127.0.0.1"}}};
   int port = server.call<int>("listen", 0);
 };

@@ -96,7 +96,9 @@ TEST_CASE_METHOD(WithServer, "a connection that is kept alive serves only the pl
   CHECK(first.call<int>("fetch", httpPort) == 7);
   CHECK(first.plugin.usage().openFiles == 1);
   CHECK_THAT(Peer(runtime, {}).outcome("fetch", httpPort), lacks("connect"));
+  CHECK(server.call<int>("idleConnectionKeys") == 1);
   const StopReport report = first.plugin.stop();
+  CHECK(server.call<int>("idleConnectionKeys") == 0);
   CHECK(report.cleanedUp == std::vector{"closed a socket connected to 127.0.0.1:" + std::to_string(httpPort)});
   CHECK(report.unloaded);
   CHECK(server.call<int>("fetch", httpPort) == 7);

@@ -51,7 +51,10 @@ void declareNetMembers(Contract& contract) {
   contract.use("sun/nio/ch/Port", {method("unregister", "(I)V")});
   contract.use("sun/net/www/http/KeepAliveKey", {field("protocol", "Ljava/lang/String;")});
   contract.use("sun/net/www/http/KeepAliveCleanerEntry", {field("hc", "Lsun/net/www/http/HttpClient;")});
-  contract.use("sun/net/www/http/HttpClient", {method("closeServer", "()V")});
+  contract.use("sun/net/www/http/HttpClient",
+               {staticField("kac", "Lsun/net/www/http/KeepAliveCache;"), method("closeServer", "()V")});
+  contract.use("sun/net/www/http/KeepAliveCache", {field("cacheLock", "Ljava/util/concurrent/locks/ReentrantLock;")});
+  contract.use("java/util/concurrent/locks/ReentrantLock", {method("lock", "()V"), method("unlock", "()V")});
   contract.use("sun/net/www/ParseUtil", {staticMethod("decode", "(Ljava/lang/String;)Ljava/lang/String;"),
                                          staticMethod("encodePath", "(Ljava/lang/String;)Ljava/lang/String;")});
   contract.use("sun/net/www/protocol/jar/Handler", {method("<init>", "()V")});

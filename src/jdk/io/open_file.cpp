@@ -1,5 +1,6 @@
 #include "jdk/io/open_file.hpp"
 
+#include <algorithm>
 #include <system_error>
 
 #include "base/errors.hpp"
@@ -75,7 +76,9 @@ bool OpenFile::await(Thread& thread, bool wantsInput, bool wantsOutput, Deadline
 
 void OpenFile::failIfAskedToEnd(Thread& thread) const {
   if (owner_ == nullptr || !owner_->isEndingThreads || !hasInterruptStatus(thread)) return;
-  if (hasFailedForEnd_.exchange(true)) return;
+  const std::lock_guard lock(failedMutex_);
+  if (std::ranges::count(failedThreads_, std::int64_t{thread.id()}) != 0) return;
+  failedThreads_.push_back(thread.id());
   throwJava(isSocket_ ? "java.net.SocketException" : "java.io.IOException", "the plug-in is being stopped");
 }
 

@@ -2,8 +2,10 @@
 
 #include <atomic>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "jdk/blocking.hpp"
 #include "jdk/io/standard_output.hpp"
@@ -66,8 +68,8 @@ class OpenFile {
   bool awaitInput(Thread& thread, Deadline deadline = kNever) const { return await(thread, true, false, deadline); }
   bool awaitOutput(Thread& thread, Deadline deadline = kNever) const { return await(thread, false, true, deadline); }
   bool await(Thread& thread, bool wantsInput, bool wantsOutput, Deadline deadline) const;
-  /// Call it before a wait that the JDK lets ignore interrupts. It throws an IOException, once, if
-  /// the thread was interrupted because its plug-in stops. Otherwise an idle connection would use up the grace period.
+  /// Call it before a wait that the JDK lets ignore interrupts. It throws an IOException, once for each thread, if the
+  /// thread was interrupted because its plug-in stops. Otherwise an idle connection would use up the grace period.
   void failIfAskedToEnd(Thread& thread) const;
 
   /// These never wait for a pipe, a socket or a terminal: they fail with EAGAIN.
@@ -110,7 +112,9 @@ class OpenFile {
   os::Descriptor owned_;
   std::atomic<bool> closed_{false};
   std::atomic<bool> isBlocking_{true};
-  mutable std::atomic<bool> hasFailedForEnd_{false};
+  mutable std::mutex failedMutex_;
+  /// The ids of the threads for which failIfAskedToEnd() has thrown.
+  mutable std::vector<std::int64_t> failedThreads_;
 };
 
 }  // namespace classload::vm

@@ -46,7 +46,7 @@ std::vector<std::string> closeFilesOf(Thread& thread, PluginState& plugin) {
                     [&](Thread& same) { callVirtual<void>(same, stream, "flush", "()V"); });
   }
   closeZipFiles(thread, cleanUp, closed);
-  cleanUp.attempt(Clock::now() + kTimeForStream, [&](Thread& same) { forgetAsynchronousChannelsOf(same, plugin); });
+  cleanUp.attempt(Clock::now() + kTimeForStream, [&](Thread& same) { forgetConnectionsOf(same, plugin); });
   plugin.isSilenced = true;
   streams.removePlugin(plugin);
   files.closeAllOf(thread, plugin, closed);

@@ -109,6 +109,7 @@ bool answersOnEchoPort(Thread& thread, os::IpAddress address, std::int32_t timeo
   }
   SystemResult result = os::connectSocket(socket->descriptor(), remote);
   for (const Deadline deadline = afterMilliseconds(timeout); result == -EINPROGRESS;) {
+    socket->failIfAskedToEnd(thread);
     if (socket->awaitOutput(thread, deadline)) {
       result = os::takeSocketError(socket->descriptor());
     } else if (socket->isClosed() || Clock::now() >= deadline) {

@@ -23,14 +23,17 @@ class Network {
   NetworkGuard guard;
   /// Whether the default group of asynchronous channels has been made.
   std::atomic<bool> hasDefaultChannelGroup{false};
+  /// Whether a plug-in has used the cache of HttpURLConnection's idle connections.
+  std::atomic<bool> hasKeepAliveKeysOfPlugins{false};
 
  private:
   enum class IpStack : std::uint8_t { Unknown, Version4, Dual };
   std::atomic<IpStack> stack_{IpStack::Unknown};
 };
 
-/// Makes the JDK's default channel group let go of an ended plug-in's channels, and so of their completion handlers.
-void forgetAsynchronousChannelsOf(Thread& thread, const PluginState& plugin);
+/// Makes the JDK's shared services let go of an ended plug-in's connections. Those hold objects of the plug-in's, such
+/// as completion handlers and trust managers.
+void forgetConnectionsOf(Thread& thread, const PluginState& plugin);
 
 void addNetworkNatives(NativeTable& natives);
 

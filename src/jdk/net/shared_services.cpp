@@ -33,6 +33,7 @@ void constructKeepAliveKey(Thread& thread, const NativeCall& call, Ref key) {
   call.runBytecode(thread);
   const PluginState* plugin = thread.actingPlugin();
   if (plugin == nullptr) return;
+  Network::of(thread).hasKeepAliveKeysOfPlugins = true;
   setField(key, "protocol",
            newString(thread, concat(toUtf8(getField(thread, key, "protocol")), ' ', plugin->loaderId)));
 }
@@ -46,14 +47,33 @@ void queueUnreadResponse(Thread& thread, const NativeCall& call, Ref entry) {
   }
 }
 
-}  // namespace
-
 void forgetAsynchronousChannelsOf(Thread& thread, const PluginState& plugin) {
   if (!Network::of(thread).hasDefaultChannelGroup) return;
   Ref group = getStatic(thread, initializedBootClass(thread, kChannelProvider), "defaultPort");
   for (const std::int64_t number : OpenFiles::of(thread).descriptorsOf(plugin)) {
     callVirtual(thread, group, "unregister", "(I)V", static_cast<std::int32_t>(number));
   }
+}
+
+void forgetIdleConnectionsOf(Thread& thread, const PluginState& plugin) {
+  if (!Network::of(thread).hasKeepAliveKeysOfPlugins) return;
+  Ref cache = getStatic(thread, initializedBootClass(thread, "sun/net/www/http/HttpClient"), "kac");
+  Ref lock = getField(thread, cache, "cacheLock");
+  callVirtual(thread, lock, "lock", "()V");
+  const ExemptScope untilUnlocked(thread);
+  Ref keys = callVirtual<Ref>(thread, cache, "keySet", "()Ljava/util/Set;");
+  for (Ref key : callVirtual<Ref>(thread, keys, "toArray", "()[Ljava/lang/Object;")->elements<Ref>()) {
+    if (!toUtf8(getField(thread, key, "protocol")).ends_with(concat(' ', plugin.loaderId))) continue;
+    callVirtual<Ref>(thread, cache, "remove", "(Ljava/lang/Object;)Ljava/lang/Object;", key);
+  }
+  callVirtual(thread, lock, "unlock", "()V");
+}
+
+}  // namespace
+
+void forgetConnectionsOf(Thread& thread, const PluginState& plugin) {
+  forgetAsynchronousChannelsOf(thread, plugin);
+  forgetIdleConnectionsOf(thread, plugin);
 }
 
 void addSharedServicePatches(NativeTable& natives) {
