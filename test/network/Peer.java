@@ -45,6 +45,15 @@ public class Peer {
 
     public static boolean seesLoopback() throws IOException { return NetworkInterface.getByInetAddress(HERE) != null; }
 
+    public static String lookUpUntilInterrupted() throws Exception {
+        Thread.currentThread().interrupt();
+        try {
+            return lookUpLocalhost();
+        } catch (java.io.InterruptedIOException interrupted) {
+            return "interrupted: " + Thread.interrupted();
+        }
+    }
+
     public static String lookUpLocalhost() throws IOException { return InetAddress.getByName("localhost").toString(); }
 
     public static void listenAt(String path) throws IOException {

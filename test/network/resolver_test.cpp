@@ -45,6 +45,17 @@ TEST_CASE_METHOD(WithServer, "a slow resolver holds up neither a cancellation no
   CHECK(Peer(runtime, {.connect = {at("*")}}).call<std::string>("lookUpLocalhost") == "localhost/127.0.0.1");
 }
 
+TEST_CASE_METHOD(WithServer, "an interrupt ends a slow look-up, and leaves no failure in the JDK's cache") {
+  ResolverGate& gate = ResolverGate::instance();
+  const int before = gate.ended;
+  gate.isShut = true;
+  Peer asker(runtime, {.connect = {at("*")}});
+  CHECK(asker.call<std::string>("lookUpUntilInterrupted") == "interrupted: true");
+  gate.isShut = false;
+  CHECK(comesToHold([&] { return gate.ended > before; }));
+  CHECK(asker.call<std::string>("lookUpLocalhost") == "localhost/127.0.0.1");
+}
+
 }  // namespace
 }  // namespace classload::test
 

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <system_error>
 
+#include "base/errors.hpp"
 #include "jdk/io/open_file.hpp"
 #include "jdk/net/network_rules.hpp"
 #include "os/net/readiness.hpp"
@@ -13,6 +14,8 @@ namespace classload::vm {
 namespace {
 
 constexpr long kMostLookUpsUnderWay = 1024;
+/// Under `java` a look-up ignores interrupts, so a thread that has one pending still gets a quick answer.
+constexpr std::chrono::milliseconds kUninterruptibleTime{100};
 /// A name's addresses may change while a program still has the earlier ones.
 constexpr std::size_t kMostAddressesRemembered = 256;
 
@@ -49,8 +52,14 @@ os::HostRecord Resolver::ask(Thread& thread, const std::function<os::HostRecord(
     return {.failure = error.what()};
   }
   const auto isDone = [&] { return lookUp->isDone.load(); };
-  while (!isDone())
-    thread.waitForDescriptor({.descriptor = lookUp->doneEvent.get(), .wantsInput = true}, nullptr, isDone);
+  for (const Deadline slowFrom = Clock::now() + kUninterruptibleTime; !isDone();) {
+    const bool isSlow = Clock::now() >= slowFrom;
+    // The JDK would keep an UnknownHostException in its cache, for every plug-in.
+    if (isSlow && hasInterruptStatus(thread))
+      throwJava("java.io.InterruptedIOException", "the look-up was interrupted");
+    thread.waitForDescriptor({.descriptor = lookUp->doneEvent.get(), .wantsInput = true}, nullptr, isDone,
+                             isSlow ? kNever : slowFrom);
+  }
   systemCall(thread, [&] { asker.join(); });
   return std::move(lookUp->answer);
 }
