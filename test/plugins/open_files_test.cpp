@@ -54,12 +54,14 @@ TEST_CASE_METHOD(OnEachJdk, "a ZipFile counts as an open file until it is closed
 }
 
 TEST_CASE_METHOD(OnEachJdk, "mappings count as open files only while they are reachable") {
-  const std::string file = folder.write("file", "content");
   Runtime runtime(with());
-  const Resident mapper(runtime, "Reach", {.limits = {.openFiles = 3}, .permissions = {.read = {file}}});
+  const Resident mapper(runtime, "Reach", {.limits = {.openFiles = 3}, .permissions = {.read = {folder.path()}}});
+  auto mapNewFile = [&, files = 0]() mutable {
+    return mapper.failure("keep", "mapping", folder.write(std::to_string(++files), "content"));
+  };
   for (int round = 0; round < 3; ++round) {
-    for (int count = 0; count < 3; ++count) CHECK(mapper.failure("keep", "mapping", file).empty());
-    CHECK(mapper.failure("keep", "mapping", file) == "java.nio.file.FileSystemException");
+    for (int count = 0; count < 3; ++count) CHECK(mapNewFile().empty());
+    CHECK(mapNewFile() == "java.nio.file.FileSystemException");
     mapper.call("dropKept");
   }
 }

@@ -8,6 +8,7 @@
 #include "jdk/memory/unsafe_ranges.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/thread_registry.hpp"
+#include "runtime/threads.hpp"
 
 namespace classload::vm {
 namespace {
@@ -62,6 +63,8 @@ void Loan::awaitSafepoints() const noexcept {
     const RunningRegion running(*thread);
     thread->world().get<Heap>().stopTheWorld(*thread, [] {});
     Jdk::of(*thread).unsafeRanges().forgetBlock(address_);
+    // One that waits to read into this memory, or to write from it, has to try again and fail.
+    thread->world().get<Threads>().wakeAll();
   } catch (const std::exception&) {
     // The Runtime is closing, so its threads are on their way out.
     for (bool isAnyRunning = true; isAnyRunning; std::this_thread::yield()) {
