@@ -35,7 +35,8 @@ void showThrown(bool withMessage = true) {
 
 template <class Result, class... Leading>
 struct Listed {
-  static Result call(Result (*function)(JNIEnv*, Leading..., jmethodID, va_list), Leading... leading, jmethodID id, ...) {
+  static Result call(Result (*function)(JNIEnv*, Leading..., jmethodID, va_list), Leading... leading, jmethodID id,
+                     ...) {
     struct List {
       ~List() { va_end(values); }
       va_list values;
@@ -62,36 +63,36 @@ void callEachWay(T value, jmethodID id, Plain plain, WithList withList, WithArra
 }
 
 // These spell the names of one type's functions.
-#define CALLS(Type, value, name, descriptor)                                                                          \
-  callEachWay(value, env->GetMethodID(base, name, descriptor), t.Call##Type##Method, t.Call##Type##MethodV,           \
-              t.Call##Type##MethodA, object);                                                                         \
-  callEachWay(value, env->GetMethodID(base, name, descriptor), t.CallNonvirtual##Type##Method,                        \
-              t.CallNonvirtual##Type##MethodV, t.CallNonvirtual##Type##MethodA, object, base);                        \
-  callEachWay(value, env->GetStaticMethodID(base, name "Static", descriptor), t.CallStatic##Type##Method,             \
+#define CALLS(Type, value, name, descriptor)                                                                \
+  callEachWay(value, env->GetMethodID(base, name, descriptor), t.Call##Type##Method, t.Call##Type##MethodV, \
+              t.Call##Type##MethodA, object);                                                               \
+  callEachWay(value, env->GetMethodID(base, name, descriptor), t.CallNonvirtual##Type##Method,              \
+              t.CallNonvirtual##Type##MethodV, t.CallNonvirtual##Type##MethodA, object, base);              \
+  callEachWay(value, env->GetStaticMethodID(base, name "Static", descriptor), t.CallStatic##Type##Method,   \
               t.CallStatic##Type##MethodV, t.CallStatic##Type##MethodA, base)
 
-#define MEMBERS(Type, value, letter)                                                                                  \
-  CALLS(Type, value, "echo", "(" letter ")" letter);                                                                  \
-  env->Set##Type##Field(object, env->GetFieldID(derived, "field" #Type, letter), value);                              \
-  env->SetStatic##Type##Field(base, env->GetStaticFieldID(derived, "static" #Type, letter), value);                   \
-  show(#Type " fields", env->Get##Type##Field(object, env->GetFieldID(base, "field" #Type, letter)),                  \
+#define MEMBERS(Type, value, letter)                                                                 \
+  CALLS(Type, value, "echo", "(" letter ")" letter);                                                 \
+  env->Set##Type##Field(object, env->GetFieldID(derived, "field" #Type, letter), value);             \
+  env->SetStatic##Type##Field(base, env->GetStaticFieldID(derived, "static" #Type, letter), value);  \
+  show(#Type " fields", env->Get##Type##Field(object, env->GetFieldID(base, "field" #Type, letter)), \
        env->GetStatic##Type##Field(base, env->GetStaticFieldID(base, "static" #Type, letter)))
 
-#define ARRAYS(Type, value)                                                                                           \
-  {                                                                                                                   \
-    auto array = env->New##Type##Array(4);                                                                            \
-    decltype(value) region[4] = {value};                                                                              \
-    env->Set##Type##ArrayRegion(array, 0, 1, region);                                                                 \
-    auto* elements = env->Get##Type##ArrayElements(array, nullptr);                                                   \
-    elements[1] = elements[0];                                                                                        \
-    env->Release##Type##ArrayElements(array, elements, JNI_COMMIT);                                                   \
-    elements[2] = value;                                                                                              \
-    env->Release##Type##ArrayElements(array, elements, JNI_ABORT);                                                    \
-    elements = env->Get##Type##ArrayElements(array, nullptr);                                                         \
-    elements[3] = value;                                                                                              \
-    env->Release##Type##ArrayElements(array, elements, 0);                                                            \
-    env->Get##Type##ArrayRegion(array, 0, 4, region);                                                                 \
-    show(#Type " array", env->GetArrayLength(array), region[0], region[1], region[2], region[3]);                     \
+#define ARRAYS(Type, value)                                                                       \
+  {                                                                                               \
+    auto array = env->New##Type##Array(4);                                                        \
+    decltype(value) region[4] = {value};                                                          \
+    env->Set##Type##ArrayRegion(array, 0, 1, region);                                             \
+    auto* elements = env->Get##Type##ArrayElements(array, nullptr);                               \
+    elements[1] = elements[0];                                                                    \
+    env->Release##Type##ArrayElements(array, elements, JNI_COMMIT);                               \
+    elements[2] = value;                                                                          \
+    env->Release##Type##ArrayElements(array, elements, JNI_ABORT);                                \
+    elements = env->Get##Type##ArrayElements(array, nullptr);                                     \
+    elements[3] = value;                                                                          \
+    env->Release##Type##ArrayElements(array, elements, 0);                                        \
+    env->Get##Type##ArrayRegion(array, 0, 4, region);                                             \
+    show(#Type " array", env->GetArrayLength(array), region[0], region[1], region[2], region[3]); \
   }
 
 jint two(JNIEnv*, jclass) { return 2; }
@@ -313,7 +314,8 @@ jint Java_Main_up(JNIEnv*, jclass type, jint depth) {
 
 jboolean Java_Main_holdsLock(JNIEnv*, jclass type) {
   jclass thread = env->FindClass("java/lang/Thread");
-  return env->CallStaticBooleanMethod(thread, env->GetStaticMethodID(thread, "holdsLock", "(Ljava/lang/Object;)Z"), type);
+  return env->CallStaticBooleanMethod(thread, env->GetStaticMethodID(thread, "holdsLock", "(Ljava/lang/Object;)Z"),
+                                      type);
 }
 
 jint Java_Main_overloaded___3ILjava_lang_String_2(JNIEnv*, jclass, jintArray, jstring) { return 1; }
