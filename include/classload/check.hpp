@@ -15,7 +15,7 @@ enum class CheckStage {
   Initialize,  ///< and its initializer is run, under the Runtime's own limits and permissions
 };
 
-/// What is wrong. Those from InitializerCycle on are warnings.
+/// What is wrong. Those from InitializerCycle to UnusedPattern are warnings; Finding::isError() tells them apart.
 enum class FindingKind {
   MissingClass,         ///< NoClassDefFoundError
   MissingMember,        ///< NoSuchMethodError or NoSuchFieldError
@@ -34,6 +34,23 @@ enum class FindingKind {
   Unsupported,          ///< code uses a part of the JDK that classload cannot run; see CheckOptions::listNeeds
   NeedsComponent,       ///< code needs a component, or native methods
   NeedsPermission,      ///< code uses a part of the JDK that may need a permission
+  DuplicateResource,    ///< two places have a resource of one name with different bytes, and only one is read
+  SplitPackage,         ///< a package's classes come from several jars
+  StaleBaseline,        ///< a line of the baseline cannot be read, or matches nothing any more
+  UnusedPattern,        ///< a pattern of CheckOptions::ignore or CheckOptions::ignoreFrom matches nothing
+  BrokenService,        ///< ServiceConfigurationError: a provider is missing or unfit
+  BrokenAnnotation,     ///< an annotation's value cannot be read
+  ClosedMember,         ///< InaccessibleObjectException: `setAccessible` on a member of the JDK that is not open
+  RetiredMethod,        ///< a method of the JDK now does nothing but throw
+};
+
+/// One step on the way from the judged code to a Use: a method, and the line at which it leads on.
+struct Caller {
+  std::string className{};   ///< the binary name
+  std::string methodName{};  ///< empty if the class as a whole leads on
+  std::string fileName{};    ///< its source file; empty if the class does not say
+  int line = -1;             ///< -1 if unknown
+  Place place{};             ///< where the class is
 };
 
 /// A class, or a place in its code, that will fail because of a finding.
@@ -43,6 +60,11 @@ struct Use {
   std::string fileName{};    ///< its source file; empty if the class does not say
   int line = -1;             ///< -1 if unknown
   Place place{};             ///< where the class is
+  /// Those of the finding's items that fail here, sorted. Empty stands for all of them.
+  std::vector<std::string> items{};
+  /// A shortest chain of calls that leads here. It starts in the judged code, and ends with the direct caller. It is
+  /// empty if this use is in the judged code itself.
+  std::vector<Caller> chain{};
 };
 
 /// One root cause, with all that follows from it.
@@ -61,9 +83,15 @@ struct Finding {
   std::vector<Use> uses{};           ///< sorted by class; one for each method
   std::vector<Note> notes{};         ///< where things were found, and hints
   bool isHandled = false;            ///< whether each of its uses stands under a handler for the error
+  bool isReflective = false;         ///< whether it fails only if some code reflects on the class
+  bool isOptional = false;           ///< whether it is an optional dependency that the judged code does not reach
 
-  /// True for an error, which makes a program fail. False for a warning, and for an error that the code catches.
-  bool isError() const noexcept { return kind < FindingKind::InitializerCycle && !isHandled; }
+  /// True for an error, which makes a program fail. False for a warning, for an error that the code catches, for one
+  /// that only reflection would meet, and for an optional dependency.
+  bool isError() const noexcept {
+    const bool isWarning = kind >= FindingKind::InitializerCycle && kind <= FindingKind::UnusedPattern;
+    return !isWarning && !isHandled && !isReflective && !isOptional;
+  }
 };
 
 /// Findings that are known and accepted. It is a value: any thread may read one. Only parse() throws an Error.
@@ -77,7 +105,7 @@ class CLASSLOAD_API Baseline {
   /// text or a later version of the format.
   static Baseline parse(std::string_view text);
 
-  /// The baseline as text: a version line, then a sorted line for each item of each finding. docs/diagnosing.md has the
+  /// The baseline as text: a version line, then a sorted line for each item of each finding. docs/check.md has the
   /// format.
   std::string text() const;
   /// Whether it has this item of a finding with this title.
@@ -108,6 +136,32 @@ struct CheckOptions {
   /// Whether to also list what the code needs to run on classload, whatever this Runtime grants: permissions,
   /// components, and parts of the JDK that are not supported. It takes the stage Resolve or Initialize.
   bool listNeeds = false;
+  /// Those of the loaders' jars and folders that others provide, by file name or as Place::location has them. Their
+  /// code is judged only as far as the rest reaches into it.
+  std::vector<std::string> provided{};
+  /// Jars and folders, named in the same way, all of whose classes are entry classes.
+  std::vector<std::string> entryLocations{};
+  /// Packages all of whose classes are entry classes, with those of the packages below them.
+  std::vector<std::string> entryPackages{};
+  /// The class that a launcher is to start. It must be there, and have a `main` method. It is always judged.
+  std::string mainClass{};
+  /// Whether to judge the jars that a manifest's `Class-Path` adds, as if they had been given.
+  bool judgeManifestJars = false;
+  /// Leaves out the findings about these classes, members or files. A `*` stands for any text: "org.osgi.*".
+  std::vector<std::string> ignore{};
+  /// Leaves out the uses in these classes, methods or jars, in the same notation: "acme.legacy.*", "groovy-*.jar".
+  std::vector<std::string> ignoreFrom{};
+  /// Whether to also list the optional dependencies that the judged code does not reach.
+  bool listOptional = false;
+  /// The findings of another class path, which are left out, so that the report has only what is new.
+  Baseline against{};
+};
+
+/// A jar or a folder whose classes were checked.
+struct CheckedLocation {
+  Place place{};            ///< where it is
+  std::size_t classes = 0;  ///< how many of the verdicts are for its classes
+  bool isProvided = false;  ///< whether it is among CheckOptions::provided
 };
 
 /// What check() found.
@@ -118,6 +172,14 @@ struct CheckReport {
   std::vector<Finding> findings;
   /// How many items the baseline accepted.
   std::size_t accepted = 0;
+  /// Each jar or folder that has a class in `verdicts`, loader by loader, in the order of search.
+  std::vector<CheckedLocation> locations{};
+  /// How many items CheckOptions::ignore and CheckOptions::ignoreFrom left out.
+  std::size_t ignored = 0;
+  /// How many missing classes belong to optional dependencies that the judged code does not reach.
+  std::size_t optional = 0;
+  /// How many items CheckOptions::against has too.
+  std::size_t unchanged = 0;
 };
 
 /// Finds what will break in the classes that listClasses() gives for `loaders`. The loaders must share a Runtime. Only

@@ -56,7 +56,7 @@ void addCheck(CLI::App& app, Invocation& call) {
       ->check(CLI::IsMember({"load", "link", "resolve", "init"}))
       ->capture_default_str();
   command.add_option("--format", request.format, "For people, one line for each class, or for programs")
-      ->check(CLI::IsMember({"text", "tsv", "json"}))
+      ->check(CLI::IsMember({"text", "tsv", "json", "sarif"}))
       ->capture_default_str();
   command.add_option("--jobs", request.jobs, "Threads; the default is one for each core that may be used")
       ->check(CLI::Range(1U, kMostJobs));
@@ -70,6 +70,10 @@ void addCheck(CLI::App& app, Invocation& call) {
       ->excludes(baseline);
   command.add_flag("--handled", request.listHandled, "Also list references under a handler for their error");
   command.add_flag("--needs", request.listNeeds, "Also list the permissions, components and unsupported APIs in use");
+  command.add_flag("--all", request.listAll, "Print every finding in full");
+  command.add_option("--source-root", request.sourceRoots, "Where SARIF's locations look for source files; repeatable")
+      ->type_name("FOLDER")
+      ->allow_extra_args(false);
   command.add_flag("--all-uses", request.inFull, "List every use of each finding");
   command.add_flag("--strict", request.isStrict, "Exit with 1 for warnings too");
   command.add_flag("--verify-jdk", request.verifyJdk, "Verify and judge the JDK's own classes too");
@@ -93,6 +97,8 @@ void addExplain(CLI::App& app, Invocation& call) {
                                  "  classload explain --tomcat /srv/tomcat --from shop acme.Cart\n\n"
                                  "Exits with 1 if the class does not load.");
   addClassFlags(command, call);
+  command.get_option("CLASS")->description("A class's binary name, or a resource's path");
+  command.add_flag("--resource", call.oneClass.isResource, "Take the name as a resource's path");
   command.callback([&] { call.status = explain(call.flags, call.tree, call.oneClass); });
 }
 

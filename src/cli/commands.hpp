@@ -25,6 +25,16 @@ struct CheckRequest {
   std::vector<std::string> entries;
   std::string baseline;
   std::string newBaseline;
+  /// The file of -jar.
+  std::string jar;
+  /// Class paths.
+  std::vector<std::string> provided;
+  std::string against;
+  std::vector<std::string> ignore;
+  std::vector<std::string> ignoreFrom;
+  std::vector<std::string> sourceRoots;
+  bool listAll = false;
+  bool listOptional = false;
   bool listHandled = false;
   bool listNeeds = false;
   bool inFull = false;
@@ -38,6 +48,8 @@ struct ClassRequest {
   /// A loader's name; empty for the last one that was made.
   std::string from;
   std::string format = "text";
+  /// Whether `className` is the path of a resource.
+  bool isResource = false;
 };
 int explain(const RuntimeFlags& flags, const TreeFlags& treeFlags, const ClassRequest& request);
 int statics(const RuntimeFlags& flags, const TreeFlags& treeFlags, const ClassRequest& request);

@@ -6,7 +6,6 @@
 #include "base/parallel.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/check/class_scan.hpp"
-#include "diagnose/check/declared_classes.hpp"
 #include "diagnose/check/needs.hpp"
 #include "diagnose/explain/inventory.hpp"
 #include "diagnose/explain/module_survey.hpp"
@@ -34,7 +33,7 @@ class Check {
     listSubjects();
     unsigned jobs = options_.jobs;
     for (const std::shared_ptr<ClassLoader>& loader : loaders_) jobs = jobsFor(*loader, jobs);
-    ClassScan scan(inventory_, options_.stage, reachable_ ? &*reachable_ : nullptr);
+    ClassScan scan(inventory_, inspections_, options_.stage, reachable_ ? &*reachable_ : nullptr);
     forEachInParallel(subjects_.size(), jobs, options_.onProgress, [&](std::size_t index) {
       Subject& subject = subjects_[index];
       subject.result = enter(threadRegistry_, [&](Thread& thread) {
@@ -153,7 +152,7 @@ class Check {
   void addAbsentDeclaredClasses() {
     for (std::size_t index = 0; index < loaders_.size(); ++index) {
       enterWith(*loaders_[index], [&](Thread& thread, Loader& loader) {
-        for (const Problem& problem : findAbsentDeclaredClasses(thread, loader)) {
+        for (const Problem& problem : inspections_.inspectLoader(thread, loader)) {
           const auto isSame = [&](const Subject& it) { return it.loader == &loader && it.name == problem.item; };
           auto subject = std::ranges::find_if(subjects_, isSame);
           if (subject == subjects_.end()) subject = subjects_.insert(subject, {index, &loader, problem.item});
@@ -257,6 +256,7 @@ class Check {
   const CheckOptions& options_;
   std::shared_ptr<ThreadRegistry> threadRegistry_;
   Inventory inventory_;
+  Inspections inspections_{inventory_, options_};
   std::optional<Reachability> reachable_;
   std::vector<Entry> entries_;
   std::vector<Subject> subjects_;

@@ -100,8 +100,11 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
   if (stage_ < CheckStage::Resolve || type->origin->isClassLibrary) return result;
   std::vector<std::uint16_t> sound(type->file.keepWhole().pool.size());
   for (RuntimeMethod& method : type->methods) {
-    if (reachable_ == nullptr || reachable_->has(method)) scanCode(mutator, method, sound, result.problems);
+    if (reachable_ != nullptr && !reachable_->has(method)) continue;
+    scanCode(mutator, method, sound, result.problems);
+    inspections_.inspectMethod(mutator, method, result.problems);
   }
+  inspections_.inspectClass(mutator, *type, result.problems);
   scanInherited(*type, result.problems);
   if (!result.problems.empty() && isLeftOver(mutator, inventory_, *type)) result.problems.clear();
   const Place place = result.problems.empty() ? Place() : inventory_.placeOf(mutator, *type);

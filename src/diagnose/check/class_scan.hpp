@@ -3,6 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "diagnose/check/inspections.hpp"
 #include "diagnose/check/problem.hpp"
 #include "diagnose/check/reachability.hpp"
 
@@ -18,8 +19,8 @@ class ClassScan {
   };
 
   /// With `reachable`, only what that has is looked at.
-  ClassScan(Inventory& inventory, CheckStage stage, const Reachability* reachable)
-      : inventory_(inventory), stage_(stage), reachable_(reachable) {}
+  ClassScan(Inventory& inventory, Inspections& inspections, CheckStage stage, const Reachability* reachable)
+      : inventory_(inventory), inspections_(inspections), stage_(stage), reachable_(reachable) {}
 
   Result scan(Mutator& mutator, Loader& loader, const std::string& className);
 
@@ -32,6 +33,7 @@ class ClassScan {
   std::optional<JavaException> failureToLink(Mutator& mutator, RuntimeClass& type);
 
   Inventory& inventory_;
+  Inspections& inspections_;
   CheckStage stage_;
   const Reachability* reachable_;
   std::mutex mutex_;
