@@ -7,6 +7,7 @@
 #include <boost/filesystem/operations.hpp>
 #include <exception>
 
+#include "base/ascii.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
 #include "containers/tomcat/config_file.hpp"
@@ -83,6 +84,9 @@ class XmlReader {
           guarded(data, [&](XmlReader& self) { self.begin(name, pairs); });
         },
         [](void* data, const char* /*name*/) { guarded(data, [](XmlReader& self) { self.end(); }); });
+    XML_SetCharacterDataHandler(parser, [](void* data, const char* text, int size) {
+      guarded(data, [&](XmlReader& self) { self.open_.back().text.append(text, static_cast<std::size_t>(size)); });
+    });
     XML_SetUnknownEncodingHandler(
         parser,
         [](void* data, const char* name, XML_Encoding* /*table*/) -> int {
@@ -110,6 +114,7 @@ class XmlReader {
   void end() {
     XmlElement element = std::move(open_.back());
     open_.pop_back();
+    element.text = std::string(trimmed(element.text));
     open_.back().children.push_back(std::move(element));
   }
 
@@ -144,6 +149,11 @@ std::vector<const XmlElement*> XmlElement::childrenNamed(std::string_view childN
     if (child.name == childName) found.push_back(&child);
   }
   return found;
+}
+
+std::string XmlElement::textOf(std::string_view childName) const {
+  const std::vector<const XmlElement*> found = childrenNamed(childName);
+  return found.empty() ? "" : found.front()->text;
 }
 
 void checkXmlSize(const std::string& location, std::uint64_t size) {

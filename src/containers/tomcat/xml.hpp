@@ -8,14 +8,18 @@
 
 namespace classload::vm {
 
-/// An element without its text, which Tomcat's files do not use for loaders. All is in UTF-8.
+/// An element of an XML document. All is in UTF-8.
 struct XmlElement {
   std::string name;
   std::map<std::string, std::string> attributes{};
   std::vector<XmlElement> children{};
+  /// The text directly within it, without the blanks at either end.
+  std::string text{};
 
   std::optional<std::string> attribute(const std::string& key) const;
   std::vector<const XmlElement*> childrenNamed(std::string_view childName) const;
+  /// The text of the first child of that name; empty if there is none.
+  std::string textOf(std::string_view childName) const;
 };
 
 /// Throws Error if a document of `size` bytes is over the limit. Call it before the document is read.
