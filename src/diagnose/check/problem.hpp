@@ -27,10 +27,19 @@ struct Problem {
   const RuntimeClass* named = nullptr;
   NameAndType member{};
   bool isHandled = false;
+  /// Whether a program may never meet it: it takes reflection, or a condition that check cannot decide.
+  bool isReflective = false;
+  /// Set where the error's class does not tell the kind.
+  std::optional<FindingKind> kind{};
+  /// If there are any, they take the place of the notes that the kind would get. A missing class gets both.
+  std::vector<Finding::Note> notes{};
 };
 
 /// "NoSuchMethodError".
 std::string titleOf(const Problem& problem);
+
+/// One title for all the errors that a missing class causes, since one finding has them all. Other titles stay.
+std::string_view baselineTitleOf(std::string_view title);
 
 /// Sets the `item` of each problem to its root cause. If a class fails because of its supertype, the supertype is to
 /// blame. A missing class is laid to the loader that was asked for it.

@@ -14,11 +14,13 @@ namespace {
 using Step = Problem::Step;
 
 bool isMissingClass(const Problem& problem) {
-  return problem.step != Step::Initialization && problem.error.javaType() == "java.lang.NoClassDefFoundError" &&
-         !missingClassOf(problem.error).empty();
+  const bool mayBe = problem.kind ? problem.kind == FindingKind::MissingClass
+                                  : problem.error.javaType() == "java.lang.NoClassDefFoundError";
+  return problem.step != Step::Initialization && mayBe && !missingClassOf(problem.error).empty();
 }
 
 FindingKind kindOf(const Problem& problem) {
+  if (problem.kind) return *problem.kind;
   const std::string title = titleOf(problem);
   if (problem.step == Step::Initialization) return FindingKind::FailedInitializer;
   if (isMissingClass(problem)) return FindingKind::MissingClass;
@@ -61,25 +63,32 @@ std::string wholeOf(Mutator& mutator, Inventory& inventory, const Problem& probl
 
 Finding findingOf(Mutator& mutator, Inventory& inventory, const std::string& whole,
                   std::vector<const Problem*>& problems) {
-  const auto rank = [](const Problem* it) {
-    return std::tie(it->isHandled, it->use.className, it->use.methodName, it->use.place.location);
+  const auto userOf = [](const Problem* it) {
+    return std::tie(it->use.className, it->use.methodName, it->use.place.location);
   };
+  const auto rank = [&](const Problem* it) { return std::tuple(it->isHandled, it->isReflective, userOf(it)); };
   std::stable_sort(problems.begin(), problems.end(), [&](auto* one, auto* other) { return rank(one) < rank(other); });
   const Problem& first = *problems.front();
   Finding finding{
       .kind = kindOf(first), .title = titleOf(first), .javaType = first.error.javaType(), .isHandled = first.isHandled};
+  finding.isReflective = first.isReflective;
   if (!finding.javaType.starts_with("java")) finding.javaType.clear();
 
   std::set<std::string> items;
-  const Problem* previous = nullptr;
+  std::map<decltype(userOf(&first)), std::size_t> useIndexes;
   for (const Problem* problem : problems) {
     items.insert(problem->item);
-    if (previous == nullptr || rank(previous) != rank(problem)) finding.uses.push_back(problem->use);
-    previous = problem;
+    const auto [known, isNew] = useIndexes.try_emplace(userOf(problem), finding.uses.size());
+    if (isNew) finding.uses.push_back(problem->use);
+    std::vector<std::string>& ofUse = finding.uses[known->second].items;
+    const auto next = std::lower_bound(ofUse.begin(), ofUse.end(), problem->item);
+    if (next == ofUse.end() || *next != problem->item) ofUse.insert(next, problem->item);
   }
   finding.items.assign(items.begin(), items.end());
   finding.subject = items.size() == 1 ? first.item : whole;
-  finding.notes = notesOn(mutator, inventory, finding.kind, first);
+  if (first.notes.empty() || finding.kind == FindingKind::MissingClass)
+    finding.notes = notesOn(mutator, inventory, finding.kind, first);
+  finding.notes.insert(finding.notes.end(), first.notes.begin(), first.notes.end());
   return finding;
 }
 
@@ -88,6 +97,10 @@ Finding findingOf(Mutator& mutator, Inventory& inventory, const std::string& who
 std::string titleOf(const Problem& problem) {
   const std::string& type = problem.error.javaType();
   return type.substr(type.rfind('.') + 1);
+}
+
+std::string_view baselineTitleOf(std::string_view title) {
+  return title == "ClassNotFoundException" || title == "TypeNotPresentException" ? "NoClassDefFoundError" : title;
 }
 
 void blameRootCauses(Mutator& mutator, std::span<Problem* const> problems) {
@@ -122,7 +135,8 @@ std::vector<Finding> groupByCause(Mutator& mutator, Inventory& inventory, std::s
     if (kind == FindingKind::MissingMember && problem->named != nullptr) scope = &problem->named->loader();
     // Each module needs a flag or a declaration of its own.
     const std::optional<ModuleDenial>& denial = factsOf(problem->error).denial;
-    causes[{kind, whole.empty() ? problem->item : whole, titleOf(*problem), scope != nullptr ? scope->id() : 0,
+    const std::string title(baselineTitleOf(titleOf(*problem)));
+    causes[{kind, whole.empty() ? problem->item : whole, title, scope != nullptr ? scope->id() : 0,
             denial ? denial->user : ""}]
         .push_back(problem);
   }
