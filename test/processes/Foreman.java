@@ -80,11 +80,11 @@ public class Foreman {
     /** Both ends are its own. One thread waits for more connections, and some wait for data. */
     public static void holdConnections(int count, int readers) throws Exception {
         ServerSocket server = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
-        for (int index = 0; index < count; index += 2) {
+        for (int index = 0; index < count; index++) {
             kept.add(new Socket(server.getInetAddress(), server.getLocalPort()));
             Socket accepted = server.accept();
             kept.add(accepted);
-            if (index / 2 < readers) inThread(() -> accepted.getInputStream().read());
+            if (index < readers) inThread(() -> accepted.getInputStream().read());
         }
         inThread(server::accept);
     }

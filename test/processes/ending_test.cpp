@@ -1,6 +1,7 @@
 #include <fstream>
 
 #include "processes/foreman.hpp"
+#include "support/open_file_limit.hpp"
 
 namespace classload::test {
 namespace {
@@ -29,6 +30,17 @@ int threadsOutsideCommonPool() {
   return count;
 }
 
+/// A thread holds an eventfd only while it waits, and a neighbour's reaper may begin to wait at any time.
+int descriptorsBesideWakeUps() {
+  int count = 0;
+  for (const auto& link : boost::filesystem::directory_iterator("/proc/self/fd")) {
+    boost::system::error_code closedMeanwhile;
+    const boost::filesystem::path target = boost::filesystem::read_symlink(link.path(), closedMeanwhile);
+    count += closedMeanwhile || target == "anon_inode:[eventfd]" ? 0 : 1;
+  }
+  return count;
+}
+
 std::string endedSentence(std::int64_t id) {
   return "ended the process " + std::to_string(id) + " (sh), which was left running";
 }
@@ -42,17 +54,18 @@ bool isReported(const StopReport& report, const std::string& sentence) {
 StopReport stopLeavingNothing(Runtime& runtime, const Permissions& permissions,
                               const std::function<void(const Foreman&)>& use) {
   StopReport report;
-  std::size_t descriptors = 0;
+  int descriptors = 0;
   int threads = 0;
   for (int round = 0; round < 2; ++round) {
-    descriptors = Footprint::now().descriptors;
+    descriptors = descriptorsBesideWakeUps();
     threads = threadsOutsideCommonPool();
     Foreman foreman(runtime, {.permissions = permissions});
     use(foreman);
     report = foreman.plugin.stop(kEndlessGrace);
   }
   CHECK(report.whyAlive == "");
-  CHECK(Footprint::now().descriptors <= descriptors);
+  // The reaper of a child that has ended by itself may still be closing its pipes.
+  CHECK(comesTrue([&] { return descriptorsBesideWakeUps() <= descriptors; }));
   CHECK(comesTrue([&] { return threadsOutsideCommonPool() <= threads; }));
   return report;
 }
@@ -94,14 +107,15 @@ TEST_CASE_METHOD(Workshop, "a plug-in's WatchServices are closed with it") {
 }
 
 TEST_CASE_METHOD(Workshop, "a plug-in with 500 idle connections and a child stops and leaves nothing") {
+  const OpenFileLimit roomForBothEnds(2048);
   const Permissions permissions{.connect = {"127.0.0.1:*"}, .listen = {"127.0.0.1:*"}, .programs = {"/bin/sh"}};
   std::int64_t child = 0;
   const StopReport report = stopLeavingNothing(runtime, permissions, [&](const Foreman& foreman) {
     foreman.call("holdConnections", 500, 20);
     child = foreman.start(kSleeper);
-    CHECK(foreman.plugin.usage().openFiles > 500);
+    CHECK(foreman.plugin.usage().openFiles > 1000);
   });
-  CHECK(report.cleanedUp.size() > 500);
+  CHECK(report.cleanedUp.size() > 1000);
   CHECK(isReported(report, endedSentence(child)));
   CHECK_FALSE(processExists(child));
 }

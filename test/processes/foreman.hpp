@@ -8,7 +8,6 @@
 #include <thread>
 
 #include "support/catch.hpp"
-#include "support/footprint.hpp"
 #include "support/paths.hpp"
 #include "support/runnable_jdks.hpp"
 #include "support/temp_folder.hpp"

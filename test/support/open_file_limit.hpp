@@ -4,13 +4,13 @@
 
 namespace classload::test {
 
-/// Lowers the process's soft limit on open files while it lives.
+/// Sets the process's soft limit on open files while it lives.
 class OpenFileLimit {
  public:
   explicit OpenFileLimit(rlim_t files) {
     ::getrlimit(RLIMIT_NOFILE, &usual_);
-    const rlimit low{files, usual_.rlim_max};
-    ::setrlimit(RLIMIT_NOFILE, &low);
+    const rlimit wanted{files, usual_.rlim_max};
+    ::setrlimit(RLIMIT_NOFILE, &wanted);
   }
   ~OpenFileLimit() { ::setrlimit(RLIMIT_NOFILE, &usual_); }
   OpenFileLimit(const OpenFileLimit&) = delete;
