@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
-#include <deque>
 
 #include "base/errors.hpp"
 #include "jdk/blocking.hpp"
 #include "jdk/io/loader_locations.hpp"
 #include "jdk/io/open_files.hpp"
+#include "jdk/io/real_place.hpp"
 #include "jdk/io/refusals.hpp"
 #include "loader/loaders.hpp"
 #include "model/plugin_state.hpp"
@@ -19,41 +19,10 @@ namespace {
 
 namespace fs = boost::filesystem;
 
-constexpr int kMostLinks = 40;  // as in Linux
-
-/// Where the kernel would end up, dangling links included; the missing part of a path is taken as written.
-/// Empty if that cannot be told.
-std::string placeOf(const std::string& path, LastLink last = LastLink::Follow) {
-  boost::system::error_code error;
-  fs::path place = path.starts_with('/') ? fs::path("/") : fs::current_path(error);
-  if (error) return {};
-  const fs::path given(path);
-  std::deque<fs::path> ahead(given.begin(), given.end());
-  for (int links = 0; !ahead.empty();) {
-    const fs::path name = std::move(ahead.front());
-    ahead.pop_front();
-    if (name.has_root_directory()) {
-      place = "/";
-    } else if (name == "..") {
-      if (place != "/") place = place.parent_path();
-    } else if (!name.empty() && name != ".") {
-      const fs::path target = fs::read_symlink(place / name, error);
-      if (error == boost::system::errc::filename_too_long) return {};
-      if (error || (ahead.empty() && last == LastLink::Keep)) {
-        place /= name;
-      } else {
-        if (++links > kMostLinks) return {};
-        ahead.insert(ahead.begin(), target.begin(), target.end());
-      }
-    }
-  }
-  return place.string();
-}
-
 std::vector<std::string> placesOf(const std::vector<std::string>& paths) {
   std::vector<std::string> places;
   for (const std::string& path : paths) {
-    if (!path.empty()) places.push_back(placeOf(path));
+    if (!path.empty()) places.push_back(realPlaceOf(path));
   }
   return places;
 }
@@ -68,10 +37,10 @@ bool covers(const std::vector<std::string>& roots, const std::string& place, Fil
 std::vector<std::string> linkTargetsIn(const std::string& javaHome) {
   std::vector<std::string> targets;
   for (const char* folder : {"/conf", "/lib"}) {
-    targets.push_back(placeOf(javaHome + folder));
+    targets.push_back(realPlaceOf(javaHome + folder));
     boost::system::error_code error;
     for (fs::recursive_directory_iterator at(javaHome + folder, error), end; !error && at != end; at.increment(error)) {
-      if (fs::is_symlink(at->symlink_status(error))) targets.push_back(placeOf(at->path().string()));
+      if (fs::is_symlink(at->symlink_status(error))) targets.push_back(realPlaceOf(at->path().string()));
     }
   }
   return targets;
@@ -133,7 +102,7 @@ void FileGuard::addPlugin(Thread& thread, const Loader& root) {
   // These loaders read their jars as Java code, for whoever asks. They keep what they could read before.
   for (const std::string& path : pathsOfJavaLoaders(thread, root)) {
     if (allowsFor(thread, root.parent()->plugin(), path, FileUse::Read, LastLink::Follow)) {
-      grants->readable.push_back(systemCall(thread, placeOf, path, LastLink::Follow));
+      grants->readable.push_back(systemCall(thread, realPlaceOf, path, LastLink::Follow));
     }
   }
   const std::lock_guard lock(mutex_);
@@ -165,7 +134,7 @@ bool FileGuard::settingsAllow(const Grants& grants, const std::string& place, Fi
   std::call_once(linksFound_, [this] { linkedFromJdk_ = linkTargetsIn(javaHome_); });
   // The JDK looks at the working folder when the class path is empty.
   return covers(linkedFromJdk_, place, use) || (grants.seesClassPath && covers(classPath_, place, use)) ||
-         (use == FileUse::Inspect && place == placeOf("."));
+         (use == FileUse::Inspect && place == realPlaceOf("."));
 }
 
 bool FileGuard::allowsEverywhere(Thread& thread, FileUse use) {
@@ -182,7 +151,7 @@ bool FileGuard::allowsFor(Thread& thread, const PluginState* plugin, const std::
     const SafeRegion safe(thread);
     // Before Java code can have changed any file, so that it cannot make an entry a link to somewhere else.
     std::call_once(classPathFound_, [this] { classPath_ = placesOf(classPath_); });
-    place = placeOf(path, last);
+    place = realPlaceOf(path, last);
     if (!place.empty() && settingsAllow(*grants, place, use)) return true;
   }
   return !place.empty() && use != FileUse::Write && locationsAllow(LoaderLocations(thread, plugin), place, use);
@@ -221,8 +190,8 @@ bool FileGuard::allowsEveryProgram(Thread& thread) {
 std::string FileGuard::permittedProgram(Thread& thread, const std::string& path) {
   const std::shared_ptr<const Grants> grants = grantsOf(thread.actingPlugin());
   const SafeRegion safe(thread);
-  const std::string entry = placeOf(path, LastLink::Keep);
-  const std::string place = entry.empty() ? entry : placeOf(entry);
+  const std::string entry = realPlaceOf(path, LastLink::Keep);
+  const std::string place = entry.empty() ? entry : realPlaceOf(entry);
   if (place.empty() || !covers(grants->programs, place, FileUse::Read)) return {};
   // A script may look at the name of the link through which it was started.
   return covers(grants->writable, entry, FileUse::Write) ? place : entry;

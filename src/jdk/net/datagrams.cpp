@@ -55,15 +55,17 @@ std::int32_t receiveFrom(Thread& thread, Ref descriptor, std::int64_t address, s
                          std::int64_t senderAt, bool isConnected) {
   const InUse<OpenFile> socket = socketOf(thread, descriptor);
   // A datagram that is not for this code must not be seen in its buffer.
-  std::vector<std::byte> received(std::clamp<std::int64_t>(length, 0, kLargestDatagram));
+  const auto size = static_cast<std::size_t>(std::clamp<std::int64_t>(length, 0, kLargestDatagram));
+  const auto buffer = std::make_unique_for_overwrite<std::byte[]>(size);
+  const std::span received(buffer.get(), size);
   os::Endpoint sender;
   while (true) {
     const SystemResult count = os::receiveDatagram(socket->descriptor(), received, sender);
     if (count == -ECONNREFUSED && !isConnected) continue;
     if (count < 0) return datagramStatusOf(count);
     chargeForBytes(thread, count);
-    const os::Endpoint local = os::endpointAt(socket->descriptor(), os::SocketEnd::Local).value;
-    if (isConnected || networkGuard(thread).allowsDatagram(thread, local, sender)) {
+    if (isConnected || networkGuard(thread).allowsDatagram(
+                           thread, os::endpointAt(socket->descriptor(), os::SocketEnd::Local).value, sender)) {
       writeEndpoint(thread, senderAt, sender);
       const ByteWindow window(thread, address, count, Use::Write);
       std::copy_n(received.begin(), count, window.bytes().begin());

@@ -1,27 +1,16 @@
 #include "jdk/net/network_guard.hpp"
 
 #include <algorithm>
-#include <boost/filesystem/operations.hpp>
 
 #include "base/errors.hpp"
 #include "jdk/blocking.hpp"
 #include "jdk/io/loader_locations.hpp"
+#include "jdk/io/real_place.hpp"
 #include "jdk/io/refusals.hpp"
 #include "model/plugin_state.hpp"
 
 namespace classload::vm {
 namespace {
-
-/// With links followed. Empty if that cannot be told.
-std::string realPlaceOf(const std::string& path) {
-  boost::system::error_code error;
-  const boost::filesystem::path whole = boost::filesystem::absolute(path, error);
-  if (error) return {};
-  std::string place = boost::filesystem::weakly_canonical(whole, error).string();
-  if (place.ends_with("/.")) place.pop_back();
-  if (place.size() > 1 && place.ends_with('/')) place.pop_back();
-  return error ? std::string() : place;
-}
 
 /// Listening on all addresses includes listening on one.
 bool isForAllAddresses(const NetworkRule& rule) {
@@ -90,7 +79,7 @@ bool NetworkGuard::allows(Thread& thread, Direction direction, const os::Endpoin
 
 bool NetworkGuard::allows(Thread& thread, Direction direction, const std::string& path) {
   const auto rules = rulesFor(thread);
-  const std::string place = systemCall(thread, realPlaceOf, path);
+  const std::string place = systemCall(thread, [&] { return realPlaceOf(path); });
   return std::ranges::any_of(direction == Direction::Listen ? rules->listen : rules->connect,
                              [&](const NetworkRule& rule) {
                                if (rule.kind != NetworkRule::Kind::Path)

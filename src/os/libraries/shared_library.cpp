@@ -12,6 +12,8 @@
 #include <optional>
 #include <stdexcept>
 
+#include "os/descriptor.hpp"
+
 namespace classload::os {
 namespace {
 
@@ -19,22 +21,18 @@ namespace {
 class ElfFile {
  public:
   explicit ElfFile(const std::string& path) : descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {}
-  ElfFile(const ElfFile&) = delete;
-  ElfFile& operator=(const ElfFile&) = delete;
-  ~ElfFile() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
 
   template <class Record>
   std::optional<Record> read(std::uint64_t offset) const {
     Record record{};
-    if (pread(descriptor_, &record, sizeof record, static_cast<off_t>(offset)) != sizeof record) return std::nullopt;
+    if (pread(descriptor_.get(), &record, sizeof record, static_cast<off_t>(offset)) != sizeof record)
+      return std::nullopt;
     return record;
   }
 
   std::string text(std::uint64_t offset) const {
     std::array<char, PATH_MAX> letters{};
-    if (pread(descriptor_, letters.data(), letters.size() - 1, static_cast<off_t>(offset)) < 0) return {};
+    if (pread(descriptor_.get(), letters.data(), letters.size() - 1, static_cast<off_t>(offset)) < 0) return {};
     return letters.data();
   }
 
@@ -51,7 +49,7 @@ class ElfFile {
   }
 
  private:
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 }  // namespace
