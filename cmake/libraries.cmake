@@ -42,7 +42,7 @@ if(BUILD_SHARED_LIBS)
   endforeach()
 endif()
 
-file(GLOB command_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/cli/*.cpp)
+file(GLOB_RECURSE command_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/cli/*.cpp)
 classload_units(command_sources ${PROJECT_SOURCE_DIR}/src ${command_files})
 add_executable(classload_cli ${command_sources})
 set_target_properties(classload_cli PROPERTIES OUTPUT_NAME classload EXPORT_NAME cli)

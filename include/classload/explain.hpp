@@ -5,7 +5,7 @@
 
 namespace classload {
 
-/// Where a class file is, in a tree of loaders.
+/// Where a class file or a resource is, in a tree of loaders.
 struct Place {
   std::string location{};    ///< the jar, folder or URL; may be empty for a class that a loader made itself
   std::size_t position = 0;  ///< its place on the loader's class path, from 1; 0 if it is on none
@@ -16,7 +16,7 @@ struct Place {
   CLASSLOAD_API std::string text() const;
 };
 
-/// A copy of a class that is not the one in use.
+/// A copy of a class or a resource that is not the one in use.
 struct ShadowedCopy {
   Place place;           ///< where it is
   bool differs = false;  ///< whether its bytes are not those of the file that is in use
@@ -49,6 +49,21 @@ struct Explanation {
 /// JavaException is returned in `error`, not thrown. Throws SourceError if an open source cannot be read, and
 /// RuntimeClosed.
 CLASSLOAD_API Explanation explain(ClassLoader& loader, std::string_view className);
+
+/// Where a resource comes from, or why it is not found.
+struct ResourceExplanation {
+  /// The copy that ClassLoader::getResource() gives; empty if it gives none.
+  std::optional<Place> winner{};
+  /// The other copies on the paths of the loader, its ancestors and its dependencies.
+  std::vector<ShadowedCopy> shadowed{};
+  /// Hints for a resource that was not found: another loader has it, a module hides it, its folder or letter case
+  /// differs, or the path starts with a slash.
+  std::vector<std::string> nearMisses{};
+};
+
+/// Asks `loader` for the resource at `path` ("a/b/c.txt"), and compares the copy that it gives with the others. Any
+/// thread may call it. Throws what ClassLoader::getResource() throws, also if a shadowed copy cannot be read.
+CLASSLOAD_API ResourceExplanation explainResource(ClassLoader& loader, std::string_view path);
 
 /// One element of a loader's path.
 struct PathEntry {

@@ -6,10 +6,10 @@
 
 #include "base/ascii.hpp"
 #include "base/text.hpp"
+#include "cli/check_output.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/files.hpp"
-#include "cli/json.hpp"
 #include "cli/text_report.hpp"
 #include "source/file_writer.hpp"
 #include "source/jdk/jdk_classes.hpp"
@@ -103,43 +103,6 @@ Finding failedResolution(const ModuleError& error) {
   return finding;
 }
 
-std::string asTsv(const std::vector<Verdict>& verdicts) {
-  std::string text;
-  for (const auto& [className, error] : verdicts) {
-    text += escaped(className);
-    if (error) {
-      const std::string_view message = error->message();
-      text += vm::concat('\t', escaped(error->javaType()), '\t', escaped(message.substr(0, message.find('\n'))), '\n');
-    } else {
-      text += "\tok\n";
-    }
-  }
-  return text;
-}
-
-std::size_t countOf(const CheckReport& report, std::string_view severity) {
-  return std::count_if(report.findings.begin(), report.findings.end(),
-                       [&](const Finding& it) { return severityOf(it) == severity; });
-}
-
-void print(const CheckReport& report, const CheckRequest& request) {
-  if (request.format == "json") return printOut(asJson(report));
-  if (request.format == "tsv") {
-    // A warning belongs to no class, and so has no row.
-    for (const Finding& finding : report.findings) {
-      if (severityOf(finding) == "warning") printError(asText(finding, request.inFull, false));
-    }
-    return printOut(asTsv(report.verdicts));
-  }
-  std::string text;
-  for (const Finding& finding : report.findings) text += asText(finding, request.inFull) + '\n';
-  printOut(vm::concat(text, counted(report.verdicts.size(), "class", "classes"),
-                      " checked: ", counted(countOf(report, "error"), "error", "errors"), ", ",
-                      counted(countOf(report, "warning"), "warning", "warnings"),
-                      report.accepted != 0 ? vm::concat(", ", report.accepted, " accepted by the baseline") : "",
-                      '\n'));
-}
-
 }  // namespace
 
 int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequest& request) {
@@ -163,7 +126,7 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
     made.emplace(std::move(runtimeOptions), flags.hotSpot(), treeFlags);
   } catch (const ModuleError& error) {
     // No class can be judged, so no baseline accepts this, and none is written.
-    print({.findings = {failedResolution(error)}}, request);
+    printReport({.findings = {failedResolution(error)}}, request);
     if (request.format == "tsv") printError(asText(failedResolution(error), true, false));
     return kFindings;
   }
@@ -179,7 +142,7 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
   }
   if (report.verdicts.empty() && flags.hasLocations()) throw Error("--location gave no class to check");
 
-  print(report, request);
+  printReport(report, request);
   if (newBaseline) {
     newBaseline->write(Baseline(report.findings).text());
     tree.finish(kClean);

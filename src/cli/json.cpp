@@ -1,5 +1,3 @@
-// The only file that includes nlohmann-json, which is slow to compile.
-
 #include "cli/json.hpp"
 
 #include <nlohmann/json.hpp>
@@ -36,12 +34,27 @@ Json errorOf(const std::optional<JavaException>& error) {
   return error ? Json{{"type", error->javaType()}, {"message", error->message()}} : Json();
 }
 
+Json callerOf(const Caller& step) {
+  return {{"class", step.className},
+          {"method", step.methodName},
+          {"file", step.fileName},
+          {"line", step.line},
+          {"place", placeOf(step.place)}};
+}
+
 Json useOf(const Use& use) {
-  return {{"class", use.className},
-          {"method", use.methodName},
-          {"file", use.fileName},
-          {"line", use.line},
-          {"place", placeOf(use.place)}};
+  Json json = callerOf({use.className, use.methodName, use.fileName, use.line, use.place});
+  json["items"] = use.items;
+  json["chain"] = arrayOf(use.chain, callerOf);
+  return json;
+}
+
+Json copyOf(const ShadowedCopy& copy) {
+  return {{"place", placeOf(copy.place)}, {"differs", copy.differs}, {"dependsOnOrder", copy.dependsOnOrder}};
+}
+
+Json locationOf(const CheckedLocation& each) {
+  return {{"place", placeOf(each.place)}, {"classes", each.classes}, {"provided", each.isProvided}};
 }
 
 Json findingOf(const Finding& finding) {
@@ -51,9 +64,12 @@ Json findingOf(const Finding& finding) {
           {"subject", finding.subject},
           {"items", finding.items},
           {"uses", arrayOf(finding.uses, useOf)},
-          {"notes", arrayOf(finding.notes, [](const Finding::Note& note) {
-             return Json{{"label", note.label}, {"text", note.text}};
-           })}};
+          {"notes", arrayOf(finding.notes,
+                            [](const Finding::Note& note) {
+                              return Json{{"label", note.label}, {"text", note.text}};
+                            })},
+          {"reflective", finding.isReflective},
+          {"places", arrayOf(finding.places, placeOf)}};
 }
 
 std::string_view nameOf(EventKind kind) {
@@ -93,7 +109,11 @@ std::string asJson(const CheckReport& report) {
                  {"classes", report.verdicts.size()},
                  {"accepted", report.accepted},
                  {"findings", arrayOf(report.findings, findingOf)},
-                 {"failed", failed}});
+                 {"failed", failed},
+                 {"ignored", report.ignored},
+                 {"optional", report.optional},
+                 {"unchanged", report.unchanged},
+                 {"locations", arrayOf(report.locations, locationOf)}});
 }
 
 std::string asJson(const Explanation& explanation) {
@@ -103,9 +123,6 @@ std::string asJson(const Explanation& explanation) {
                 {"location", event.location},
                 {"detail", event.detail}};
   };
-  const auto copyOf = [](const ShadowedCopy& copy) {
-    return Json{{"place", placeOf(copy.place)}, {"differs", copy.differs}, {"dependsOnOrder", copy.dependsOnOrder}};
-  };
   return textOf({{"format", kFormat},
                  {"steps", arrayOf(explanation.steps, stepOf)},
                  {"winner", explanation.winner ? placeOf(*explanation.winner) : Json()},
@@ -114,6 +131,13 @@ std::string asJson(const Explanation& explanation) {
                  {"nearMisses", explanation.nearMisses},
                  {"transformed", explanation.isTransformed},
                  {"visibility", explanation.visibility}});
+}
+
+std::string asJson(const ResourceExplanation& explanation) {
+  return textOf({{"format", kFormat},
+                 {"winner", explanation.winner ? placeOf(*explanation.winner) : Json()},
+                 {"shadowed", arrayOf(explanation.shadowed, copyOf)},
+                 {"nearMisses", explanation.nearMisses}});
 }
 
 std::string asJson(const StaticsReport& report) {

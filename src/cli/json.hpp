@@ -8,6 +8,7 @@ namespace classload::cli {
 
 std::string asJson(const CheckReport& report);
 std::string asJson(const Explanation& explanation);
+std::string asJson(const ResourceExplanation& explanation);
 std::string asJson(const StaticsReport& report);
 /// In Chrome's Trace Event Format, which Perfetto opens.
 std::string asJson(const std::vector<TraceSpan>& spans);

@@ -4,8 +4,16 @@
 
 namespace classload::cli {
 
-/// "error", "warning" or "handled".
+/// "error", "warning", "handled" or "optional".
 std::string_view severityOf(const Finding& finding);
+std::size_t countOf(const CheckReport& report, std::string_view severity);
+
+/// "app.Main.main (app.jar, Main.java:3)".
+std::string describe(const Caller& step);
+/// "error: NoSuchMethodError lib.Codec.legacy(String)".
+std::string headingOf(const Finding& finding, bool isForOutput = true);
+/// The flag or the jar that would mend it, in a few words; empty if none is known.
+std::string remedyOf(const Finding& finding);
 
 /// A heading and its notes, with a line feed after each line. Unless `inFull`, long lists are cut short.
 /// Only what is for standard output may have colour.

@@ -4,6 +4,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/filesystem/directory.hpp>
 
+#include "base/ascii.hpp"
 #include "loader/error_facts.hpp"
 #include "loader/loaders.hpp"
 
@@ -31,6 +32,46 @@ std::vector<std::string> someFilesIn(const std::string& folder) {
   return files;
 }
 
+using Segments = std::vector<std::string_view>;
+
+/// Whether many unrelated libraries have this near the start of their packages' names.
+bool isSharedSegment(std::string_view segment) {
+  constexpr std::string_view kShared =
+      " org com net io edu de ch uk it javax jakarta apache commons eclipse github google sun ";
+  return kShared.find(concat(' ', segment, ' ')) != std::string_view::npos;
+}
+
+/// A package's name from the library's own part on, without version numbers: "lang/math" for
+/// "org/apache/commons/lang3/math".
+Segments distinctivePartOf(std::string_view package) {
+  Segments segments = splitAtAny(package, "/");
+  segments.erase(segments.begin(), std::find_if_not(segments.begin(), segments.end() - 1, isSharedSegment));
+  for (std::string_view& segment : segments) segment = trimmed(segment, "0123456789");
+  return segments;
+}
+
+/// Whether a class may have moved between the packages: they are of one library, and near each other. A simple name
+/// alone says nothing, since every large class path has a dozen classes called Task or Context.
+bool areRelated(std::string_view package, std::string_view otherPackage) {
+  constexpr std::ptrdiff_t kMostDifferentSegments = 3;
+  if (package.find('/') == package.npos && otherPackage.find('/') == package.npos) return true;
+  const Segments one = distinctivePartOf(package);
+  const Segments other = distinctivePartOf(otherPackage);
+  const auto [oneRest, otherRest] = std::mismatch(one.begin(), one.end(), other.begin(), other.end());
+  return oneRest != one.begin() && (one.end() - oneRest) + (other.end() - otherRest) <= kMostDifferentSegments;
+}
+
+/// Whether `longer` is `name` as a shading tool renames it. Unlike a build's folders, the prefix is a package's name.
+bool isRelocated(std::string_view longer, std::string_view name) {
+  if (!longer.ends_with(concat('/', name)) || name.find('/') == name.npos) return false;
+  const std::string_view prefix = longer.substr(0, longer.size() - name.size());
+  const auto startsAsPackage = [](std::string_view path) {
+    return path.starts_with("java/") || isSharedSegment(path.substr(0, path.find('/')));
+  };
+  return (startsAsPackage(prefix) && startsAsPackage(name) && std::count(prefix.begin(), prefix.end(), '/') > 1) ||
+         prefix.find("shaded/") != prefix.npos || prefix.find("repackaged/") != prefix.npos;
+}
+
 /// The lower the rank, the likelier the hint.
 std::pair<int, std::string> hintFrom(const std::string& file, const std::string& wanted, const std::string& where) {
   const std::string_view stem = stemOf(file);
@@ -45,11 +86,14 @@ std::pair<int, std::string> hintFrom(const std::string& file, const std::string&
             where,
             " has it, but that loader was not asked: it is no ancestor, or the package is filtered or not imported")};
   if (folded(stem) == folded(wanted)) return {3, concat(where, " has ", dotted(stem), ", in other letter case")};
+  if (isRelocated(stem, wanted)) return {6, concat(where, " has ", dotted(stem), ", a relocated copy")};
+  if (isRelocated(wanted, stem)) return {6, concat(where, " has ", dotted(stem), ", which is not relocated")};
   if (stem.ends_with('/' + wanted))
     return {4, concat(where, " has ", file, ": its name has a package, or the path starts a folder too high")};
   if (wanted.ends_with(concat('/', stem)))
     return {4, concat(where, " has ", file, ": the path may start a folder too deep")};
-  if (keyOf(stem) == keyOf(wanted)) return {5, concat(where, " has ", dotted(stem), ", in another package")};
+  if (keyOf(stem) == keyOf(wanted) && areRelated(packageOf(stem), packageOf(wanted)))
+    return {5, concat(where, " has ", dotted(stem), ", in another package")};
   return {};
 }
 

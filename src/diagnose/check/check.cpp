@@ -9,6 +9,7 @@
 #include "diagnose/check/needs.hpp"
 #include "diagnose/explain/inventory.hpp"
 #include "diagnose/explain/module_survey.hpp"
+#include "diagnose/explain/overlaps.hpp"
 #include "diagnose/explain/path_survey.hpp"
 #include "diagnose/initializers/initializer_cycles.hpp"
 #include "diagnose/initializers/initializer_run.hpp"
@@ -231,6 +232,9 @@ class Check {
     PathSurvey survey = surveyEntries(inventory_, loaders_);
     if (options_.stage >= CheckStage::Resolve) survey.conflicts = findConflicts(inventory_, loaders_);
     std::vector<Finding> warnings = warningsOf(survey);
+    if (options_.stage >= CheckStage::Resolve) {
+      for (Finding& overlap : findOverlaps(inventory_, loaders_)) warnings.push_back(std::move(overlap));
+    }
     addUnusedModules(warnings);
     if (options_.stage == CheckStage::Initialize) {
       const std::vector<Finding> cycles =

@@ -4,6 +4,7 @@
 
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
+#include "diagnose/check/missing_libraries.hpp"
 #include "diagnose/explain/inventory.hpp"
 #include "diagnose/explain/module_visibility.hpp"
 #include "link/member_names.hpp"
@@ -36,6 +37,7 @@ Notes onFilesWithMember(Mutator& mutator, Inventory& inventory, const Problem& p
   const RuntimeClass& named = *problem.named;
   Notes notes;
   std::set<std::string> told;
+  std::string order;
   for (const auto& group : {named.lineage, named.allInterfaces}) {
     for (const RuntimeClass* owner : group) {
       if (owner->isJdkCode && owner != &named) continue;
@@ -53,9 +55,13 @@ Notes onFilesWithMember(Mutator& mutator, Inventory& inventory, const Problem& p
         const std::string place =
             isSamePath ? concat(copy.place.location, " (#", copy.place.position, ')') : copy.place.text();
         if (told.insert(place).second) notes.push_back({"present in", place + ", shadowed"});
+        if (order.empty() && isSamePath && copy.place.position > used.place.position && used.place.position != 0) {
+          order = concat(copy.place.location, " in place of ", used.place.location);
+        }
       }
     }
   }
+  if (!order.empty()) notes.push_back({"try", order});
   return notes;
 }
 
@@ -101,6 +107,11 @@ Notes onMissingClass(Mutator& mutator, Inventory& inventory, const Problem& prob
   Notes notes{{"not found by", searchersOf(mutator, *problem.loader, problem.item)}};
   for (std::string& hint : inventory.nearMisses(mutator, *problem.loader, problem.item)) {
     notes.push_back({"near miss", concat(problem.item, ": ", hint)});
+  }
+  if (const std::string_view module = unresolvedJdkModuleOf(mutator, problem.item); !module.empty()) {
+    notes.push_back({"run with", concat("--add-modules ", module)});
+  } else if (const std::string_view artifact = artifactForFormerJdkClass(problem.item); !artifact.empty()) {
+    notes.push_back({"add", concat(artifact, ", since JDK 11 dropped this API")});
   }
   return notes;
 }

@@ -5,6 +5,7 @@
 #include "diagnose/check/missing_libraries.hpp"
 #include "diagnose/check/problem.hpp"
 #include "diagnose/explain/inventory.hpp"
+#include "diagnose/explain/path_survey.hpp"
 #include "loader/error_facts.hpp"
 #include "loader/modules.hpp"
 
@@ -12,6 +13,9 @@ namespace classload::vm {
 namespace {
 
 using Step = Problem::Step;
+
+/// Starts the name of a group of classes that are missing from a package which is there. No heading may name that.
+constexpr std::string_view kPartOfPackage = "part of ";
 
 bool isMissingClass(const Problem& problem) {
   const bool mayBe = problem.kind ? problem.kind == FindingKind::MissingClass
@@ -50,7 +54,10 @@ std::string classesAround(Mutator& mutator, Inventory& inventory, const Problem&
 /// Empty if the problem stands alone.
 std::string wholeOf(Mutator& mutator, Inventory& inventory, const Problem& problem, MissingLibraries& libraries) {
   switch (kindOf(problem)) {
-    case FindingKind::MissingClass: return libraries.rootOf(*problem.loader, problem.item) + ".*";
+    case FindingKind::MissingClass: {
+      const std::string root = libraries.rootOf(*problem.loader, problem.item);
+      return root.empty() ? concat(kPartOfPackage, packageOf(slashed(problem.item))) : root + ".*";
+    }
     case FindingKind::UnsupportedVersion: return classesAround(mutator, inventory, problem);
     case FindingKind::BrokenClass: return isMisplaced(problem) ? classesAround(mutator, inventory, problem) : "";
     case FindingKind::IllegalAccess:
@@ -85,7 +92,7 @@ Finding findingOf(Mutator& mutator, Inventory& inventory, const std::string& who
     if (next == ofUse.end() || *next != problem->item) ofUse.insert(next, problem->item);
   }
   finding.items.assign(items.begin(), items.end());
-  finding.subject = items.size() == 1 ? first.item : whole;
+  finding.subject = items.size() == 1 || whole.starts_with(kPartOfPackage) ? firstAndRest(finding.items) : whole;
   if (first.notes.empty() || finding.kind == FindingKind::MissingClass)
     finding.notes = notesOn(mutator, inventory, finding.kind, first);
   finding.notes.insert(finding.notes.end(), first.notes.begin(), first.notes.end());

@@ -116,6 +116,14 @@ std::vector<std::string> describeVisibility(Mutator& mutator, Loader& asked, con
   return sentences;
 }
 
+std::string_view unresolvedJdkModuleOf(Mutator& mutator, std::string_view className) {
+  SystemModules& bootLayer = bootLayerOf(mutator);
+  const std::string path = classFilePath(className);
+  const Jimage* image = bootLayer.image();
+  const std::string_view module = image != nullptr ? image->moduleOf(packageOf(path)) : "";
+  return !module.empty() && bootLayer.find(module) == nullptr && image->contains(module, path) ? module : "";
+}
+
 std::vector<std::string> describeUnresolvedHolders(Mutator& mutator, std::string_view className) {
   std::vector<std::string> sentences;
   for (const Loader* loader : mutator.world().get<Loaders>().all(mutator)) {
@@ -124,11 +132,7 @@ std::vector<std::string> describeUnresolvedHolders(Mutator& mutator, std::string
       if (!location.empty()) sentences.push_back(concat(location, " has it, but ", unused.reason));
     }
   }
-  SystemModules& bootLayer = bootLayerOf(mutator);
-  const std::string path = classFilePath(className);
-  const Jimage* image = bootLayer.image();
-  const std::string_view ofJdk = image != nullptr ? image->moduleOf(packageOf(path)) : "";
-  if (!ofJdk.empty() && bootLayer.find(ofJdk) == nullptr && image->contains(ofJdk, path)) {
+  if (const std::string_view ofJdk = unresolvedJdkModuleOf(mutator, className); !ofJdk.empty()) {
     sentences.push_back("the JDK has it, but " + describeUnresolved(ofJdk));
   }
   return sentences;

@@ -8,6 +8,9 @@ namespace classload::vm {
 /// The module of `type`, why it was resolved, and who may use its package. Empty if it is in no named module.
 std::vector<std::string> describeVisibility(Mutator& mutator, Loader& asked, const RuntimeClass& type);
 
+/// The module of the JDK that has the class but is not resolved; empty if there is none.
+std::string_view unresolvedJdkModuleOf(Mutator& mutator, std::string_view className);
+
 /// The modules of the JDK and of any module path that have the class, but are in no layer.
 std::vector<std::string> describeUnresolvedHolders(Mutator& mutator, std::string_view className);
 

@@ -117,6 +117,32 @@ Finding warning(FindingKind kind, std::string title, const std::vector<std::stri
   return {.kind = kind, .title = std::move(title), .subject = firstAndRest(items), .items = items};
 }
 
+/// One warning for each element that was given, and one for all that a jar adds.
+std::vector<Finding> deadEntriesOf(const PathSurvey& survey) {
+  std::vector<Finding> warnings;
+  std::map<std::pair<std::string, std::string>, std::size_t> byAdder;
+  for (const PathEntry& entry : survey.entries) {
+    if (entry.skipReason.empty()) continue;
+    std::size_t index = warnings.size();
+    if (!entry.addedBy.empty())
+      index = byAdder.try_emplace({entry.place.loaderName, entry.addedBy}, index).first->second;
+    if (index == warnings.size()) {
+      Finding& added = warnings.emplace_back(Finding{.kind = FindingKind::DeadEntry, .title = "DeadEntry"});
+      added.places = {entry.addedBy.empty() ? entry.place : Place{entry.addedBy, 0, entry.place.loaderName}};
+      if (!entry.addedBy.empty()) added.notes = {{"named by", entry.addedBy}};
+    }
+    Finding& dead = warnings[index];
+    dead.notes.insert(dead.notes.begin() + std::ssize(dead.items),
+                      {"skipped", concat(entry.place.text(), ": ", entry.skipReason)});
+    dead.items.push_back(entry.place.location);
+  }
+  for (Finding& dead : warnings) {
+    sortAndMerge(dead.items);
+    dead.subject = firstAndRest(dead.items);
+  }
+  return warnings;
+}
+
 }  // namespace
 
 std::string firstAndRest(const std::vector<std::string>& items) {
@@ -159,6 +185,7 @@ std::vector<Finding> warningsOf(const PathSurvey& survey) {
     Finding& duplicates =
         warnings.emplace_back(warning(FindingKind::DuplicateClass, "DuplicateClass", conflict.classes));
     duplicates.notes = {{"used from", conflict.winner.text()}, {"differs in", conflict.shadowed.text() + ", shadowed"}};
+    duplicates.places = {conflict.winner, conflict.shadowed};
     if (conflict.dependsOnOrder) {
       duplicates.notes.push_back({"order", "Tomcat does not sort the jars of this folder, so either may win"});
     }
@@ -167,15 +194,11 @@ std::vector<Finding> warningsOf(const PathSurvey& survey) {
     for (const std::string& name : conflict.mixedPackages)
       packages.push_back(name.empty() ? "(the unnamed package)" : name);
     Finding& mixed = warnings.emplace_back(warning(FindingKind::MixedPackage, "MixedPackage", packages));
+    mixed.places = {conflict.winner, conflict.shadowed};
     mixed.notes = {{"partly from", conflict.winner.text()},
                    {"the rest from", conflict.shadowed.text() + ", another version"}};
   }
-  for (const PathEntry& entry : survey.entries) {
-    if (entry.skipReason.empty()) continue;
-    Finding& dead = warnings.emplace_back(warning(FindingKind::DeadEntry, "DeadEntry", {entry.place.location}));
-    dead.notes = {{"skipped", concat(entry.place.text(), ": ", entry.skipReason)}};
-    if (!entry.addedBy.empty()) dead.notes.push_back({"named by", entry.addedBy});
-  }
+  for (Finding& dead : deadEntriesOf(survey)) warnings.push_back(std::move(dead));
   return warnings;
 }
 

@@ -13,7 +13,7 @@ std::vector<Conflict> findConflicts(Inventory& inventory, const std::vector<std:
 /// "a.B and 2 more", the subject of a warning.
 std::string firstAndRest(const std::vector<std::string>& items);
 
-/// A warning for each dead entry, each conflict and each mix of versions.
+/// A warning for each conflict, each mix of versions and each dead entry. Those that one jar names share a warning.
 std::vector<Finding> warningsOf(const PathSurvey& survey);
 
 }  // namespace classload::vm
