@@ -49,6 +49,7 @@ std::string failedClassOf(const JavaException& error) {
 }
 
 std::string missingClassOf(const JavaException& error) {
+  if (error.javaType() == "java.lang.TypeNotPresentException") return factsOf(error).subject;
   if (error.javaType() != "java.lang.NoClassDefFoundError" && error.javaType() != "java.lang.ClassNotFoundException") {
     return {};
   }

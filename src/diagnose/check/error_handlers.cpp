@@ -40,20 +40,46 @@ bool alwaysRethrows(ByteSpan code, std::size_t start) {
   return true;
 }
 
-}  // namespace
+/// Whether every way on from the handler at `start` ends in throwing something.
+bool alwaysThrows(ByteSpan code, std::size_t start) {
+  std::set<std::size_t> seen;
+  for (std::vector ways{start}; !ways.empty();) {
+    const std::size_t offset = ways.back();
+    ways.pop_back();
+    if (offset < start || offset >= code.size()) return false;  // it tries again
+    if (!seen.insert(offset).second) continue;
+    const Opcode opcode{code[offset]};
+    if (isBetween(opcode, Opcode::Ireturn, Opcode::Return)) return false;
+    const std::vector<std::size_t> targets = jumpTargets(code, offset);
+    ways.insert(ways.end(), targets.begin(), targets.end());
+    if (fallsThrough(opcode)) ways.push_back(offset + instructionLength(code, offset));
+  }
+  return true;
+}
 
-bool isUnderHandlerFor(Mutator& mutator, const RuntimeMethod& method, std::size_t offset, const JavaException& error) {
+bool hasHandler(Mutator& mutator, const RuntimeMethod& method, std::size_t offset, const JavaException& error,
+                bool (*givesUp)(ByteSpan code, std::size_t handler)) {
   const ClassFile& file = method.owner->file.keepWhole();
   const Code code = file.code(*method.info);
   for (std::size_t i = 0; i < code.handlerCount(); ++i) {
     const ExceptionHandler handler = code.handler(i);
     if (offset < handler.start || offset >= handler.end || handler.catchType == 0) continue;
     if (mutator.world().get<Engine>().isInstance(mutator, error, file.pool.className(handler.catchType)) &&
-        !alwaysRethrows(code.bytecode, handler.handler)) {
+        !givesUp(code.bytecode, handler.handler)) {
       return true;
     }
   }
   return false;
+}
+
+}  // namespace
+
+bool isUnderHandlerFor(Mutator& mutator, const RuntimeMethod& method, std::size_t offset, const JavaException& error) {
+  return hasHandler(mutator, method, offset, error, alwaysRethrows);
+}
+
+bool recoversFrom(Mutator& mutator, const RuntimeMethod& method, std::size_t offset, const JavaException& error) {
+  return hasHandler(mutator, method, offset, error, alwaysThrows);
 }
 
 }  // namespace classload::vm

@@ -10,4 +10,7 @@ namespace classload::vm {
 /// try-with-resources do not count.
 bool isUnderHandlerFor(Mutator& mutator, const RuntimeMethod& method, std::size_t offset, const JavaException& error);
 
+/// The same, but neither does a handler count that always throws something else.
+bool recoversFrom(Mutator& mutator, const RuntimeMethod& method, std::size_t offset, const JavaException& error);
+
 }  // namespace classload::vm

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "diagnose/check/problem.hpp"
+#include "diagnose/check/inspect/class_lookup.hpp"
 
 namespace classload::vm {
 
@@ -18,8 +18,12 @@ class Inspections {
   std::vector<Problem> inspectLoader(Mutator& mutator, Loader& loader);
 
  private:
+  /// Whether the options name the class as one that a launcher starts.
+  bool isStarted(const RuntimeClass& type) const;
+
   Inventory& inventory_;
   const CheckOptions& options_;
+  ClassLookup lookup_;
 };
 
 }  // namespace classload::vm
