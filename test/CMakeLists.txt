@@ -43,6 +43,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 add_dependencies(test_agents classload_cli)
 add_dependencies(test_cli classload_cli)
+add_dependencies(test_gate classload_cli)
 add_dependencies(test_jdk classload_cli)
 
 # See allocation/shortage.hpp.

@@ -6,10 +6,11 @@ endforeach()
 add_test(NAME project/public-headers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/public-headers ${CMAKE_CXX_COMPILER})
 set_tests_properties(project/public-headers PROPERTIES LABELS project)
 add_test(NAME project/doc-links COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/doc-links)
+add_test(NAME project/ci-recipes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/ci-recipes $<TARGET_FILE:classload_cli>)
 add_test(NAME project/shipping WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/docs/examples
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/shipping
           $<TARGET_FILE:example_first_host> $<TARGET_FILE:classload_cli> commons-codec.jar greeter.jar)
-set_tests_properties(project/doc-links project/shipping PROPERTIES LABELS project)
+set_tests_properties(project/doc-links project/ci-recipes project/shipping PROPERTIES LABELS project)
 
 # These build the library again, with the same compiler and flags so that ccache has every object.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)

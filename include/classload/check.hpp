@@ -95,25 +95,37 @@ struct Finding {
   }
 };
 
-/// Findings that are known and accepted. It is a value: any thread may read one. Only parse() throws an Error.
+namespace vm {
+struct BaselineLines;
+}  // namespace vm
+
+/// Findings that are known and accepted, each with the methods that use it. It is a value: any thread may read one.
+/// Only parse() throws an Error.
 class CLASSLOAD_API Baseline {
  public:
   /// Accepts nothing.
   Baseline() = default;
-  /// Accepts `findings`.
+  /// Accepts the uses of `findings`, and no others.
   explicit Baseline(const std::vector<Finding>& findings);
-  /// Parses the format that text() writes, which may have been edited. Throws Error, naming the line, for malformed
-  /// text or a later version of the format.
+  /// Parses the format that text() writes, which may have been edited. Throws Error, naming the line, for text that is
+  /// no baseline, a later version of the format, or a malformed line of format 1. Of a malformed line of format 2,
+  /// check() warns.
   static Baseline parse(std::string_view text);
 
-  /// The baseline as text: a version line, then a sorted line for each item of each finding. docs/check.md has the
-  /// format.
+  /// The baseline as text: a version line, then a sorted line for each use of each item. What was parsed from format 1
+  /// stays in that format. docs/check.md describes both.
   std::string text() const;
-  /// Whether it has this item of a finding with this title.
+  /// The text to write over the `earlier` text of a baseline. It keeps that one's comments and order.
+  std::string textReplacing(std::string_view earlier) const;
+  /// Whether it has this item of a finding with this title, for any use.
   bool accepts(std::string_view title, std::string_view item) const;
+  /// Whether it accepts this use of the item.
+  bool accepts(std::string_view title, std::string_view item, const Use& use) const;
 
  private:
-  std::set<std::string> lines_;
+  friend struct vm::BaselineLines;
+
+  std::shared_ptr<const vm::BaselineLines> lines_;
 };
 
 /// How to check.
@@ -123,8 +135,8 @@ struct CheckOptions {
   /// The number of threads; 0 is one for each core that the process may use, or just one if a Java loader is not
   /// parallel capable. Initializers run on one.
   unsigned jobs = 0;
-  /// If not empty, only the code that these classes can reach is checked. Reflection is not followed. With them, a
-  /// loader need not be able to list its classes.
+  /// If not empty, only the code that these classes can reach is checked. Reflection is followed only on constant
+  /// names. With them, a loader need not be able to list its classes.
   std::vector<std::string> entryClasses{};
   /// Whether to also list a broken reference whose error the code catches.
   bool listHandled = false;
@@ -144,7 +156,8 @@ struct CheckOptions {
   std::vector<std::string> entryLocations{};
   /// Packages all of whose classes are entry classes, with those of the packages below them.
   std::vector<std::string> entryPackages{};
-  /// The class that a launcher is to start. It must be there, and have a `main` method. It is always judged.
+  /// The class that a launcher is to start. It must be there, and have a `main` method. It is always judged. If
+  /// its jar's manifest has a `Start-Class`, as Spring Boot's do, the same holds for that class.
   std::string mainClass{};
   /// Whether to judge the jars that a manifest's `Class-Path` adds, as if they had been given.
   bool judgeManifestJars = false;
@@ -189,9 +202,10 @@ struct CheckReport {
 /// Of a module path, it checks the modules that the Runtime has resolved. To check them all, as the command does, put
 /// "ALL-MODULE-PATH" in `Runtime::Options::addModules`.
 ///
-/// Throws Error if `loaders` is empty, a loader is null, an entry class is not found, or `listNeeds` has too low a
-/// stage. Without entry classes, it also throws Error if a loader cannot say what it has, or if there is nothing to
-/// check but what cannot be listed. Throws SourceError if an open source cannot be listed, and RuntimeClosed.
+/// Throws Error if `loaders` is empty, a loader is null, an entry or a provided location is not found, or `listNeeds`
+/// has too low a stage. Without entry classes, it also throws Error if a loader cannot say what it has, or if there is
+/// nothing to check but what cannot be listed. Throws SourceError if an open source cannot be listed, and
+/// RuntimeClosed.
 CLASSLOAD_API CheckReport check(const std::vector<std::shared_ptr<ClassLoader>>& loaders,
                                 const CheckOptions& options = {});
 

@@ -5,8 +5,10 @@
 #include <boost/filesystem/operations.hpp>
 
 #include "base/ascii.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "cli/check_output.hpp"
+#include "cli/check_target.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/files.hpp"
@@ -54,7 +56,9 @@ CheckOptions optionsOf(const CheckRequest& request) {
                                                  {"resolve", CheckStage::Resolve},
                                                  {"init", CheckStage::Initialize}};
   CheckOptions options{stages.at(request.stage), request.jobs, {}, request.listHandled};
-  for (const std::string& entry : request.entries) options.entryClasses.push_back(classNameFrom(entry));
+  options.ignore = request.ignore;
+  options.ignoreFrom = request.ignoreFrom;
+  options.listOptional = request.listOptional;
   options.listNeeds = request.listNeeds;
   options.verdictsOnly = request.format == "tsv" && request.newBaseline.empty();
   if (!request.baseline.empty()) {
@@ -103,6 +107,56 @@ Finding failedResolution(const ModuleError& error) {
   return finding;
 }
 
+/// A gate must not pass because it has looked at nothing.
+void refuseEmptyReport(const CheckReport& report, const RuntimeFlags& flags, bool hasModulePath) {
+  if (!report.verdicts.empty()) return;
+  const auto isDead = [](const Finding& finding) { return finding.kind == FindingKind::DeadEntry; };
+  if (std::any_of(report.findings.begin(), report.findings.end(), isDead)) {
+    for (const Finding& finding : report.findings) printError(asText(finding, true, false));
+    throw Error(vm::concat("no class could be read from the ", hasModulePath ? "module path" : "class path"));
+  }
+  if (flags.hasLocations()) throw Error("--location gave no class to check");
+  throw Error("there is no class to check. For a jar that only names others in its Class-Path, use -jar");
+}
+
+/// What the same check finds with the path of --against in place of -cp, or of the file of -jar.
+Baseline findingsOfOlder(RuntimeFlags flags, TreeFlags treeFlags, CheckRequest request, CheckOptions options) try {
+  if (request.jar.empty()) {
+    flags.setClassPath(request.against);
+  } else {
+    request.jar = request.against;
+  }
+  treeFlags.traceFile.clear();
+  options.provided.clear();
+  options.mainClass.clear();
+  options.baseline = {};
+  options.verdictsOnly = false;
+  Runtime::Options runtimeOptions = targetOf(flags, treeFlags, request, options);
+  if (options.stage == CheckStage::Initialize) runtimeOptions = withLimits(std::move(runtimeOptions), flags.hotSpot());
+  const LoaderTree tree(std::move(runtimeOptions), flags.hotSpot(), treeFlags);
+  if (!fitEntries(tree, options)) return {};
+  const CheckReport report = classload::check(tree.loaders(), options);
+  refuseEmptyReport(report, flags, false);
+  // A mistyped jar would make everything that needs it look broken all along.
+  const ClassPath given = ClassPath::parse(request.against);
+  for (const Location& location : given.locations()) {
+    if (!location.text().empty() && !vm::pathExists(location.text()))
+      printError(vm::concat("warning: --against: there is no ", escaped(location.text()), '\n'));
+  }
+  return Baseline(report.findings);
+} catch (const Error& error) {
+  throw Error(vm::concat("--against: ", error.what()));
+}
+
+void writeBaseline(const vm::FileWriter& file, const std::string& path, const CheckReport& report) {
+  boost::system::error_code absent;
+  const bool isRewritten = boost::filesystem::is_regular_file(path, absent) && !path.starts_with("/dev/");
+  const std::string earlier = isRewritten ? readFile(path) : "";
+  // With --force, the file may be of any kind.
+  const bool isBaseline = earlier.find('\0') == std::string::npos && isRewritten && startsAsBaseline(path);
+  file.write(Baseline(report.findings).textReplacing(isBaseline ? earlier : ""));
+}
+
 }  // namespace
 
 int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequest& request) {
@@ -114,7 +168,7 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
   std::optional<vm::FileWriter> newBaseline;
   if (!request.newBaseline.empty())
     newBaseline.emplace(request.newBaseline, vm::FileKind{"a baseline", startsAsBaseline}, treeFlags.force);
-  Runtime::Options runtimeOptions = request.verifyJdk ? flags.options() : optionsWithClasses("check", flags, treeFlags);
+  Runtime::Options runtimeOptions = targetOf(flags, treeFlags, request, options);
   const std::vector<std::string> ofJdk =
       request.verifyJdk ? includeWholeJdk(runtimeOptions) : std::vector<std::string>();
   if (options.stage == CheckStage::Initialize) {
@@ -133,18 +187,18 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
   const LoaderTree& tree = *made;
 
   options.onProgress = progressBar();
+  addEntries(request.entries, tree, options);
+  if (!request.against.empty()) options.against = findingsOfOlder(flags, treeFlags, request, options);
   CheckReport report = classload::check(tree.loaders(), options);
   addJdkVerdicts(report, *tree.loaders().front(), ofJdk, options);
-  const auto isDead = [](const Finding& finding) { return finding.kind == FindingKind::DeadEntry; };
-  if (report.verdicts.empty() && std::any_of(report.findings.begin(), report.findings.end(), isDead)) {
-    for (const Finding& finding : report.findings) printError(asText(finding, true, false));
-    throw Error(vm::concat("no class could be read from the ", hasModulePath ? "module path" : "class path"));
+  if (!tree.hasFailedWebapp()) refuseEmptyReport(report, flags, hasModulePath);
+  for (Finding& finding : report.findings) {
+    if (finding.kind == FindingKind::StaleBaseline) finding.places = {{.location = request.baseline}};
   }
-  if (report.verdicts.empty() && flags.hasLocations()) throw Error("--location gave no class to check");
 
   printReport(report, request);
   if (newBaseline) {
-    newBaseline->write(Baseline(report.findings).text());
+    writeBaseline(*newBaseline, request.newBaseline, report);
     tree.finish(kClean);
   }
   const bool hasFailed = tree.hasFailedWebapp() || std::any_of(report.verdicts.begin(), report.verdicts.end(),

@@ -47,6 +47,9 @@ void addCheck(CLI::App& app, Invocation& call) {
   CLI::App& command = addCommand(app, "check", "Tell what will break on a class path or a module path, and why",
                                  "  classload check -cp 'app.jar:lib/*'\n"
                                  "  classload check -cp 'app.jar:lib/*' --entry acme.Main --java-home ~/jdk-25\n"
+                                 "  classload check -cp target/classes --provided 'lib/*' --ignore 'org.osgi.*'\n"
+                                 "  classload check -jar app.jar\n"
+                                 "  classload check -cp app.jar:lib-2.jar --against app.jar:lib-1.jar\n"
                                  "  classload check -p mods\n"
                                  "  classload check --war shop.war -cp servlet-api.jar --baseline known.txt\n"
                                  "  classload check -cp app.jar --stage link --format tsv\n\n"
@@ -60,14 +63,23 @@ void addCheck(CLI::App& app, Invocation& call) {
       ->capture_default_str();
   command.add_option("--jobs", request.jobs, "Threads; the default is one for each core that may be used")
       ->check(CLI::Range(1U, kMostJobs));
-  command.add_option("--entry", request.entries, "Judge only what this class can reach; repeatable")
-      ->type_name("CLASS")
-      ->allow_extra_args(false);
+  command.add_option("--jar", request.jar, "Or -jar: judge what `java -jar` would run")->type_name("FILE");
+  const auto addList = [&](const char* flag, std::vector<std::string>& values, const char* type, const char* purpose) {
+    command.add_option(flag, values, purpose + std::string("; repeatable"))->type_name(type)->allow_extra_args(false);
+  };
+  addList("--provided", request.provided, "PATH", "Search after -cp, and judge only as far as the rest reaches");
+  addList("--entry", request.entries, "NAME", "Judge only what this class, package or jar can reach");
+  addList("--ignore", request.ignore, "PATTERN", "Leave out the findings about these classes, members or files");
+  addList("--ignore-from", request.ignoreFrom, "PATTERN", "Leave out the uses in these classes, methods or jars");
+  CLI::Option* against =
+      command.add_option("--against", request.against, "Report only what is new beside this class path")
+          ->type_name("PATH");
   CLI::Option* baseline =
       command.add_option("--baseline", request.baseline, "Accept the findings in this file")->type_name("FILE");
   command.add_option("--write-baseline", request.newBaseline, "Write all findings to this file, and exit with 0")
       ->type_name("FILE")
-      ->excludes(baseline);
+      ->excludes(baseline, against);
+  command.add_flag("--optional", request.listOptional, "Also list the optional dependencies that nothing reaches");
   command.add_flag("--handled", request.listHandled, "Also list references under a handler for their error");
   command.add_flag("--needs", request.listNeeds, "Also list the permissions, components and unsupported APIs in use");
   command.add_flag("--all", request.listAll, "Print every finding in full");
@@ -146,6 +158,7 @@ int parseAndExecute(Arguments arguments) {
   std::vector<std::string> words;
   while (!arguments.empty()) {
     std::string word = arguments.take();
+    if (word == "-jar") word = "--jar";
     if (!call.flags.accept(word, arguments)) words.push_back(std::move(word));
   }
   if (call.flags.logsClasses()) throw Error("only `run` takes -verbose:class; the others take --trace FILE");

@@ -1,7 +1,6 @@
 #include <unistd.h>
 
 #include <classload/jni.hpp>
-#include <classload/sources.hpp>
 
 #include <array>
 #include <boost/filesystem/operations.hpp>
@@ -16,8 +15,8 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/launch.hpp"
+#include "cli/main_jar.hpp"
 #include "cli/program_signals.hpp"
-#include "source/jar/manifest.hpp"
 
 namespace classload::cli {
 namespace {
@@ -35,37 +34,13 @@ Usage: classload run [FLAGS] CLASS [ARGUMENTS]
 
 )";
 
-std::shared_ptr<const vm::Manifest> manifestOf(const std::string& file, const ClassPath& path) {
-  boost::system::error_code missing;
-  if (!boost::filesystem::exists(file, missing)) throw Error("Unable to access jarfile " + file);
-  try {
-    std::shared_ptr<const ByteSource> jar = std::make_shared<JarSource>(file);
-    for (const SourceHook& hook : path.hooks()) {
-      if (hook.wrap) jar = hook.wrap(jar);
-    }
-    return vm::Manifest::of(*jar);
-  } catch (const SourceError& error) {
-    throw Error(vm::concat("Invalid or corrupt jarfile ", file, '\n', error.what()));
-  }
-}
-
-/// Add-Exports and Add-Opens list "MODULE/PACKAGE" between blanks.
-void addPackagesListed(const vm::Manifest& manifest, std::string_view attribute, std::vector<std::string>& flags) {
-  for (const std::string& package : splitArgumentFile(manifest.main().get(attribute).value_or(""))) {
-    const std::vector<std::string_view> parts = vm::splitAtAny(package, "/=");
-    if (parts.size() == 2 && !parts[0].empty() && !parts[1].empty() && package[parts[0].size()] == '/')
-      flags.push_back(package);
-  }
-}
-
 /// Returns the jar's main class.
 std::string applyManifest(const std::string& jar, Runtime::Options& options, std::vector<vm::AgentJar>& agents) {
-  const std::shared_ptr<const vm::Manifest> manifest = manifestOf(jar, options.classPath);
-  if (!manifest || manifest->mainClass().empty()) throw Error("no main manifest attribute, in " + jar);
+  const std::shared_ptr<const vm::Manifest> manifest = manifestOfMainJar(jar, options.classPath);
+  std::string mainClass = mainClassOf(manifest.get(), jar);
   if (manifest->main().get("Launcher-Agent-Class")) agents.push_back({jar, "", true});
-  addPackagesListed(*manifest, "Add-Exports", options.addExports);
-  addPackagesListed(*manifest, "Add-Opens", options.addOpens);
-  return manifest->mainClass();
+  addPackagesListed(*manifest, options);
+  return mainClass;
 }
 
 /// A jar or a folder by its URL, as HotSpot names it.

@@ -20,6 +20,7 @@ class RuntimeFlags {
   /// Takes in the text of JAVA_TOOL_OPTIONS or the like, where each flag is one word. Throws Error, which names
   /// `origin`, for any other word.
   void acceptVmOptions(std::string_view text, const std::string& origin);
+  void setClassPath(std::string path) { classPath_ = std::move(path); }
   void forgetClassPath() { classPath_.reset(); }
 
   /// Whether -cp, -p, --patch-module, --location or CLASSPATH says where the classes are.

@@ -56,7 +56,7 @@ TEST_CASE("a baseline that was edited by hand can be written anew") {
   const ProbeFolder folder;
   const std::string path = folder.write("known", "\xEF\xBB\xBF# ours\r\n\r\nclassload baseline 1\r\n=======\r\n");
   CHECK(folder.shell("$CL check -cp . --stage load --write-baseline known").status == 0);
-  CHECK(readFile(path) == "classload baseline 1\n");
+  CHECK(readFile(path) == "# ours\n\nclassload baseline 2\n");
 }
 
 TEST_CASE("a run that does not start leaves an earlier trace alone") {
@@ -72,7 +72,7 @@ TEST_CASE("a run that does not start leaves an earlier trace alone") {
 
 TEST_CASE("a file can be written to standard output, after the report") {
   CHECK(ProbeFolder().shell("$CL check -cp . --stage load --format tsv --write-baseline /dev/stdout").out ==
-        "Probe\tok\nclassload baseline 1\n");
+        "Probe\tok\nclassload baseline 2\n");
 }
 
 }  // namespace

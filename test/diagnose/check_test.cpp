@@ -212,7 +212,7 @@ TEST_CASE("a stored baseline of format 1 opens") {
 TEST_CASE("a baseline may be edited and saved as people do") {
   CHECK(Baseline::parse("\xEF\xBB\xBF# ours\r\nclassload baseline 1 \r\n\r\n  DeadEntry\told jar.jar ")
             .accepts("DeadEntry", "old jar.jar"));
-  CHECK_THROWS_WITH(Baseline::parse("classload baseline 2\n"), containsText("format 1, not 2"));
+  CHECK_THROWS_WITH(Baseline::parse("classload baseline 3\n"), containsText("format 1 and 2, not 3"));
   CHECK_THROWS_WITH(Baseline::parse("DeadEntry a.jar\n"), containsText("line 1"));
   CHECK_THROWS_WITH(Baseline::parse("classload baseline 1\r\n\r\nDeadEntry\n"), containsText("line 3"));
 }

@@ -4,8 +4,8 @@
 
 #include "api/access.hpp"
 #include "base/parallel.hpp"
-#include "classfile/modified_utf8.hpp"
 #include "diagnose/check/class_scan.hpp"
+#include "diagnose/check/main_class.hpp"
 #include "diagnose/check/needs.hpp"
 #include "diagnose/explain/inventory.hpp"
 #include "diagnose/explain/module_survey.hpp"
@@ -13,6 +13,7 @@
 #include "diagnose/explain/path_survey.hpp"
 #include "diagnose/initializers/initializer_cycles.hpp"
 #include "diagnose/initializers/initializer_run.hpp"
+#include "diagnose/scope/triage.hpp"
 #include "loader/definition.hpp"
 #include "loader/loaders.hpp"
 
@@ -20,6 +21,25 @@ namespace classload::vm {
 namespace {
 
 using PublicLoaders = std::vector<std::shared_ptr<ClassLoader>>;
+
+bool comesBefore(const Subject& one, const Subject& other) {
+  return std::tie(one.loaderIndex, one.name) < std::tie(other.loaderIndex, other.name);
+}
+
+/// Adds to each finding the artifacts that would bring its missing classes.
+void addRemedies(std::vector<Finding>& findings, const std::map<std::string, std::string>& remedies) {
+  constexpr std::size_t kMostRemedies = 3;
+  for (Finding& finding : findings) {
+    if (finding.kind != FindingKind::MissingClass) continue;
+    std::set<std::string> artifacts;
+    for (const std::string& item : finding.items) {
+      const auto remedy = remedies.find(item);
+      if (remedy == remedies.end() || artifacts.size() == kMostRemedies) continue;
+      if (artifacts.insert(remedy->second.substr(0, remedy->second.find(','))).second)
+        finding.notes.push_back({"add", remedy->second});
+    }
+  }
+}
 
 class Check {
  public:
@@ -30,145 +50,53 @@ class Check {
     if (options_.listNeeds && options_.stage < CheckStage::Resolve) {
       throw Error("listing what the code needs takes the stage resolve or later");
     }
-    if (!options_.entryClasses.empty()) findReachable();
-    listSubjects();
     unsigned jobs = options_.jobs;
     for (const std::shared_ptr<ClassLoader>& loader : loaders_) jobs = jobsFor(*loader, jobs);
-    ClassScan scan(inventory_, inspections_, options_.stage, reachable_ ? &*reachable_ : nullptr);
-    forEachInParallel(subjects_.size(), jobs, options_.onProgress, [&](std::size_t index) {
-      Subject& subject = subjects_[index];
-      subject.result = enter(threadRegistry_, [&](Thread& thread) {
-        const CalledCode called(thread, *subject.loader);
-        return scan.scan(thread, *subject.loader, subject.name);
-      });
-    });
-    if (!reachable_) addAbsentDeclaredClasses();
-    std::stable_sort(subjects_.begin(), subjects_.end(), [](const Subject& one, const Subject& other) {
-      return std::tie(one.loaderIndex, one.name) < std::tie(other.loaderIndex, other.name);
-    });
+    scope_ = findScope(loaders_, options_, jobs, inventory_, catalog_, exclusions_);
+    scanSubjects(jobs);
     if (options_.stage == CheckStage::Initialize) runInitializers();
     reportProblems();
     reportWarnings();
+    exclusions_.count(report_);
     std::stable_partition(report_.findings.begin(), report_.findings.end(),
                           [](const Finding& it) { return it.isError(); });
     return std::move(report_);
   }
 
  private:
-  struct Subject {
-    std::size_t loaderIndex;
-    Loader* loader;
-    std::string name;
-    ClassScan::Result result{};
-  };
-
-  /// An entry class, as one of the loaders answers for it.
-  struct Entry {
-    std::size_t loaderIndex;
-    std::string name;
-    /// Nullopt if it is there but does not load.
-    std::optional<Class> type;
-  };
-
-  void findReachable() {
-    for (const std::string& name : options_.entryClasses) {
-      const std::size_t before = entries_.size();
-      for (std::size_t index = 0; index < loaders_.size(); ++index) {
-        try {
-          if (const std::optional<Class> found = loaders_[index]->tryLoadClass(name))
-            entries_.push_back({index, name, found});
-        } catch (const LinkageError&) {
-          entries_.push_back({index, name, std::nullopt});
-        }
-      }
-      if (entries_.size() == before) throw Error("no loader has the entry class " + name);
-    }
-    enter(threadRegistry_, [&](Thread& thread) {
-      std::vector<RuntimeClass*> roots;
-      for (const Entry& entry : entries_) {
-        if (entry.type) roots.push_back(&targetOf(thread, *entry.type));
-      }
-      reachable_.emplace(thread, roots);
+  void scanSubjects(unsigned jobs) {
+    ClassScan scan(inventory_, inspections_, options_.stage, scope_.reachable.get());
+    forEachInParallel(scope_.subjects.size(), jobs, options_.onProgress, [&](std::size_t index) {
+      Subject& subject = scope_.subjects[index];
+      enter(threadRegistry_, [&](Thread& thread) {
+        const CalledCode called(thread, *subject.loader);
+        subject.result = scan.scan(thread, *subject.loader, subject.name);
+        if (std::ranges::count(scope_.mainClasses, subject.name) != 0) inspectMainClass(thread, subject.result);
+      });
     });
-  }
-
-  bool isWanted(const Loader& loader, const std::string& name) const {
-    const auto isUnloadable = [&](const Entry& entry) { return !entry.type && entry.name == name; };
-    if (!reachable_ || std::any_of(entries_.begin(), entries_.end(), isUnloadable)) return true;
-    const RuntimeClass* type = loader.findLoaded(internalName(name));
-    return type != nullptr && reachable_->has(*type);
-  }
-
-  void listSubjects() {
-    enter(threadRegistry_, [&](Thread& thread) {
-      std::vector<LoaderContents::Listing> listings;
-      for (std::size_t index = 0; index < loaders_.size(); ++index) {
-        Loader& loader = targetOf(thread, *loaders_[index]);
-        LoaderContents::Listing& listing = listings.emplace_back(inventory_.contentsOf(thread, loader).list(thread));
-        if (!listing.isGiven && !reachable_) refuseUnlisted(loader, listing);
-        subjects_.reserve(subjects_.size() + listing.classNames.size());
-        for (std::string& name : listing.classNames) {
-          if (isWanted(loader, name)) subjects_.push_back({index, &loader, std::move(name)});
-        }
-      }
-      for (std::size_t index = 0; index < loaders_.size(); ++index) {
-        const bool isComplete = listings[index].whyIncomplete.empty();
-        if (reachable_) {
-          addUnlisted(thread, index, isComplete);
-        } else if (subjects_.empty() && !isComplete) {
-          refuseUnlisted(targetOf(thread, *loaders_[index]), listings[index]);
-        }
-      }
-    });
-  }
-
-  /// Adds the classes of a loader that the entries reach, but that it has not listed.
-  void addUnlisted(Thread& thread, std::size_t index, bool hasCompleteList) {
-    Loader& loader = targetOf(thread, *loaders_[index]);
-    std::set<std::pair<const Loader*, std::string>> known;
-    for (const Subject& subject : subjects_) known.emplace(subject.loader, subject.name);
-    const auto add = [&](Loader& definer, const std::string& name) {
-      if (known.emplace(&definer, name).second) subjects_.push_back({index, &definer, name});
-    };
-    // A loader that cannot say what it has may be a front for others, which define the entry classes.
-    std::set<const Loader*> definers{&loader};
-    for (const Entry& entry : entries_) {
-      if (entry.loaderIndex != index || hasCompleteList) continue;
-      if (entry.type) {
-        definers.insert(&targetOf(thread, *entry.type).loader());
-      } else {
-        add(loader, entry.name);
-      }
-    }
-    for (const RuntimeClass* type : reachable_->classes()) {
-      const PathElementPtr& element = type->origin->element;
-      if (type->isJdkCode || type->isArray() || !definers.contains(&type->loader())) continue;
-      const bool isEntry =
-          std::count(options_.entryClasses.begin(), options_.entryClasses.end(), type->binaryName()) != 0;
-      if (isEntry || !element || element->origin != PathElement::Origin::Manifest)
-        add(type->loader(), type->binaryName());
-    }
-  }
-
-  void addAbsentDeclaredClasses() {
     for (std::size_t index = 0; index < loaders_.size(); ++index) {
       enterWith(*loaders_[index], [&](Thread& thread, Loader& loader) {
-        for (const Problem& problem : inspections_.inspectLoader(thread, loader)) {
-          const auto isSame = [&](const Subject& it) { return it.loader == &loader && it.name == problem.item; };
-          auto subject = std::ranges::find_if(subjects_, isSame);
-          if (subject == subjects_.end()) subject = subjects_.insert(subject, {index, &loader, problem.item});
-          subject->result.problems.push_back(problem);
+        for (Problem& problem : inspections_.inspectLoader(thread, loader)) {
+          inFiles_.push_back({index, &loader, problem.item, {nullptr, {std::move(problem)}}});
         }
       });
     }
+    std::stable_sort(scope_.subjects.begin(), scope_.subjects.end(), comesBefore);
+  }
+
+  void inspectMainClass(Thread& thread, ClassScan::Result& result) {
+    const auto ofClass = std::span(result.problems).subspan(result.methods.size());
+    const auto stopsLauncher = [](const Problem& it) { return it.step == Problem::Step::Class && !it.isReflective; };
+    if (result.type == nullptr || std::ranges::any_of(ofClass, stopsLauncher)) return;
+    if (auto problem = problemToStart(thread, inventory_, *result.type)) result.problems.push_back(std::move(*problem));
   }
 
   void runInitializers() {
     InitializerRun run(threadRegistry_, inventory_);
-    for (const Subject& subject : subjects_) {
+    for (const Subject& subject : scope_.subjects) {
       for (const Problem& problem : subject.result.problems) run.expect(problem);
     }
-    for (Subject& subject : subjects_) {
+    for (Subject& subject : scope_.subjects) {
       if (subject.result.type == nullptr) continue;
       if (auto problem = run.initialize(*subject.loader, *subject.result.type)) {
         subject.result.problems.push_back(std::move(*problem));
@@ -176,32 +104,106 @@ class Check {
     }
   }
 
-  bool isAccepted(const std::string& title, const std::string& item) {
-    const bool accepted = options_.baseline.accepts(title, item);
-    if (accepted && accepted_.emplace(title, item).second) ++report_.accepted;
-    return accepted;
+  std::vector<Case> triagedCases() {
+    std::vector<Case> cases;
+    for (Subject& subject : scope_.subjects) {
+      auto& [type, problems, methods] = subject.result;
+      for (std::size_t i = 0; i < problems.size(); ++i) {
+        cases.push_back({&problems[i], &subject, i < methods.size() ? methods[i] : nullptr});
+      }
+    }
+    for (Subject& named : inFiles_) cases.push_back({&named.result.problems.front(), &named, nullptr, true});
+    std::vector<Problem*> problems;
+    for (const Case& each : cases) problems.push_back(each.problem);
+    enter(threadRegistry_, [&](Thread& thread) {
+      blameRootCauses(thread, problems);
+      triage(thread, inventory_, catalog_, options_, scope_, cases);
+    });
+    return cases;
+  }
+
+  bool isListed(const Case& each) {
+    const Problem& problem = *each.problem;
+    if (each.isOutOfScope) return false;
+    if ((problem.isHandled && !options_.listHandled) || (each.isOptional && !options_.listOptional)) {
+      exclusions_.noteUnlisted(titleOf(problem), problem.item, problem.use);
+      return false;
+    }
+    return !exclusions_.excludes(titleOf(problem), problem.item, &problem.use);
   }
 
   void reportProblems() {
-    std::vector<Problem*> problems;
-    for (Subject& subject : subjects_) {
-      for (Problem& problem : subject.result.problems) problems.push_back(&problem);
+    std::vector<Problem*> listed;
+    std::vector<Problem*> optional;
+    std::set<std::string_view> optionalClasses;
+    std::map<std::string, std::string> remedies;
+    std::map<std::pair<std::size_t, std::string>, const JavaException*> firstErrors;
+    for (Case& each : triagedCases()) {
+      Problem& problem = *each.problem;
+      if (each.isOptional) optionalClasses.insert(problem.item);
+      if (!isListed(each)) continue;
+      (each.isOptional ? optional : listed).push_back(&problem);
+      if (!each.remedy.empty()) remedies.emplace(problem.item, std::move(each.remedy));
+      if (each.isOptional || problem.isHandled || problem.isReflective) continue;
+      firstErrors.emplace(std::pair(each.subject->loaderIndex, each.subject->name), &problem.error);
     }
-    enter(threadRegistry_, [&](Thread& thread) { blameRootCauses(thread, problems); });
+    report_.optional = optionalClasses.size();
+    reportLocations();
+    reportVerdicts(firstErrors);
+    if (options_.verdictsOnly) return;
+    enter(threadRegistry_, [&](Thread& thread) {
+      report_.findings = groupByCause(thread, inventory_, listed);
+      for (Finding& finding : groupByCause(thread, inventory_, optional)) {
+        report_.findings.emplace_back(std::move(finding)).isOptional = true;
+      }
+    });
+    addRemedies(report_.findings, remedies);
+  }
 
-    problems.clear();
-    report_.verdicts.reserve(subjects_.size());
-    for (Subject& subject : subjects_) {
-      Verdict& verdict = report_.verdicts.emplace_back(Verdict{std::move(subject.name), std::nullopt});
-      for (Problem& problem : subject.result.problems) {
-        if ((problem.isHandled && !options_.listHandled) || isAccepted(titleOf(problem), problem.item)) continue;
-        if (!verdict.error && !problem.isHandled) verdict.error = problem.error;
-        problems.push_back(&problem);
+  /// A class that only a file names, and that is not there, has a verdict only if that is an error.
+  void reportVerdicts(const std::map<std::pair<std::size_t, std::string>, const JavaException*>& firstErrors) {
+    report_.verdicts.reserve(scope_.subjects.size());
+    auto failed = firstErrors.begin();
+    const auto addFailed = [&] {
+      report_.verdicts.push_back({failed->first.second, *failed->second});
+      ++failed;
+    };
+    for (const Subject& subject : scope_.subjects) {
+      const auto order = [&] {
+        return std::tie(failed->first.first, failed->first.second) <=> std::tie(subject.loaderIndex, subject.name);
+      };
+      while (failed != firstErrors.end() && std::is_lt(order())) addFailed();
+      if (failed != firstErrors.end() && std::is_eq(order())) {
+        addFailed();
+      } else {
+        report_.verdicts.push_back({subject.name, std::nullopt});
       }
     }
-    if (options_.verdictsOnly) return;
-    report_.findings =
-        enter(threadRegistry_, [&](Thread& thread) { return groupByCause(thread, inventory_, problems); });
+    while (failed != firstErrors.end()) addFailed();
+  }
+
+  void reportLocations() {
+    std::map<const CatalogEntry*, std::size_t> counts;
+    enter(threadRegistry_, [&](Thread& thread) {
+      for (const Subject& subject : scope_.subjects) {
+        const ClassScan::Result& result = subject.result;
+        ++counts[result.type != nullptr ? catalog_.entryOf(thread, *result.type)
+                                        : catalog_.entryAt(result.problems.front().use.place)];
+      }
+    });
+    for (const CatalogEntry& entry : catalog_.entries()) {
+      if (counts.contains(&entry)) report_.locations.push_back({entry.place, counts[&entry], entry.isProvided});
+    }
+  }
+
+  /// Whether a warning about some jars concerns none that the user answers for.
+  bool concernsOnlyOthers(const Finding& warning) {
+    return !warning.places.empty() && std::ranges::all_of(warning.places, [&](const Place& place) {
+      const CatalogEntry* entry = catalog_.entryAt(place);
+      const bool isProvided =
+          !options_.provided.empty() && entry != nullptr && entry->isProvided && !entry->element->skipped();
+      return exclusions_.ignoresUsersIn(place) || isProvided;
+    });
   }
 
   void addUnusedModules(std::vector<Finding>& warnings) const {
@@ -222,7 +224,7 @@ class Check {
   /// Those that got as far as the stage asks.
   std::vector<RuntimeClass*> soundClasses() const {
     std::vector<RuntimeClass*> types;
-    for (const Subject& subject : subjects_) {
+    for (const Subject& subject : scope_.subjects) {
       if (subject.result.type != nullptr) types.push_back(subject.result.type);
     }
     return types;
@@ -243,17 +245,18 @@ class Check {
     }
     if (options_.listNeeds) {
       const std::vector<Finding> needs = enter(threadRegistry_, [&](Thread& thread) {
-        return findNeeds(thread, inventory_, soundClasses(), reachable_ ? &*reachable_ : nullptr);
+        return findNeeds(thread, inventory_, soundClasses(), scope_.reachable.get());
       });
       warnings.insert(warnings.end(), needs.begin(), needs.end());
     }
     for (Finding& warning : warnings) {
-      const auto isKnown = [&](const std::string& item) { return isAccepted(warning.title, item); };
-      const bool hasShrunk = std::erase_if(warning.items, isKnown) != 0;
+      if (concernsOnlyOthers(warning)) continue;
+      const bool hasShrunk = exclusions_.trim(warning);
       if (warning.items.empty()) continue;
       if (hasShrunk && warning.kind < FindingKind::Unsupported) warning.subject = firstAndRest(warning.items);
       report_.findings.push_back(std::move(warning));
     }
+    for (Finding& warning : exclusions_.idleRules()) report_.findings.push_back(std::move(warning));
   }
 
   const PublicLoaders& loaders_;
@@ -261,10 +264,11 @@ class Check {
   std::shared_ptr<ThreadRegistry> threadRegistry_;
   Inventory inventory_;
   Inspections inspections_{inventory_, options_};
-  std::optional<Reachability> reachable_;
-  std::vector<Entry> entries_;
-  std::vector<Subject> subjects_;
-  std::set<std::pair<std::string, std::string>> accepted_;
+  PathCatalog catalog_;
+  Exclusions exclusions_{options_};
+  Scope scope_;
+  /// For each problem of a file that names a class, that class.
+  std::vector<Subject> inFiles_;
   CheckReport report_;
 };
 

@@ -103,6 +103,7 @@ ClassScan::Result ClassScan::scan(Mutator& mutator, Loader& loader, const std::s
     if (reachable_ != nullptr && !reachable_->has(method)) continue;
     scanCode(mutator, method, sound, result.problems);
     inspections_.inspectMethod(mutator, method, result.problems);
+    result.methods.resize(result.problems.size(), &method);
   }
   inspections_.inspectClass(mutator, *type, result.problems);
   scanInherited(*type, result.problems);
@@ -170,8 +171,8 @@ std::optional<Problem> ClassScan::problemOf(Mutator& mutator, RuntimeMethod& met
 }
 
 void ClassScan::scanInherited(RuntimeClass& type, std::vector<Problem>& problems) const {
-  if (type.flags.has(acc::kAbstract | acc::kInterface) || (reachable_ != nullptr && !reachable_->isInstantiated(type)))
-    return;
+  const bool isWhole = reachable_ == nullptr || reachable_->isRoot(type);
+  if (type.flags.has(acc::kAbstract | acc::kInterface) || (!isWhole && !reachable_->isInstantiated(type))) return;
   std::set<std::pair<std::string_view, std::string_view>> reported;
   for (const auto& group : {type.lineage, type.allInterfaces}) {
     for (RuntimeClass* owner : group) {
@@ -180,11 +181,12 @@ void ClassScan::scanInherited(RuntimeClass& type, std::vector<Problem>& problems
         const bool needsSelection =
             owner->isInterface() ? !method.flags().has(acc::kStatic | acc::kPrivate) && method.name() != "<clinit>"
                                  : method.flags().isAbstract();
-        if (!needsSelection || (reachable_ != nullptr && !reachable_->mayBeCalled(method))) continue;
+        if (!needsSelection) continue;
         try {
           if (owner->isInterface()) checkImplementation(type, method);
           selectMethod(type, method);
         } catch (const JavaException& error) {
+          if (!isWhole && !reachable_->mayBeCalled(type, method)) continue;
           const NameAndType member{method.name(), method.descriptor()};
           if (!reported.emplace(member.name, member.descriptor).second) continue;
           problems.push_back({Step::Selection,

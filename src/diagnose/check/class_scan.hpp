@@ -16,6 +16,8 @@ class ClassScan {
     /// Null if it did not get as far as the stage asks.
     RuntimeClass* type = nullptr;
     std::vector<Problem> problems;
+    /// For the first problems, the method in whose code each is. The others concern the class as a whole.
+    std::vector<const RuntimeMethod*> methods{};
   };
 
   /// With `reachable`, only what that has is looked at.

@@ -7,6 +7,11 @@
 namespace classload::vm {
 namespace {
 
+void sortDistinct(std::vector<std::string>& items) {
+  std::ranges::sort(items);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
 class NeedSearch {
  public:
   NeedSearch(Mutator& mutator, Inventory& inventory) : mutator_(mutator), inventory_(inventory) {}
@@ -31,8 +36,8 @@ class NeedSearch {
   std::vector<Finding> findings() && {
     std::vector<Finding> all;
     for (auto& [key, finding] : found_) {
-      std::ranges::sort(finding.items);
-      finding.items.erase(std::unique(finding.items.begin(), finding.items.end()), finding.items.end());
+      sortDistinct(finding.items);
+      for (Use& use : finding.uses) sortDistinct(use.items);
       all.push_back(std::move(finding));
     }
     return all;
@@ -48,10 +53,12 @@ class NeedSearch {
                  .subject = std::string(need.subject),
                  .notes = {{"hint", std::string(need.hint)}}};
     }
-    finding.items.push_back(std::move(item));
-    if (user == nullptr || std::exchange(lastUsers_[&need], user) == user) return;
-    Use& use = finding.uses.emplace_back(useOf(*user, offset));
-    use.place = inventory_.placeOf(mutator_, *user->owner);
+    finding.items.push_back(item);
+    if (user == nullptr) return;
+    if (std::exchange(lastUsers_[&need], user) != user) {
+      finding.uses.emplace_back(useOf(*user, offset)).place = inventory_.placeOf(mutator_, *user->owner);
+    }
+    finding.uses.back().items.push_back(std::move(item));
   }
 
   Mutator& mutator_;
