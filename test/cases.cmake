@@ -42,6 +42,8 @@ if(classload_jni_component)
 endif()
 classload_add_case_test(predicted linking ${tools}/predict-cases ${command} ${cases}/linking)
 
+add_test(NAME findings/breaks COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/findings/confirm ${command})
+
 add_test(NAME corpus/verdicts COMMAND sh -c [["$0/compare" verdicts "$1" "$("$0/corpus")"]] ${tools} ${command})
 add_test(NAME corpus/findings COMMAND sh -c [["$0/confirm-findings" "$1" "$("$0/corpus")"]] ${tools} ${command})
 add_test(NAME corpus/editor COMMAND test_class_files "[corpus]")

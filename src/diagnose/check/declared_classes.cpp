@@ -26,7 +26,8 @@ std::vector<Problem> findAbsentDeclaredClasses(Mutator& mutator, Loader& loader)
     if (module->isSystem()) continue;  // its contents are only a patch
     const std::string mainClass = classToRunIn(mutator.world().get<Loaders>(), *module);
     const SafeRegion safe(mutator);
-    const auto require = [&](const std::string& className, const std::string& javaType, const std::string& message) {
+    const auto require = [&](const std::string& className, const std::string& javaType, const std::string& message,
+                             FindingKind kind) {
       if (hasClassFile(*module, className)) return;
       const Place place = placeOf(loader, {module->contents(), module}, *module->resolved()->found->element);
       problems.push_back({Problem::Step::Class,
@@ -34,16 +35,19 @@ std::vector<Problem> findAbsentDeclaredClasses(Mutator& mutator, Loader& loader)
                           className,
                           {.className = "module-info", .place = place},
                           &loader});
+      problems.back().kind = kind;
     };
     for (const ModuleProvides& provided : module->declaration()->provides) {
       for (const std::string_view provider : provided.providers) {
         require(binaryName(provider), "java.util.ServiceConfigurationError",
-                concat(binaryName(provided.service), ": Provider ", binaryName(provider), " not found"));
+                concat(binaryName(provided.service), ": Provider ", binaryName(provider), " not found"),
+                FindingKind::BrokenService);
       }
     }
     if (mainClass.empty()) continue;
     require(mainClass, "java.lang.ClassNotFoundException",
-            concat("Could not find or load main class ", mainClass, " in module ", module->name()));
+            concat("Could not find or load main class ", mainClass, " in module ", module->name()),
+            FindingKind::BrokenClass);
   }
   return problems;
 }

@@ -4,6 +4,7 @@
 
 #include "diagnose/check/declared_classes.hpp"
 #include "diagnose/check/inspect/declarations.hpp"
+#include "diagnose/check/inspect/enum_switches.hpp"
 #include "diagnose/check/inspect/jdk_limits.hpp"
 #include "diagnose/check/inspect/lambdas.hpp"
 #include "diagnose/check/inspect/misfits.hpp"
@@ -22,6 +23,7 @@ void Inspections::inspectMethod(Mutator& mutator, RuntimeMethod& method, std::ve
     } else if (isBetween(step.opcode, Opcode::Invokevirtual, Opcode::Invokeinterface)) {
       inspectReflectiveCall(inspector, method, step);
       inspectJdkCall(inspector, method, step);
+      inspectEnumSwitch(inspector, method, step);
     }
   });
   // If no class is named as the one to start, any that has a `main` may be.

@@ -50,6 +50,7 @@ Problem& Inspector::addUnloadable(std::string_view name, const JavaException& fa
     problem.error = JavaException(std::move(parts));
     problem.kind = FindingKind::MissingClass;
   }
+  if (missingClassOf(failure).empty()) problem.notes.push_back({"reason", failure.message()});
   return problem;
 }
 

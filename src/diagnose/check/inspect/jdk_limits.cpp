@@ -22,8 +22,9 @@ bool onlyRefuses(const ClassFile& file, const MethodInfo& method) {
 bool isRetired(const RuntimeMethod& method) {
   const RuntimeClass& owner = *method.owner;
   if (!owner.isJdkCode || method.info->codeAt == 0) return false;
-  if (!method.flags().has(acc::kStatic | acc::kFinal) && !owner.flags.isFinal() && !method.isConstructor())
-    return false;
+  const bool isLeftToSubclasses = owner.flags.has(acc::kAbstract | acc::kInterface) && !method.isConstructor() &&
+                                  !method.flags().has(acc::kStatic | acc::kFinal);
+  if (isLeftToSubclasses) return false;
   const ClassFile& file = owner.file.keepWhole();
   return onlyRefuses(file, *method.info) &&
          (file.attribute(method.info->attributesAt, "Deprecated") || file.attribute(file.attributesAt, "Deprecated"));

@@ -7,7 +7,7 @@
 namespace classload::vm {
 
 /// Finds a call of a deprecated method of the JDK that does nothing but throw UnsupportedOperationException, and that
-/// no subclass can implement.
+/// is not left for the subclasses of an abstract class to implement.
 void inspectJdkCall(const Inspector& inspector, const RuntimeMethod& method, const FlowStep& step);
 
 /// Whether the JDK leaves the field out of what reflection finds.

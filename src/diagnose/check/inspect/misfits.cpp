@@ -22,8 +22,11 @@ class FitScan {
       case Opcode::Putstatic:
       case Opcode::Putfield: return scanHandOver(operands.back(), step_.member.descriptor, "stored");
       case Opcode::Aastore:
-        if (operands[0].kind == KnownValue::Kind::CreatedArray && misfits(operands[2], operands[0].name))
-          add("java.lang.ArrayStoreException", "stored in an array", isConcrete());
+        // The array may be held as an Object[], so a declared type tells nothing.
+        if (operands[0].kind == KnownValue::Kind::CreatedArray && misfits(operands[2], operands[0].name) &&
+            (operands[2].kind == KnownValue::Kind::Created || actual_->flags.isFinal())) {
+          add("java.lang.ArrayStoreException", "stored in an array", true);
+        }
         return;
       case Opcode::Checkcast: return scanCast();
       default: return scanCall();

@@ -1,6 +1,7 @@
 #include "diagnose/check/inspect/reflective_calls.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
@@ -15,7 +16,8 @@
 namespace classload::vm {
 namespace {
 
-/// The members that a lookup by name alone may find, and the class that declares them.
+/// The members that a lookup may find, going by its name and its number of parameters, and the class that declares
+/// them.
 struct NamedMembers {
   const RuntimeClass* owner = nullptr;
   std::vector<AccessFlags> flags{};
@@ -31,7 +33,8 @@ NamedMembers membersNamedBy(const RuntimeClass& type, const KnownValue& value) {
     NamedMembers found{owner};
     const auto gather = [&](const auto& members) {
       for (const auto& member : members) {
-        if (member.name() == value.member && (member.flags().isPublic() || !value.isPublicOnly))
+        if (member.name() != value.member || (value.isPublicOnly && !member.flags().isPublic())) continue;
+        if (value.count < 0 || std::cmp_equal(parameterTypes(member.descriptor()).size(), value.count))
           found.flags.push_back(member.flags());
       }
     };
@@ -51,7 +54,7 @@ class ReflectiveCallScan {
     const std::string_view name = step_.member.name;
     if (step_.result.kind == Kind::Class) return scanClassName();
     if (step_.result.kind >= Kind::Field) return scanMemberName();
-    if (first.kind >= Kind::Field && name == "setAccessible" && step_.operands.back().kind != Kind::Zero)
+    if (first.kind >= Kind::Field && name == "setAccessible" && step_.operands.back().count != 0)
       return scanOpening(first);
     if (first.kind == Kind::Text && name == "valueOf" && step_.result.name == step_.owner) return scanEnumName(first);
   }
@@ -103,11 +106,13 @@ class ReflectiveCallScan {
     if (type == nullptr) return;
     const NamedMembers found = membersNamedBy(*type, value);
     if (found.owner != nullptr && !isHidden(found, value)) return;
+    // Code that serves several releases of the JDK picks the member by a test.
+    if (found.owner == nullptr && type->isJdkCode && step_.isGuarded) return;
     const std::string_view what = value.kind == Kind::Field ? "Field" : "Method";
     Problem& problem =
         inspector_.add(FindingKind::MissingMember, concat("java.lang.NoSuch", what, "Exception"),
                        found.owner != nullptr ? "the JDK hides it from reflection"
-                                              : concat("Class.", step_.member.name, " finds nothing of this name"),
+                                              : concat("Class.", step_.member.name, " finds no such member"),
                        itemOf(*type, value.member), use());
     problem.named = type;
     problem.notes.insert(problem.notes.begin(), {"resolved in", recordedPlaceOf(*type).text()});

@@ -34,6 +34,17 @@ bool isLegalProviderName(std::string_view name) {
          });
 }
 
+/// Whether a constructor has parameters, and annotations that may tell a framework how to fill them.
+bool hasInjectedConstructor(const RuntimeClass& type) {
+  const ClassFile& file = type.file.keepWhole();
+  return std::ranges::any_of(type.methods, [&](const RuntimeMethod& method) {
+    const std::uint32_t table = method.info->attributesAt;
+    return method.isConstructor() && method.argumentSlots() > 1 &&
+           (file.attribute(table, "RuntimeVisibleParameterAnnotations") ||
+            (file.attribute(table, "RuntimeVisibleAnnotations") && !file.attribute(table, "Deprecated")));
+  });
+}
+
 /// Looks at the providers that one file names for one service.
 class ProviderScan {
  public:
@@ -95,8 +106,14 @@ class ProviderScan {
 
   void scanConstruction(const RuntimeClass& provider) {
     if (!provider.isSubtypeOf(service_)) return refuse(provider.binaryName(), "it is no subtype of the service");
-    if (const std::string_view why = whyNotInstantiable(provider); !why.empty())
-      return refuse(provider.binaryName(), why);
+    if (const std::string_view why = whyNotInstantiable(provider); !why.empty()) {
+      refuse(provider.binaryName(), why);
+      if (!hasInjectedConstructor(provider)) return;
+      inspector_.problems.back().isReflective = true;
+      inspector_.problems.back().notes.push_back(
+          {"may pass", "a framework may read the file, and inject the arguments"});
+      return;
+    }
     requireTypesOf(inspector_, provider, Members::PublicConstructors, use_, "ServiceLoader");
   }
 

@@ -140,8 +140,9 @@ class ValueFlow {
     };
     if (opcode == Opcode::Aload || isBetween(opcode, Opcode::Aload0, Opcode::Aload3))
       return localOperand(at) < locals_.size() ? locals_[localOperand(at)].value : KnownValue();
+    if (isBetween(opcode, Opcode::Iconst0, Opcode::Iconst5))
+      return {.kind = Known::Number, .count = static_cast<std::int8_t>(distance(opcode, Opcode::Iconst0))};
     switch (opcode) {
-      case Opcode::Iconst0: return {Known::Zero};
       case Opcode::Ldc:
       case Opcode::LdcW: {
         const std::uint16_t index = opcode == Opcode::Ldc ? at[1] : readU2(at + 1);
@@ -149,7 +150,11 @@ class ValueFlow {
         return named(Known::Class, index);
       }
       case Opcode::New: return named(Known::Created, readU2(at + 1));
-      case Opcode::Anewarray: return named(Known::CreatedArray, readU2(at + 1));
+      case Opcode::Anewarray: {
+        KnownValue array = named(Known::CreatedArray, readU2(at + 1));
+        array.count = top(1)[0].count;
+        return array;
+      }
       case Opcode::Checkcast:
         // A cast to an intersection type is one cast after another, and the value has all their types.
         return std::exchange(afterCast_, at + 3) == at ? KnownValue() : named(Known::Declared, readU2(at + 1));
@@ -226,6 +231,7 @@ class ValueFlow {
       } else if (second.kind == Known::Text && (name == "getDeclaredMethod" || name == "getMethod")) {
         step.result = {Known::Method, 0, first.name, second.name};
       }
+      if (step.result.kind == Known::Method) step.result.count = step.operands.back().count;
       // Only a public member is found by the calls without "Declared".
       if (step.result.kind >= Known::Field) step.result.isPublicOnly = !name.starts_with("getDeclared");
     }

@@ -11,7 +11,7 @@ namespace classload::vm {
 struct KnownValue {
   enum class Kind : std::uint8_t {
     Unknown,
-    Zero,          ///< the int 0, which is also `false`
+    Number,        ///< the small int `count`
     Text,          ///< the string constant `name`
     Created,       ///< an instance of exactly the class `name`
     CreatedArray,  ///< an array whose component is exactly the class `name`
@@ -31,6 +31,8 @@ struct KnownValue {
   std::string_view member{};
   /// Whether a Field or a Method was looked for among the public members, inherited ones too.
   bool isPublicOnly = false;
+  /// A Number's value, a CreatedArray's length, or how many parameters a Method has; -1 if that is not known.
+  std::int8_t count = -1;
 };
 
 /// An instruction that takes references: a call, a store in a field or an array, a cast or a return.
