@@ -1,15 +1,24 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.lang.annotation.Annotation;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.ServiceLoader;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Has HotSpot resolve what `classload check` has found fault with. For each line `title TAB users TAB item` of standard
@@ -52,8 +61,73 @@ public final class Confirm {
                 }
             }
             case "IllegalAccessError" -> access(load(users.split(",")[0]), item);
+            case "ReflectionFailure" -> reflect(item);
+            case "ServiceConfigurationError" ->
+                    ServiceLoader.load(load(users.split(",")[0].replace("META-INF/services/", ""))).forEach(provider -> {});
+            case "NoSuchFieldException" -> ownerOf(item).getDeclaredField(item.substring(item.lastIndexOf('.') + 1));
+            case "NoSuchMethodException" -> declaredMembers(item).findAny().orElseThrow(NoSuchMethodException::new);
+            case "InaccessibleObjectException" -> declaredMembers(item).forEach(member -> member.setAccessible(true));
             default -> load(item).getDeclaredConstructors(); // which links it
         }
+    }
+
+    private static final class ReflectionFailure extends Exception {}
+
+    /** Asks for all that reflection tells of a class's declarations. */
+    private static void reflect(String className) throws ReflectionFailure {
+        try {
+            Class<?> type = load(className);
+            type.getDeclaredClasses();
+            type.getEnclosingClass();
+            List<AnnotatedElement> annotated = new ArrayList<>(List.of(type));
+            List<Type> types = new ArrayList<>(Arrays.asList(type.getGenericInterfaces()));
+            types.add(type.getGenericSuperclass());
+            types.addAll(Arrays.asList(type.getTypeParameters()));
+            for (Field field : type.getDeclaredFields()) {
+                annotated.add(field);
+                types.add(field.getGenericType());
+            }
+            for (Executable each : executablesOf(type).toList()) {
+                annotated.add(each);
+                annotated.addAll(Arrays.asList(each.getParameters()));
+                Stream.of(each.getTypeParameters(), each.getGenericParameterTypes(), each.getGenericExceptionTypes())
+                        .forEach(some -> types.addAll(Arrays.asList(some)));
+                if (each instanceof Method method) {
+                    types.add(method.getGenericReturnType());
+                    method.getDefaultValue();
+                }
+            }
+            for (Type each : types) {
+                Arrays.toString(each instanceof TypeVariable<?> variable ? variable.getBounds() : new Type[] {each});
+            }
+            for (AnnotatedElement element : annotated) {
+                for (Annotation annotation : element.getDeclaredAnnotations()) {
+                    readValues(annotation);
+                }
+            }
+        } catch (Throwable failure) {
+            throw new ReflectionFailure();
+        }
+    }
+
+    private static void readValues(Annotation annotation) throws Throwable {
+        for (Method element : annotation.annotationType().getDeclaredMethods()) {
+            if (Modifier.isAbstract(element.getModifiers())) {
+                Proxy.getInvocationHandler(annotation).invoke(annotation, element, null);
+            }
+        }
+    }
+
+    private static Stream<Executable> executablesOf(Class<?> type) {
+        return Stream.concat(Arrays.stream(type.getDeclaredMethods()), Arrays.stream(type.getDeclaredConstructors()));
+    }
+
+    /** For an item without parameters, such as "a.B.c" or "a.B.<init>". */
+    private static Stream<AccessibleObject> declaredMembers(String item) {
+        Class<?> owner = ownerOf(item);
+        return Stream.concat(
+                Arrays.stream(owner.getDeclaredFields()).filter(field -> item.endsWith("." + field.getName())),
+                executablesOf(owner).filter(each -> item.endsWith("." + (each instanceof Method ? each.getName() : "<init>"))));
     }
 
     private static Class<?> ownerOf(String member) {
