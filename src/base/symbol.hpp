@@ -28,20 +28,19 @@ class Symbol {
  private:
   friend class SymbolTable;
   friend class SymbolScope;
+  friend class SymbolCounter;
 
   // The text follows the entry.
   struct Entry {
-    static constexpr std::uint32_t kPermanent = UINT32_MAX;
-
     std::uint32_t length;
-    std::uint32_t holders;  // the scopes that keep it, or kPermanent
+    std::uint32_t holders;  // it is removed when the last one lets go
   };
 
   explicit Symbol(Entry* entry) : entry_(entry) {}
   Entry* entry_ = nullptr;
 };
 
-/// All symbols of one Runtime. They are made through a SymbolScope.
+/// Symbols that can be compared with each other. They are made through a SymbolScope. All Runtimes share one table.
 class SymbolTable {
  public:
   SymbolTable();
@@ -53,6 +52,7 @@ class SymbolTable {
 
  private:
   friend class SymbolScope;
+  friend class SymbolCounter;
 
   /// The table is open-addressed. Cells repeat the hash, so that a probe rarely reads an entry in vain.
   struct Cell {
@@ -66,35 +66,36 @@ class SymbolTable {
     FreeEntry* next;
   };
   static constexpr std::size_t kMostPooledWords = 32;
+  /// The pool's memory is used again but never returned, so it grows only to this size.
+  static constexpr std::size_t kMostPooledBytes = std::size_t{6} << 20;
 
   // These need the lock.
-  Symbol::Entry* findOrAdd(std::string_view text, std::uint32_t hash, bool likelyPermanent);
+  Symbol::Entry* findOrAdd(std::string_view text, std::uint32_t hash);
+  /// Null if the pool is full.
   void* takeFromPool(std::size_t words);
   void release(Symbol::Entry* entry);
   void remove(Symbol::Entry* entry);
   void grow();
+  void shrinkIfSparse() noexcept;
+  void moveTo(std::vector<Cell> cells) noexcept;
   std::size_t mask() const { return cells_.size() - 1; }
 
   mutable SpinLock lock_;
   std::vector<Cell> cells_;
   std::size_t count_ = 0;
-  Arena pool_;  // of the short entries that were made for a permanent scope
+  Arena pool_;  // of short entries
+  std::size_t pooledBytes_ = 0;
   std::array<FreeEntry*, kMostPooledWords + 1> freeByWords_{};
 };
 
 /// Keeps the symbols that were interned through it, and lets go of them when it ends. Thread-safe.
+/// It notes every use, so one that lives long should not be asked for the same text again and again.
 class SymbolScope {
  public:
-  /// A permanent scope's symbols stay as long as the table does, which saves the counting.
-  SymbolScope(SymbolTable& table, bool permanent) : table_(table), permanent_(permanent) {}
+  explicit SymbolScope(SymbolTable& table) : table_(table) {}
   SymbolScope(const SymbolScope&) = delete;
   SymbolScope& operator=(const SymbolScope&) = delete;
   ~SymbolScope();
-
-  /// A scope for one thread, whose symbols `keeper` gets only if commit() is called.
-  static SymbolScope draftFor(SymbolScope& keeper) { return SymbolScope(&keeper); }
-  /// Hands a draft's symbols to its keeper.
-  void commit();
 
   /// The most texts that one call interns.
   static constexpr std::size_t kBatch = 64;
@@ -104,18 +105,27 @@ class SymbolScope {
   void intern(std::span<const std::string_view> texts, std::span<Symbol> symbols);
 
  private:
-  explicit SymbolScope(SymbolScope* keeper) : table_(keeper->table_), permanent_(keeper->permanent_), keeper_(keeper) {}
-
-  /// Needs the table's lock.
-  void keep(Symbol::Entry* entry);
-  /// False if `entry` was held already.
-  bool hold(Symbol::Entry* entry);
-
   SymbolTable& table_;
-  bool permanent_;
-  SymbolScope* keeper_ = nullptr;     // null unless this is a draft
-  std::vector<Symbol::Entry*> held_;  // an open-addressed set, under the table's lock; in a draft, a plain list
-  std::size_t heldCount_ = 0;
+  std::vector<Symbol::Entry*> held_;  // under the table's lock
+};
+
+/// Counts the holders of symbols, for what keeps them without a SymbolScope. It has the table's lock while it lives.
+class SymbolCounter {
+ public:
+  explicit SymbolCounter(SymbolTable& table) : table_(table) { table_.lock_.lock(); }
+  SymbolCounter(const SymbolCounter&) = delete;
+  SymbolCounter& operator=(const SymbolCounter&) = delete;
+  ~SymbolCounter() {
+    table_.shrinkIfSparse();
+    table_.lock_.unlock();
+  }
+
+  /// `symbol` must have a holder already.
+  void hold(Symbol symbol) { ++symbol.entry_->holders; }  // NOLINT(readability-convert-member-functions-to-static)
+  void release(Symbol symbol) { table_.release(symbol.entry_); }
+
+ private:
+  SymbolTable& table_;
 };
 
 }  // namespace classload::vm

@@ -28,15 +28,6 @@ std::optional<ByteSpan> ClassFile::attribute(std::uint32_t tableAt, std::string_
   return found && existsInVersion(attributeNamed(name), majorVersion) ? found : std::nullopt;
 }
 
-ClassOutline ClassOutline::copyInto(Arena& arena) const {
-  ClassOutline copy = *this;
-  copy.interfaces = arena.copy(interfaces);
-  copy.fields = arena.copy(fields);
-  copy.methods = arena.copy(methods);
-  copy.bootstrapMethodsAt = arena.copy(bootstrapMethodsAt);
-  return copy;
-}
-
 Code ClassFile::code(const MethodInfo& method) const {
   const std::uint8_t* at = bytes.data() + method.codeAt;
   const ByteSpan bytecode(at + 8, readU4(at + 4));

@@ -212,9 +212,6 @@ struct ClassOutline {
   std::span<const FieldInfo> fields;
   std::span<const MethodInfo> methods;
   std::span<const std::uint32_t> bootstrapMethodsAt;
-
-  /// The same with its tables in `arena`.
-  ClassOutline copyInto(Arena& arena) const;
 };
 
 /// A class file that has passed the format checks (JVMS 4.8). Immutable. What loading does not need stays in the

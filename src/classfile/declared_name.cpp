@@ -10,7 +10,7 @@ namespace classload::vm {
 
 std::string declaredNameOf(const Bytes& file, std::string_view nameForErrors) {
   SymbolTable table;
-  SymbolScope symbols(table, true);
+  SymbolScope symbols(table);
   Arena arena;
   const ParseOptions options{.nameForErrors = nameForErrors,
                              .highestMajorVersion = std::numeric_limits<std::uint16_t>::max(),

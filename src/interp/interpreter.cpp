@@ -20,9 +20,10 @@ const Executable kBoundary{.entry = const_cast<Instruction*>(kBoundaryCode.data(
 
 // An exception burns fuel as a jump or a return would.
 void Translation::enterHandler(Thread& thread, Frame& frame, std::size_t index, Ref throwable) const {
-  thread.budget().burn((instructionOf(frame) - handlerEntries[index]) * kInstructionBytes);
+  Instruction* entry = &code[handlerStarts[index]];
+  thread.budget().burn((instructionOf(frame) - entry) * kInstructionBytes);
   frame.slots[firstOperand] = Slot::of(throwable);
-  frame.position = handlerEntries[index];
+  frame.position = entry;
 }
 
 void Translation::abandon(Thread& thread, const Frame& frame) const {

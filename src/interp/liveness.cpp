@@ -60,7 +60,9 @@ class Liveness {
     const bool wantedOperand = contains(translation_.firstOperand, live);
     for (std::size_t i = 0; i < translation_.handlers.size(); ++i) {
       const ExceptionHandler& handler = translation_.handlers[i];
-      if (site.offset >= handler.start && site.offset < handler.end) addRow(translation_.handlerEntries[i], live);
+      if (site.offset >= handler.start && site.offset < handler.end) {
+        addRow(&translation_.code[translation_.handlerStarts[i]], live);
+      }
     }
     if (!wantedOperand) remove(translation_.firstOperand, live);  // a handler finds its exception there
   }

@@ -105,13 +105,15 @@ class Quickener {
 
   /// The first thread to get here decides (JVMS 5.4.3.6), and its operand never changes.
   Op commit(const Quickened& quickened) {
-    const std::lock_guard guard(translationOf(*frame_.code).linkLock);
-    if (site_.linked == Op::Link) {
+    Translation& translation = translationOf(*frame_.code);
+    Op& linked = translation.linkedOps[&instruction_ - translation.code.data()];
+    const std::lock_guard guard(translation.linkLock);
+    if (linked == Op::Link) {
       instruction_.operand = quickened.operand;
-      site_.linked = quickened.op;
+      linked = quickened.op;
     }
-    if (isForGood_) instruction_.publish(site_.linked);
-    return site_.linked;
+    if (isForGood_) instruction_.publish(linked);
+    return linked;
   }
 
   Quickened resolve() {
@@ -224,7 +226,7 @@ class Quickener {
   Instruction& instruction_;
   RuntimeMethod& method_;
   RuntimeClass& user_;
-  Site& site_;
+  const Site& site_;
   const std::uint8_t* bytecode_;
   Opcode opcode_;
   bool isForGood_ = true;

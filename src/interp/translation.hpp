@@ -22,17 +22,20 @@ struct Site {
   /// The offset of the bytecode that the instruction was translated from.
   std::uint16_t offset = 0;
   std::uint16_t argumentSlots = 0;
-  /// The op that a Link was resolved to. The instruction itself may still be a Link while a class is initializing.
-  Op linked = Op::Link;
   std::uint8_t uses = 0;
+  /// Whether the instruction starts as a Link.
+  bool links = false;
 };
 
-/// One method's translated code.
+/// One method's translated code, as one class runs it. What holds no links belongs to its SharedCode.
 struct Translation final : MethodBody {
   std::span<Instruction> code;
-  std::span<Site> sites;
-  /// Where each of `handlers` starts.
-  std::span<Instruction*> handlerEntries;
+  /// One for each instruction.
+  const Site* sites = nullptr;
+  /// For each Link: the op that it was resolved to. It may itself still be a Link while a class is initializing.
+  Op* linkedOps = nullptr;
+  /// The instruction at which each of `handlers` starts.
+  const std::uint32_t* handlerStarts = nullptr;
   /// Where the operands start, which is where a handler finds its exception.
   std::uint16_t firstOperand = 0;
   bool hasSubroutines = false;
@@ -40,7 +43,7 @@ struct Translation final : MethodBody {
   /// Made by the first collection that finds the method on a stack; see liveness.cpp.
   std::span<const std::uint64_t> liveSlots;
 
-  Site& siteOf(const Instruction* at) const { return sites[at - code.data()]; }
+  const Site& siteOf(const Instruction* at) const { return sites[at - code.data()]; }
 
   std::uint16_t bytecodeOffsetOf(const Frame& frame) const override { return siteOf(instructionOf(frame)).offset; }
   void forEachLiveSlot(const Frame& frame, bool isCalling, FunctionRef<void(Slot)> visit) override;
@@ -51,7 +54,8 @@ struct Translation final : MethodBody {
 /// `code` must have come from translate().
 inline Translation& translationOf(const Executable& code) { return static_cast<Translation&>(*code.body); }
 
-/// Translates a verified method that has bytecode. Loads no class.
+/// The code of a verified method that has bytecode. It is translated unless a class of the same file has run it before.
+/// Loads no class.
 const Executable& translate(RuntimeMethod& method);
 
 }  // namespace classload::vm

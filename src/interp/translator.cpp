@@ -6,7 +6,7 @@
 #include "classfile/opcodes.hpp"
 #include "interp/code_builder.hpp"
 #include "interp/plain_bytecodes.hpp"
-#include "interp/translation.hpp"
+#include "interp/shared_code.hpp"
 
 // Walks a method's control flow, block by block. What stays inside a block is in plain_bytecodes.cpp.
 namespace classload::vm {
@@ -19,16 +19,15 @@ constexpr std::size_t kMostFrameSlots = UINT16_MAX - 2;
 
 class Translator {
  public:
-  explicit Translator(RuntimeMethod& method)
+  explicit Translator(const RuntimeMethod& method)
       : method_(method),
-        arena_(method.owner->space->arena()),
         source_(method.owner->file.keepWhole().code(*method.info)),
         labels_(source_.bytecode.size()),
         // swap is done as dup_x1 and pop, which takes one more position.
         builder_(source_.maxLocals, source_.maxStack + 1, source_.bytecode.size() / 2),
         unlocksOnReturn_(method.flags().isSynchronized()) {}
 
-  const Executable& run() {
+  std::unique_ptr<SharedCode> run() {
     findLabels();
     if (method_.flags().isSynchronized())
       builder_.emit({Op::LockMethod}, method_.flags().isStatic() ? 0 : use::kReadsB);
@@ -221,10 +220,12 @@ class Translator {
     const std::uint16_t selector = builder_.slotOf(builder_.pop(1));
     forEachTarget(offset, [&](std::size_t target) { arriveAt(target); });
     const SwitchView view(source_.bytecode, offset);
-    const std::span<std::int32_t> keys = arena_.makeArray<std::int32_t>(view.isTable() ? 1 : view.size());
-    for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = view.key(i);
-    const SwitchTable& table =
-        arena_.make<SwitchTable>(SwitchTable{keys, arena_.makeArray<std::int32_t>(view.size() + 1)});
+    const std::size_t keyCount = view.isTable() ? 1 : view.size();
+    OwnedSwitchTable& table = switchTables_.emplace_front();
+    table.numbers.resize(keyCount + view.size() + 1);
+    for (std::size_t i = 0; i < keyCount; ++i) table.numbers[i] = view.key(i);
+    table.keys = std::span(table.numbers).first(keyCount);
+    table.distances = std::span(table.numbers).subspan(keyCount);
     builder_.emit({view.isTable() ? Op::TableSwitch : Op::LookupSwitch, 0, selector, 0, {.table = &table}},
                   use::kReadsB | use::kNeverFallsThrough);
     std::int32_t* distance = table.distances.data();
@@ -267,7 +268,7 @@ class Translator {
                   use::kNeverFallsThrough | (type == 'V' ? 0 : use::kReadsB));
   }
 
-  const Executable& finish() {
+  std::unique_ptr<SharedCode> finish() {
     if (builder_.frameSlots() > kMostFrameSlots) {
       throwJava("java.lang.InternalError", concat(method_.describe(), " is over the limit of ", kMostFrameSlots,
                                                   " locals and operands for a method that runs"));
@@ -279,28 +280,21 @@ class Translator {
     }
     for (const auto& [instruction, target] : resumptions_) code[instruction].c = labels_[target].depth;
 
-    Translation& made = arena_.make<Translation>();
-    made.code = arena_.copy(code);
-    made.sites = arena_.copy(builder_.sites());
-    made.firstOperand = source_.maxLocals;
-    made.hasSubroutines = hasSubroutines_;
-    const std::span<ExceptionHandler> handlers = arena_.makeArray<ExceptionHandler>(source_.handlerCount());
-    made.handlers = handlers;
-    made.handlerEntries = arena_.makeArray<Instruction*>(handlers.size());
+    std::vector<ExceptionHandler> handlers(source_.handlerCount());
+    std::vector<std::uint32_t> handlerStarts(handlers.size());
     for (std::size_t i = 0; i < handlers.size(); ++i) {
       handlers[i] = source_.handler(i);
-      made.handlerEntries[i] = &made.code[labels_[handlers[i].handler].instruction];
+      handlerStarts[i] = labels_[handlers[i].handler].instruction;
     }
-    Executable& executable = arena_.make<Executable>();
-    executable.entry = made.code.data();
-    executable.frameSlots = static_cast<std::uint32_t>(builder_.frameSlots());
-    executable.method = &method_;
-    executable.body = &made;
-    return executable;
+    auto made = std::make_unique<SharedCode>(code, builder_.sites(), handlers, handlerStarts);
+    made->switchTables = std::move(switchTables_);
+    made->frameSlots = static_cast<std::uint16_t>(builder_.frameSlots());
+    made->firstOperand = source_.maxLocals;
+    made->hasSubroutines = hasSubroutines_;
+    return made;
   }
 
-  RuntimeMethod& method_;
-  Arena& arena_;
+  const RuntimeMethod& method_;
   Code source_;
   std::vector<Label> labels_;
   CodeBuilder builder_;
@@ -308,12 +302,13 @@ class Translator {
   std::vector<std::pair<std::size_t, std::size_t>> reachLater_;   // offset and depth
   std::vector<std::pair<std::size_t, std::size_t>> resumptions_;  // the instruction after a Jsr, and its target
   std::vector<Fixup> fixups_;
+  std::forward_list<OwnedSwitchTable> switchTables_;
   bool unlocksOnReturn_;
   bool hasSubroutines_ = false;
 };
 
 }  // namespace
 
-const Executable& translate(RuntimeMethod& method) { return Translator(method).run(); }
+std::unique_ptr<SharedCode> translateBytecode(const RuntimeMethod& method) { return Translator(method).run(); }
 
 }  // namespace classload::vm

@@ -48,11 +48,7 @@ void linkFor(Purpose purpose, Mutator& mutator, RuntimeClass& type) {
       rethrowBlaming(error, type.name);
     }
     if (prepare(type, *file)) announce(mutator, EventKind::Linked, type);
-    if (purpose == Purpose::Ahead) {
-      type.file.putAway();
-    } else {
-      type.file.dropDeflated();
-    }
+    if (purpose == Purpose::Ahead) type.file.putAway();
   });
 }
 

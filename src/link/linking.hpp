@@ -9,7 +9,7 @@ namespace classload::vm {
 void linkClass(Mutator& mutator, RuntimeClass& type);
 
 /// The same for a class that may never run. To save memory, its parsed class file is dropped until it is needed: see
-/// KeptFile.
+/// SharedFile.
 void linkAheadOfUse(Mutator& mutator, RuntimeClass& type);
 
 /// Stores the ConstantValue of a linked class's String fields, once. Initialization does so first of all.

@@ -1,10 +1,10 @@
 #include "link/verification.hpp"
 
 #include "base/text.hpp"
+#include "link/verdict.hpp"
 #include "loader/class_access.hpp"
 #include "loader/definition.hpp"
 #include "loader/loaders.hpp"
-#include "loader/loading.hpp"
 
 namespace classload::vm {
 namespace {
@@ -12,17 +12,22 @@ namespace {
 class LoaderHierarchy final : public ClassHierarchy {
  public:
   LoaderHierarchy(Mutator& mutator, const RuntimeClass& type, const ClassFile& file)
-      : mutator_(mutator), type_(type), file_(file) {}
+      : mutator_(mutator), type_(type), file_(file), facts_(type) {}
+
+  const HierarchyFacts& facts() const { return facts_; }
 
   const KnownClass& current() override { return type_; }
   const ClassFile& currentFile() override { return file_; }
   const KnownClass& load(std::string_view name) override {
-    return type_.name == name ? type_ : loadClass(mutator_, type_.loader(), name, &type_);
+    const RuntimeClass& loaded = loadForVerifier(mutator_, type_, name);
+    facts_.addLoaded(loaded);
+    return loaded;
   }
   std::string_view nameOf(const KnownClass& known) override { return classOf(known).name; }
   const ClassOutline& outlineOf(const KnownClass& known) override { return classOf(known).file.outline(); }
   const KnownClass* superclassOf(const KnownClass& known) override { return classOf(known).superclass; }
   const KnownClass& interfaceOf(const KnownClass& known, std::size_t index) override {
+    facts_.markIncomplete();
     return *classOf(known).interfaces[index];
   }
   bool sharesRuntimePackage(const KnownClass& known) override { return inSameRuntimePackage(classOf(known), type_); }
@@ -33,12 +38,17 @@ class LoaderHierarchy final : public ClassHierarchy {
   Mutator& mutator_;
   const RuntimeClass& type_;
   const ClassFile& file_;
+  HierarchyFacts facts_;
 };
 
 void verifyAs(Mutator& mutator, const RuntimeClass& type, const ClassFile& file) {
-  LoaderHierarchy hierarchy(mutator, type, file);
+  // A hidden class is verified under a name that is not its file's.
+  const bool sharesVerdict = !type.isHidden;
   try {
+    if (sharesVerdict && Verdict::holdsFor(mutator, type)) return;
+    LoaderHierarchy hierarchy(mutator, type, file);
     verifyClass(hierarchy);
+    if (sharesVerdict) Verdict::remember(hierarchy.facts());
   } catch (const VerifyError& error) {
     if (error.parts().original) throw;
     JavaException::Parts parts = error.parts();
@@ -83,8 +93,8 @@ void verifyHidden(Mutator& mutator, const RuntimeClass& type) {
                              .previewEnabled = loaders.settings().previewEnabled,
                              .skipsFormatChecks = true};
   Arena scratch;
-  verifyAs(mutator, type,
-           parseClassFile(renamed(type.file.keepWhole(), type.name), options, scratch, type.space->symbols()));
+  SymbolScope symbols(mutator.world().symbols);
+  verifyAs(mutator, type, parseClassFile(renamed(type.file.keepWhole(), type.name), options, scratch, symbols));
 }
 
 }  // namespace

@@ -20,6 +20,8 @@ namespace {
 
 /// How many bytes each byte of a class file counts towards the next collection.
 constexpr std::size_t kPressurePerFileByte = 4;
+/// The same for a file that is in the store already.
+constexpr std::size_t kPressurePerSharedFileByte = 1;
 /// A class's file, its tables and the code that is translated from it take about this much for each KiB of the file.
 constexpr std::size_t kMemoryPerFileKibibyte = 2560;
 /// What a class takes however small it is, and what the first one in a space takes on top of that.
@@ -54,13 +56,15 @@ class Definer {
         space_(space),
         origin_(&origin),
         isJdkCode_(isJdkCode),
-        symbols_(SymbolScope::draftFor(space.symbols())) {}
+        store_(mutator.world().store),
+        symbols_(store_.symbols()) {}
 
   /// For a temporary origin, which is moved into the space if the class is defined.
   Definer(Mutator& mutator, Loader& loader, ClassSpace& space, Definition& definition)
       : Definer(mutator, loader, space, definition.origin, definition.isJdkCode) {
     originToKeep_ = &definition.origin;
     checksPackage_ = definition.checksPackage;
+    isFoundOnPath_ = false;
   }
 
   /// Returns the new class, or the existing one if the loader has recorded that name in the meantime.
@@ -74,10 +78,10 @@ class Definer {
       if (!expectedName && checksPackage_) joinPackageEarly(file.name());
       return loadBoundedSupertypes(mutator_, loader_, file, origin_->location);
     };
-    const ClassFile file = parse(std::move(content.bytes), expectedName, derive);
+    const ClassFile& file = parse(std::move(content), expectedName, derive);
     const Supertypes supertypes = derive(file);
     if (RuntimeClass* earlier = loader_.findLoaded(file.name())) return *earlier;
-    return record(make(file, std::move(content.deflated), file.name(), supertypes, false));
+    return record(make(file, file.name(), supertypes, false));
   } catch (const LinkageError& error) {
     rethrowBlaming(error, expectedName.value_or(""));
   } catch (const SecurityException& error) {
@@ -85,13 +89,13 @@ class Definer {
   }
 
   RuntimeClass& defineHidden(std::optional<std::string_view> givenName, Bytes bytes) {
-    const ClassFile file = parse(std::move(bytes), givenName, [](const ClassFile& /*head*/) {});
+    const ClassFile& file = parse({std::move(bytes)}, givenName, [](const ClassFile& /*head*/) {});
     std::array<char, 24> suffix{};
     std::snprintf(suffix.data(), suffix.size(), "+0x%016" PRIx64, loaders_.nextHiddenNumber());
     const std::string name = concat(givenName.value_or(file.name()), suffix.data());
     refuseJdkPackage(loader_, name, false);
     const Supertypes supertypes = loadSupertypes(mutator_, loader_, file, origin_->location);
-    RuntimeClass& made = make(file, {}, name, supertypes, true);
+    RuntimeClass& made = make(file, name, supertypes, true);
     admit(made);
     return made;
   }
@@ -135,24 +139,40 @@ class Definer {
     return file.size() * kMemoryPerFileKibibyte / 1024 + kMemoryPerClass + (isFirst ? kMemoryPerSpace : 0);
   }
 
-  ClassFile parse(Bytes bytes, std::optional<std::string_view> name,
-                  FunctionRef<void(const ClassFile&)> beforeRefusal) {
+  /// Only what anyone could read from disk may outlast its classes.
+  Retention retention() const {
+    const bool isAsOnDisk = origin_->element ? origin_->element->javaCanOpen : origin_->isClassLibrary;
+    return isFoundOnPath_ && isAsOnDisk && !origin_->isTransformed ? Retention::Cached : Retention::WhileUsed;
+  }
+
+  /// Takes the file from the store if it is there. Class memory is counted alike either way, so that a plug-in's limit
+  /// does not depend on its neighbours.
+  const ClassFile& parse(FileContent content, std::optional<std::string_view> name,
+                         FunctionRef<void(const ClassFile&)> beforeRefusal) {
+    content_ = std::move(content);
+    const Bytes& bytes = content_.bytes;
+    options_ = {.nameForErrors = name.value_or("<Unknown>"),
+                .highestMajorVersion = loaders_.highestMajorVersion(),
+                .previewEnabled = loaders_.settings().previewEnabled,
+                .skipsFormatChecks = isJdkCode_ && !(origin_->isClassLibrary && checksClassLibrary())};
+    ClassStore::addChecksum(content_);
+    shared_ = store_.find(content_, options_, retention());
     if (!space_.isPermanent()) {
       Heap& heap = mutator_.world().get<Heap>();
-      heap.addLoaderPressure(bytes.size() * kPressurePerFileByte);
+      heap.addLoaderPressure(bytes.size() * (shared_ ? kPressurePerSharedFileByte : kPressurePerFileByte));
       heap.addPressure(mutator_, 0);
     }
     if (isCounted()) loaders_.requireClassMemory(mutator_, loader_, memoryFor(bytes));
-    const LoaderSettings& settings = loaders_.settings();
-    const ParseOptions options{.nameForErrors = name.value_or("<Unknown>"),
-                               .highestMajorVersion = loaders_.highestMajorVersion(),
-                               .previewEnabled = settings.previewEnabled,
-                               .skipsFormatChecks = isJdkCode_ && !(origin_->isClassLibrary && checksClassLibrary())};
+    if (shared_) {
+      borrowed_ = shared_->borrow(content_.deflated.empty() ? Bytes() : bytes);  // others may be the host's memory
+      return *borrowed_;
+    }
     try {
-      return parseClassFile(std::move(bytes), options, scratch_, symbols_, beforeRefusal);
+      parsed_ = parseClassFile(bytes, options_, scratch_, symbols_, beforeRefusal);
+      return parsed_;
     } catch (const LinkageError& error) {
       JavaException::Parts parts = error.parts();
-      parts.account += concat(parts.account.empty() ? "" : "\n", "while defining ", describe(options.nameForErrors));
+      parts.account += concat(parts.account.empty() ? "" : "\n", "while defining ", describe(options_.nameForErrors));
       JavaException::raise(std::move(parts));
     }
   }
@@ -190,16 +210,17 @@ class Definer {
     if (!isHidden) loaders_.constraints().checkNewClass(candidate);
   }
 
-  RuntimeClass& make(const ClassFile& file, Bytes deflated, std::string_view nameText, const Supertypes& supertypes,
-                     bool isHidden) {
-    const Symbol name = symbols_.intern(nameText);
-    if (!origin_->isClassLibrary || checksClassLibrary()) checkCandidate(file, name, supertypes, isHidden);
+  RuntimeClass& make(const ClassFile& file, std::string_view nameText, const Supertypes& supertypes, bool isHidden) {
+    if (!origin_->isClassLibrary || checksClassLibrary()) {
+      checkCandidate(file, symbols_.intern(nameText), supertypes, isHidden);
+    }
     if (checksPackage_) joinPackageWithCopy(loader_, nameText, *origin_);
-    symbols_.commit();
+    if (!shared_) shared_ = store_.add(file, std::move(content_), options_, retention());
+    const Symbol name = space_.symbols().intern(nameText);
     if (isCounted()) loaders_.chargeClassMemory(space_, memoryFor(file.bytes));
     if (originToKeep_ != nullptr) origin_ = &space_.arena().make<ClassOrigin>(std::move(*originToKeep_));
-    RuntimeClass& made = makeClass(space_, {file, std::move(deflated), name, supertypes.superclass,
-                                            supertypes.interfaces, isJdkCode_, loader_.isBootstrap()});
+    RuntimeClass& made = makeClass(space_, {std::move(shared_), name, supertypes.superclass, supertypes.interfaces,
+                                            isJdkCode_, loader_.isBootstrap()});
     made.isHidden = isHidden;
     made.origin = origin_;
     made.package = &packageIn(loader_, packageOf(name));
@@ -236,8 +257,18 @@ class Definer {
   /// Whether the class has still to join its package.
   bool checksPackage_ = false;
   bool hasDefined_ = false;
+  /// Whether the loader's own search has read the bytes, and no caller has handed them over.
+  bool isFoundOnPath_ = true;
+  ClassStore& store_;
+  FileContent content_;
+  ParseOptions options_;
+  ClassStore::Use shared_;
+  // If the store has the file:
+  std::shared_ptr<const ClassFile> borrowed_;
+  // If not:
   SymbolScope symbols_;
   Arena scratch_;
+  ClassFile parsed_;
 };
 
 }  // namespace

@@ -58,7 +58,8 @@ RuntimeClass* findAndDefine(Mutator& mutator, Loader& loader, const SearchPath& 
     joinPackage(loader, name, *origin);
   }
   if (found->deflated.empty()) found->bytes = SourceLabel::strip(std::move(found->bytes));
-  return &defineFoundClass(mutator, loader, name, {std::move(found->bytes), std::move(found->deflated)}, *origin);
+  return &defineFoundClass(mutator, loader, name, {std::move(found->bytes), std::move(found->deflated), found->crc},
+                           *origin);
 }
 
 }  // namespace

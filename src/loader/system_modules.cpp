@@ -142,8 +142,10 @@ void SystemModules::readLoaderMap() {
   if (!bytes) bytes = image_->read(kJavaBaseName, "jdk/internal/module/ModuleLoaderMap.class");
   if (bytes) {
     Arena scratch;
-    const ParseOptions options{.highestMajorVersion = loaders_.highestMajorVersion()};
-    const ClassFile file = parseClassFile(std::move(*bytes), options, scratch, loaders_.bootstrap().space().symbols());
+    SymbolTable table;
+    SymbolScope symbols(table);
+    const ParseOptions options{.highestMajorVersion = loaders_.highestMajorVersion(), .skipsFormatChecks = true};
+    const ClassFile file = parseClassFile(std::move(*bytes), options, scratch, symbols);
     platformModules_ = stringsListedAs(file, "platformModules");
     bootModules_ = stringsListedAs(file, "bootModules");
   }

@@ -71,7 +71,7 @@ RuntimeClass& makeClass(ClassSpace& space, ClassParts parts) {
   RuntimeClass& made = makeNamed(space, parts.name);
   made.hierarchyDepth = depth;
   made.isJdkCode = parts.isJdkCode;
-  made.file.keep(parts.file, std::move(parts.deflated), parts.isJdkCode, space.arena());
+  made.file.keep(std::move(parts.file));
   const ClassOutline& file = made.file.outline();
   made.flags = file.flags;
   inherit(made, parts.superclass, parts.interfaces);

@@ -7,9 +7,8 @@
 namespace classload::vm {
 
 struct ClassParts {
-  const ClassFile& file;
-  Bytes deflated;  // as in FileContent
-  Symbol name;     // one that the space keeps
+  ClassStore::Use file;
+  Symbol name;  // one that the space keeps
   RuntimeClass* superclass;
   std::span<RuntimeClass* const> interfaces;
   bool isJdkCode;

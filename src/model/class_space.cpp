@@ -8,7 +8,7 @@ namespace classload::vm {
 namespace {
 
 /// To save memory, only this many of the most recently loaded classes keep both the compressed and the parsed copy of
-/// their file. Older classes keep just the parsed copy. See KeptFile.
+/// their file. Older classes keep just the parsed copy. See SharedFile.
 constexpr std::size_t kRecentClasses = 1024;
 
 }  // namespace
@@ -19,7 +19,7 @@ void ClassSpace::add(RuntimeClass& defined) {
   if (contents_.classes.size() <= kRecentClasses) return;
   RuntimeClass& older = *contents_.classes[contents_.classes.size() - kRecentClasses - 1];
   lock.unlock();
-  older.file.dropDeflated();
+  older.file.shared().dropDeflated();
 }
 
 std::vector<RuntimeClass*> ClassSpace::classes() const {

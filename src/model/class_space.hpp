@@ -21,7 +21,7 @@ class ClassSpace {
  public:
   /// A permanent space is never unloaded.
   ClassSpace(SymbolTable& table, Loader& loader, bool permanent)
-      : symbols_(table, permanent), loader_(loader), permanent_(permanent) {}
+      : symbols_(table), loader_(loader), permanent_(permanent) {}
 
   Arena& arena() { return arena_; }
   SymbolScope& symbols() { return symbols_; }

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "base/event_bus.hpp"
-#include "base/symbol.hpp"
+#include "source/store/class_store.hpp"
 
 namespace classload::vm {
 
@@ -15,7 +15,8 @@ enum class PartId : std::uint8_t { Heap, Loaders, Engine, Strings, Threads, Exec
 /// What the parts of one Runtime share, and how they find each other: `world.get<Heap>()`.
 class World {
  public:
-  SymbolTable symbols;
+  ClassStore& store = ClassStore::ofProcess();
+  SymbolTable& symbols = store.symbols();
   EventBus events;
 
   /// The Runtime owns the parts, and installs each before any other uses it.

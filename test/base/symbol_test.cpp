@@ -9,8 +9,8 @@ namespace {
 
 TEST_CASE("a symbol stays until the last scope that holds it ends") {
   SymbolTable table;
-  std::optional<SymbolScope> first(std::in_place, table, false);
-  std::optional<SymbolScope> second(std::in_place, table, false);
+  std::optional<SymbolScope> first(std::in_place, table);
+  std::optional<SymbolScope> second(std::in_place, table);
   const Symbol shared = first->intern("shared");
   first->intern("own");
   CHECK(second->intern("shared") == shared);
@@ -22,40 +22,25 @@ TEST_CASE("a symbol stays until the last scope that holds it ends") {
   CHECK(table.size() == 0);
 }
 
-TEST_CASE("a symbol that a permanent scope has taken outlives the scope that made it") {
+TEST_CASE("a counted symbol outlives the scope that made it, until it is released") {
   SymbolTable table;
-  SymbolScope permanent(table, true);
-  {
-    SymbolScope passing(table, false);
-    passing.intern("name");
-    permanent.intern("name");
-  }
-  CHECK(table.size() == 1);
-}
-
-TEST_CASE("a draft's symbols stay only if it is committed") {
-  SymbolTable table;
-  SymbolScope keeper(table, GENERATE(true, false));
   const std::string text = GENERATE(std::string("short"), std::string(1000, 'x'));
   Symbol kept;
   {
-    SymbolScope dropped = SymbolScope::draftFor(keeper);
-    SymbolScope committed = SymbolScope::draftFor(keeper);
-    dropped.intern(text + "!");
-    dropped.intern(text);
-    kept = committed.intern(text);
-    committed.intern(text);
-    committed.commit();
+    SymbolScope passing(table);
+    passing.intern(text + "!");
+    kept = passing.intern(text);
+    SymbolCounter(table).hold(kept);
   }
   CHECK(table.size() == 1);
-  CHECK(keeper.intern(text + "?").text() == text + "?");
   CHECK(kept.text() == text);
-  CHECK(keeper.intern(text) == kept);
+  SymbolCounter(table).release(kept);
+  CHECK(table.size() == 0);
 }
 
 TEST_CASE("a batch gives the symbols that its texts get one by one, even while the table grows") {
   SymbolTable table;
-  SymbolScope scope(table, GENERATE(true, false));
+  SymbolScope scope(table);
   for (int round = 0; round < 50; ++round) {
     std::vector<std::string> texts;
     texts.reserve(SymbolScope::kBatch);
@@ -72,10 +57,10 @@ TEST_CASE("a batch gives the symbols that its texts get one by one, even while t
 
 TEST_CASE("removing symbols leaves the others to be found") {
   SymbolTable table;
-  SymbolScope staying(table, false);
+  SymbolScope staying(table);
   std::vector<Symbol> kept;
   {
-    SymbolScope passing(table, false);
+    SymbolScope passing(table);
     for (int i = 0; i < 5000; ++i) {
       passing.intern("gone" + std::to_string(i));
       kept.push_back(staying.intern("kept" + std::to_string(i)));

@@ -30,7 +30,7 @@ class Parsed {
  private:
   Arena arena_;
   SymbolTable table_;
-  SymbolScope symbols_{table_, false};
+  SymbolScope symbols_{table_};
   ClassFile file_;
 };
 
@@ -136,7 +136,7 @@ TEST_CASE("a loader sees the name and the interfaces of a file that is about to 
   });
   Arena arena;
   SymbolTable table;
-  SymbolScope symbols(table, true);
+  SymbolScope symbols(table);
   std::vector<std::string_view> seen;
   const auto look = [&](const ClassFile& head) {
     seen.push_back(head.name());

@@ -10,7 +10,13 @@ struct DeflatedClass : test::BareWorld {
   testing::ClassBuilder builder = testing::ClassBuilder("t.A").constant("text", std::string(1000, 'x'));
   Bytes original = builder.build();
   Bytes deflated = Bytes::copyOf(test::deflated(std::string(original.text())));
-  KeptFile& file = define(boot, builder, &object, {}, deflated).file;
+  KeptFile file;
+
+  DeflatedClass() {
+    SymbolScope symbols(world.symbols);
+    file.keep(
+        world.store.add(parseClassFile(original, {}, parsed, symbols), {original, deflated}, {}, Retention::WhileUsed));
+  }
 };
 
 TEST_CASE_METHOD(DeflatedClass, "a file that is put away is freed, and comes back the same") {
@@ -33,14 +39,14 @@ TEST_CASE_METHOD(DeflatedClass, "a file that is kept whole never moves again") {
   file.putAway();
   const std::uint8_t* bytes = file.keepWhole().bytes.data();
   file.putAway();
-  file.dropDeflated();
+  file.shared().dropDeflated();
   CHECK(file.borrow()->bytes.data() == bytes);
   CHECK(file.keepWhole().bytes == original);
 }
 
 TEST_CASE_METHOD(DeflatedClass, "the deflated form is not dropped while it is the only one") {
   file.putAway();
-  file.dropDeflated();
+  file.shared().dropDeflated();
   CHECK(file.keepWhole().bytes == original);
 }
 

@@ -16,11 +16,15 @@ using testing::ClassBuilder;
 struct BareWorld {
   /// The supertypes are those that are passed, whatever the class file names.
   vm::RuntimeClass& define(vm::Loader& loader, const ClassBuilder& builder, vm::RuntimeClass* superclass,
-                           const std::vector<vm::RuntimeClass*>& interfaces = {}, const Bytes& deflated = {}) {
+                           const std::vector<vm::RuntimeClass*>& interfaces = {}) {
     vm::ClassSpace& space = loader.space();
-    const vm::ClassFile file = vm::parseClassFile(builder.build(), {}, parsed, space.symbols());
-    vm::RuntimeClass& made = vm::makeClass(space, {file, deflated, space.symbols().intern(file.name()), superclass,
-                                                   interfaces, false, loader.isBootstrap()});
+    vm::SymbolScope symbols(world.symbols);
+    vm::FileContent content{builder.build()};
+    vm::ClassStore::addChecksum(content);
+    const vm::ClassFile file = vm::parseClassFile(content.bytes, {}, parsed, symbols);
+    vm::RuntimeClass& made = vm::makeClass(
+        space, {world.store.add(file, content, {}, vm::Retention::WhileUsed), space.symbols().intern(file.name()),
+                superclass, interfaces, false, loader.isBootstrap()});
     space.add(made);
     return made;
   }

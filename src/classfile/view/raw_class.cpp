@@ -16,7 +16,7 @@ namespace {
 
 void checkClassFormat(const RawClass& file) {
   SymbolTable table;
-  SymbolScope symbols(table, true);
+  SymbolScope symbols(table);
   Arena arena;
   try {
     const std::uint16_t highest = std::max(file.majorVersion, version::kJava12);

@@ -19,7 +19,7 @@ using Notes = std::vector<Finding::Note>;
 
 bool declares(Mutator& mutator, const Bytes& bytes, const NameAndType& member) {
   Arena arena;
-  SymbolScope symbols(mutator.world().symbols, false);
+  SymbolScope symbols(mutator.world().symbols);
   const auto matches = [&](const auto& info) {
     return info.name == member.name && info.descriptor == member.descriptor;
   };

@@ -140,7 +140,7 @@ std::string DumpPrinter::declaration(FlagsOf kind, std::uint16_t name, std::uint
 void DumpPrinter::runFormatChecks() {
   Arena arena;
   SymbolTable table;
-  SymbolScope symbols(table, true);
+  SymbolScope symbols(table);
   ClassFile parsed;
   parsed.bytes = file_;
   // No JDK is in use, so no version is too new.

@@ -10,6 +10,7 @@
 #include "base/input_limits.hpp"
 #include "base/text.hpp"
 #include "base/url.hpp"
+#include "source/store/live_objects.hpp"
 
 namespace classload::vm {
 namespace {
@@ -212,7 +213,6 @@ std::optional<ZipEntryInfo> takeEntry(std::span<const std::uint8_t>& rest, std::
 }  // namespace
 
 ZipDirectory::ZipDirectory(const ZipStorage& storage, std::string_view location) {
-  constexpr std::string_view kDamaged = "the zip file's directory is damaged";
   if (storage.size() == 0) throw UnusableLocation(location, "the file is empty");
   const std::optional<DirectoryExtent> extent = findDirectory(storage);
   if (!extent) throw UnusableLocation(location, "not a zip file, or one that is cut short");
@@ -224,24 +224,33 @@ ZipDirectory::ZipDirectory(const ZipStorage& storage, std::string_view location)
   if (storage.read(extent->start(), buffer.span()) != extent->size || storage.mayHaveChanged()) {
     throw SourceError(concat("cannot open ", location, ": the file changed while it was being read"));
   }
-  content_ = std::move(buffer).finish();
+  const Bytes content = std::move(buffer).finish();
+  const std::uint64_t prefixLength = extent->prefixLength();
+  index_ = LiveObjects<Index>::findOrMake(
+      [&](const Index& known) {
+        return known.storageSize == storage.size() && known.prefixLength == prefixLength && known.content == content;
+      },
+      [&] { return std::make_shared<Index>(content, storage.size(), prefixLength, location); });
+}
 
+ZipDirectory::Index::Index(Bytes directory, std::uint64_t zipSize, std::uint64_t prefix, std::string_view location)
+    : content(std::move(directory)), storageSize(zipSize), prefixLength(prefix) {
   // Like the JDK, we count the entries ourselves: tools write wrong counts.
   std::size_t count = 0;
-  for (std::span<const std::uint8_t> rest = content_.span(); !rest.empty(); ++count) {
+  for (std::span<const std::uint8_t> rest = content.span(); !rest.empty(); ++count) {
     const std::optional<ZipEntryInfo> entry = takeEntry(rest, location);
-    if (!entry) throw UnusableLocation(location, kDamaged);
+    if (!entry) throw UnusableLocation(location, "the zip file's directory is damaged");
     checkIsSupported(location, *entry);
   }
-  entries_.reserve(count);  // the table points into it
-  byName_.emplace(count);
-  for (std::span<const std::uint8_t> rest = content_.span();
+  entries.reserve(count);  // the table points into it
+  byName.emplace(count);
+  for (std::span<const std::uint8_t> rest = content.span();
        std::optional<ZipEntryInfo> entry = takeEntry(rest, location);) {
-    entry->headerOffset = std::min(entry->headerOffset, storage.size()) + extent->prefixLength();
-    ZipEntryInfo& first = byName_->insert(entries_.emplace_back(*entry));
-    if (&first == &entries_.back()) continue;
+    entry->headerOffset = std::min(entry->headerOffset, storageSize) + prefixLength;
+    ZipEntryInfo& first = byName->insert(entries.emplace_back(*entry));
+    if (&first == &entries.back()) continue;
     first = *entry;
-    entries_.pop_back();
+    entries.pop_back();
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -34,16 +35,25 @@ class ZipDirectory {
   ZipDirectory(const ZipStorage& storage, std::string_view location);
 
   /// Each name once, in the directory's order. Of two entries with one name, the last counts.
-  const std::vector<ZipEntryInfo>& entries() const { return entries_; }
-  const ZipEntryInfo* find(std::string_view name) const { return byName_->find(name); }
+  const std::vector<ZipEntryInfo>& entries() const { return index_->entries; }
+  const ZipEntryInfo* find(std::string_view name) const { return index_->byName->find(name); }
 
   /// How far an entry's data is from its local header, which `bytes` start with. Nullopt if they start with none.
   static std::optional<std::size_t> localHeaderLength(std::span<const std::uint8_t> bytes);
 
  private:
-  Bytes content_;
-  std::vector<ZipEntryInfo> entries_;
-  std::optional<NameTable<ZipEntryInfo>> byName_;
+  /// Open zips whose directories have the same bytes share one of these.
+  struct Index {
+    Index(Bytes directory, std::uint64_t zipSize, std::uint64_t prefix, std::string_view location);
+
+    Bytes content;
+    std::uint64_t storageSize;
+    std::uint64_t prefixLength;
+    std::vector<ZipEntryInfo> entries;
+    std::optional<NameTable<ZipEntryInfo>> byName;
+  };
+
+  std::shared_ptr<const Index> index_;
 };
 
 }  // namespace classload::vm

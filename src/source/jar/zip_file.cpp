@@ -11,6 +11,7 @@
 #include "base/ascii.hpp"
 #include "base/text.hpp"
 #include "source/jar/zip_entry_stream.hpp"
+#include "source/store/class_store.hpp"
 
 namespace classload::vm {
 namespace {
@@ -103,8 +104,12 @@ void ZipFile::checkReadable(const ZipEntryInfo& entry) const {
 FileContent ZipFile::inflate(const ZipEntryInfo& entry) const {
   if (!isPadded(entry) && entry.compressedSize <= storage_.size() - std::min(entry.headerOffset, storage_.size())) {
     Bytes deflated = fetch(entry, entry.compressedSize);
+    if (entry.name.ends_with(".class")) {
+      std::optional<FileContent> known = ClassStore::ofProcess().findInflated(deflated, entry.size, entry.crc);
+      if (known) return std::move(*known);
+    }
     std::optional<Bytes> content = inflater_.inflate(deflated.span(), entry.size);
-    if (content) return {std::move(*content), std::move(deflated)};
+    if (content) return {std::move(*content), std::move(deflated), entry.crc};
   }
   // The JDK stops at the stated size and never sees what comes after, which libdeflate cannot do.
   Buffer content(entry.size);

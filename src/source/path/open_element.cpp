@@ -100,6 +100,7 @@ std::optional<FoundFile> OpenElement::readEntry(std::string entry, std::string_v
   if (!manifestError.empty() && path.ends_with(".class") && !packageOf(path).empty()) throw SourceError(manifestError);
   FoundFile found{std::move(content->bytes), description, std::move(entry)};
   found.deflated = std::move(content->deflated);
+  found.crc = content->crc;
   if (opened.signersOf) found.signers = opened.signersOf(found.entry);
   return found;
 }

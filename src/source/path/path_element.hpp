@@ -48,7 +48,8 @@ struct FoundFile {
   /// the whole element, as in a signed jar.
   bool javaCanOpen = false;
   SignerList signers{};
-  Bytes deflated{};  ///< as in FileContent
+  Bytes deflated{};       ///< as in FileContent
+  std::uint32_t crc = 0;  ///< as in FileContent
   /// Set by SearchPath::locate in place of `bytes`, if the file could be found without reading it. It may give null
   /// for a folder.
   std::function<std::unique_ptr<FileStream>()> open{};
