@@ -45,6 +45,7 @@ add_dependencies(test_agents classload_cli)
 add_dependencies(test_cli classload_cli)
 add_dependencies(test_gate classload_cli)
 add_dependencies(test_jdk classload_cli)
+add_dependencies(test_reports classload_cli)
 
 # See allocation/shortage.hpp.
 target_link_options(test_allocation PRIVATE LINKER:--wrap=_Znwm,--wrap=malloc,--wrap=calloc,--wrap=mmap)

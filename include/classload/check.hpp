@@ -85,7 +85,8 @@ struct Finding {
   bool isHandled = false;            ///< whether each of its uses stands under a handler for the error
   bool isReflective = false;         ///< whether it fails only if some code reflects on the class
   bool isOptional = false;           ///< whether it is an optional dependency that the judged code does not reach
-  std::vector<Place> places{};       ///< for a warning about a path, which has no uses: the jars that it concerns
+  /// For a warning without uses, the jars that it concerns. For an error about a class that is there, where that is.
+  std::vector<Place> places{};
 
   /// True for an error, which makes a program fail. False for a warning, for an error that the code catches, for one
   /// that only reflection would meet, and for an optional dependency.

@@ -54,7 +54,7 @@ TEST_CASE("a removed method is traced to the shadowed jar that has it") {
   CHECK_FALSE(world.findings().back().isError());
 }
 
-TEST_CASE("copies with the same bytes, and a package that is merely split, are no findings") {
+TEST_CASE("copies with the same bytes are no finding, even in jars that differ otherwise") {
   CHECK(Checked({{ClassBuilder("a.A"), ClassBuilder("a.B")}, {ClassBuilder("a.A"), ClassBuilder("a.C")}})
             .headings()
             .empty());

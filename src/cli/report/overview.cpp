@@ -17,7 +17,8 @@ constexpr std::size_t kMostReportLines = 400;
 /// Of a report that is too long, so many lines show findings in full, however many others there are.
 constexpr std::size_t kLeastDetailLines = 120;
 constexpr std::size_t kMostWarningLines = 30;
-constexpr std::size_t kMostSummaryRows = 25;
+constexpr std::size_t kMostSummaryRows = 30;
+constexpr std::size_t kMostWarningRows = 5;
 /// For the headings of the short lists, and the advice at the end.
 constexpr std::size_t kFrameLines = 8;
 constexpr std::size_t kMostFoldedWidth = 110;
@@ -28,6 +29,20 @@ std::string nameOf(const Place& place) {
   return place.location.empty() ? "loader " + place.loaderName : place.location;
 }
 
+std::string_view fileNameOf(std::string_view jar) {
+  return jar.ends_with(".jar") ? jar.substr(jar.rfind('/') + 1) : jar;
+}
+
+/// Of the errors in one jar: what they are about, each with its number of uses.
+using Causes = std::map<std::string, std::size_t>;
+
+/// "; lacks org.osgi.* (+2)"; empty without causes.
+std::string chiefOf(std::string_view verb, const Causes& causes) {
+  if (causes.empty()) return {};
+  const auto chief = std::ranges::max_element(causes, {}, [](const auto& cause) { return cause.second; });
+  return concat("; ", verb, ' ', chief->first, causes.size() > 1 ? concat(" (+", causes.size() - 1, ')') : "");
+}
+
 /// The jar that a team would look at first: for provided code, that of the judged code which leads there.
 const Place& originOf(const Use& use) { return use.chain.empty() ? use.place : use.chain.front().place; }
 
@@ -35,17 +50,20 @@ const Place& originOf(const Use& use) { return use.chain.empty() ? use.place : u
 std::map<std::string, std::size_t> jarsOf(const Finding& finding) {
   std::map<std::string, std::size_t> jars;
   for (const Use& use : finding.uses) ++jars[nameOf(use.place)];
+  if (!jars.empty()) return jars;
   for (const Place& place : finding.places) jars.try_emplace(nameOf(place));
   return jars;
 }
 
-std::string summaryByJar(const CheckReport& report, std::size_t mostRows) {
+std::string summaryByJar(const CheckReport& report, bool isBounded) {
   struct Row {
     std::string jar;
     std::size_t errors = 0;
     std::size_t warnings = 0;
     std::size_t classes = 0;
     bool isProvided = false;
+    Causes missing{};
+    Causes unfit{};
   };
   std::map<std::string, Row> byJar;
   for (const Finding& finding : report.findings) {
@@ -55,6 +73,14 @@ std::string summaryByJar(const CheckReport& report, std::size_t mostRows) {
     for (const auto& [jar, uses] : jars) {
       Row& row = byJar.try_emplace(jar, Row{jar}).first->second;
       ++(finding.isError() ? row.errors : row.warnings);
+      if (!finding.isError() || uses == 0) continue;
+      if (finding.kind == FindingKind::MissingClass) {
+        row.missing[finding.items.size() > 1 && !finding.subject.ends_with('*') ? finding.items[0] : finding.subject] +=
+            uses;
+      } else if (!finding.places.empty() && nameOf(finding.places[0]) != jar) {
+        const std::string other = nameOf(finding.places[0]);
+        row.unfit[other.starts_with("jrt:") ? "the JDK" : std::string(fileNameOf(other))] += uses;
+      }
     }
   }
   if (byJar.empty()) return {};
@@ -79,14 +105,17 @@ std::string summaryByJar(const CheckReport& report, std::size_t mostRows) {
     const std::string digits = number == 0 ? "-" : std::to_string(number);
     return std::string(width - std::min(width, digits.size()), ' ') + digits;
   };
+  const std::size_t withErrors = std::ranges::count_if(rows, [](const Row& row) { return row.errors != 0; });
+  const std::size_t mostRows = isBounded ? std::min(kMostSummaryRows, withErrors + kMostWarningRows) : SIZE_MAX;
   const std::span<const Row> shown = std::span(rows).first(std::min(rows.size(), mostRows));
   const std::span<const Row> rest = std::span(rows).subspan(shown.size());
   std::string text = "  errors  warnings  classes  jar or folder\n";
   for (const Row& row : shown) {
     text += concat(cell(row.errors, 8), cell(row.warnings, 10), cell(row.classes, 9), "  ", escaped(row.jar),
-                   row.isProvided ? " (provided)" : "", '\n');
+                   row.isProvided ? " (provided)" : "",
+                   escaped(chiefOf("does not fit", row.unfit) + chiefOf("lacks", row.missing)), '\n');
   }
-  const std::size_t failing = std::count_if(rest.begin(), rest.end(), [](const Row& row) { return row.errors != 0; });
+  const std::size_t failing = withErrors - std::min(withErrors, shown.size());
   std::string others;
   for (const auto& [count, what] : {std::pair{failing, " more with errors"},
                                     {rest.size() - failing, " more with only warnings"},
@@ -115,12 +144,20 @@ std::set<std::string> ownLocationsOf(const CheckReport& report) {
   return own;
 }
 
-/// Errors come first, and among them those in the team's own code. Then come versions that do not fit together, since
-/// a library that is missing altogether is often left out on purpose. Jars take turns, so that one cannot fill the
-/// page.
+/// Errors come first, and among them those in the team's own code. Jars take turns, so that one cannot fill the page.
+/// Versions that do not fit together go before missing libraries, which are often left out on purpose.
 std::vector<Listed> byImportance(const CheckReport& report) {
   const std::set<std::string> own = ownLocationsOf(report);
-  using Rank = std::tuple<int, bool, bool, std::size_t>;
+  struct Rank {
+    int severity;
+    bool isForeign;
+    /// How many findings of its jar come before it.
+    std::size_t turn;
+    bool isRoutine;
+    std::ptrdiff_t negatedUses;
+
+    auto operator<=>(const Rank&) const = default;
+  };
   std::vector<std::pair<Rank, Listed>> ranked;
   for (const Finding& finding : report.findings) {
     const std::map<std::string, std::size_t> jars = jarsOf(finding);
@@ -129,34 +166,29 @@ std::vector<Listed> byImportance(const CheckReport& report) {
     const std::string jar = most != jars.end() ? most->first : "";
     const int severity = finding.isError() ? 0 : severityOf(finding) == "warning" ? 1 : 2;
     const bool isRoutine = finding.kind == FindingKind::MissingClass || finding.kind == FindingKind::SplitPackage;
-    ranked.push_back({{severity, !own.contains(jar), isRoutine, 0}, {&finding, jar, jars.size()}});
+    ranked.push_back(
+        {{severity, !own.contains(jar), 0, isRoutine, -std::ssize(finding.uses)}, {&finding, jar, jars.size()}});
   }
-  std::stable_sort(ranked.begin(), ranked.end(), [](const auto& one, const auto& other) {
-    return one.second.finding->uses.size() > other.second.finding->uses.size();
-  });
-  std::map<std::pair<Rank, std::string>, std::size_t> turns;
-  for (auto& [rank, listed] : ranked) std::get<3>(rank) = turns[{rank, listed.jar}]++;
-  std::stable_sort(ranked.begin(), ranked.end(),
-                   [](const auto& one, const auto& other) { return one.first < other.first; });
+  const auto sort = [&] { std::ranges::stable_sort(ranked, {}, [](const auto& each) { return each.first; }); };
+  sort();
+  std::map<std::pair<int, std::string>, std::size_t> turns;
+  for (auto& [rank, listed] : ranked) rank.turn = turns[{rank.severity, listed.jar}]++;
+  sort();
   std::vector<Listed> all;
   for (auto& [rank, listed] : ranked) all.push_back(std::move(listed));
   return all;
 }
 
-std::string_view fileNameOf(std::string_view jar) {
-  return jar.ends_with(".jar") ? jar.substr(jar.rfind('/') + 1) : jar;
-}
+/// "lib.jar: ", as a compiler starts a line with the file.
+std::string prefixOf(const Listed& listed) { return listed.jar.empty() ? "" : escaped(fileNameOf(listed.jar)) + ": "; }
 
 std::string inOneLine(const Listed& listed) {
   const Finding& finding = *listed.finding;
-  std::string text;
-  if (!listed.jar.empty() && listed.jar != finding.subject) {
-    text =
-        concat(" (", finding.uses.size() > 1 ? concat(finding.uses.size(), " uses in ") : "in ", fileNameOf(listed.jar),
-               listed.jarCount > 1 ? concat(" and ", listed.jarCount - 1, " more") : "", ')');
-  }
+  std::string text = finding.uses.size() > 1 ? concat(finding.uses.size(), " uses") : "";
+  if (listed.jarCount > 1) text += concat(text.empty() ? "" : " in ", listed.jarCount, " jars");
+  if (!text.empty()) text = concat(" (", text, ')');
   if (const std::string remedy = remedyOf(finding); !remedy.empty()) text += "; " + remedy;
-  return concat(headingOf(finding), escaped(text), '\n');
+  return concat(prefixOf(listed), headingOf(finding), escaped(text), '\n');
 }
 
 /// Findings of one severity and title. It names as many as a line holds.
@@ -172,8 +204,7 @@ std::string inOneLine(std::span<const Listed* const> alike) {
   }
   if (named < alike.size()) text += ", and " + counted(alike.size() - named, "more finding", "more findings");
   const bool isOneJar = std::ranges::all_of(alike, [&](const Listed* it) { return it->jar == first.jar; });
-  if (isOneJar && !first.jar.empty()) text += concat(" (in ", fileNameOf(first.jar), ')');
-  return concat(headingOf(*first.finding), escaped(text), '\n');
+  return concat(isOneJar ? prefixOf(first) : "several jars: ", headingOf(*first.finding), escaped(text), '\n');
 }
 
 /// A line for each finding. If that takes more than `room`, the largest groups of like findings share lines, and at
@@ -210,6 +241,19 @@ std::string inShort(std::span<const Listed> findings, bool isByJar, std::size_t 
   return leftOut != 0 ? concat(text, "and ", leftOut, " more that are not named here\n") : text;
 }
 
+/// The flags of `java` that mend errors, on one line for copying; empty if there are none.
+std::string flagsThatMend(const CheckReport& report) {
+  constexpr std::string_view kIntroduction = "run with";
+  std::set<std::string> distinct;
+  for (const Finding& finding : report.findings) {
+    const std::string remedy = remedyOf(finding);
+    if (finding.isError() && remedy.starts_with(kIntroduction)) distinct.insert(remedy.substr(kIntroduction.size()));
+  }
+  std::string flags;
+  for (const std::string& each : distinct) flags += each;
+  return flags.empty() ? "" : concat("Some errors go away with:", escaped(flags), '\n');
+}
+
 /// For findings that take more than `room` lines in full.
 std::string abridged(const CheckReport& report, std::size_t room) {
   room -= kFrameLines;
@@ -236,7 +280,8 @@ std::string abridged(const CheckReport& report, std::size_t room) {
     text += concat(counted(others.size(), "more finding that is no error", "more findings that are no errors"), ":\n",
                    inShort(others, false, forWarnings), '\n');
   }
-  text += concat("Shown in full: ", done, " of ", all.size(), " findings. --all shows them all.\n");
+  text +=
+      concat(flagsThatMend(report), "Shown in full: ", done, " of ", all.size(), " findings. --all shows them all.\n");
   if (std::ranges::none_of(report.locations, &CheckedLocation::isProvided)) {
     text +=
         "To judge only your own code and what it reaches, move the libraries to --provided, or name it with --entry.\n";
@@ -262,7 +307,7 @@ std::string totalsOf(const CheckReport& report) {
 
 std::string asText(const CheckReport& report, Detail detail) {
   const bool isBounded = detail == Detail::Bounded;
-  const std::string summary = summaryByJar(report, isBounded ? kMostSummaryRows : SIZE_MAX);
+  const std::string summary = summaryByJar(report, isBounded);
   std::string findings;
   for (const Finding& finding : report.findings) findings += asText(finding, detail == Detail::EveryUse) + '\n';
   if (isBounded) {

@@ -93,6 +93,8 @@ Finding findingOf(Mutator& mutator, Inventory& inventory, const std::string& who
   }
   finding.items.assign(items.begin(), items.end());
   finding.subject = items.size() == 1 || whole.starts_with(kPartOfPackage) ? firstAndRest(finding.items) : whole;
+  if (first.named != nullptr && finding.kind != FindingKind::MissingClass)
+    finding.places = {inventory.placeOf(mutator, *first.named)};
   if (first.notes.empty() || finding.kind == FindingKind::MissingClass)
     finding.notes = notesOn(mutator, inventory, finding.kind, first);
   finding.notes.insert(finding.notes.end(), first.notes.begin(), first.notes.end());

@@ -86,7 +86,11 @@ class OverlapSearch {
     for (const auto& [package, parts] : split) {
       Finding& warning = families[familyOf[parts.front()]];
       std::string names;
-      for (const std::size_t part : parts) names += concat(names.empty() ? "" : ", ", jars_[part].place.location);
+      for (const std::size_t part : parts) {
+        const std::string& location = jars_[part].place.location;
+        names += concat(names.empty() ? "" : ", ",
+                        location.substr(location.ends_with(".jar") ? location.rfind('/') + 1 : 0));
+      }
       warning.items.push_back(dotted(package));
       warning.notes.push_back({"split", concat(dotted(package), ": ", names)});
     }
