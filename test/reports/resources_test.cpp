@@ -28,6 +28,7 @@ TEST_CASE("a resource that is not found has near misses") {
   const SmallWorld world;
   world.source->put("conf/app.xml", Bytes::copyOf("x"));
   const LoaderPtr child = UrlClassLoader::create("child", world.app, {holding("child.jar", "own.xml", "x")});
+  REQUIRE(child->getResource("own.xml"));
   const auto [path, hint] = GENERATE(table<std::string, std::string>({{"/conf/app.xml", "a leading slash"},
                                                                       {"conf/App.xml", "in other letter case"},
                                                                       {"app.xml", "conf/app.xml, in another folder"},
