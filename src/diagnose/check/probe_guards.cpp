@@ -5,6 +5,7 @@
 
 #include "classfile/code_flow.hpp"
 #include "diagnose/check/references.hpp"
+#include "loader/error_facts.hpp"
 #include "loader/loading.hpp"
 
 namespace classload::vm {
@@ -190,6 +191,23 @@ ProbeGuards::ProbeGuards(Mutator& mutator, const RuntimeMethod& method) {
     }
     for (const std::size_t target : jumpTargets(bytes, offset)) ways.push_back(target);
     if (fallsThrough(Opcode{bytes[offset]})) ways.push_back(offset + instructionLength(bytes, offset));
+  }
+}
+
+void excuseProbedClasses(std::span<Problem* const> problems) {
+  const auto keyOf = [](const Problem& problem) {
+    const std::string_view user = problem.use.className;
+    return std::tuple(problem.loader, user.substr(0, user.find('$')), std::string_view(problem.item));
+  };
+  std::map<std::invoke_result_t<decltype(keyOf), const Problem&>, bool> isAlwaysGuarded;
+  for (const Problem* problem : problems) {
+    if (problem->use.methodName.empty() || problem->isReflective || missingClassOf(problem->error).empty()) continue;
+    isAlwaysGuarded.try_emplace(keyOf(*problem), true).first->second &= problem->isHandled;
+  }
+  for (Problem* problem : problems) {
+    if (!problem->use.methodName.empty() || problem->use.className.find('$') == std::string::npos) continue;
+    const auto known = isAlwaysGuarded.find(keyOf(*problem));
+    if (known != isAlwaysGuarded.end() && known->second) problem->isHandled = true;
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "heap/mutator.hpp"
+#include "diagnose/check/problem.hpp"
 
 namespace classload::vm {
 
@@ -20,5 +20,10 @@ class ProbeGuards {
   /// By offset. It is empty if the method tests no such flag.
   std::vector<bool> mayRun_;
 };
+
+/// A class often keeps its use of an optional library in a nested class, and probes whether that loads. This marks the
+/// failure of such a nested class as handled, if its outer class meets the same missing class only under guards. The
+/// problems must have been through blameRootCauses().
+void excuseProbedClasses(std::span<Problem* const> problems);
 
 }  // namespace classload::vm

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "classfile/modified_utf8.hpp"
 #include "diagnose/check/finding_notes.hpp"
 #include "diagnose/check/missing_libraries.hpp"
 #include "diagnose/check/problem.hpp"
@@ -62,6 +63,8 @@ std::string wholeOf(Mutator& mutator, Inventory& inventory, const Problem& probl
     case FindingKind::BrokenClass: return isMisplaced(problem) ? classesAround(mutator, inventory, problem) : "";
     case FindingKind::IllegalAccess:
       return problem.named != nullptr && factsOf(problem.error).denial ? factsOf(problem.error).subject + ".*" : "";
+    case FindingKind::ClosedMember:  // one --add-opens mends them all
+      return problem.named != nullptr ? "members of " + binaryName(problem.named->package->name) : "";
     case FindingKind::UnimplementedMethod:
       return problem.step == Step::Selection ? problem.named->binaryName() + ".*" : "";
     default: return {};
