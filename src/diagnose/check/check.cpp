@@ -7,6 +7,7 @@
 #include "diagnose/check/class_scan.hpp"
 #include "diagnose/check/main_class.hpp"
 #include "diagnose/check/needs.hpp"
+#include "diagnose/check/probe_guards.hpp"
 #include "diagnose/explain/inventory.hpp"
 #include "diagnose/explain/module_survey.hpp"
 #include "diagnose/explain/overlaps.hpp"
@@ -117,6 +118,7 @@ class Check {
     for (const Case& each : cases) problems.push_back(each.problem);
     enter(threadRegistry_, [&](Thread& thread) {
       blameRootCauses(thread, problems);
+      excuseProbedClasses(problems);
       triage(thread, inventory_, catalog_, options_, scope_, cases);
     });
     return cases;

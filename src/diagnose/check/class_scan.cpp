@@ -4,6 +4,7 @@
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/check/error_handlers.hpp"
 #include "diagnose/check/left_overs.hpp"
+#include "diagnose/check/probe_guards.hpp"
 #include "diagnose/explain/inventory.hpp"
 #include "link/engine.hpp"
 #include "link/linking.hpp"
@@ -118,6 +119,7 @@ void ClassScan::scanCode(Mutator& mutator, RuntimeMethod& method, std::vector<st
   const ConstantPool& pool = method.owner->file.keepWhole().pool;
   // The constructor call that belongs to a failed `new` is never reached.
   std::vector<std::string_view> neverMade;
+  std::optional<ProbeGuards> guards;
   forEachReference(method, [&](const Reference& reference) {
     if (!neverMade.empty() && reference.opcode == Opcode::Invokespecial && reference.className == neverMade.back() &&
         pool.member(reference.index).name == "<init>") {
@@ -126,7 +128,9 @@ void ClassScan::scanCode(Mutator& mutator, RuntimeMethod& method, std::vector<st
     if ((sound[reference.index] & bitOf(reference)) != 0) return;
     if (std::optional<Problem> problem = problemOf(mutator, method, reference)) {
       if (reference.opcode == Opcode::New) neverMade.push_back(reference.className);
-      problem->isHandled = isUnderHandlerFor(mutator, method, reference.offset, problem->error);
+      if (!guards) guards.emplace(mutator, method);
+      problem->isHandled =
+          guards->keepsFrom(reference.offset) || isUnderHandlerFor(mutator, method, reference.offset, problem->error);
       problems.push_back(std::move(*problem));
     } else {
       sound[reference.index] |= bitOf(reference);

@@ -41,8 +41,11 @@ std::vector<std::size_t> handlersAround(const Code& code, std::size_t offset) {
 class ProbeWalk {
  public:
   ProbeWalk(Mutator& mutator, const RuntimeMethod& initializer, std::string_view flag)
-      : mutator_(mutator), owner_(*initializer.owner), pool_(owner_.file.keepWhole().pool),
-        code_(owner_.file.keepWhole().code(*initializer.info)), flag_(flag) {}
+      : mutator_(mutator),
+        owner_(*initializer.owner),
+        pool_(owner_.file.keepWhole().pool),
+        code_(owner_.file.keepWhole().code(*initializer.info)),
+        flag_(flag) {}
 
   bool leavesFlagFalse() && {
     if (code_.handlerCount() == 0) return false;
@@ -113,9 +116,11 @@ class ProbeWalk {
       state.isTopZero = true;
     } else if (opcode == Opcode::Goto) {
       state.isTopZero = wasZero;
-    } else if (isForm(Opcode::Iload, Opcode::Iload0, Opcode::Iload3) || isForm(Opcode::Aload, Opcode::Aload0, Opcode::Aload3)) {
+    } else if (isForm(Opcode::Iload, Opcode::Iload0, Opcode::Iload3) ||
+               isForm(Opcode::Aload, Opcode::Aload0, Opcode::Aload3)) {
       state.isTopZero = state.zeroLocals.contains(localOperand(at));
-    } else if (isForm(Opcode::Istore, Opcode::Istore0, Opcode::Istore3) || isForm(Opcode::Astore, Opcode::Astore0, Opcode::Astore3)) {
+    } else if (isForm(Opcode::Istore, Opcode::Istore0, Opcode::Istore3) ||
+               isForm(Opcode::Astore, Opcode::Astore0, Opcode::Astore3)) {
       state.zeroLocals.erase(localOperand(at));
       if (wasZero) state.zeroLocals.insert(localOperand(at));
     } else if (opcode == Opcode::Iinc || opcode == Opcode::Wide) {
@@ -129,9 +134,11 @@ class ProbeWalk {
     const bool mustJump = wasZero && (opcode == Opcode::Ifeq || opcode == Opcode::Ifnull);
     const bool cannotJump = wasZero && (opcode == Opcode::Ifne || opcode == Opcode::Ifnonnull);
     if (!cannotJump) {
-      for (const std::size_t target : jumpTargets(code_.bytecode, offset)) go({target, state.isTopZero, state.zeroLocals});
+      for (const std::size_t target : jumpTargets(code_.bytecode, offset))
+        go({target, state.isTopZero, state.zeroLocals});
     }
-    if (fallsThrough(opcode) && !mustJump && next < code_.bytecode.size()) go({next, state.isTopZero, state.zeroLocals});
+    if (fallsThrough(opcode) && !mustJump && next < code_.bytecode.size())
+      go({next, state.isTopZero, state.zeroLocals});
   }
 
   Mutator& mutator_;
@@ -173,8 +180,10 @@ ProbeGuards::ProbeGuards(Mutator& mutator, const RuntimeMethod& method) {
     if (Opcode{bytes[offset]} == Opcode::Jsr || Opcode{bytes[offset]} == Opcode::JsrW) return;
     if (Opcode{bytes[offset]} != Opcode::Getstatic || next >= bytes.size()) continue;
     const Opcode test{bytes[next]};
-    if ((test == Opcode::Ifeq || test == Opcode::Ifne) && isFlagOfFailedProbe(mutator, *method.owner, constantOperand(&bytes[offset]))) {
-      shortcuts[offset] = test == Opcode::Ifeq ? jumpTargets(bytes, next).front() : next + instructionLength(bytes, next);
+    if ((test == Opcode::Ifeq || test == Opcode::Ifne) &&
+        isFlagOfFailedProbe(mutator, *method.owner, constantOperand(&bytes[offset]))) {
+      shortcuts[offset] =
+          test == Opcode::Ifeq ? jumpTargets(bytes, next).front() : next + instructionLength(bytes, next);
     }
   }
   if (shortcuts.empty()) return;

@@ -3,6 +3,7 @@
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "diagnose/check/error_handlers.hpp"
+#include "diagnose/check/probe_guards.hpp"
 #include "link/initialization.hpp"
 #include "link/selection.hpp"
 #include "loader/loading.hpp"
@@ -273,7 +274,9 @@ void Reachability::follow(Node& node, bool isOutwardOnly) {
   const Code code = file.code(*method.info);
   const CatalogEntry* home = isOutwardOnly ? catalog_.entryOf(mutator_, *node.type) : nullptr;
   Reflection reflection;
+  const ProbeGuards guards(mutator_, method);
   forEachReference(method, [&](const Reference& reference) {
+    if (guards.keepsFrom(reference.offset)) return;
     const Target target = tryResolveReference(mutator_, method, reference);
     if (target.method != nullptr) reflection.noteCall(*target.method);
     if (target.named == nullptr) {
