@@ -46,5 +46,7 @@ add_test(NAME findings/breaks COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/findings/confi
 
 add_test(NAME corpus/verdicts COMMAND sh -c [["$0/compare" verdicts "$1" "$("$0/corpus")"]] ${tools} ${command})
 add_test(NAME corpus/findings COMMAND sh -c [["$0/confirm-findings" "$1" "$("$0/corpus")"]] ${tools} ${command})
+add_test(NAME corpus/applications COMMAND ${tools}/confirm-applications ${command})
+set_tests_properties(corpus/applications PROPERTIES LABELS corpus SKIP_RETURN_CODE 77)
 add_test(NAME corpus/editor COMMAND test_class_files "[corpus]")
 set_tests_properties(corpus/verdicts corpus/findings corpus/editor PROPERTIES LABELS corpus)
