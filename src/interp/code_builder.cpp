@@ -34,7 +34,7 @@ void CodeBuilder::beginBlock(std::size_t depth) {
 }
 
 Instruction& CodeBuilder::emit(const Instruction& instruction, std::uint8_t uses) {
-  sites_.push_back({.offset = offset_, .uses = uses, .links = instruction.op == Op::Link});
+  sites_.push_back({.offset = offset_, .uses = uses});
   return code_.emplace_back(instruction);
 }
 

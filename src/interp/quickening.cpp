@@ -13,7 +13,6 @@
 #include "runtime/class_library.hpp"
 #include "runtime/constants.hpp"
 #include "runtime/dispatch.hpp"
-#include "runtime/finalization.hpp"
 #include "runtime/thread.hpp"
 
 namespace classload::vm {
@@ -61,14 +60,10 @@ Quickened callOf(const Executable& code, Op usual) {
   return {code.binding.shortcut != nullptr ? Op::CallShortcut : usual, {.code = &code}};
 }
 
-/// The field that `method` returns, if that is all it does and nothing about it could fail.
+/// The field that a getter returns, if nothing about that could fail.
 RuntimeField* fieldReturnedBy(const RuntimeMethod& method) {
   const ClassFile& file = method.owner->file.keepWhole();
   const ByteSpan code = file.code(*method.info).bytecode;
-  if (code.size() != 5 || Opcode{code[0]} != Opcode::Aload0 || Opcode{code[1]} != Opcode::Getfield ||
-      Opcode{code[4]} < Opcode::Ireturn || Opcode{code[4]} > Opcode::Areturn || method.flags().isSynchronized()) {
-    return nullptr;
-  }
   const MemberRef named = file.pool.member(readU2(&code[2]));
   if (named.classIndex != file.thisClass || named.descriptor != returnType(method.descriptor())) return nullptr;
   RuntimeField* field = method.owner->findField(named.name, named.descriptor);
@@ -84,8 +79,7 @@ class Quickener {
         method_(*frame.code->method),
         user_(*method_.owner),
         site_(translationOf(*frame.code).siteOf(&instruction_)),
-        bytecode_(&user_.file.keepWhole().code(*method_.info).bytecode[site_.offset]),
-        opcode_(Opcode{*bytecode_}) {}
+        opcode_(site_.opcode) {}
 
   Op run() {
     // JVMS 6.5: a cast or a test of null resolves nothing.
@@ -100,7 +94,7 @@ class Quickener {
   }
 
  private:
-  std::uint16_t index() const { return opcode_ == Opcode::Ldc ? bytecode_[1] : readU2(bytecode_ + 1); }
+  std::uint16_t index() const { return site_.index; }
   ClassLibrary& library() const { return thread_.world().get<ClassLibrary>(); }
 
   /// The first thread to get here decides (JVMS 5.4.3.6), and its operand never changes.
@@ -128,7 +122,8 @@ class Quickener {
       case Opcode::New: return {Op::New, {.type = &initialized(linkInstantiation(thread_, method_, index()))}};
       case Opcode::Newarray:
         return {Op::NewArray,
-                {.type = &arrayClassOf(thread_, primitiveClass(thread_, newarrayDescriptor(bytecode_[1])[1]))}};
+                {.type = &arrayClassOf(
+                     thread_, primitiveClass(thread_, newarrayDescriptor(static_cast<std::uint8_t>(index()))[1]))}};
       case Opcode::Anewarray: return {Op::NewArray, {.type = &arrayClassOf(thread_, namedClass())}};
       case Opcode::Multianewarray: return {Op::NewMultiArray, {.type = &namedClass()}};
       case Opcode::Checkcast: return {Op::CheckCast, {.type = &namedClass()}};
@@ -173,7 +168,7 @@ class Quickener {
       initialized(*called.owner);
       return callOf(executableOf(thread_, called), Op::CallStatic);
     }
-    if (called.isConstructor() && called.owner == user_.superclass && registersFinalizer(method_)) {
+    if (translationOf(*frame_.code).registersFinalizer && called.isConstructor() && called.owner == user_.superclass) {
       library().registerFinalizer(thread_, frame_.slots[instruction_.c].as<Ref>());
       isForGood_ = false;  // so that each object comes this way
     }
@@ -192,7 +187,7 @@ class Quickener {
 
   Quickened directCall(RuntimeMethod& called) {
     const Executable& code = executableOf(thread_, called);
-    RuntimeField* field = code.body != nullptr ? fieldReturnedBy(called) : nullptr;
+    RuntimeField* field = code.body != nullptr && translationOf(code).isGetter ? fieldReturnedBy(called) : nullptr;
     if (field != nullptr && passesGuard(*field, false)) return instanceAccess(*field, false);
     return callOf(code, Op::CallDirect);
   }
@@ -227,7 +222,6 @@ class Quickener {
   RuntimeMethod& method_;
   RuntimeClass& user_;
   const Site& site_;
-  const std::uint8_t* bytecode_;
   Opcode opcode_;
   bool isForGood_ = true;
   /// What a getstatic gives this time, if the acting plug-in has its own value of the field.

@@ -9,7 +9,7 @@ std::span<Instruction> unlinkedCopyOf(const SharedCode& shared, Arena& arena) {
   auto* copy = static_cast<Instruction*>(arena.allocate(shared.code.size_bytes()));
   for (std::size_t i = 0; i < shared.code.size(); ++i) {
     const Instruction& original = shared.code[i];
-    if (shared.sites[i].links) {
+    if (shared.sites[i].links()) {
       new (copy + i) Instruction{Op::Link, original.a, original.b, original.c};
     } else {
       new (copy + i) Instruction(original);
@@ -28,6 +28,7 @@ const Executable& executableFor(RuntimeMethod& method, const SharedCode& shared,
   made.linkedOps = linkedOps.data();
   made.firstOperand = shared.firstOperand;
   made.hasSubroutines = shared.hasSubroutines;
+  made.isGetter = shared.isGetter;
   made.handlers = shared.handlers;
   made.handlerStarts = shared.handlerStarts.data();
   Executable& executable = arena.make<Executable>();
@@ -49,15 +50,17 @@ std::size_t SharedCode::bytes() const {
 
 const Executable& translate(RuntimeMethod& method) {
   Arena& arena = method.owner->space->arena();
-  // This is the one fact about other classes that changes a translation.
-  if (registersFinalizer(method)) {
-    const SharedCode& own = *arena.make<std::unique_ptr<SharedCode>>(translateBytecode(method));
-    return executableFor(method, own, own.code);
-  }
   SharedFile& file = method.owner->file.shared();
   const Derived* known = file.code(*method.info);
   bool isFirst = false;
   if (known == nullptr) {
+    // Whether such a constructor registers its object depends on the superclasses. No other translation does.
+    if (method.isConstructor() && method.owner->findMethod("finalize", "()V") != nullptr) {
+      const SharedCode& own = *arena.make<std::unique_ptr<SharedCode>>(translateBytecode(method));
+      const Executable& made = executableFor(method, own, own.code);
+      translationOf(made).registersFinalizer = registersFinalizer(method);
+      return made;
+    }
     std::unique_ptr<const Derived> made = translateBytecode(method);
     known = &file.addCode(*method.info, made);
     isFirst = made == nullptr;

@@ -42,6 +42,7 @@ struct SharedCode final : Derived {
   std::uint16_t frameSlots = 0;
   std::uint16_t firstOperand = 0;
   bool hasSubroutines = false;
+  bool isGetter = false;
 };
 
 /// Translates a verified method that has bytecode. Loads no class.

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/spin_lock.hpp"
+#include "classfile/opcodes.hpp"
 #include "interp/instruction.hpp"
 
 namespace classload::vm {
@@ -23,8 +24,12 @@ struct Site {
   std::uint16_t offset = 0;
   std::uint16_t argumentSlots = 0;
   std::uint8_t uses = 0;
-  /// Whether the instruction starts as a Link.
-  bool links = false;
+  /// Of an instruction that starts as a Link: its bytecode, and that one's pool index or array type. So linking need
+  /// not find them in the class file, which is seldom in the processor's cache.
+  Opcode opcode = Opcode::Nop;
+  std::uint16_t index = 0;
+
+  bool links() const { return opcode != Opcode::Nop; }
 };
 
 /// One method's translated code, as one class runs it. What holds no links belongs to its SharedCode.
@@ -39,6 +44,10 @@ struct Translation final : MethodBody {
   /// Where the operands start, which is where a handler finds its exception.
   std::uint16_t firstOperand = 0;
   bool hasSubroutines = false;
+  /// Whether all that the method does is to return a field of `this`.
+  bool isGetter = false;
+  /// See runtime/finalization.hpp.
+  bool registersFinalizer = false;
   SpinLock linkLock;
   /// Made by the first collection that finds the method on a stack; see liveness.cpp.
   std::span<const std::uint64_t> liveSlots;

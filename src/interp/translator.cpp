@@ -268,6 +268,23 @@ class Translator {
                   use::kNeverFallsThrough | (type == 'V' ? 0 : use::kReadsB));
   }
 
+  void describeLinks() {
+    for (std::size_t i = 0; i < builder_.code().size(); ++i) {
+      if (builder_.code()[i].op != Op::Link) continue;
+      Site& site = builder_.sites()[i];
+      const std::uint8_t* at = &source_.bytecode[site.offset];
+      site.opcode = Opcode{*at};
+      site.index = site.opcode == Opcode::Ldc || site.opcode == Opcode::Newarray ? at[1] : readU2(at + 1);
+    }
+  }
+
+  bool isGetter() const {
+    const ByteSpan code = source_.bytecode;
+    return code.size() == 5 && Opcode{code[0]} == Opcode::Aload0 && Opcode{code[1]} == Opcode::Getfield &&
+           Opcode{code[4]} >= Opcode::Ireturn && Opcode{code[4]} <= Opcode::Areturn &&
+           !method_.flags().isSynchronized();
+  }
+
   std::unique_ptr<SharedCode> finish() {
     if (builder_.frameSlots() > kMostFrameSlots) {
       throwJava("java.lang.InternalError", concat(method_.describe(), " is over the limit of ", kMostFrameSlots,
@@ -280,6 +297,8 @@ class Translator {
     }
     for (const auto& [instruction, target] : resumptions_) code[instruction].c = labels_[target].depth;
 
+    describeLinks();
+
     std::vector<ExceptionHandler> handlers(source_.handlerCount());
     std::vector<std::uint32_t> handlerStarts(handlers.size());
     for (std::size_t i = 0; i < handlers.size(); ++i) {
@@ -291,6 +310,7 @@ class Translator {
     made->frameSlots = static_cast<std::uint16_t>(builder_.frameSlots());
     made->firstOperand = source_.maxLocals;
     made->hasSubroutines = hasSubroutines_;
+    made->isGetter = isGetter();
     return made;
   }
 

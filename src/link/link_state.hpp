@@ -16,7 +16,7 @@ struct LinkState {
   /// Set before the stage becomes Failed.
   const JavaException* initializationFailure = nullptr;
   std::string_view failedInThread;
-  /// One for each entry of the constant pool, once the first has been resolved.
+  /// What the constants have been resolved to, in groups; see resolution.cpp. Null before the first.
   std::atomic<std::atomic<void*>*> resolved{nullptr};
   std::atomic<RuntimeClass*> nestHost{nullptr};
   /// Set before `nestHost`.

@@ -21,12 +21,21 @@ struct ClassOutcome {
   const JavaException* failure;
 };
 
+/// A program runs few of a class's methods, and the constants of a method lie together. So the slots come in small
+/// groups, each made when it is first needed.
+std::atomic<void*>& slotOfConstant(RuntimeClass& user, std::uint16_t index) {
+  using Slots = std::atomic<void*>;
+  constexpr std::size_t kGroup = 16;
+  const auto make = [&](std::size_t count) { return user.space->arena().makeArray<Slots>(count).data(); };
+  Slots* groups =
+      publishOnce(linkStateOf(user).resolved, [&] { return make(user.file.keepWhole().pool.size() / kGroup + 1); });
+  return static_cast<Slots*>(
+      publishOnce(groups[index / kGroup], [&]() -> void* { return make(kGroup); }))[index % kGroup];
+}
+
 template <class Resolved, class Resolve>
 Resolved& resolveOnce(RuntimeClass& user, std::uint16_t index, Resolve resolve) {
-  std::atomic<void*>* slots = publishOnce(linkStateOf(user).resolved, [&] {
-    return user.space->arena().makeArray<std::atomic<void*>>(user.file.keepWhole().pool.size()).data();
-  });
-  return *static_cast<Resolved*>(publishOnce(slots[index], [&]() -> void* { return &resolve(); }));
+  return *static_cast<Resolved*>(publishOnce(slotOfConstant(user, index), [&]() -> void* { return &resolve(); }));
 }
 
 RuntimeClass& loadAccessibleClass(Mutator& mutator, RuntimeClass& user, std::uint16_t index) {

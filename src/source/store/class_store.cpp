@@ -90,7 +90,7 @@ ClassStore::Use ClassStore::add(const ClassFile& parsed, FileContent content, co
   file->mayOutliveUsers_ = retention == Retention::Cached;
   file->users_ = 1;
   const std::lock_guard guard(lock_);
-  if (statistics_.files >= buckets_.size()) rehash(buckets_.size() * 4);
+  if (statistics_.files * 2 >= buckets_.size()) rehash(buckets_.size() * 4);
   file->serial_ = ++lastSerial_;
   ++statistics_.files;
   list(*file);
