@@ -47,12 +47,19 @@ add_dependencies(test_gate classload_cli)
 add_dependencies(test_jdk classload_cli)
 add_dependencies(test_reports classload_cli)
 
+# The command with a warm store; see tools/warm_store.cpp.
+get_target_property(command_libraries classload_cli LINK_LIBRARIES)
+add_executable(classload-warm tools/warm_store.cpp $<TARGET_OBJECTS:classload_cli>)
+target_link_libraries(classload-warm PRIVATE ${command_libraries})
+target_link_options(classload-warm PRIVATE LINKER:--wrap=main)
+add_dependencies(classload-warm classload_cli)
+
 # See allocation/shortage.hpp.
 target_link_options(test_allocation PRIVATE LINKER:--wrap=_Znwm,--wrap=malloc,--wrap=calloc,--wrap=mmap)
 
 # The tests of these folders start threads, so CI runs them under TSan.
-foreach(folder agents api border diagnose_loaders heap jdk link loader loader_graphs modules network os plugins processes source
-               testing)
+foreach(folder agents api border diagnose_loaders heap jdk link loader loader_graphs modules network os plugins processes sharing
+               source testing)
   set_property(TEST unit/${folder} APPEND PROPERTY LABELS threads)
 endforeach()
 

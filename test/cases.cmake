@@ -45,8 +45,10 @@ classload_add_case_test(predicted linking ${tools}/predict-cases ${command} ${ca
 add_test(NAME findings/breaks COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/findings/confirm ${command})
 
 add_test(NAME corpus/verdicts COMMAND sh -c [["$0/compare" verdicts "$1" "$("$0/corpus")"]] ${tools} ${command})
+add_test(NAME corpus/shared-verdicts
+  COMMAND sh -c [["$0/compare" verdicts "$1" "$("$0/corpus")"]] ${tools} $<TARGET_FILE:classload-warm>)
 add_test(NAME corpus/findings COMMAND sh -c [["$0/confirm-findings" "$1" "$("$0/corpus")"]] ${tools} ${command})
 add_test(NAME corpus/applications COMMAND ${tools}/confirm-applications ${command})
 set_tests_properties(corpus/applications PROPERTIES LABELS corpus SKIP_RETURN_CODE 77)
 add_test(NAME corpus/editor COMMAND test_class_files "[corpus]")
-set_tests_properties(corpus/verdicts corpus/findings corpus/editor PROPERTIES LABELS corpus)
+set_tests_properties(corpus/verdicts corpus/shared-verdicts corpus/findings corpus/editor PROPERTIES LABELS corpus)

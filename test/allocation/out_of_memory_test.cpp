@@ -2,6 +2,7 @@
 #include <future>
 
 #include "allocation/shortage.hpp"
+#include "source/store/class_store.hpp"
 #include "support/catch.hpp"
 #include "support/footprint.hpp"
 #include "support/small_world.hpp"
@@ -94,7 +95,10 @@ void failEachAllocation(const std::function<Outcome(std::size_t allowed)>& attem
   Outcome outcome{.hasStruck = true};
   for (std::size_t allowed = 0; outcome.hasStruck; ++allowed) {
     CAPTURE(allowed);
-    REQUIRE_FALSE(leaks([&] { outcome = attempt(allowed); }));
+    REQUIRE_FALSE(leaks([&] {
+      outcome = attempt(allowed);
+      vm::ClassStore::ofProcess().dropUnused();  // so that the next attempt parses and verifies too
+    }));
     failures += outcome.hasFailed ? 1 : 0;
   }
   CHECK(failures > 0);
@@ -124,6 +128,19 @@ TEST_CASE("a class that could not be loaded or linked for lack of memory can be 
     PluginJar::callIn(*runtime.systemLoader());
     return outcome;
   });
+}
+
+TEST_CASE("a failed allocation leaves the files that another Runtime shares whole") {
+  const PluginJar jar;
+  const Runtime neighbour({.core = Core::BuiltIn, .classPath = {jar.path()}});
+  PluginJar::callIn(*neighbour.systemLoader());
+  failEachAllocation([&](std::size_t allowed) {
+    Runtime runtime({.core = Core::BuiltIn});
+    const Outcome outcome = runShort(Kind::Once, allowed, [&] { jar.use(runtime); });
+    jar.use(runtime);
+    return outcome;
+  });
+  PluginJar::callIn(*neighbour.systemLoader());
 }
 
 TEST_CASE("an initializer that runs out of memory leaves no class for other threads to wait on") {
