@@ -23,6 +23,7 @@ classload_add_benchmark(border.cpp classload::classload bench_hotspot benchmark:
 classload_add_benchmark(fresh_runtime.cpp classload::testing bench_hotspot benchmark::benchmark_main)
 classload_add_benchmark(scan.cpp classload::classload)
 classload_add_benchmark(growth.cpp classload::testing)
+target_include_directories(bench_growth PRIVATE ${PROJECT_SOURCE_DIR}/src)
 classload_add_benchmark(first_answer/with_classload.cpp classload::classload)
 classload_add_benchmark(first_answer/with_jni.cpp bench_hotspot)
 classload_add_benchmark(first_answer/library.cpp classload::classload)

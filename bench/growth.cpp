@@ -9,6 +9,8 @@
 #include <ctime>
 #include <iostream>
 
+#include "base/memory_pool.hpp"
+
 namespace classload::testing {
 namespace {
 
@@ -81,7 +83,7 @@ Classes manyClasses(int count) {
 
 std::size_t bytesHeld() {
   const struct mallinfo2 heap = mallinfo2();
-  return heap.uordblks + heap.hblkhd;
+  return heap.uordblks + heap.hblkhd + vm::pooledBytesInUse();
 }
 
 std::int64_t cpuNanos() {

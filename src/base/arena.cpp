@@ -4,15 +4,35 @@
 #include <cstdlib>
 #include <mutex>
 
+#include "base/memory_pool.hpp"
+#include "os/huge_pages.hpp"
 #include "os/pages.hpp"
 
 namespace classload::vm {
 namespace {
 
 // Chunks start small, as most loaders define a few classes, and double up to this size.
-constexpr std::size_t kLargestChunk = std::size_t{256} << 10;
+constexpr std::size_t kLargestChunk = std::size_t{64} << 10;
 // A large arena goes on in huge pages, which spares a fault for every page and many misses of the TLB.
-constexpr std::size_t kHugePage = std::size_t{2} << 20;
+constexpr std::size_t kHugePage = os::kHugePageBytes;
+// A chunk starts with its size.
+constexpr std::size_t kChunkHeader = sizeof(std::size_t);
+
+void* allocateChunk(std::size_t bytes) {
+  void* chunk = bytes == kHugePage ? std::aligned_alloc(kHugePage, bytes) : allocatePooled(bytes);
+  if (chunk == nullptr) throw std::bad_alloc();
+  if (bytes == kHugePage) os::preferHugePages({static_cast<std::byte*>(chunk), bytes});
+  return new (chunk) std::size_t(bytes);
+}
+
+void freeChunk(void* chunk) {
+  const std::size_t bytes = *static_cast<std::size_t*>(chunk);
+  if (bytes == kHugePage) {
+    std::free(chunk);
+  } else {
+    freePooled(chunk, bytes);
+  }
+}
 
 }  // namespace
 
@@ -20,7 +40,9 @@ Arena::~Arena() {
   for (const Cleanup* cleanup = cleanups_; cleanup != nullptr; cleanup = cleanup->next) {
     cleanup->destroy(cleanup->object);
   }
-  for (void* chunk : chunks_) std::free(chunk);
+  for (void* chunk : chunks_) {
+    if (chunk != nullptr) freeChunk(chunk);
+  }
 }
 
 std::size_t Arena::usedBytes() {
@@ -36,8 +58,8 @@ void* Arena::allocate(std::size_t bytes) {
   if (bytes > left_) {
     chunkBytes_ = usesHugePages() ? kHugePage : std::min(chunkBytes_ * 2, kLargestChunk);
     if (bytes > chunkBytes_ / 4) return addChunk(bytes);
-    next_ = addChunk(chunkBytes_);
-    left_ = chunkBytes_;
+    next_ = addChunk(chunkBytes_ - kChunkHeader);
+    left_ = chunkBytes_ - kChunkHeader;
   }
   left_ -= bytes;
   next_ += bytes;
@@ -46,11 +68,9 @@ void* Arena::allocate(std::size_t bytes) {
 
 std::byte* Arena::addChunk(std::size_t bytes) {
   void*& chunk = chunks_.emplace_back();
-  chunk = bytes == kHugePage ? std::aligned_alloc(kHugePage, bytes) : std::malloc(bytes);
-  if (chunk == nullptr) throw std::bad_alloc();
-  if (bytes == kHugePage) os::preferHugePages({static_cast<std::byte*>(chunk), bytes});
+  chunk = allocateChunk(kChunkHeader + bytes);
   totalBytes_.fetch_add(bytes, std::memory_order_relaxed);
-  return static_cast<std::byte*>(chunk);
+  return static_cast<std::byte*>(chunk) + kChunkHeader;
 }
 
 void Arena::destroyLater(void* object, void (*destroy)(void*)) {

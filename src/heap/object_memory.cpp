@@ -6,11 +6,13 @@
 #include <memory>
 #include <utility>
 
+#include "os/huge_pages.hpp"
+
 namespace classload::vm {
 namespace {
 
 constexpr std::size_t kBlockBytes = std::size_t{32} << 10;
-constexpr std::size_t kChunkBytes = std::size_t{2} << 20;
+constexpr std::size_t kChunkBytes = os::kHugePageBytes;
 constexpr std::size_t kSpareBytesKept = std::size_t{16} << 20;
 /// Blocks of equal cells are quicker to fill and to sweep, so gaps of this much in all are left to their own sizes.
 constexpr std::size_t kGapBytesTolerated = std::size_t{4} << 20;
@@ -21,6 +23,14 @@ std::size_t offsetInBlock(const void* address) { return reinterpret_cast<std::ui
 std::byte* firstBlockOf(const os::Pages& chunk) {
   std::byte* start = chunk.bytes().data();
   return start + (kBlockBytes - offsetInBlock(start)) % kBlockBytes;
+}
+
+/// Empty unless the system aligns a mapping of this size by itself, as Linux does since 6.7.
+os::Pages hugeChunk() {
+  os::Pages chunk = os::Pages::allocate(kChunkBytes);
+  if (!chunk || reinterpret_cast<std::uintptr_t>(chunk.bytes().data()) % kChunkBytes != 0) return {};
+  os::preferHugePages(chunk.bytes());
+  return chunk;
 }
 
 /// The first chunk whose blocks all lie above `address`.
@@ -219,7 +229,9 @@ ObjectMemory::Block* ObjectMemory::takeBlock() {
 }
 
 bool ObjectMemory::addChunk() {
-  os::Pages chunk = os::Pages::allocate(kChunkBytes + kBlockBytes);
+  // A small heap touches little of its one chunk, so only further chunks are worth a huge page.
+  os::Pages chunk = chunks_.empty() ? os::Pages() : hugeChunk();
+  if (!chunk) chunk = os::Pages::allocate(kChunkBytes + kBlockBytes);
   if (!chunk) return false;
   std::byte* first = firstBlockOf(chunk);
   chunks_.insert(chunkAbove(chunks_, first), std::move(chunk));

@@ -8,6 +8,8 @@
 #include <sstream>
 #include <string>
 
+#include "base/memory_pool.hpp"
+
 namespace classload::test {
 namespace {
 
@@ -30,8 +32,9 @@ std::size_t anonymousBytesOf(const std::string& line) {
 }  // namespace
 
 Footprint Footprint::now() {
+  const std::size_t pooledBytes = vm::pooledBytesInUse();
   const struct mallinfo2 heap = mallinfo2();
-  Footprint footprint{.allocatedBytes = heap.uordblks + heap.hblkhd,
+  Footprint footprint{.allocatedBytes = heap.uordblks + heap.hblkhd + pooledBytes,
                       .descriptors = entriesIn("/proc/self/fd"),
                       .threads = entriesIn("/proc/self/task")};
   std::size_t pages = 0;
