@@ -2,6 +2,8 @@
 
 #include <boost/filesystem/operations.hpp>
 
+#include "os/paths.hpp"
+
 namespace classload::vm {
 namespace {
 
@@ -14,10 +16,9 @@ bool hasNul(const std::string& path) { return path.find('\0') != std::string::np
 
 std::optional<std::string> canonicalPath(const std::string& path) {
   if (hasNul(path)) return std::nullopt;
-  boost::system::error_code error;
-  const fs::path canonical = fs::canonical(path, error);
-  if (error) return std::nullopt;
-  return canonical.string();
+  // Boost's canonical() makes twice as many system calls.
+  os::Answer<std::string> real = os::realPath(path.empty() ? "." : path);
+  return real.succeeded() ? std::optional(std::move(real.value)) : std::nullopt;
 }
 
 bool pathExists(const std::string& path) {

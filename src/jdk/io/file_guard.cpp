@@ -33,10 +33,20 @@ bool covers(const std::vector<std::string>& roots, const std::string& place, Fil
   });
 }
 
+constexpr const char* kFoldersWithLinks[] = {"/conf", "/lib"};
+
+/// Whether `path` names a file or a link that linkTargetsIn() would come across. It spares the JDK that search when it
+/// reads its own configuration.
+bool isEntryOfJdk(const std::string& path, const std::string& javaHome) {
+  if (javaHome.empty() || !path.starts_with(javaHome)) return false;
+  const std::string entry = realPlaceOf(path, LastLink::Keep);
+  return std::ranges::any_of(kFoldersWithLinks, [&](const char* folder) { return isInside(entry, javaHome + folder); });
+}
+
 /// Distributions keep a JDK's configuration and certificates elsewhere, and link to them.
 std::vector<std::string> linkTargetsIn(const std::string& javaHome) {
   std::vector<std::string> targets;
-  for (const char* folder : {"/conf", "/lib"}) {
+  for (const char* folder : kFoldersWithLinks) {
     targets.push_back(realPlaceOf(javaHome + folder));
     boost::system::error_code error;
     for (fs::recursive_directory_iterator at(javaHome + folder, error), end; !error && at != end; at.increment(error)) {
@@ -152,6 +162,7 @@ bool FileGuard::allowsFor(Thread& thread, const PluginState* plugin, const std::
     // Before Java code can have changed any file, so that it cannot make an entry a link to somewhere else.
     std::call_once(classPathFound_, [this] { classPath_ = placesOf(classPath_); });
     place = realPlaceOf(path, last);
+    if (!place.empty() && use != FileUse::Write && isEntryOfJdk(path, javaHome_)) return true;
     if (!place.empty() && settingsAllow(*grants, place, use)) return true;
   }
   return !place.empty() && use != FileUse::Write && locationsAllow(LoaderLocations(thread, plugin), place, use);
