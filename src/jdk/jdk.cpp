@@ -5,6 +5,7 @@
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/start_up.hpp"
 #include "jdk/contract/mismatches.hpp"
+#include "jdk/first_use/first_use.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/lang/native_libraries.hpp"
 #include "jdk/lang/thread_objects.hpp"
@@ -41,7 +42,7 @@ Jdk::Jdk(World& world, JdkSettings settings)
   world.install(*this);
   for (const auto add : {addIntrinsics, addBootNatives, addLangNatives, addReflectionNatives, addInvokeNatives,
                          addMemoryNatives, addIoNatives, addInstrumentationNatives, addLaunchNatives,
-                         addProcessHandleNatives, addWatchServiceNatives, addPatches}) {
+                         addProcessHandleNatives, addWatchServiceNatives, addPatches, addFirstUsePatches}) {
     add(natives_);
   }
 }

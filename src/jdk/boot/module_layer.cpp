@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "jdk/boot/boot_natives.hpp"
+#include "jdk/boot/module_objects.hpp"
 #include "jdk/boot/start_up.hpp"
+#include "jdk/java_values.hpp"
 #include "jdk/layers/layer_objects.hpp"
 #include "jdk/layers/module_reference.hpp"
 #include "loader/layers/host_layer.hpp"
@@ -82,17 +84,47 @@ bool isProvidedInBootLayer(const Thread& thread, const RuntimeClass& service) {
   return (moduleOf(service).isSystem() || !modules.isDefault()) && hasProvider(modules.configuration(), service);
 }
 
-/// Makes the layer that has a provider for this loader. Until there is a boot layer there is no other, so any other
-/// service is in no module at all.
+/// What the catalog of `loader` would list, in the same order. Null where only the layer can tell.
+Ref providersWithoutLayer(Thread& thread, const RuntimeClass& service, Ref loaderObject) {
+  const Loaders& loaders = thread.world().get<Loaders>();
+  if (!loaders.modules().isDefault()) return nullptr;
+  Ref providers = construct(thread, "java/util/ArrayList", "()V");
+  for (const auto& [name, resolved] : loaders.modules().configuration().modules()) {
+    Module& module = *resolved.defined;
+    for (const ModuleProvides& provides : resolved.declared().provides) {
+      if (provides.service != service.name.text()) continue;
+      if (Jdk::of(thread).loaderObject(thread, module.loader()) != loaderObject) continue;
+      if (module.loader().kind() == LoaderKind::System) return nullptr;
+      for (const std::string_view provider : provides.providers) {
+        callVirtual<bool>(thread, providers, "add", "(Ljava/lang/Object;)Z",
+                          construct(thread, "jdk/internal/module/ServicesCatalog$ServiceProvider", {},
+                                    objectOfModule(thread, module), dottedString(thread, provider)));
+      }
+    }
+  }
+  return callVirtual<Ref>(thread, providers, "iterator", "()Ljava/util/Iterator;");
+}
+
+/// Makes the layer that has a provider for this loader, unless the provider is the JDK's: the boot layer takes as long
+/// to build as a small library to start. Until there is a boot layer there is no other, so any other service is in no
+/// module at all.
 Ref providersInModules(Thread& thread, const NativeCall& call, Ref iterator, Ref loader) {
   const RuntimeClass& service = classOf(getField(thread, getField(thread, iterator, "this$0"), "service"));
   const ClassSpace* space = loader != nullptr ? loader->peer<ClassSpace>() : nullptr;
   HostLayer* layer = space != nullptr ? layerOf(space->loader()) : nullptr;
   if (layer != nullptr && hasProvider(layer->configuration(), service)) objectOfLayer(thread, *layer);
-  if (StartUp::of(thread).moduleLayer.isDone() || isProvidedInBootLayer(thread, service)) {
-    return call.finishInBytecode(thread).as<Ref>();
+  if (!StartUp::of(thread).moduleLayer.isDone()) {
+    if (!isProvidedInBootLayer(thread, service))
+      return callStatic<Ref>(thread, "java/util/Collections", "emptyIterator", {});
+    if (Ref providers = providersWithoutLayer(thread, service, loader)) return providers;
   }
-  return callStatic<Ref>(thread, "java/util/Collections", "emptyIterator", {});
+  return call.finishInBytecode(thread).as<Ref>();
+}
+
+/// The JDK asks the module's descriptor, which only the layer has.
+bool isInExplicitModule(Thread& thread, const NativeCall& call, Ref /*serviceLoader*/, Ref mirror) {
+  const Module& module = moduleOf(classOf(mirror));
+  return (module.isNamed() && module.isSystem()) || call.finishInBytecode(thread).as<bool>();
 }
 
 }  // namespace
@@ -119,6 +151,7 @@ void startLayerOf(Thread& thread, const Module& module) {
 
 void addModuleLayerNatives(NativeTable& natives) {
   natives.add("java/util/ServiceLoader$ModuleServicesLookupIterator", {{"iteratorFor", patch<providersInModules>}});
+  natives.add("java/util/ServiceLoader", {{"inExplicitModule", patch<isInExplicitModule>}});
   addModuleReaderNatives(natives);
 }
 

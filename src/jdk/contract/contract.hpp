@@ -79,6 +79,7 @@ void declareManagementMembers(Contract& contract);
 void declareNetMembers(Contract& contract);
 void declareSecurityMembers(Contract& contract);
 void declareUtilMembers(Contract& contract);
+void declareFirstUseMembers(Contract& contract);
 void declareEndingMembers(Contract& contract);
 void declareCollectionMembers(Contract& contract);
 void declareLockMembers(Contract& contract);

@@ -39,6 +39,7 @@ void declareUtilMembers(Contract& contract) {
   contract.use("java/util/zip/ZipFile",
                {field("closeRequested", "Z"), method("getName", "()Ljava/lang/String;"), method("close", "()V")});
   contract.use("java/util/zip/ZipFile$Source", {field("zfile", "Ljava/io/RandomAccessFile;")});
+  declareFirstUseMembers(contract);
   declareEndingMembers(contract);
   declareLockMembers(contract);
   declareCollectionMembers(contract);

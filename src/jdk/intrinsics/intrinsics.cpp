@@ -41,6 +41,7 @@ void addIntrinsics(NativeTable& natives) {
                {"checkFromToIndex(IIILjava/util/function/BiFunction;)I", shortcut<checkRange>},
                {"checkFromIndexSize(IIILjava/util/function/BiFunction;)I", shortcut<checkStartAndSize>}});
   addArrayIntrinsics(natives);
+  addCharacterIntrinsics(natives);
   addStringIntrinsics(natives);
   addNumberIntrinsics(natives);
 }

@@ -48,6 +48,7 @@ inline bool hasRange(Ref array, std::int64_t start, std::int64_t length) {
 }
 
 void addArrayIntrinsics(NativeTable& natives);
+void addCharacterIntrinsics(NativeTable& natives);
 void addStringIntrinsics(NativeTable& natives);
 void addNumberIntrinsics(NativeTable& natives);
 

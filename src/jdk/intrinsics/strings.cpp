@@ -1,6 +1,7 @@
 #include "runtime/strings.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "jdk/intrinsics/intrinsics.hpp"
 
@@ -79,6 +80,49 @@ std::optional<Int> indexOfFrom(Thread& thread, Ref self, Int letter, Int from) {
 
 std::optional<Int> indexOf(Thread& thread, Ref self, Int letter) { return indexOfFrom(thread, self, letter, 0); }
 
+/// Nullopt for null, and for a String in UTF-16.
+std::optional<std::string_view> latin1Of(Ref string) {
+  return string != nullptr && StringView(string).isLatin1 ? std::optional(StringView(string).bytes) : std::nullopt;
+}
+
+std::optional<Int> lastIndexOfFrom(Thread& thread, Ref self, Int letter, Int from) {
+  const auto text = latin1Of(self);
+  if (!text || letter < 0 || letter > UINT8_MAX || from < 0) return std::nullopt;
+  const auto found = static_cast<Int>(text->rfind(static_cast<char>(letter), from));
+  thread.countWork((std::min<std::size_t>(from, text->size()) - std::max(found, 0)) / kCharsPerInstruction);
+  return found;
+}
+
+std::optional<Int> indexOfText(Thread& thread, Ref self, Ref wanted) {
+  // The search may be quadratic, and no limit can end a shortcut.
+  constexpr std::size_t kLongestWanted = 64;
+  const auto text = latin1Of(self);
+  const auto part = latin1Of(wanted);
+  if (!text || !part || part->size() > kLongestWanted) return std::nullopt;
+  const std::size_t found = text->find(*part);
+  thread.countWork(std::min(found, text->size()));
+  return static_cast<Int>(found);
+}
+
+std::optional<bool> startsWithAt(Thread& thread, Ref self, Ref prefix, Int from) {
+  const auto text = latin1Of(self);
+  const auto part = latin1Of(prefix);
+  if (!text || !part) return std::nullopt;
+  thread.countWork(part->size() / kCharsPerInstruction);
+  return static_cast<std::size_t>(from) <= text->size() && text->substr(from).starts_with(*part);
+}
+
+std::optional<bool> startsWith(Thread& thread, Ref self, Ref prefix) { return startsWithAt(thread, self, prefix, 0); }
+
+std::optional<Int> parseInt(Thread& thread, Ref string, Int radix) {
+  const auto text = latin1Of(string);
+  if (!text || radix < 2 || radix > 36) return std::nullopt;
+  thread.countWork(text->size());
+  Int value = 0;
+  const auto [end, error] = std::from_chars(text->data(), text->data() + text->size(), value, radix);
+  return error == std::errc() && end == text->data() + text->size() ? std::optional(value) : std::nullopt;
+}
+
 std::optional<Done> inflate(Thread& thread, Ref source, Int from, Ref target, Int to, Int length) {
   if (!hasRange(source, from, length) || !hasRange(target, to, length)) return std::nullopt;
   thread.countWork(length / kCharsPerInstruction);
@@ -151,7 +195,12 @@ void addStringIntrinsics(NativeTable& natives) {
                                    {"hashCode()I", shortcut<hashCode>},
                                    {"compareTo(Ljava/lang/String;)I", shortcut<compareTo>},
                                    {"indexOf(I)I", shortcut<indexOf>},
-                                   {"indexOf(II)I", shortcut<indexOfFrom>}});
+                                   {"indexOf(II)I", shortcut<indexOfFrom>},
+                                   {"indexOf(Ljava/lang/String;)I", shortcut<indexOfText>},
+                                   {"lastIndexOf(II)I", shortcut<lastIndexOfFrom>},
+                                   {"startsWith(Ljava/lang/String;)Z", shortcut<startsWith>},
+                                   {"startsWith(Ljava/lang/String;I)Z", shortcut<startsWithAt>}});
+  natives.add("java/lang/Integer", {{"parseInt(Ljava/lang/String;I)I", shortcut<parseInt>}});
   natives.add("java/lang/StringLatin1", {{"inflate([BI[CII)V", shortcut<inflate>}});
   natives.add("java/lang/StringUTF16", {{"compress([CI[BII)I", shortcut<compress>},
                                         {"getChar([BI)C", shortcut<getChar>},
