@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/input_limits.hpp"
+#include "base/memory_pool.hpp"
 #include "base/text.hpp"
 
 namespace classload::vm {
@@ -33,6 +34,10 @@ Bytes File::readAll(std::string_view location) const {
       count < 0 ? std::generic_category().message(static_cast<int>(-count)) : "it was cut short while being read";
   throw SourceError(concat("cannot read ", location, ": ", reason));
 }
+
+Buffer::Buffer(std::size_t size, std::size_t spare)
+    : memory_(std::allocate_shared_for_overwrite<std::uint8_t[]>(PoolAllocator<std::uint8_t>(), size + spare)),
+      size_(size) {}
 
 Bytes Buffer::finish() && {
   const std::span<const std::uint8_t> content = span();

@@ -35,8 +35,7 @@ class File : public os::ReadOnlyFile {
 class Buffer {
  public:
   /// It has `spare` bytes more at its end, which may be written to.
-  explicit Buffer(std::size_t size, std::size_t spare = 0)
-      : memory_(std::make_shared_for_overwrite<std::uint8_t[]>(size + spare)), size_(size) {}
+  explicit Buffer(std::size_t size, std::size_t spare = 0);
 
   std::span<std::uint8_t> span() const { return {memory_.get(), size_}; }
   Bytes finish() &&;
