@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <cstdlib>
 #include <future>
 
 #include "sharing/sharing.hpp"
@@ -98,6 +97,11 @@ TEST_CASE_METHOD(Sharing, "Runtimes on several threads add, use and drop the sam
   for (std::future<bool>& thread : threads) CHECK(thread.get());
 }
 
+TEST_CASE("a static Runtime may let go of its files at exit") {
+  static const SmallWorld lasting({running("t.Lasting", "iconst_5")});
+  CHECK(lasting.run("t.Lasting") == "5");  // the rest of the test is that the program ends well
+}
+
 bool succeedsInChild(const std::function<void()>& endProcess) {
   const pid_t child = fork();
   if (child == 0) endProcess();
@@ -107,6 +111,7 @@ bool succeedsInChild(const std::function<void()>& endProcess) {
 
 TEST_CASE_METHOD(Sharing, "a forked child loads classes, whatever the parent's threads were doing in the store") {
   const std::string path = jar("a.jar", counting(3));
+  REQUIRE(churn(path, 1));                  // so that no static is being initialized at a fork
   std::atomic<bool> isOver{isSanitized()};  // a sanitizer's own locks do not survive a fork among threads
   std::future<void> busy = std::async(std::launch::async, [&] {
     while (!isOver) churn(path, 1);
