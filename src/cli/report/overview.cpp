@@ -43,9 +43,6 @@ std::string chiefOf(std::string_view verb, const Causes& causes) {
   return concat("; ", verb, ' ', chief->first, causes.size() > 1 ? concat(" (+", causes.size() - 1, ')') : "");
 }
 
-/// The jar that a team would look at first: for provided code, that of the judged code which leads there.
-const Place& originOf(const Use& use) { return use.chain.empty() ? use.place : use.chain.front().place; }
-
 /// The jars that a finding concerns, each with its number of uses.
 std::map<std::string, std::size_t> jarsOf(const Finding& finding) {
   std::map<std::string, std::size_t> jars;
@@ -65,11 +62,15 @@ std::string summaryByJar(const CheckReport& report, bool isBounded) {
     Causes missing{};
     Causes unfit{};
   };
+  // A finding in provided code also counts for the judged code that leads there.
+  const bool hasProvided = std::ranges::any_of(report.locations, &CheckedLocation::isProvided);
   std::map<std::string, Row> byJar;
   for (const Finding& finding : report.findings) {
     if (!finding.isError() && severityOf(finding) != "warning") continue;
     std::map<std::string, std::size_t> jars = jarsOf(finding);
-    for (const Use& use : finding.uses) jars.try_emplace(nameOf(originOf(use)));
+    for (const Use& use : finding.uses) {
+      if (hasProvided && !use.chain.empty()) jars.try_emplace(nameOf(use.chain.front().place));
+    }
     for (const auto& [jar, uses] : jars) {
       Row& row = byJar.try_emplace(jar, Row{jar}).first->second;
       ++(finding.isError() ? row.errors : row.warnings);
