@@ -47,7 +47,9 @@ TEST_CASE("a removed method is traced to the shadowed jar that has it") {
   REQUIRE(world.headings() ==
           Names{"NoSuchMethodError lib.Codec.legacy(String)", "DuplicateClass lib.Codec", "MixedPackage lib"});
   const Finding finding = world.findings().front();
-  CHECK(notesOf(finding) == "resolved in: 2.jar (#2, loader web), which lacks it\npresent in: 3.jar (#3), shadowed\n");
+  CHECK(notesOf(finding) ==
+        "resolved in: 2.jar (#2, loader web), which lacks it\npresent in: 3.jar (#3), shadowed\n"
+        "try: 3.jar in place of 2.jar\n");
   REQUIRE(finding.uses.size() == 1);
   CHECK(finding.uses[0].methodName == "run");
   CHECK(finding.uses[0].place.location == "1.jar");
