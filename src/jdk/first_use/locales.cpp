@@ -53,7 +53,7 @@ Ref symbolsForFormatter(Thread& thread, const NativeCall& call, Ref locale) {
 }
 
 /// The JDK finds the first character that is not of the category Cf, through a stream.
-std::optional<char16_t> firstVisibleChar(Thread& /*thread*/, Ref /*symbols*/, Ref text) {
+std::optional<char16_t> firstVisibleChar(Thread& /*thread*/, Ref /*symbols*/, Ref text, char16_t /*fallback*/) {
   if (text == nullptr || StringView(text).length() == 0) return std::nullopt;
   constexpr char16_t kPerMille = 0x2030;
   const char16_t first = StringView(text)[0];
