@@ -91,9 +91,11 @@ TEST_CASE("a URLClassLoader is checked by its URLs and their manifests") {
 TEST_CASE("a real library gets the same report through URLClassLoader as through UrlClassLoader") {
   const JavaTree tree;
   const std::string jar = tree.folder.write("logging.jar", readFile("/usr/share/java/commons-logging.jar"));
-  const CheckReport inJava = check({tree.loader("web", {"file:" + jar})});
-  const CheckReport inCpp = check({UrlClassLoader::create("web", tree.runtime.systemLoader(), {jar})});
+  const CheckOptions options{.listOptional = true};
+  const CheckReport inJava = check({tree.loader("web", {"file:" + jar})}, options);
+  const CheckReport inCpp = check({UrlClassLoader::create("web", tree.runtime.systemLoader(), {jar})}, options);
   CHECK(inJava.findings.at(0).kind == FindingKind::MissingClass);
+  CHECK(inJava.optional == inCpp.optional);
   CHECK(headingsOf(inJava) == headingsOf(inCpp));
   CHECK(namesOf(inJava.verdicts) == namesOf(inCpp.verdicts));
 }

@@ -193,6 +193,11 @@ TEST_CASE("a POM names the artifact to add") {
   const Declaring project(pomOf(dependency("org.other", "thing") + dependency("io.extra", "extra-core")));
   const Finding::Note note = project.report({"lib.jar"}).findings.at(0).notes.back();
   CHECK(note.label + ' ' + note.text == "add io.extra:extra-core:1.2, which the POM of lib.jar names");
+
+  const Declaring family(pomOf(dependency("extra", "lib") + dependency("extra", "extra-archives")));
+  for (const CheckReport report = family.report({"lib.jar"}); const Finding::Note& each : report.findings.at(0).notes) {
+    CHECK(each.label != "add");
+  }
 }
 
 TEST_CASE("what is optional stays an error for a main method, for an application, and in the wrong version") {

@@ -59,6 +59,7 @@ class Pom {
  public:
   explicit Pom(const Bytes& content) : project_(parseXml(content.text(), "pom.xml", false)) {}
 
+  std::string group() const { return property("project.groupId"); }
   std::vector<const XmlElement*> dependencies() const { return dependenciesIn(project_); }
 
   /// A field of a dependency, or else of its entry in dependencyManagement. Empty if it needs the parent.
@@ -120,10 +121,15 @@ DeclaredDependencies::DeclaredDependencies(Mutator& mutator, PathCatalog& catalo
 
 void DeclaredDependencies::addPom(Mutator& mutator, PathCatalog& catalog, const Bytes& content) {
   const Pom pom(content);
+  presentGroups_.insert(pom.group());
   for (const XmlElement* each : pom.dependencies()) {
     const std::string scope = pom.valueOf(*each, "scope");
     const std::string name = pom.valueOf(*each, "artifactId");
-    if (scope == "test" || name.empty() || catalog.hasArtifact(mutator, name)) continue;
+    if (scope == "test" || name.empty()) continue;
+    if (catalog.hasArtifact(mutator, name)) {
+      presentGroups_.insert(pom.valueOf(*each, "groupId"));
+      continue;
+    }
     const Necessity byScope = scope == "provided" || scope == "system" ? Necessity::Provided : Necessity::Required;
     artifacts_.push_back({pom.valueOf(*each, "groupId"), name, pom.valueOf(*each, "version"),
                           pom.valueOf(*each, "optional") == "true" ? Necessity::Optional : byScope});
@@ -181,6 +187,15 @@ const DeclaredDependencies::Dependency* DeclaredDependencies::likeliest(const st
   return best;
 }
 
+// In a family of artifacts, such as org.apache.hadoop, the group alone does not tell which member has a package.
+bool DeclaredDependencies::isSurelyIn(const Dependency& artifact, const std::string& package) const {
+  if (!presentGroups_.contains(artifact.group)) return true;
+  const std::vector<std::string> ofGroup = tellingWordsOf(artifact.group);
+  std::vector<std::string> own = tellingWordsOf(artifact.name);
+  std::erase_if(own, [&](const std::string& word) { return std::ranges::count(ofGroup, word) != 0; });
+  return countShared(own, tellingWordsOf(package)) == own.size();
+}
+
 /// The class comes from one of the absent dependencies, so it is needed no more than the most needed of them.
 Necessity DeclaredDependencies::byElimination(const std::vector<Dependency>& dependencies) {
   if (dependencies.empty()) return Necessity::Required;
@@ -193,9 +208,9 @@ DeclaredDependencies::Answer DeclaredDependencies::about(const std::string& clas
   const Dependency* module = likeliest(modules_, package);
   const auto import = imports_.find(package);
   Answer answer;
-  if (artifact != nullptr) {
-    answer = {artifact->necessity,
-              concat(artifact->group, ':', artifact->name, artifact->version.empty() ? "" : ":", artifact->version)};
+  if (artifact != nullptr) answer.necessity = artifact->necessity;
+  if (artifact != nullptr && isSurelyIn(*artifact, package)) {
+    answer.artifact = concat(artifact->group, ':', artifact->name, artifact->version.empty() ? "" : ":", artifact->version);
   }
   if (module != nullptr) answer.necessity = std::max(answer.necessity, module->necessity);
   if (import != imports_.end()) answer.necessity = std::max(answer.necessity, import->second);

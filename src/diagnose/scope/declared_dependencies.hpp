@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "diagnose/scope/path_catalog.hpp"
 
 namespace classload::vm {
@@ -39,10 +41,14 @@ class DeclaredDependencies {
   void addModuleInfo(Mutator& mutator, PathCatalog& catalog, const Bytes& moduleInfo);
   void addImports(const Manifest& manifest);
   static const Dependency* likeliest(const std::vector<Dependency>& dependencies, const std::string& package);
+  /// Whether the artifact fits well enough to be recommended.
+  bool isSurelyIn(const Dependency& artifact, const std::string& package) const;
   static Necessity byElimination(const std::vector<Dependency>& dependencies);
 
   std::vector<Dependency> artifacts_;
   std::vector<Dependency> modules_;
+  /// The groups of which the jar or one of its dependencies is on the path.
+  std::set<std::string> presentGroups_;
   std::map<std::string, Necessity, std::less<>> imports_;
   /// "a.b", "a.b.*" or "*".
   std::vector<std::string> dynamicImports_;
