@@ -97,12 +97,66 @@ Reachability::Node& Reachability::callNodeOf(RuntimeClass& named, RuntimeMethod&
   return *node;
 }
 
+void Reachability::focusOn(const std::set<const CatalogEntry*>& jars, std::span<RuntimeClass* const> all) {
+  Focus& focus = focus_.emplace(Focus{jars});
+  std::unordered_set<const RuntimeClass*> within;
+  for (const RuntimeClass* type : all) {
+    if (!jars.contains(catalog_.entryOf(mutator_, *type))) continue;
+    within.insert(type);
+    forEachSupertype(*type, [&](const RuntimeClass& supertype) {
+      if (!supertype.isJdkCode) focus.classes.insert(&supertype);
+    });
+  }
+  for (const RuntimeClass* type : all) {
+    forEachSupertype(*type, [&](const RuntimeClass& supertype) {
+      if (within.contains(&supertype)) focus.classes.insert(type);
+    });
+  }
+  for (const RuntimeClass* type : focus.classes) {
+    const auto [name, isNew] = focus.names.emplace(type->name.text(), catalog_.entryOf(mutator_, *type));
+    if (!isNew) name->second = nullptr;
+  }
+  for (const auto& [service, providers] : catalog_.services(mutator_)) {
+    const auto mayMatter = [&](const PathCatalog::Provider& provider) {
+      const RuntimeClass* type = provider.loader->findLoaded(provider.className);
+      return type == nullptr || focus.classes.contains(type);
+    };
+    if (std::ranges::none_of(providers, mayMatter)) continue;
+    focus.names[service] = nullptr;
+    const RuntimeClass* type = providers.front().loader->findLoaded(service);
+    if (type != nullptr && !type->isJdkCode) continue;
+    focus.packages.insert(packageOf(service));
+    if (packageOf(service).ends_with("/spi")) focus.packages.insert(packageOf(packageOf(service)));
+  }
+}
+
+bool Reachability::mayLeadIntoFocus(const RuntimeClass& type) {
+  if (!focus_) return true;
+  const CatalogEntry* home = catalog_.entryOf(mutator_, type);
+  const ConstantPool& pool = type.file.keepWhole().pool;
+  for (std::size_t index = 1; index < pool.size(); ++index) {
+    const Tag tag = pool.tag(index);
+    if (tag == Tag::NameAndType && findsClassByName(pool.nameAndType(index).descriptor)) return true;
+    if (tag == Tag::InvokeDynamic) {  // the interface of a lambda has no constant of its own
+      const std::string_view made = returnType(pool.dynamic(index).descriptor);
+      if (made[0] == 'L' && focus_->names.contains(classNameOf(made))) return true;
+    }
+    if (tag != Tag::Class) continue;
+    const auto known = focus_->names.find(pool.className(index));
+    // Within one of the jars in focus, only references to other jars count.
+    if (known != focus_->names.end() && (known->second != home || !focus_->jars.contains(home))) return true;
+    if (focus_->packages.contains(packageOf(pool.className(index)))) return true;
+  }
+  return false;
+}
+
 void Reachability::makeRoot(Node& node) {
   if (!std::exchange(node.isRoot, true)) roots_.push_back(&node);
   reach(node);
 }
 
 void Reachability::addRoot(RuntimeClass& type, FunctionRef<bool(const RuntimeMethod&)> isRoot) {
+  if (!isInFocus(type) && !mayLeadIntoFocus(type)) return;
   if (type.isJdkCode || !rootClasses_.insert(&type).second) return;
   makeRoot(nodeOf(Kind::Linking, type));
   bool hasRoot = type.methods.empty();
@@ -122,7 +176,7 @@ void Reachability::addRoot(RuntimeMethod& method) {
 }
 
 void Reachability::addOutwardReferences(RuntimeClass& type) {
-  if (!isLinkableGuest(mutator_, type)) return;
+  if (!isLinkableGuest(mutator_, type) || !mayLeadIntoFocus(type)) return;
   for (RuntimeMethod& method : type.methods) {
     // A node of its own, as the method itself is not reached by this.
     Node& node = nodes_.emplace_back(Node{Kind::Method, &type, &method, nullptr, Reach::Open, true});
@@ -139,7 +193,7 @@ void Reachability::reach(Node& node) {
 }
 
 void Reachability::lead(Node& from, Node& to, std::uint16_t offset, bool isGuarded) {
-  if (to.isRoot) return;
+  if (to.isRoot || (to.type != nullptr && !isInFocus(*to.type))) return;
   from.edges.push_back({&to, offset, isGuarded});
   if (isGuarded && current_ == Reach::Open) return guarded_.push_back(&to);
   reach(to);
@@ -155,9 +209,11 @@ void Reachability::solve() {
   for (Node* node : std::exchange(guarded_, {})) reach(*node);
   expandAll();
   current_ = Reach::Open;
-  for (Node& node : nodes_) node.from = nullptr;
-  findChains(false);
-  findChains(true);
+}
+
+void Reachability::findChains() {
+  searchByBreadth(false);
+  searchByBreadth(true);
 }
 
 void Reachability::expand(Node& node) {
@@ -191,6 +247,7 @@ void Reachability::initialize(Node& node) {
 
 void Reachability::instantiate(Node& node) {
   RuntimeClass& type = *node.type;
+  if (!isInFocus(type)) return;
   bool isSerializable = false;
   forEachSupertype(type, [&](RuntimeClass& supertype) {
     if (supertype.isJdkCode) {
@@ -294,6 +351,7 @@ void Reachability::follow(Node& node, bool isOutwardOnly) {
       reflection.literals.emplace_back(target.named, reference.offset);
     }
     if (target.named->isJdkCode) return followServicesNear(node, *target.named, reference.offset);
+    if (!isInFocus(*target.named)) return;
     const bool isGuarded = isProbeAt(mutator_, method, code, reference.offset);
     followTarget(node, reference, target, isGuarded);
     // A lambda is an instance of its interface, and so is the `this` of a subclass that is not looked at.
@@ -350,9 +408,9 @@ void Reachability::followReflection(Node& node, const Reflection& reflection, co
   }
 }
 
-// A search by breadth, in which only methods count as steps.
-void Reachability::findChains(bool passesGuards) {
-  std::unordered_set<const Node*> seen;
+// Only methods count as steps.
+void Reachability::searchByBreadth(bool passesGuards) {
+  const std::uint8_t search = passesGuards ? 2 : 1;
   std::deque<const Node*> queue(roots_.begin(), roots_.end());
   while (!queue.empty()) {
     const Node* node = queue.front();
@@ -360,7 +418,7 @@ void Reachability::findChains(bool passesGuards) {
     for (const Node::Edge& edge : node->edges) {
       Node& next = *edge.target;
       if (next.isRoot || (!passesGuards && (edge.isGuarded || next.reach != Reach::Open))) continue;
-      if (!seen.insert(&next).second) continue;
+      if (std::exchange(next.lastSearch, search) == search) continue;
       if (next.from == nullptr) {
         next.from = node;
         next.fromOffset = edge.offset;

@@ -46,6 +46,8 @@ class Reachability {
     /// The one before it on a shortest way from a root, and the offset there.
     const Node* from = nullptr;
     std::uint16_t fromOffset = 0;
+    /// The number of the last search for chains that has come here.
+    std::uint8_t lastSearch = 0;
   };
 
   /// Classes by loader and internal name.
@@ -53,6 +55,9 @@ class Reachability {
 
   Reachability(Mutator& mutator, PathCatalog& catalog) : mutator_(mutator), catalog_(catalog) {}
 
+  /// Saves work when only the reach into some jars is wanted, and all code outside them is a root. `all` are the
+  /// classes that load. From then on, only the classes of `jars` have a meaningful reach. Call it before adding roots.
+  void focusOn(const std::set<const CatalogEntry*>& jars, std::span<RuntimeClass* const> all);
   /// The class is instantiated, and each method for which `isRoot` holds is called.
   void addRoot(RuntimeClass& type, FunctionRef<bool(const RuntimeMethod&)> isRoot);
   void addRoot(RuntimeMethod& method);
@@ -60,6 +65,8 @@ class Reachability {
   void addOutwardReferences(RuntimeClass& type);
   /// Follows what has been added. It must be called on the thread of the constructor's `mutator`, in the same entry.
   void solve();
+  /// Prepares chainTo(). Call it once, after the last solve().
+  void findChains();
 
   /// Null if the class is not linked on the way. It is linked if it is initialized, or a member of it is used.
   const Node* find(const RuntimeClass& type) const;
@@ -99,6 +106,17 @@ class Reachability {
   /// The constants that a method may pass to reflection.
   struct Reflection;
 
+  /// What can lead into some jars.
+  struct Focus {
+    std::set<const CatalogEntry*> jars;
+    /// Their classes, with the subtypes and the guest supertypes of those.
+    std::unordered_set<const RuntimeClass*> classes{};
+    /// The jar of each of these classes by name. It is null for a name that counts in any jar, such as a service's.
+    std::unordered_map<std::string_view, const CatalogEntry*, TextHash> names{};
+    /// The packages whose use makes the JDK load a provider in the jars.
+    std::set<std::string_view> packages{};
+  };
+
   Node& nodeOf(Kind kind, RuntimeClass& type);
   Node& nodeOf(RuntimeMethod& method);
   Node& callNodeOf(RuntimeClass& named, RuntimeMethod& method);
@@ -118,10 +136,14 @@ class Reachability {
   void followServicesNear(Node& node, const RuntimeClass& ofJdk, std::uint16_t offset);
   /// Null if the class does not load, to which `node` then leads.
   RuntimeClass* tryLoad(Node& node, Loader& loader, std::string_view name, std::uint16_t offset, bool isGuarded);
-  void findChains(bool passesGuards);
+  void searchByBreadth(bool passesGuards);
+  bool isInFocus(const RuntimeClass& type) const { return !focus_ || focus_->classes.contains(&type); }
+  /// Whether the constants of the class name anything that is in focus.
+  bool mayLeadIntoFocus(const RuntimeClass& type);
 
   Mutator& mutator_;
   PathCatalog& catalog_;
+  std::optional<Focus> focus_;
   std::deque<Node> nodes_;
   std::unordered_map<const RuntimeClass*, ClassNodes> byClass_;
   std::map<std::string_view, Node*> services_;

@@ -189,6 +189,9 @@ const DeclaredDependencies::Dependency* DeclaredDependencies::likeliest(const st
 
 // In a family of artifacts, such as org.apache.hadoop, the group alone does not tell which member has a package.
 bool DeclaredDependencies::isSurelyIn(const Dependency& artifact, const std::string& package) const {
+  // The artifact would not bring a class that has been relocated.
+  const bool isDotted = artifact.group.find('.') != std::string::npos;
+  if (isDotted && package.find('.' + artifact.group) != std::string::npos) return false;
   if (!presentGroups_.contains(artifact.group)) return true;
   const std::vector<std::string> ofGroup = tellingWordsOf(artifact.group);
   std::vector<std::string> own = tellingWordsOf(artifact.name);
@@ -210,7 +213,8 @@ DeclaredDependencies::Answer DeclaredDependencies::about(const std::string& clas
   Answer answer;
   if (artifact != nullptr) answer.necessity = artifact->necessity;
   if (artifact != nullptr && isSurelyIn(*artifact, package)) {
-    answer.artifact = concat(artifact->group, ':', artifact->name, artifact->version.empty() ? "" : ":", artifact->version);
+    answer.artifact =
+        concat(artifact->group, ':', artifact->name, artifact->version.empty() ? "" : ":", artifact->version);
   }
   if (module != nullptr) answer.necessity = std::max(answer.necessity, module->necessity);
   if (import != imports_.end()) answer.necessity = std::max(answer.necessity, import->second);

@@ -193,6 +193,7 @@ class ScopeSearch {
         if (type != nullptr) addRoot(thread, *type);
       }
       scope_.reachable->solve();
+      scope_.reachable->findChains();
       addReached(thread);
     });
   }

@@ -47,6 +47,7 @@ class Triage {
       each.isOptional = each.problem->isReflective && necessity == Necessity::Optional;
       if (each.isOptional) continue;
       candidates.emplace_back(&each, necessity);
+      if (necessity == Necessity::Optional) optionalParts_.insert(each.subject->result.type);
       jars.insert(catalog_.entryAt(each.problem->use.place));
     }
     if (candidates.empty()) return;
@@ -117,12 +118,21 @@ class Triage {
   /// Solves `reachable` for what leads into `jars` from outside each. Returns those that another jar uses.
   std::set<const CatalogEntry*> reachInto(const std::set<const CatalogEntry*>& jars, Reachability& reachable) {
     const auto all = [](const RuntimeMethod&) { return true; };
-    std::vector<RuntimeClass*> within;
+    std::vector<RuntimeClass*> sound;
     for (const Subject& subject : scope_.subjects) {
-      RuntimeClass* type = subject.result.type;
-      if (type == nullptr) continue;
+      if (subject.result.type != nullptr) sound.push_back(subject.result.type);
+    }
+    // A class that loads but does not link must be in focus too, so that a way to it is seen.
+    std::vector<RuntimeClass*> loaded = sound;
+    for (const Subject& subject : scope_.subjects) {
+      if (subject.result.type != nullptr) continue;
+      if (RuntimeClass* type = subject.loader->findLoaded(internalName(subject.name))) loaded.push_back(type);
+    }
+    reachable.focusOn(jars, loaded);
+    std::vector<RuntimeClass*> within;
+    for (RuntimeClass* type : sound) {
       if (jars.contains(catalog_.entryOf(mutator_, *type))) {
-        reachable.addOutwardReferences(*type);
+        if (!optionalParts_.contains(type)) reachable.addOutwardReferences(*type);
         within.push_back(type);
       } else {
         reachable.addRoot(*type, all);
@@ -149,6 +159,7 @@ class Triage {
       }
     }
     reachable.solve();
+    reachable.findChains();
     return used;
   }
 
@@ -166,6 +177,8 @@ class Triage {
   const CheckOptions& options_;
   const Scope& scope_;
   std::map<const CatalogEntry*, DeclaredDependencies> declared_;
+  /// The classes that use an optional dependency. They lead into other jars only if they are reached themselves.
+  std::set<const RuntimeClass*> optionalParts_;
   /// By jar and missing package.
   std::map<std::pair<const CatalogEntry*, std::string>, DeclaredDependencies::Answer> answers_;
 };
