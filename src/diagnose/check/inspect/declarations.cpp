@@ -158,6 +158,14 @@ const RuntimeMethod* searchForMain(const RuntimeClass& type, std::string_view pa
   return nullptr;
 }
 
+/// Other methods that are called `main` make no program of their class.
+bool canStart(const RuntimeClass& type, const RuntimeMethod& main, bool mayBeOfInstance) {
+  if (main.flags().isPrivate() || returnType(main.descriptor()) != "V") return false;
+  if (main.flags().isStatic()) return true;
+  const RuntimeMethod* constructor = type.findMethod("<init>", "()V");
+  return mayBeOfInstance && !type.flags.isAbstract() && constructor != nullptr && !constructor->flags().isPrivate();
+}
+
 }  // namespace
 
 void inspectDeclarations(const Inspector& inspector, const RuntimeClass& type) {
@@ -196,11 +204,12 @@ void inspectMainClass(const Inspector& inspector, const RuntimeClass& type) {
   std::vector<const RuntimeClass*> forPublic;
   std::vector<const RuntimeClass*> forAny;
   const RuntimeMethod* main = searchForMain(type, kArguments, true, forPublic);
-  if (main == nullptr && jdk && jdk->feature >= kFlexibleMainSince) {
+  const bool isFlexible = jdk && jdk->feature >= kFlexibleMainSince;
+  if (main == nullptr && isFlexible) {
     main = searchForMain(type, kArguments, false, forAny);
     if (main == nullptr || main->flags().isPrivate()) main = searchForMain(type, "()", false, forAny);
   }
-  if (main == nullptr) return;
+  if (main == nullptr || !canStart(type, *main, isFlexible)) return;
 
   const Use use = useInDeclaration(type, "main");
   for (const RuntimeClass* owner : forPublic)

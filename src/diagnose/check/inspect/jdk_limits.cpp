@@ -45,6 +45,7 @@ const RuntimeMethod* calleeAt(const Inspector& inspector, RuntimeClass& user, co
 }  // namespace
 
 void inspectJdkCall(const Inspector& inspector, const RuntimeMethod& method, const FlowStep& step) {
+  if (step.opcode == Opcode::Invokeinterface) return;
   const RuntimeMethod* callee = calleeAt(inspector, *method.owner, step);
   if (callee == nullptr || !isRetired(*callee)) return;
   Problem& problem = inspector.add(FindingKind::RetiredMethod, "java.lang.UnsupportedOperationException",

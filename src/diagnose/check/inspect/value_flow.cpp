@@ -1,7 +1,10 @@
 #include "diagnose/check/inspect/value_flow.hpp"
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
+#include "base/scratch.hpp"
 #include "classfile/code_flow.hpp"
 #include "classfile/descriptor.hpp"
 
@@ -14,19 +17,45 @@ KnownValue declaredAs(std::string_view descriptor) {
   return isReference(descriptor[0]) ? KnownValue{Known::Declared, 0, classNameOf(descriptor)} : KnownValue();
 }
 
-bool storesReference(Opcode opcode) {
-  return opcode == Opcode::Astore || isBetween(opcode, Opcode::Astore0, Opcode::Astore3);
+/// What the flow does at an instruction. A table of these keeps the pass to one branch for each instruction.
+struct FlowRule {
+  enum class Action : std::uint8_t { Discard, Load, Store, Duplicate, Test, Member, Other };
+
+  Action action = Action::Discard;
+  /// In slots, for an instruction with a fixed effect.
+  std::uint8_t pops = 0;
+  std::uint8_t pushes = 0;
+};
+using Action = FlowRule::Action;
+
+constexpr Action actionOf(Opcode opcode) {
+  using enum Opcode;
+  if (opcode == Aload || isBetween(opcode, Aload0, Aload3)) return Action::Load;
+  if (opcode == Astore || isBetween(opcode, Astore0, Astore3)) return Action::Store;
+  if (isBetween(opcode, Dup, Dup2X2)) return Action::Duplicate;
+  if (isBetween(opcode, Getstatic, Invokedynamic)) return Action::Member;
+  if (isBetween(opcode, Ifeq, IfAcmpne) || isBetween(opcode, Ifnull, Ifnonnull) ||
+      isBetween(opcode, Tableswitch, Lookupswitch)) {
+    return Action::Test;
+  }
+  for (const Opcode other :
+       {Ldc, LdcW, New, Anewarray, Multianewarray, Aaload, Aastore, Areturn, Checkcast, Instanceof}) {
+    if (opcode == other) return Action::Other;
+  }
+  return isBetween(opcode, Iconst0, Iconst5) ? Action::Other : Action::Discard;
 }
 
-/// How many slots the instructions with a fixed effect pop and push, by opcode.
-constexpr std::array<std::array<std::uint8_t, 2>, kOpcodeCount> kSlotsMoved = [] {
-  std::array<std::array<std::uint8_t, 2>, kOpcodeCount> moved{};
-  for (std::size_t code = 0; code < moved.size(); ++code) {
-    for (const char type : kOpcodeTable[code].pops) moved[code][0] += slotsOf(type);
-    for (const char type : kOpcodeTable[code].pushes) moved[code][1] += slotsOf(type);
+constexpr std::array<FlowRule, 256> kFlowRules = [] {
+  std::array<FlowRule, 256> rules{};
+  for (std::size_t code = 0; code < kOpcodeCount; ++code) {
+    rules[code].action = actionOf(static_cast<Opcode>(code));
+    for (const char type : kOpcodeTable[code].pops) rules[code].pops += slotsOf(type);
+    for (const char type : kOpcodeTable[code].pushes) rules[code].pushes += slotsOf(type);
   }
-  return moved;
+  return rules;
 }();
+
+constexpr FlowRule ruleOf(Opcode opcode) { return kFlowRules[static_cast<std::size_t>(opcode)]; }
 
 class ValueFlow {
  public:
@@ -35,8 +64,8 @@ class ValueFlow {
         file_(method.owner->file.keepWhole()),
         code_(file_.code(*method.info)),
         visit_(visit),
-        isJoin_(code_.bytecode.size() + 1),
-        locals_(code_.maxLocals) {
+        isJoin_(code_.bytecode.size() + 1, false, scratch_.memory()),
+        locals_(code_.maxLocals, scratch_.memory()) {
     stack_.reserve(code_.maxStack);
   }
 
@@ -72,7 +101,7 @@ class ValueFlow {
       const std::uint8_t* at = &bytecode[offset];
       const Opcode opcode = opcodeBehindWide(at);
       const OperandFormat format = opcodeInfo(opcode).format;
-      if (storesReference(opcode) && localOperand(at) < locals_.size()) {
+      if (ruleOf(opcode).action == Action::Store && localOperand(at) < locals_.size()) {
         if (++locals_[localOperand(at)].stores == 2) reassigned_.push_back(localOperand(at));
       } else if (format == OperandFormat::Branch) {
         isJoin_[std::min(offset + readS2(at + 1), bytecode.size())] = true;
@@ -96,41 +125,45 @@ class ValueFlow {
     return std::span(stack_).last(slots);
   }
 
-  void replace(std::size_t pops, KnownValue value, std::size_t pushes) {
-    stack_.resize(stack_.size() - std::min(pops, stack_.size()));
+  void pop(std::size_t slots) { stack_.erase(stack_.end() - std::min(slots, stack_.size()), stack_.end()); }
+
+  void replace(std::size_t pops, const KnownValue& value, std::size_t pushes) {
+    pop(pops);
     for (; pushes > 0; --pushes) stack_.push_back(value);
   }
 
   void step(std::size_t offset) {
+    // A test's other operand may come after the query, as in `version() < 9`.
+    constexpr unsigned kMostDistance = 2;
     const std::uint8_t* at = &code_.bytecode[offset];
     const Opcode opcode = opcodeBehindWide(at);
-    const auto [pops, pushes] = kSlotsMoved[static_cast<std::size_t>(opcode)];
-    noteTest(opcode);
-    if (isBetween(opcode, Opcode::Getstatic, Opcode::Invokedynamic)) return useMember(opcode, offset, readU2(at + 1));
-    if (isBetween(opcode, Opcode::Dup, Opcode::Dup2X2)) {
-      const std::size_t copied = pushes - pops;
-      const std::array<KnownValue, 2> copies{top(pops)[pops - copied], top(pops).back()};
-      stack_.insert(stack_.end() - pops, copies.begin(), copies.begin() + copied);
-      return;
+    const auto [action, pops, pushes] = ruleOf(opcode);
+    ++sinceQuery_;
+    switch (action) {
+      case Action::Load:
+        return stack_.push_back(localOperand(at) < locals_.size() ? locals_[localOperand(at)].value : KnownValue());
+      case Action::Store:
+        if (localOperand(at) < locals_.size()) locals_[localOperand(at)].value = top(1)[0];
+        return pop(1);
+      case Action::Duplicate: {
+        const std::size_t copied = pushes - pops;
+        const std::array<KnownValue, 2> copies{top(pops)[pops - copied], top(pops).back()};
+        if (opcode == Opcode::Dup) return stack_.push_back(copies[0]);
+        stack_.insert(stack_.end() - pops, copies.begin(), copies.begin() + copied);
+        return;
+      }
+      case Action::Test: isGuarded_ |= sinceQuery_ <= kMostDistance; return pop(pops);
+      case Action::Member: return useMember(opcode, offset, readU2(at + 1));
+      case Action::Discard: return replace(pops, {}, pushes);
+      case Action::Other: break;
     }
     if (opcode == Opcode::Multianewarray) return replace(at[3], {}, 1);
-    if (storesReference(opcode) && localOperand(at) < locals_.size()) locals_[localOperand(at)].value = top(1)[0];
+    if (opcode == Opcode::Instanceof) sinceQuery_ = 0;
     if (opcode == Opcode::Areturn || opcode == Opcode::Aastore || opcode == Opcode::Checkcast) {
       const std::uint16_t index = opcode == Opcode::Checkcast ? readU2(at + 1) : 0;
       visit_({.opcode = opcode, .offset = offset, .index = index, .operands = top(pops), .isGuarded = isGuarded_});
     }
-    replace(pops, pushes == 1 ? resultOf(opcode, at) : KnownValue(), pushes);
-  }
-
-  void noteTest(Opcode opcode) {
-    // The test's other operand may come in between, as in `version() < 9`.
-    constexpr unsigned kMostDistance = 2;
-    const bool isTest = isBetween(opcode, Opcode::Ifeq, Opcode::IfAcmpne) || opcode == Opcode::Ifnull ||
-                        opcode == Opcode::Ifnonnull || isBetween(opcode, Opcode::Tableswitch, Opcode::Lookupswitch);
-    isGuarded_ |= isTest && sinceQuery_ < kMostDistance;
-    const bool isQuery = opcode == Opcode::Getstatic || opcode == Opcode::Getfield || opcode == Opcode::Instanceof ||
-                         isBetween(opcode, Opcode::Invokevirtual, Opcode::Invokeinterface);
-    sinceQuery_ = isQuery ? 0 : sinceQuery_ + 1;
+    replace(pops, resultOf(opcode, at), pushes);
   }
 
   KnownValue resultOf(Opcode opcode, const std::uint8_t* at) {
@@ -138,8 +171,7 @@ class ValueFlow {
     const auto named = [&](Known kind, std::uint16_t index) {
       return pool.tag(index) == Tag::Class ? KnownValue{kind, 0, pool.className(index)} : KnownValue();
     };
-    if (opcode == Opcode::Aload || isBetween(opcode, Opcode::Aload0, Opcode::Aload3))
-      return localOperand(at) < locals_.size() ? locals_[localOperand(at)].value : KnownValue();
+
     if (isBetween(opcode, Opcode::Iconst0, Opcode::Iconst5))
       return {.kind = Known::Number, .count = static_cast<std::int8_t>(distance(opcode, Opcode::Iconst0))};
     switch (opcode) {
@@ -185,11 +217,18 @@ class ValueFlow {
     const std::string_view descriptor = step.member.descriptor;
     const bool isStore = opcode == Opcode::Putstatic || opcode == Opcode::Putfield;
     const bool hasReceiver = opcode >= Opcode::Getfield && opcode != Opcode::Invokestatic && tag != Tag::InvokeDynamic;
-    const std::string_view pushed = isCall ? returnType(descriptor) : isStore ? "V" : descriptor;
-    const unsigned taken = isCall ? parameterSlots(descriptor) : isStore ? slotsOf(descriptor[0]) : 0;
+    std::string_view pushed = isStore ? "V" : descriptor;
+    unsigned taken = isStore ? slotsOf(descriptor[0]) : 0;
+    if (isCall) {
+      auto parameter = parameterTypes(descriptor).begin();
+      for (; parameter != ParameterTypes::end(); ++parameter) taken += slotsOf((*parameter)[0]);
+      pushed = parameter.rest().substr(1);
+    }
+    if (!isStore && tag != Tag::InvokeDynamic) sinceQuery_ = 0;
     step.operands = top(taken + (hasReceiver ? 1 : 0));
     step.result = declaredAs(pushed);
-    if (isCall && pushed.starts_with("Ljava/lang/")) refineResult(step);
+    if (isCall && (pushed.starts_with("Ljava/lang/Class") || pushed.starts_with("Ljava/lang/reflect/")))
+      refineResult(step);
     if (opcode == Opcode::Getstatic && index == lastStatic_) step.result = lastStaticValue_;
     if (opcode == Opcode::Putstatic && step.operands[0].kind >= Known::Class) {
       lastStatic_ = index;
@@ -200,7 +239,7 @@ class ValueFlow {
   }
 
   /// Knows the calls of reflection that lead from a name to a class, a loader or a member.
-  void refineResult(FlowStep& step) const {
+  [[gnu::noinline]] void refineResult(FlowStep& step) const {
     const auto [name, descriptor] = step.member;
     const auto operand = [&](std::size_t slot) {
       return slot < step.operands.size() ? step.operands[slot] : KnownValue();
@@ -241,21 +280,23 @@ class ValueFlow {
   const ClassFile& file_;
   const Code code_;
   FunctionRef<void(const FlowStep&)> visit_;
-  std::vector<bool> isJoin_;
-  std::vector<Local> locals_;
-  std::vector<std::uint16_t> reassigned_;
-  std::vector<KnownValue> stack_;
+  Scratch<8192> scratch_;
+  std::pmr::vector<bool> isJoin_;
+  std::pmr::vector<Local> locals_;
+  std::pmr::vector<std::uint16_t> reassigned_{scratch_.memory()};
+  std::pmr::vector<KnownValue> stack_{scratch_.memory()};
   /// The static field in which a class or a member was last stored, as a pool index.
   std::uint16_t lastStatic_ = 0;
   KnownValue lastStaticValue_;
   const std::uint8_t* afterCast_ = nullptr;
+  /// How many instructions ago a field, a call's result or a class was asked for.
   unsigned sinceQuery_ = 2;
   bool isGuarded_ = false;
 };
 
 }  // namespace
 
-void followValues(const RuntimeMethod& method, FunctionRef<void(const FlowStep&)> visit) {
+[[gnu::flatten]] void followValues(const RuntimeMethod& method, FunctionRef<void(const FlowStep&)> visit) {
   if (method.info->codeAt != 0) ValueFlow(method, visit).run();
 }
 
