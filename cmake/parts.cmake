@@ -71,6 +71,10 @@ classload_optimize_folders(-O2 classfile/assembler classfile/editor classfile/vi
 classload_optimize_folders(-Os os source/module source/signing loader/layers jdk/agents jdk/boot jdk/contract jdk/layers
   jdk/management jdk/plugins jdk/plugins/leftovers jdk/security api/layers)
 
+if(BUILD_SHARED_LIBS)
+  target_compile_definitions(classload_base PRIVATE CLASSLOAD_SHARED_BUILD) # see src/base/memory_pool.cpp
+endif()
+
 # StrictMath's results are fixed to the bit, so no multiplication and addition may be fused.
 target_compile_options(classload_jdk PRIVATE -ffp-contract=off)
 

@@ -15,6 +15,13 @@ namespace {
 
 constexpr std::size_t kLargestPooled = std::size_t{1} << 20;
 
+/// In a build of shared libraries, each has its own copy of this code, and one may free what another has allocated.
+#ifdef CLASSLOAD_SHARED_BUILD
+constexpr bool kHasCopies = true;
+#else
+constexpr bool kHasCopies = false;
+#endif
+
 /// Sizes go up in steps of 16 bytes to 512, and from there in 16 steps to each power of two.
 struct PoolSize {
   constexpr explicit PoolSize(std::size_t wanted) {
@@ -85,7 +92,8 @@ class MemoryPool {
   bool isAbandoned() const { return madeIn_.isInherited(); }
 
   const os::ProcessStamp madeIn_;
-  const std::span<std::byte> pages_ = os::isMallocChecked() ? std::span<std::byte>() : os::reserveHugePages(kPoolBytes);
+  const std::span<std::byte> pages_ =
+      kHasCopies || os::isMallocChecked() ? std::span<std::byte>() : os::reserveHugePages(kPoolBytes);
   SpinLock lock_;
   std::span<std::byte> untouched_ = pages_;
   std::array<FreePiece*, PoolSize(kLargestPooled).index + 1> free_{};
