@@ -16,6 +16,7 @@
 #include "loader/loader_delegate.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
+#include "source/store/live_objects.hpp"
 
 // The other members are with their subjects: boot/start_up.cpp, boot/loader_objects.cpp, lang/throwable.cpp and
 // invoke/.
@@ -30,21 +31,28 @@ bool onlyPreparesJni(const RuntimeMethod& method) {
   return method.flags().isNative() && method.name() == "initIDs" && method.descriptor() == "()V";
 }
 
+std::shared_ptr<const NativeTable> makeNativeTable() {
+  auto table = std::make_shared<NativeTable>();
+  for (const auto add : {addIntrinsics, addBootNatives, addLangNatives, addReflectionNatives, addInvokeNatives,
+                         addMemoryNatives, addIoNatives, addInstrumentationNatives, addLaunchNatives,
+                         addProcessHandleNatives, addWatchServiceNatives, addPatches, addFirstUsePatches}) {
+    add(*table);
+  }
+  return table;
+}
+
 }  // namespace
 
 Jdk::Jdk(World& world, JdkSettings settings)
     : settings_(std::move(settings)),
+      // The table holds the bindings of every version, so one serves all Runtimes.
+      natives_(LiveObjects<NativeTable>::findOrMake([](const NativeTable& /*any*/) { return true; }, makeNativeTable)),
       startUp_(std::make_shared<StartUp>(world)),
       invokeState_(makeInvokeState(world)),
       nativeMemory_(makeNativeMemory(world)),
       unsafeRanges_(std::make_shared<UnsafeRanges>()),
       openFiles_(makeOpenFiles(world, settings_)) {
   world.install(*this);
-  for (const auto add : {addIntrinsics, addBootNatives, addLangNatives, addReflectionNatives, addInvokeNatives,
-                         addMemoryNatives, addIoNatives, addInstrumentationNatives, addLaunchNatives,
-                         addProcessHandleNatives, addWatchServiceNatives, addPatches, addFirstUsePatches}) {
-    add(natives_);
-  }
 }
 
 Jdk::~Jdk() = default;
@@ -65,7 +73,7 @@ void Jdk::prepareThread(Thread& thread) {
 
 void Jdk::checkContract(Thread& thread) const {
   std::string faults;
-  for (const Mismatch& mismatch : findMismatches(thread, jdkContract(), natives_, version())) {
+  for (const Mismatch& mismatch : findMismatches(thread, jdkContract(), *natives_, version())) {
     if (mismatch.isFatal) faults += concat(faults.empty() ? "" : "; ", mismatch.description);
   }
   if (faults.empty()) return;
@@ -93,7 +101,7 @@ std::optional<Binding> Jdk::findBinding(Thread& thread, RuntimeMethod& method) {
   }
   if (std::optional<Binding> check = findUnsafeCheck(method)) return check;
   if (std::optional<Binding> redirection = findPrintStreamBinding(method)) return redirection;
-  if (std::optional<Binding> listed = natives_.find(thread, method)) return listed;
+  if (std::optional<Binding> listed = natives_->find(thread, method)) return listed;
   if (onlyPreparesJni(method)) return Binding{native<nothingToDo>.function};
   return findInvokeBinding(thread, method);
 }

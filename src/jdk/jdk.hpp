@@ -33,7 +33,7 @@ class Jdk final : public ClassLibrary {
 
   const JdkSettings& settings() const { return settings_; }
   int version() const { return settings_.version; }
-  const NativeTable& natives() const { return natives_; }
+  const NativeTable& natives() const { return *natives_; }
 
   StartUp& startUp() const { return *startUp_; }
   InvokeState& invokeState() const { return *invokeState_; }
@@ -68,7 +68,7 @@ class Jdk final : public ClassLibrary {
   void checkContract(Thread& thread) const;
 
   JdkSettings settings_;
-  NativeTable natives_;
+  std::shared_ptr<const NativeTable> natives_;
   std::atomic<bool> isContractChecked_{false};
   std::shared_ptr<StartUp> startUp_;
   std::shared_ptr<InvokeState> invokeState_;

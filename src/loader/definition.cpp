@@ -141,7 +141,7 @@ class Definer {
 
   /// Only what anyone could read from disk may outlast its classes.
   Retention retention() const {
-    const bool isAsOnDisk = origin_->element ? origin_->element->javaCanOpen : origin_->isClassLibrary;
+    const bool isAsOnDisk = origin_->element ? origin_->element->isAsOnDisk : origin_->isClassLibrary;
     return isFoundOnPath_ && isAsOnDisk && !origin_->isTransformed ? Retention::Cached : Retention::WhileUsed;
   }
 

@@ -84,7 +84,9 @@ TEST_CASE_METHOD(Sharing, "open jars share an index only if their directories ar
 }
 
 TEST_CASE_METHOD(Sharing, "a reload finds a jar's classes, though the jar is closed meanwhile") {
-  const std::string path = jar("a.jar", {answering(1)});
+  const std::string inner = zipOf(entriesOf({answering(1)}));
+  const std::string path = GENERATE(true, false) ? folder.write("a.jar", inner)
+                                                 : folder.write("a.war", zipOf({{"WEB-INF/lib/a.jar", inner}}));
   const std::size_t descriptors = Footprint::now().descriptors;
   const std::uint64_t serial = serialOf(open(path)->loadClass("t.Answer"));
   runtime.collect();
@@ -104,11 +106,18 @@ TEST_CASE_METHOD(Sharing, "decoded and transformed bytes reach no other loader, 
     const auto replace = [](std::string_view entry, const Bytes& content) {
       return entry.ends_with(".class") ? answering(2).field("secret", "I").build() : content;
     };
-    const int way = GENERATE(0, 1, 2);
+    const int way = GENERATE(0, 1, 2, 3);
     LoaderPtr loader = open(path);
     if (way == 0) loader->addTransformer([&](const ClassDefinition& it) { return replace(".class", it.classFile); });
     if (way == 1) loader = open(std::make_shared<TransformingSource>(std::make_shared<JarSource>(path), replace));
     if (way == 2) loader = open(std::make_shared<JarSource>(Bytes::copyOf(secretJar), "decrypted.jar"));
+    if (way == 3) {
+      const auto decode = [&](std::string_view /*entry*/, const Bytes& /*content*/) {
+        return Bytes::copyOf(secretJar);
+      };
+      const auto war = std::make_shared<JarSource>(folder.write("a.war", zipOf({{"WEB-INF/lib/a.jar", "ciphertext"}})));
+      loader = open(std::make_shared<TransformingSource>(war, decode));
+    }
     CHECK(answerOf(loader) == 2);
     CHECK(answerOf(open(path)) == 1);
     CHECK(store.statistics().files == files + 1);

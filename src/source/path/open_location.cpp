@@ -66,7 +66,7 @@ OpenLocation describe(std::shared_ptr<const ByteSource> source) {
     opened.contains = [folder](std::string_view path) { return folder->contains(path); };
     opened.openStream = [folder](std::string_view path) { return openFileStream(folder, path); };
   }
-  opened.javaCanOpen = !opened.url.empty();
+  opened.javaCanOpen = opened.isAsOnDisk = !opened.url.empty();
   opened.source = std::move(source);
   return opened;
 }
@@ -166,6 +166,7 @@ OpenLocation LocationOpener::adopt(std::shared_ptr<const ByteSource> source) con
       };
     }
     if (std::exchange(opened.javaCanOpen, false)) opened.unwrapped = storedFilesOf(opened);
+    opened.isAsOnDisk = false;
     opened.readFromJar = nullptr;
     opened.openStream = nullptr;
     opened.source = std::move(wrapped);
@@ -230,6 +231,7 @@ OpenLocation LocationOpener::openWithin(const OpenLocation& archive, const std::
   opened.url = urlWithin(archive.url, entry);
   if (!opened.url.empty() && opened.source->isArchive()) opened.url += kWithin;
   opened.file = archive.file;
+  opened.isAsOnDisk = archive.isAsOnDisk && opened.openStream;  // a hook that replaces the source leaves no stream
   opened.depth = archive.depth + 1;
   return opened;
 }

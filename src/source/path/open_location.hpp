@@ -31,6 +31,7 @@ struct OpenLocation {
   /// Gives the files below a folder, as a source at a location. Null unless `source` has them under new paths.
   std::function<std::shared_ptr<const ByteSource>(const std::string& folder, const std::string& location)> renamedBelow;
   bool javaCanOpen = false;
+  bool isAsOnDisk = false;
   /// What Java would read at `url`, if a hook has put another source in its place; otherwise null.
   std::shared_ptr<const ByteSource> unwrapped;
   std::size_t depth = 0;  ///< how many archives it lies within

@@ -31,6 +31,8 @@ struct PathElement {
   bool isArchive = false;
   /// Whether the JDK's own `file:` and `jar:` handlers would read the same bytes. If not, resources must come from us.
   bool javaCanOpen = false;
+  /// Whether its files are read from a jar or a folder on disk, or a jar within one, and no hook has changed them.
+  bool isAsOnDisk = false;
   std::shared_ptr<const Manifest> manifest;  ///< seals and package versions; null if it has none
   std::weak_ptr<const ByteSource> source;    ///< expired if it was skipped, and after the path is closed
 

@@ -201,6 +201,7 @@ class StepTaker {
     description.origin = step_.origin;
     description.addedBy = step_.addedBy;
     description.javaCanOpen = opened.javaCanOpen;
+    description.isAsOnDisk = opened.isAsOnDisk;
     description.source = opened.source;
     return description;
   }

@@ -5,6 +5,8 @@
 #include <span>
 #include <type_traits>
 
+#include "base/memory_pool.hpp"
+
 namespace classload::vm {
 
 /// Holds copies of several arrays in one allocation of just their size. An Arena would round that up to kilobytes.
@@ -12,8 +14,7 @@ class Block {
  public:
   /// Copies each array, and points the span at its copy.
   template <class... Elements>
-  explicit Block(std::span<Elements>&... arrays)
-      : memory_(std::make_unique_for_overwrite<std::byte[]>((roomFor(arrays) + ...))) {
+  explicit Block(std::span<Elements>&... arrays) : memory_(makePooledBytes((roomFor(arrays) + ...))) {
     std::byte* next = memory_.get();
     ((arrays = copyTo(next, arrays), next += roomFor(arrays)), ...);
   }
@@ -34,7 +35,7 @@ class Block {
     return {first, array.size()};
   }
 
-  std::unique_ptr<std::byte[]> memory_;
+  PooledBytes memory_;
 };
 
 }  // namespace classload::vm
