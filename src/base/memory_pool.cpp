@@ -13,7 +13,7 @@
 namespace classload::vm {
 namespace {
 
-constexpr std::size_t kLargestPooled = std::size_t{1} << 20;
+constexpr std::size_t kLargestPooled = std::size_t{2} << 20;
 
 /// In a build of shared libraries, each has its own copy of this code, and one may free what another has allocated.
 #ifdef CLASSLOAD_SHARED_BUILD

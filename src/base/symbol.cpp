@@ -80,18 +80,18 @@ void SymbolTable::remove(Symbol::Entry* entry) {
   first = new (entry) FreeEntry{first};
 }
 
-void SymbolTable::grow() { moveTo(std::vector<Cell>(cells_.size() * (cells_.size() < kManyCells ? 4 : 2))); }
+void SymbolTable::grow() { moveTo(Cells(cells_.size() * (cells_.size() < kManyCells ? 4 : 2))); }
 
 void SymbolTable::shrinkIfSparse() noexcept {
   if (cells_.size() <= kManyCells || count_ * 16 >= cells_.size()) return;
   try {
-    moveTo(std::vector<Cell>(cells_.size() / 2));
+    moveTo(Cells(cells_.size() / 2));
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the table works as well at its present size
   }
 }
 
-void SymbolTable::moveTo(std::vector<Cell> cells) noexcept {
-  const std::vector<Cell> old = std::exchange(cells_, std::move(cells));
+void SymbolTable::moveTo(Cells cells) noexcept {
+  const Cells old = std::exchange(cells_, std::move(cells));
   for (const Cell& cell : old) {
     if (cell.entry == nullptr) continue;
     std::size_t at = cell.hash & mask();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/arena.hpp"
+#include "base/memory_pool.hpp"
 #include "base/spin_lock.hpp"
 
 namespace classload::vm {
@@ -60,6 +61,7 @@ class SymbolTable {
     std::uint32_t hash = 0;
     bool pooled = false;
   };
+  using Cells = std::vector<Cell, PoolAllocator<Cell>>;
 
   /// A pooled entry that has been removed, and whose memory the next one of its size takes.
   struct FreeEntry {
@@ -77,11 +79,11 @@ class SymbolTable {
   void remove(Symbol::Entry* entry);
   void grow();
   void shrinkIfSparse() noexcept;
-  void moveTo(std::vector<Cell> cells) noexcept;
+  void moveTo(Cells cells) noexcept;
   std::size_t mask() const { return cells_.size() - 1; }
 
   mutable SpinLock lock_;
-  std::vector<Cell> cells_;
+  Cells cells_;
   std::size_t count_ = 0;
   Arena pool_;  // of short entries
   std::size_t pooledBytes_ = 0;
