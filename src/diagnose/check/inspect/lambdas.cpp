@@ -4,6 +4,7 @@
 
 #include "classfile/descriptor.hpp"
 #include "diagnose/check/error_handlers.hpp"
+#include "diagnose/check/inspect/jdk_limits.hpp"
 #include "link/member_lookup.hpp"
 
 namespace classload::vm {
@@ -159,6 +160,21 @@ class LambdaScan {
   std::vector<const RuntimeClass*> interfaces_;
 };
 
+/// A method reference is judged as a call of its method.
+void inspectReferredMethod(const Inspector& inspector, const RuntimeMethod& method, const FlowStep& step,
+                           const MethodHandleRef& referred) {
+  if (referred.kind < ReferenceKind::InvokeVirtual || referred.kind == ReferenceKind::InvokeInterface) return;
+  const ConstantPool& pool = method.owner->file.keepWhole().pool;
+  const MemberRef target = pool.member(referred.memberIndex);
+  inspectJdkCall(inspector, method,
+                 {.opcode = step.opcode,
+                  .offset = step.offset,
+                  .index = referred.memberIndex,
+                  .owner = pool.className(target.classIndex),
+                  .member = {target.name, target.descriptor},
+                  .isGuarded = step.isGuarded});
+}
+
 }  // namespace
 
 void inspectLambda(const Inspector& inspector, const RuntimeMethod& method, const FlowStep& step) {
@@ -171,6 +187,7 @@ void inspectLambda(const Inspector& inspector, const RuntimeMethod& method, cons
     problem.isHandled = problem.step != Problem::Step::Selection &&
                         isUnderHandlerFor(inspector.mutator, method, step.offset, problem.error);
   }
+  inspectReferredMethod(inspector, method, step, shape->implementation);
 }
 
 }  // namespace classload::vm
