@@ -113,10 +113,25 @@ void refuseEmptyReport(const CheckReport& report, const RuntimeFlags& flags, boo
   const auto isDead = [](const Finding& finding) { return finding.kind == FindingKind::DeadEntry; };
   if (std::any_of(report.findings.begin(), report.findings.end(), isDead)) {
     for (const Finding& finding : report.findings) printError(asText(finding, true, false));
-    throw Error(vm::concat("no class could be read from the ", hasModulePath ? "module path" : "class path"));
+    const bool isLauncher = std::ranges::any_of(report.findings, [](const Finding& finding) {
+      return std::ranges::count(finding.notes, "named by", &Finding::Note::label) != 0;
+    });
+    throw Error(vm::concat("no class could be read from the ", hasModulePath ? "module path" : "class path",
+                           isLauncher ? ". For a jar that only names others in its Class-Path, use -jar" : ""));
   }
   if (flags.hasLocations()) throw Error("--location gave no class to check");
   throw Error("there is no class to check. For a jar that only names others in its Class-Path, use -jar");
+}
+
+/// A mistyped jar would make everything that needs it look broken all along. One that both paths lack does no harm.
+void refuseMistypedJars(const std::string& olderPath, const ClassPath& current) {
+  const ClassPath older = ClassPath::parse(olderPath);
+  for (const Location& location : older.locations()) {
+    const std::string& text = location.text();
+    const auto isSame = [&](const Location& other) { return other.text() == text; };
+    if (!text.empty() && !vm::pathExists(text) && std::ranges::none_of(current.locations(), isSame))
+      throw Error("--against: there is no " + text);
+  }
 }
 
 /// What the same check finds with the path of --against in place of -cp, or of the file of -jar.
@@ -137,12 +152,6 @@ Baseline findingsOfOlder(RuntimeFlags flags, TreeFlags treeFlags, CheckRequest r
   if (!fitEntries(tree, options)) return {};
   const CheckReport report = classload::check(tree.loaders(), options);
   refuseEmptyReport(report, flags, false);
-  // A mistyped jar would make everything that needs it look broken all along.
-  const ClassPath given = ClassPath::parse(request.against);
-  for (const Location& location : given.locations()) {
-    if (!location.text().empty() && !vm::pathExists(location.text()))
-      printError(vm::concat("warning: --against: there is no ", escaped(location.text()), '\n'));
-  }
   return Baseline(report.findings);
 } catch (const Error& error) {
   throw Error(vm::concat("--against: ", error.what()));
@@ -174,6 +183,7 @@ int check(const RuntimeFlags& flags, const TreeFlags& treeFlags, const CheckRequ
   if (options.stage == CheckStage::Initialize) {
     runtimeOptions = withLimits(std::move(runtimeOptions), flags.hotSpot());
   }
+  if (!request.against.empty()) refuseMistypedJars(request.against, runtimeOptions.classPath);
   const bool hasModulePath = !runtimeOptions.modulePath.empty();
   std::optional<LoaderTree> made;
   try {

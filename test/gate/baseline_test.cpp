@@ -98,6 +98,8 @@ TEST_CASE("--against reports only what an upgrade breaks") {
   CHECK(project.status({"-cp", "app-2.jar:lib-1.jar", "--entry", "app-2.jar", "--against", "app-1.jar:lib-1.jar"}) ==
         0);
   CHECK(project.status({"-cp", "app-1.jar:lib-1.jar", "--against", "mistyped.jar"}) == 2);
+  CHECK(project.status({"-cp", "app-1.jar", "--against", "app-1.jar:mistyped.jar"}) == 2);
+  CHECK(project.status({"-cp", "app-1.jar:absent.jar", "--against", "app-1.jar:absent.jar"}) == 0);
 }
 
 }  // namespace
