@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "gate/project.hpp"
 #include "support/catch.hpp"
 
@@ -198,6 +200,65 @@ TEST_CASE("a POM names the artifact to add") {
   for (const CheckReport report = family.report({"lib.jar"}); const Finding::Note& each : report.findings.at(0).notes) {
     CHECK(each.label != "add");
   }
+}
+
+TEST_CASE("a class literal reaches its constructor through a method that instantiates it") {
+  const auto [called, isError] = GENERATE(table<std::string, bool>({{"make", true}, {"name", false}}));
+  const Project project;
+  project.folder.write("Lib.java",
+                       "class Gone {} class Part { Part() { new Gone(); } } class Lib {"
+                       "  static Object make(Class<?> type) throws Exception { return type.newInstance(); }"
+                       "  static Object name(Class<?> type) { return type.getName(); } }");
+  project.folder.write("App.java", "class App { void go() throws Exception { Lib." + called + "(Part.class); } }");
+  REQUIRE(
+      runCommand({{defaultJdk() + "/bin/javac", "-d", "out", "Lib.java", "App.java"}, project.folder.path()}).status ==
+      0);
+  std::filesystem::remove(project.folder.path("out/Gone.class"));
+  CHECK(project.status({"-cp", "out", "--entry", "App"}) == (isError ? 1 : 0));
+}
+
+TEST_CASE("no artifact is offered for a class that the jar has relocated") {
+  const Project project;
+  const ZipEntry pom = pomOf(dependency("org.eclipse.jetty", "jetty-jndi"));
+  const auto lastLabelFor = [&](const std::string& missing) {
+    project.jar("fat.jar", {going("org.shop.jetty.Server", callOf(missing))}, {pom});
+    return project.report({"fat.jar"}).findings.at(0).notes.back().label;
+  };
+  CHECK(lastLabelFor("org.eclipse.jetty.jndi.Naming") == "add");
+  CHECK(lastLabelFor("org.shop.jetty.jndi.Naming") != "add");
+}
+
+TEST_CASE("a class that needs a provided dependency leads on only if it is reached, or may be the application") {
+  const Declaring project(pomOf(dependency("extra", "metrics", kOptional)));
+  project.jar("bridge.jar",
+              {going("bridge.Plain"), going("bridge.Counted", callOf("lib.Front") + ", " + callOf("host.Api"))},
+              {pomOf(dependency("host", "host", "<scope>provided</scope>"))});
+  project.jar("plain.jar", {going("App", callOf("bridge.Plain"))});
+  project.jar("counted.jar", {going("App", callOf("bridge.Counted"))});
+  const CheckOptions options{.ignore = {"host"}};
+  CHECK(project.headings({"plain.jar", "bridge.jar", "lib.jar"}).empty());
+  CHECK(project.headings({"counted.jar", "bridge.jar", "lib.jar"}, options) == kExtraIsMissing);
+  CHECK(project.headings({"bridge.jar", "lib.jar"}, options) == kExtraIsMissing);
+}
+
+TEST_CASE("a handler that ends the process, or wraps whatever comes, does not excuse an error") {
+  const std::string exits = "pop, iconst_1, invokestatic java.lang.System.exit (I)V";
+  const std::string throws = "pop, aconst_null, athrow";
+  const Project project;
+  const auto headingsWith = [&](const std::string& caught, const std::string& handler) {
+    project.jar("app.jar", {going("App", "from: " + kNeedsExtra + ", to: return, caught: " + handler +
+                                             ", .catch from to caught java.lang." + caught)});
+    return project.headings({"app.jar"}, {}, Core::Jdk);
+  };
+  CHECK(headingsWith("Throwable", "pop").empty());
+  CHECK(headingsWith("Throwable", exits) == kExtraIsMissing);
+  CHECK(headingsWith("LinkageError", exits) == kExtraIsMissing);
+  CHECK(headingsWith("Throwable", throws) == kExtraIsMissing);
+  CHECK(headingsWith("LinkageError", throws).empty());
+
+  project.jar("probe.jar", {going("App", "from: " + kNeedsExtra + ", to: aconst_null, caught: " + exits +
+                                             ", .catch from to caught java.lang.Throwable")});
+  CHECK(project.headings({"probe.jar"}, {}, Core::Jdk).empty());
 }
 
 TEST_CASE("what is optional stays an error for a main method, for an application, and in the wrong version") {

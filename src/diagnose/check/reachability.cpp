@@ -45,6 +45,23 @@ bool isClassLiteral(const Reference& reference) {
   return reference.index != 0 && (reference.opcode == Opcode::Ldc || reference.opcode == Opcode::LdcW);
 }
 
+bool findsConstructor(std::string_view methodName) {
+  return methodName == "newInstance" || methodName.ends_with("Constructor") || methodName.ends_with("Constructors");
+}
+
+/// Whether it takes a Class and looks up a constructor, as `<T> T make(Class<T> type)` does.
+bool isFactoryByClass(const RuntimeMethod& method) {
+  const std::string_view descriptor = method.descriptor();
+  if (descriptor.find("Ljava/lang/Class;") > descriptor.find(')') || method.info->codeAt == 0) return false;
+  const ConstantPool& pool = method.owner->file.keepWhole().pool;
+  bool constructs = false;
+  forEachReference(method, [&](const Reference& reference) {
+    constructs |= reference.isCall() && reference.className == "java/lang/Class" &&
+                  findsConstructor(pool.member(reference.index).name);
+  });
+  return constructs;
+}
+
 /// The string constants of some code, each with its offset.
 std::vector<std::pair<std::string_view, std::uint16_t>> stringsIn(const ConstantPool& pool, ByteSpan code) {
   std::vector<std::pair<std::string_view, std::uint16_t>> strings;
@@ -65,13 +82,17 @@ struct Reachability::Reflection {
   bool findsMethods = false;
   bool constructs = false;
 
-  void noteCall(const RuntimeMethod& callee) {
+  void noteCall(Mutator& mutator, const RuntimeMethod& callee) {
     findsClasses |= findsClassByName(callee.descriptor());
-    if (!callee.owner->isJdkCode) return;
+    if (!callee.owner->isJdkCode) {
+      // Only verified code can be walked.
+      constructs |= !literals.empty() && isLinkableGuest(mutator, *callee.owner) && isFactoryByClass(callee);
+      return;
+    }
     if (callee.owner->name != "java/lang/Class" && callee.owner->name != "java/lang/invoke/MethodHandles$Lookup")
       return;
     const std::string_view name = callee.name();
-    constructs |= name == "newInstance" || name.ends_with("Constructor") || name.ends_with("Constructors");
+    constructs |= findsConstructor(name);
     findsMethods |= name.ends_with("Method") || name == "findStatic" || name == "findVirtual";
   }
 };
@@ -335,7 +356,7 @@ void Reachability::follow(Node& node, bool isOutwardOnly) {
   forEachReference(method, [&](const Reference& reference) {
     if (guards.keepsFrom(reference.offset)) return;
     const Target target = tryResolveReference(mutator_, method, reference);
-    if (target.method != nullptr) reflection.noteCall(*target.method);
+    if (target.method != nullptr) reflection.noteCall(mutator_, *target.method);
     if (target.named == nullptr) {
       if (isOutwardOnly || reference.className.starts_with('[')) return;
       tryLoad(node, node.type->loader(), reference.className, reference.offset,

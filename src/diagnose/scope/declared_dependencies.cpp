@@ -107,7 +107,12 @@ class Pom {
 
 DeclaredDependencies::DeclaredDependencies(Mutator& mutator, PathCatalog& catalog, const CatalogEntry& jar) {
   if (jar.element->manifest) addImports(*jar.element->manifest);
+  std::string lastFolder;
   for (const std::string& file : jar.files(mutator)) {
+    if (file.ends_with(".class") && packageOf(file) != lastFolder) {
+      lastFolder = packageOf(file);
+      packages_.insert(dotted(lastFolder));
+    }
     const bool isPom = file.starts_with("META-INF/maven/") && file.ends_with("/pom.xml");
     if (!isPom && file != "module-info.class") continue;
     const std::optional<Bytes> content = jar.read(mutator, file);
@@ -187,11 +192,21 @@ const DeclaredDependencies::Dependency* DeclaredDependencies::likeliest(const st
   return best;
 }
 
+bool DeclaredDependencies::isRelocated(const Dependency& artifact, const std::string& package) const {
+  const bool isDotted = artifact.group.find('.') != std::string::npos;
+  if (isDotted && package.find('.' + artifact.group) != std::string::npos) return true;
+  // A package's first telling word names its owner, as in org.sparkproject.jetty.
+  const std::vector<std::string> words = tellingWordsOf(package);
+  const std::size_t at = words.empty() ? std::string::npos : package.find(words.front());
+  if (at == std::string::npos) return false;
+  const std::string owner = package.substr(0, package.find('.', at));
+  return std::ranges::count(tellingWordsOf(concat(artifact.group, '.', artifact.name)), words.front()) == 0 &&
+         std::ranges::any_of(packages_, [&](const std::string& own) { return isWithin(own, owner); });
+}
+
 // In a family of artifacts, such as org.apache.hadoop, the group alone does not tell which member has a package.
 bool DeclaredDependencies::isSurelyIn(const Dependency& artifact, const std::string& package) const {
-  // The artifact would not bring a class that has been relocated.
-  const bool isDotted = artifact.group.find('.') != std::string::npos;
-  if (isDotted && package.find('.' + artifact.group) != std::string::npos) return false;
+  if (isRelocated(artifact, package)) return false;
   if (!presentGroups_.contains(artifact.group)) return true;
   const std::vector<std::string> ofGroup = tellingWordsOf(artifact.group);
   std::vector<std::string> own = tellingWordsOf(artifact.name);

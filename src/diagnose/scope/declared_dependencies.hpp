@@ -43,12 +43,16 @@ class DeclaredDependencies {
   static const Dependency* likeliest(const std::vector<Dependency>& dependencies, const std::string& package);
   /// Whether the artifact fits well enough to be recommended.
   bool isSurelyIn(const Dependency& artifact, const std::string& package) const;
+  /// Whether the jar has moved the artifact's package below one of its own, so that adding it would mend nothing.
+  bool isRelocated(const Dependency& artifact, const std::string& package) const;
   static Necessity byElimination(const std::vector<Dependency>& dependencies);
 
   std::vector<Dependency> artifacts_;
   std::vector<Dependency> modules_;
   /// The groups of which the jar or one of its dependencies is on the path.
   std::set<std::string> presentGroups_;
+  /// The packages of the jar's own classes, with dots.
+  std::set<std::string> packages_;
   std::map<std::string, Necessity, std::less<>> imports_;
   /// "a.b", "a.b.*" or "*".
   std::vector<std::string> dynamicImports_;

@@ -44,10 +44,11 @@ class Triage {
       const Necessity necessity = necessityOf(each);
       // The earlier stages are about each class by itself, and are to stay quick.
       if (necessity == Necessity::Required || options_.stage < CheckStage::Resolve || each.problem->isHandled) continue;
+      const bool isSurelyOptional = necessity == Necessity::Optional && !each.problem->isReflective;
+      (isSurelyOptional ? optionalParts_ : optionalInLibrary_).insert(each.subject->result.type);
       each.isOptional = each.problem->isReflective && necessity == Necessity::Optional;
       if (each.isOptional) continue;
       candidates.emplace_back(&each, necessity);
-      if (necessity == Necessity::Optional) optionalParts_.insert(each.subject->result.type);
       jars.insert(catalog_.entryAt(each.problem->use.place));
     }
     if (candidates.empty()) return;
@@ -132,21 +133,25 @@ class Triage {
     std::vector<RuntimeClass*> within;
     for (RuntimeClass* type : sound) {
       if (jars.contains(catalog_.entryOf(mutator_, *type))) {
-        if (!optionalParts_.contains(type)) reachable.addOutwardReferences(*type);
+        if (!optionalParts_.contains(type) && !optionalInLibrary_.contains(type)) reachable.addOutwardReferences(*type);
         within.push_back(type);
       } else {
         reachable.addRoot(*type, all);
       }
     }
     reachable.solve();
-    std::set<const CatalogEntry*> used;
-    for (const RuntimeClass* type : reachable.classes()) used.insert(catalog_.entryOf(mutator_, *type));
+    std::set<const CatalogEntry*> libraries = librariesIn(reachable, within);
+    for (RuntimeClass* type : within) {
+      const bool isHeldBack = optionalInLibrary_.contains(type) && !optionalParts_.contains(type);
+      if (isHeldBack && !libraries.contains(catalog_.entryOf(mutator_, *type))) reachable.addOutwardReferences(*type);
+    }
+    reachable.solve();
+    libraries = librariesIn(reachable, within);
 
     for (RuntimeClass* type : within) {
       RuntimeMethod* main = type->findMethod("main", "([Ljava/lang/String;)V");
-      if (std::ranges::count(scope_.mainClasses, type->binaryName()) != 0) {
+      if (isMainClass(*type)) {
         reachable.addRoot(*type, all);
-        used.erase(catalog_.entryOf(mutator_, *type));
       } else if (main != nullptr && main->flags().isStatic()) {
         reachable.addRoot(*main);
       }
@@ -160,7 +165,21 @@ class Triage {
     }
     reachable.solve();
     reachable.findChains();
-    return used;
+    return libraries;
+  }
+
+  /// The jars that have been reached so far, but for those in which one of `classes` is a main class.
+  std::set<const CatalogEntry*> librariesIn(const Reachability& reachable, std::span<RuntimeClass* const> classes) {
+    std::set<const CatalogEntry*> libraries;
+    for (const RuntimeClass* type : reachable.classes()) libraries.insert(catalog_.entryOf(mutator_, *type));
+    for (const RuntimeClass* type : classes) {
+      if (isMainClass(*type)) libraries.erase(catalog_.entryOf(mutator_, *type));
+    }
+    return libraries;
+  }
+
+  bool isMainClass(const RuntimeClass& type) const {
+    return !scope_.mainClasses.empty() && std::ranges::count(scope_.mainClasses, type.binaryName()) != 0;
   }
 
   void addChain(Use& use, const Reachability::Node& node) {
@@ -179,6 +198,9 @@ class Triage {
   std::map<const CatalogEntry*, DeclaredDependencies> declared_;
   /// The classes that use an optional dependency. They lead into other jars only if they are reached themselves.
   std::set<const RuntimeClass*> optionalParts_;
+  /// Those that use a provided dependency, or have an optional one only in a declaration. The same holds for them,
+  /// unless their jar may be the application.
+  std::set<const RuntimeClass*> optionalInLibrary_;
   /// By jar and missing package.
   std::map<std::pair<const CatalogEntry*, std::string>, DeclaredDependencies::Answer> answers_;
 };
