@@ -1,3 +1,4 @@
+#include "base/url.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "jdk/boot/resource_streams.hpp"
 #include "jdk/first_use/first_use.hpp"
@@ -8,16 +9,31 @@
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
 #include "runtime/strings.hpp"
+#include "source/jar/zip_file.hpp"
 
 namespace classload::vm {
 namespace {
+
+/// The JDK opens the jar anew for each service file, so it sees one that has been replaced or deleted.
+bool isStillAt(std::string_view jarUrl, const Bytes& content) {
+  constexpr std::string_view kScheme = "jar:";
+  const std::size_t end = jarUrl.find(kWithin);
+  if (end == std::string_view::npos) return false;
+  const std::optional<std::string> path = pathOfFileUrl(jarUrl.substr(kScheme.size(), end - kScheme.size()));
+  std::optional<File> file = path ? File::open(*path) : std::nullopt;
+  if (!file) return false;
+  const ZipFile jar(std::move(*file), *path, *path);
+  const std::optional<FileContent> now = jar.read(decodeUrlPath(jarUrl.substr(end + kWithin.size())));
+  return now && now->bytes == content;
+}
 
 std::optional<std::string> smallAsciiText(Thread& thread, const FoundResource& found) {
   const std::unique_ptr<FileStream> file = openResource(thread, found);
   if (file->size() > ResourceStreams::kSmallResource) return std::nullopt;
   const SafeRegion safe(thread);
   const Bytes content = file->readAll();
-  return isPlainAscii(content.text()) ? std::optional(std::string(content.text())) : std::nullopt;
+  if (!isPlainAscii(content.text()) || !isStillAt(found.url, content)) return std::nullopt;
+  return std::string(content.text());
 }
 
 /// The text at `url`, if that is in an unsigned jar which the ServiceLoader's loader or an ancestor has open.
@@ -41,7 +57,7 @@ std::optional<std::string> serviceFileInOpenJar(Thread& thread, Ref serviceLoade
   return std::nullopt;  // the JDK reports it in its own words
 }
 
-/// Through the URL, the JDK would open the jar once more, with a hundred classes for connections, files and zips.
+/// Through the URL, the JDK would load a hundred classes for connections, files and zips.
 Ref parseServiceFile(Thread& thread, const NativeCall& call, Ref iterator, Ref url) {
   const std::optional<std::string> text = serviceFileInOpenJar(thread, getField(thread, iterator, "this$0"), url);
   if (!text) return call.finishInBytecode(thread).as<Ref>();
