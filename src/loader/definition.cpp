@@ -145,6 +145,13 @@ class Definer {
     return isFoundOnPath_ && isAsOnDisk && !origin_->isTransformed ? Retention::Cached : Retention::WhileUsed;
   }
 
+  /// The store needs the checksum of a whole file only to match it with a jar's entry, which the JDK's classes are not.
+  void addChecksum() {
+    constexpr std::size_t kTellingBytes = 1024;
+    if (!origin_->isClassLibrary || !content_.deflated.empty()) return ClassStore::addChecksum(content_);
+    content_.crc = static_cast<std::uint32_t>(hashText(content_.bytes.text().substr(0, kTellingBytes)));
+  }
+
   /// Takes the file from the store if it is there. Class memory is counted alike either way, so that a plug-in's limit
   /// does not depend on its neighbours.
   const ClassFile& parse(FileContent content, std::optional<std::string_view> name,
@@ -155,7 +162,7 @@ class Definer {
                 .highestMajorVersion = loaders_.highestMajorVersion(),
                 .previewEnabled = loaders_.settings().previewEnabled,
                 .skipsFormatChecks = isJdkCode_ && !(origin_->isClassLibrary && checksClassLibrary())};
-    ClassStore::addChecksum(content_);
+    addChecksum();
     shared_ = store_.find(content_, options_, retention());
     if (!space_.isPermanent()) {
       Heap& heap = mutator_.world().get<Heap>();

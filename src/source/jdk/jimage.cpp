@@ -10,9 +10,8 @@
 #include <system_error>
 
 #include "base/text.hpp"
-#include "os/mapped_file.hpp"
 #include "source/file.hpp"
-#include "source/store/live_objects.hpp"
+#include "source/jdk/mapped_image.hpp"
 
 namespace classload::vm {
 namespace {
@@ -72,24 +71,11 @@ File openImage(const std::string& path) {
   return std::move(*file);
 }
 
-/// The Runtimes of a JDK share its mapping. It cannot be out of date, as it shows what the file holds now.
-std::shared_ptr<const os::MappedFile> sharedMappingOf(const File& file) {
-  struct Mapped {
-    explicit Mapped(const File& image) : stamp(image.stamp()), mapping(image.descriptor(), image.size()) {}
-
-    os::FileStamp stamp;
-    os::MappedFile mapping;
-  };
-  const auto mapped = LiveObjects<Mapped>::findOrMake([&](const Mapped& known) { return known.stamp == file.stamp(); },
-                                                      [&] { return std::make_shared<Mapped>(file); });
-  return {mapped, &mapped->mapping};
-}
-
 Bytes mapFile(const File& file, const std::string& path) {
   const std::size_t size = file.size();
   if (size < sizeof(Header)) throw UnusableLocation(path, "too short for a JDK image");
   try {
-    const std::shared_ptr<const os::MappedFile> mapping = sharedMappingOf(file);
+    const std::shared_ptr<const MappedImage> mapping = MappedImage::of(file);
     return {mapping, mapping->bytes()};
   } catch (const std::system_error& error) {
     throw SourceError(concat("cannot map ", path, ": ", error.code().message()));
@@ -247,14 +233,11 @@ Bytes Jimage::contentOf(const Record& record) const {
     return decompress(data_.slice(record.offset, stored), record.size);
   }
   // Touching a mapped page brings in 64 KiB around it, so a copy of a class file takes less time and memory.
-  // The ClassStore also needs bytes that no change to the image can reach.
   if (record.extension != "class") return data_.slice(record.offset, stored);
-  Buffer content(stored);
-  if (opened_.readAt(opened_.size() - data_.size() + record.offset, content.span()) !=
-      static_cast<std::int64_t>(stored)) {
-    damaged(concat(pathOf(record), " cannot be read"));
-  }
-  return std::move(content).finish();
+  const std::uint64_t offset = opened_.size() - data_.size() + record.offset;
+  std::optional<Bytes> content = MappedImage::of(opened_)->copyOf(opened_, offset, stored);
+  if (!content) damaged(concat(pathOf(record), " cannot be read"));
+  return std::move(*content);
 }
 
 Bytes Jimage::decompress(const Bytes& packed, std::uint64_t size) const {
