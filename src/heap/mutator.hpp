@@ -79,6 +79,8 @@ class Mutator {
     return object;
   }
   Ref allocateArray(RuntimeClass& arrayType, std::int32_t length);
+  /// By size class, for compiled code that takes cells itself.
+  FreeRun* freeRuns() { return runs_.data(); }
 
   /// Lets a waiting collection run. For long work that neither allocates nor waits.
   void safepoint();

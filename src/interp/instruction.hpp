@@ -10,13 +10,16 @@
 
 namespace classload::vm {
 
-/// See ops.def. The last two are the loop's own: Link rewrites its instruction, and Leave returns to C++.
+/// See ops.def. Those from Link on are the loop's own.
 enum class Op : std::uint16_t {
 #define CLASSLOAD_OP(Name, ...) Name,
 #include "interp/ops.def"
 #undef CLASSLOAD_OP
-  Link,
-  Leave,
+  Link,     // rewrites its instruction
+  Leave,    // returns to C++
+  Enter,    // goes on in compiled code; see compiler.hpp
+  Resume,   // the same after a StandIn
+  StandIn,  // is never run: it is the position of a frame whose compiled code is making a call
 };
 
 /// Distances are in bytes of translated code. The last is the default's.
@@ -33,6 +36,8 @@ struct LinkedCall {
   bool hasReceiver;
 };
 
+struct Instruction;
+
 union Operand {
   Slot constant;
   struct {
@@ -47,9 +52,11 @@ union Operand {
   const RuntimeField* field;
   const Executable* code;
   const SwitchTable* table;
-  InterfaceCall* interfaceCall;
+  CallSite* callSite;
   const LinkedCall* linkedCall;
   const JavaException::Parts* failure;
+  /// Of a StandIn: the call that it stands for.
+  Instruction* original;
 };
 
 struct Instruction {

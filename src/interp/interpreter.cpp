@@ -14,26 +14,38 @@ namespace {
 /// The code of a boundary frame, where C++ calls Java: one call, and then Leave, which returns from the loop.
 constexpr std::array<Instruction, 2> kBoundaryCode{{{Op::CallStatic}, {Op::Leave}}};
 // The loop writes only to Link instructions.
-const Executable kBoundary{.entry = const_cast<Instruction*>(kBoundaryCode.data()), .frameSlots = 1};
+constinit const Executable kBoundary{.entry{const_cast<Instruction*>(kBoundaryCode.data())}, .frameSlots = 1};
 
 }  // namespace
 
 // An exception burns fuel as a jump or a return would.
 void Translation::enterHandler(Thread& thread, Frame& frame, std::size_t index, Ref throwable) const {
   Instruction* entry = &code[handlerStarts[index]];
-  thread.budget().burn((instructionOf(frame) - entry) * kInstructionBytes);
+  thread.budget().burn((instructionAt(frame) - entry) * kInstructionBytes);
   frame.slots[firstOperand] = Slot::of(throwable);
   frame.position = entry;
 }
 
 void Translation::abandon(Thread& thread, const Frame& frame) const {
-  thread.budget().burn((instructionOf(frame) - code.data()) * kInstructionBytes);
+  thread.budget().burn((instructionAt(frame) - code.data()) * kInstructionBytes);
 }
 
-const Executable& Interpreter::prepare(RuntimeMethod& method) { return translate(method); }
+const Executable& Interpreter::prepare(RuntimeMethod& method) {
+  const Executable& code = translate(method, compiler_ != nullptr);
+  if (compiler_ != nullptr) compiler_->notePrepared(code);
+  return code;
+}
 
 // With no entry, the loop leaves the call to Interpreter::call().
-void Interpreter::guardEntry(const Executable& code) { const_cast<Executable&>(code).entry = nullptr; }
+void Interpreter::guardEntry(const Executable& code) {
+  code.entry = nullptr;
+  if (compiler_ != nullptr) compiler_->discard(code);
+}
+
+void Interpreter::poll(Thread& thread, Poll where) {
+  thread.poll(where);
+  if (Compiler* compiler = of(thread.world()).compiler_) compiler->sample(thread, where);
+}
 
 void Interpreter::call(Thread& thread, const Executable& code, Slot* arguments) {
   Frame& caller = *thread.stack().top();
@@ -61,7 +73,7 @@ void Interpreter::call(Thread& thread, const Executable& code, Slot* arguments) 
 }
 
 void Interpreter::unwind(Thread& thread) {
-  if (!unwindToHandler(thread)) thread.stack().top()->position = static_cast<Instruction*>(kBoundary.entry) + 1;
+  if (!unwindToHandler(thread)) thread.stack().top()->position = static_cast<Instruction*>(kBoundary.entry.load()) + 1;
 }
 
 Slot Interpreter::run(Thread& thread, const Executable& code, std::span<const Slot> arguments) {

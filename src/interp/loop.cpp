@@ -9,7 +9,7 @@ void Interpreter::execute(Thread& thread) {  // NOLINT(readability-function-size
 #define CLASSLOAD_OP(Name, ...) &&Name,
 #include "interp/ops.def"
 #undef CLASSLOAD_OP
-      &&Link, &&Leave};
+      &&Link, &&Leave, &&Compiled, &&Compiled};
 
   OpHandlers handlers(thread);
   goto* kLabels[static_cast<std::size_t>(handlers.op())];
@@ -23,6 +23,8 @@ void Interpreter::execute(Thread& thread) {  // NOLINT(readability-function-size
 
 Link:
   goto* kLabels[static_cast<std::size_t>(handlers.link())];
+Compiled:
+  goto* kLabels[static_cast<std::size_t>(handlers.runCompiled())];
 Leave:
   handlers.leave();
 }

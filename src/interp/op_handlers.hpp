@@ -33,6 +33,12 @@ class OpHandlers {
   CLASSLOAD_STEP Op op() const { return at_->currentOp(); }
   CLASSLOAD_STEP Op link() { return quicken(thread_, save()); }
   CLASSLOAD_STEP void leave() { save(); }
+  CLASSLOAD_STEP Op runCompiled() {
+    save();
+    const Op next = Interpreter::of(thread_.world()).compiler()->run(thread_);
+    resume();
+    return next;
+  }
 
   /// Does what the row of `kOp` says.
   template <Op kOp>
@@ -139,7 +145,7 @@ class OpHandlers {
   CLASSLOAD_STEP void burn(std::int64_t fuel, Poll where) {
     if (thread_.budget().burn(fuel)) [[unlikely]] {
       save();
-      thread_.poll(where);
+      Interpreter::poll(thread_, where);
     }
   }
   CLASSLOAD_STEP void jump(std::ptrdiff_t distance) {
@@ -285,10 +291,11 @@ class OpHandlers {
     save();
     Slot* arguments = &slots_[at_->b];
     arguments[0] = Slot::of(firstArgument);
-    if (callee.entry != nullptr && thread_.stack().hasRoomFor(arguments + callee.frameSlots)) [[likely]] {
-      at_ = static_cast<Instruction*>(callee.entry);
+    void* entry = callee.entry.load(std::memory_order_relaxed);
+    if (entry != nullptr && thread_.stack().hasRoomFor(arguments + callee.frameSlots)) [[likely]] {
+      at_ = static_cast<Instruction*>(entry);
       slots_ = arguments;
-      thread_.stack().push(callee, arguments);
+      thread_.stack().push(callee, entry, arguments);
     } else {
       Interpreter::call(thread_, callee, arguments);
       resume();
@@ -300,7 +307,7 @@ class OpHandlers {
   CLASSLOAD_STEP void callShortcut() {
     const Executable& callee = *operand().code;
     slots_[at_->b] = slots_[at_->c];
-    if (callee.binding.shortcut(thread_, &slots_[at_->b], slots_[at_->a])) [[likely]] {
+    if (callee.binding.shortcut(thread_, &slots_[at_->b], slots_[at_->a], callee.binding.data)) [[likely]] {
       next();
     } else if (callee.method->flags().isStatic() || !faultsIfNull(c<Ref>())) {
       call(callee, c<Ref>());
@@ -336,17 +343,17 @@ class OpHandlers {
     }
     call(*callee, receiver);
   }
-  CLASSLOAD_STEP void callInterface() {
+  CLASSLOAD_STEP void callCached() {
     Ref receiver = c<Ref>();
     if (faultsIfNull(receiver)) return;
-    InterfaceCall& site = *operand().interfaceCall;
+    CallSite& site = *operand().callSite;
     const Executable* callee = nullptr;
     if (site.seen[0].receiver.load(std::memory_order_acquire) == &receiver->type()) [[likely]] {
       callee = site.seen[0].target;
     } else if (site.seen[1].receiver.load(std::memory_order_acquire) == &receiver->type()) {
       callee = site.seen[1].target;
     } else {
-      callee = &selectInterface(thread_, receiver->type(), site, *save().code->method->owner);
+      callee = &selectAt(thread_, receiver->type(), site, *save().code->method->owner);
     }
     call(*callee, receiver);
   }

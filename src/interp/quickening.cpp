@@ -4,6 +4,7 @@
 
 #include "classfile/descriptor.hpp"
 #include "classfile/opcodes.hpp"
+#include "interp/interpreter.hpp"
 #include "interp/translation.hpp"
 #include "link/engine.hpp"
 #include "link/initialization.hpp"
@@ -106,7 +107,7 @@ class Quickener {
       instruction_.operand = quickened.operand;
       linked = quickened.op;
     }
-    if (isForGood_) instruction_.publish(linked);
+    if (isForGood_ && instruction_.currentOp() == Op::Link) instruction_.publish(linked);
     return linked;
   }
 
@@ -174,15 +175,21 @@ class Quickener {
     }
     if (opcode_ == Opcode::Invokespecial && (!user_.isInterface() || called.isConstructor())) return directCall(called);
     if (opcode_ == Opcode::Invokevirtual && !called.owner->isInterface()) {
-      return isBoundStatically(called) ? directCall(called)
-                                       : Quickened{Op::CallVirtual, {.offset = virtualIndexOf(called)}};
+      if (isBoundStatically(called)) return directCall(called);
+      // A compiler wants to know the receivers.
+      if (Interpreter::of(thread_.world()).compiler() != nullptr) return cachedCall(*called.owner, called);
+      return {Op::CallVirtual, {.offset = virtualIndexOf(called)}};
     }
-    RuntimeClass& named = resolveClass(thread_, user_, user_.file.keepWhole().pool.member(index()).classIndex);
-    InterfaceCall& call = user_.space->arena().make<InterfaceCall>();
+    return cachedCall(resolveClass(thread_, user_, user_.file.keepWhole().pool.member(index()).classIndex), called);
+  }
+
+  Quickened cachedCall(RuntimeClass& named, RuntimeMethod& called) {
+    CallSite& call = user_.space->arena().make<CallSite>();
     call.named = &named;
     call.method = &called;
     call.isSpecial = opcode_ == Opcode::Invokespecial;
-    return {Op::CallInterface, {.interfaceCall = &call}};
+    if (!called.owner->isInterface()) call.virtualIndex = static_cast<std::uint32_t>(virtualIndexOf(called));
+    return {Op::CallCached, {.callSite = &call}};
   }
 
   Quickened directCall(RuntimeMethod& called) {

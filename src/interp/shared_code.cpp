@@ -32,7 +32,7 @@ const Executable& executableFor(RuntimeMethod& method, const SharedCode& shared,
   made.handlers = shared.handlers;
   made.handlerStarts = shared.handlerStarts.data();
   Executable& executable = arena.make<Executable>();
-  executable.entry = code.data();
+  executable.entry.store(code.data(), std::memory_order_relaxed);
   executable.frameSlots = shared.frameSlots;
   executable.method = &method;
   executable.body = &made;
@@ -48,7 +48,7 @@ std::size_t SharedCode::bytes() const {
   return total;
 }
 
-const Executable& translate(RuntimeMethod& method) {
+const Executable& translate(RuntimeMethod& method, bool mayBePatched) {
   Arena& arena = method.owner->space->arena();
   SharedFile& file = method.owner->file.shared();
   const Derived* known = file.code(*method.info);
@@ -66,7 +66,7 @@ const Executable& translate(RuntimeMethod& method) {
     isFirst = made == nullptr;
   }
   const auto& shared = static_cast<const SharedCode&>(*known);
-  return executableFor(method, shared, isFirst ? shared.code : unlinkedCopyOf(shared, arena));
+  return executableFor(method, shared, isFirst && !mayBePatched ? shared.code : unlinkedCopyOf(shared, arena));
 }
 
 }  // namespace classload::vm

@@ -38,6 +38,7 @@ struct Translation final : MethodBody {
   /// One for each instruction.
   const Site* sites = nullptr;
   /// For each Link: the op that it was resolved to. It may itself still be a Link while a class is initializing.
+  /// For each Enter: the op that it has replaced. `linkLock` guards the writes.
   Op* linkedOps = nullptr;
   /// The instruction at which each of `handlers` starts.
   const std::uint32_t* handlerStarts = nullptr;
@@ -52,9 +53,23 @@ struct Translation final : MethodBody {
   /// Made by the first collection that finds the method on a stack; see liveness.cpp.
   std::span<const std::uint64_t> liveSlots;
 
+  /// How much work the interpreter has done here, and what has come of that. Both are the compiler's to use.
+  std::atomic<std::uint32_t> heat{0};
+  OpaquePointer compiled;
+
+  /// What an instruction does, also if an Enter has taken its place.
+  Op opOf(const Instruction* at) const {
+    const Op op = at->currentOp();
+    return op == Op::Enter ? linkedOps[at - code.data()] : op;
+  }
+  /// The instruction under way, also in a frame of compiled code.
+  static Instruction* instructionAt(const Frame& frame) {
+    Instruction* at = instructionOf(frame);
+    return at->currentOp() == Op::StandIn ? at->operand.original : at;
+  }
   const Site& siteOf(const Instruction* at) const { return sites[at - code.data()]; }
 
-  std::uint16_t bytecodeOffsetOf(const Frame& frame) const override { return siteOf(instructionOf(frame)).offset; }
+  std::uint16_t bytecodeOffsetOf(const Frame& frame) const override { return siteOf(instructionAt(frame)).offset; }
   void forEachLiveSlot(const Frame& frame, bool isCalling, FunctionRef<void(Slot)> visit) override;
   void enterHandler(Thread& thread, Frame& frame, std::size_t index, Ref throwable) const override;
   void abandon(Thread& thread, const Frame& frame) const override;
@@ -64,7 +79,7 @@ struct Translation final : MethodBody {
 inline Translation& translationOf(const Executable& code) { return static_cast<Translation&>(*code.body); }
 
 /// The code of a verified method that has bytecode. It is translated unless a class of the same file has run it before.
-/// Loads no class.
-const Executable& translate(RuntimeMethod& method);
+/// Loads no class. Only code that `mayBePatched` can be given an Enter.
+const Executable& translate(RuntimeMethod& method, bool mayBePatched);
 
 }  // namespace classload::vm

@@ -4,6 +4,8 @@
 
 #include "model/runtime_class.hpp"
 
+#include "model/loader.hpp"
+
 namespace classload::vm {
 namespace {
 
@@ -31,6 +33,10 @@ Ref ClassSpace::retain(Ref object) {
   const std::lock_guard guard(mutex_);
   if (object != nullptr) contents_.retained.push_back(object);
   return object;
+}
+
+bool ClassSpace::outlives(const ClassSpace& other) const {
+  return permanent_ || this == &other || (this == &loader_.space() && other.loader_.isAtOrBelow(loader_));
 }
 
 void ClassSpace::dependOn(ClassSpace& other) {

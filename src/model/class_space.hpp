@@ -28,6 +28,9 @@ class ClassSpace {
   Loader& loader() const { return loader_; }
   bool isPermanent() const { return permanent_; }
 
+  /// Whether it is certain to live for as long as `other` does.
+  bool outlives(const ClassSpace& other) const;
+
   /// From now on the collector traces the statics of `defined`.
   void add(RuntimeClass& defined);
   std::vector<RuntimeClass*> classes() const;
@@ -43,6 +46,8 @@ class ClassSpace {
 
   /// The host's handles into this space; see api/host_references.hpp. Null until the host has had one.
   OpaquePointer hostReferences;
+  /// The machine code of its methods; see jit/code_memory.hpp. Null until one has been compiled.
+  OpaquePointer machineCode;
   /// What it counts for against the limits on class memory. The lock of Loaders guards it.
   std::size_t classBytes = 0;
 

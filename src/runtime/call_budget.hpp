@@ -32,6 +32,8 @@ class CallBudget {
   /// These two return whether a poll is due.
   bool burn(std::int64_t fuel) { return (fuel_ -= fuel) < 0; }
   bool spend(std::int64_t instructions) { return burn(instructions * kFuelPerInstruction); }
+  /// For compiled code, which burns it in a register and stores it back.
+  std::int64_t& fuel() { return fuel_; }
 
   /// Counts the fuel burnt so far, and sets the instructions until the next poll. With 0, the next branch polls.
   void refuel(std::int64_t instructions);

@@ -48,17 +48,20 @@ Entry& entryOf(RuntimeClass& receiver, const RuntimeMethod& resolved) {
   return entries[&resolved - owner.methods.data()];
 }
 
-const Executable& select(Thread& thread, RuntimeClass& receiver, RuntimeMethod& resolved) {
-  if (isBoundStatically(resolved)) return executableOf(thread, resolved);
-  return *publishOnce(entryOf(receiver, resolved),
-                      [&] { return &executableOf(thread, selectMethod(receiver, resolved)); });
+/// An invokevirtual may select a method that is not public for an interface's method.
+bool mayEnter(const RuntimeMethod& resolved, const RuntimeMethod& selected) {
+  return !resolved.owner->isInterface() || selected.flags().isPublic();
 }
 
-/// An entry may have been filled by an invokevirtual, which does not ask for a public method.
-bool isKnownPublic(const Executable* known) { return known != nullptr && known->method->flags().isPublic(); }
+const Executable& select(Thread& thread, RuntimeClass& receiver, RuntimeMethod& resolved) {
+  if (isBoundStatically(resolved)) return executableOf(thread, resolved);
+  Entry& entry = entryOf(receiver, resolved);
+  if (const Executable* known = entry.load(std::memory_order_acquire)) return *known;
+  const Executable& selected = executableOf(thread, selectMethod(receiver, resolved));
+  return mayEnter(resolved, *selected.method) ? *publishOnce(entry, [&] { return &selected; }) : selected;
+}
 
-const Executable& targetOf(Thread& thread, RuntimeClass& receiver, const InterfaceCall& call,
-                           const RuntimeClass& caller) {
+const Executable& targetOf(Thread& thread, RuntimeClass& receiver, const CallSite& call, const RuntimeClass& caller) {
   RuntimeMethod& resolved = *call.method;
   if (call.isSpecial) {
     checkSpecialReceiver(receiver, caller);
@@ -68,8 +71,10 @@ const Executable& targetOf(Thread& thread, RuntimeClass& receiver, const Interfa
     throwNotImplemented(receiver, *call.named);
   }
   if (isBoundStatically(resolved)) return executableOf(thread, resolved);
-  const Executable* known = entryOf(receiver, resolved).load(std::memory_order_acquire);
-  if (isKnownPublic(known)) return *known;
+  const Entry& entry =
+      resolved.owner->isInterface() ? entryOf(receiver, resolved) : tableOf(receiver).virtualEntry(call.virtualIndex);
+  const Executable* known = entry.load(std::memory_order_acquire);
+  if (known != nullptr && (!call.named->isInterface() || known->method->flags().isPublic())) return *known;
   if (call.named->isInterface()) checkImplementation(receiver, resolved);
   return select(thread, receiver, resolved);
 }
@@ -84,8 +89,8 @@ RuntimeMethod& dispatch(RuntimeClass& receiver, RuntimeMethod& resolved) {
   if (isBoundStatically(resolved) || &receiver == resolved.owner) return resolved;
   Entry& entry = entryOf(receiver, resolved);
   const Executable* known = entry.load(std::memory_order_acquire);
-  if (resolved.owner->isInterface() && !isKnownPublic(known)) checkImplementation(receiver, resolved);
   if (known != nullptr) return *known->method;
+  if (resolved.owner->isInterface()) checkImplementation(receiver, resolved);
   RuntimeMethod& selected = selectMethod(receiver, resolved);
   if (const Executable* code = knownExecutableOf(selected)) entry = code;
   return selected;
@@ -97,15 +102,32 @@ const Executable& selectVirtual(Thread& thread, RuntimeClass& receiver, std::siz
   return select(thread, receiver, (*owner)->methods[index]);
 }
 
-const Executable& selectInterface(Thread& thread, RuntimeClass& receiver, InterfaceCall& call,
-                                  const RuntimeClass& caller) {
+const Executable* knownSelection(const RuntimeClass& receiver, const RuntimeMethod& resolved) {
+  DispatchTable* table = knownDispatchTableOf(receiver);
+  const RuntimeClass& owner = *resolved.owner;
+  if (table == nullptr || !receiver.isSubtypeOf(owner)) return nullptr;
+  if (!owner.isInterface()) return table->virtualEntry(virtualIndexOf(resolved)).load(std::memory_order_acquire);
+  const auto place = std::ranges::find(receiver.allInterfaces, &owner) - receiver.allInterfaces.begin();
+  const Entry* entries = table->interfaces[place].load(std::memory_order_acquire);
+  return entries != nullptr ? entries[&resolved - owner.methods.data()].load(std::memory_order_acquire) : nullptr;
+}
+
+const Executable& selectAt(Thread& thread, RuntimeClass& receiver, CallSite& call, const RuntimeClass& caller) {
   const Executable& target = targetOf(thread, receiver, call, caller);
+  if (call.hasOtherTargets.load(std::memory_order_relaxed) && call.hasOtherReceivers.load(std::memory_order_relaxed)) {
+    return target;
+  }
   // The call site must not outlive a receiver class that it caches, so it caches only those that live as long.
-  if ((receiver.space->isPermanent() || receiver.space == caller.space) && call.seenTaken.load() < call.seen.size()) {
-    if (const std::size_t place = call.seenTaken++; place < call.seen.size()) {
-      call.seen[place].target = &target;
-      call.seen[place].receiver.store(&receiver, std::memory_order_release);
-    }
+  std::uint8_t place = call.seenTaken.load();
+  if (place < call.seen.size() && receiver.space->outlives(*caller.space)) {
+    if (!call.seenTaken.compare_exchange_strong(place, place + 1)) return target;
+    call.seen[place].target = &target;
+    call.seen[place].receiver.store(&receiver, std::memory_order_release);
+  } else if (!call.hasOtherReceivers.load(std::memory_order_relaxed)) {
+    call.hasOtherReceivers.store(true, std::memory_order_relaxed);
+  }
+  if (call.seen[0].receiver.load(std::memory_order_acquire) == nullptr || call.seen[0].target != &target) {
+    call.hasOtherTargets.store(true, std::memory_order_relaxed);
   }
   return target;
 }

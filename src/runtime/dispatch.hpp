@@ -11,15 +11,17 @@ namespace classload::vm {
 struct DispatchTable {
   using Entry = std::atomic<const Executable*>;
 
-  /// For each of the receiver's allInterfaces: null, or one entry for each of its methods.
+  /// For each of the receiver's allInterfaces: null, or one entry for each of its methods. Only public methods are
+  /// entered there, so invokeinterface need not check what it finds.
   std::span<std::atomic<Entry*>> interfaces;
 
   /// The entries lie just after this struct: one for each method of the receiver and of its superclasses.
   Entry& virtualEntry(std::size_t index) { return reinterpret_cast<Entry*>(this + 1)[index]; }
 };
 
-/// A call of an interface's method, with the first few receiver classes that it met.
-struct InterfaceCall {
+/// A call that remembers the first few receiver classes that it met. Each call of an interface's method is one. In a
+/// Runtime with a compiler, so is each virtual call.
+struct CallSite {
   struct Seen {
     std::atomic<const RuntimeClass*> receiver{nullptr};
     const Executable* target = nullptr;
@@ -31,7 +33,12 @@ struct InterfaceCall {
   RuntimeMethod* method = nullptr;
   /// An invokespecial in an interface: `method` runs, once the receiver is known to implement the caller.
   bool isSpecial = false;
-  std::atomic<std::size_t> seenTaken{0};
+  /// Whether it has met a receiver that is not in `seen`, and one that selects another method than the first did.
+  std::atomic<bool> hasOtherReceivers{false};
+  std::atomic<bool> hasOtherTargets{false};
+  std::atomic<std::uint8_t> seenTaken{0};
+  /// virtualIndexOf(*method), unless that is a method of an interface.
+  std::uint32_t virtualIndex = 0;
 };
 
 /// Null before the first virtual call on an instance of `receiver`.
@@ -50,8 +57,9 @@ inline bool isBoundStatically(const RuntimeMethod& resolved) {
 
 /// What a virtual call runs. `receiver` must be a subtype of the method's class.
 const Executable& selectVirtual(Thread& thread, RuntimeClass& receiver, std::size_t index);
+/// What selectVirtual() or selectAt() has selected for `receiver` before, or null. `resolved` is not bound statically.
+const Executable* knownSelection(const RuntimeClass& receiver, const RuntimeMethod& resolved);
 /// Throws IncompatibleClassChangeError if `receiver` does not implement the interface.
-const Executable& selectInterface(Thread& thread, RuntimeClass& receiver, InterfaceCall& call,
-                                  const RuntimeClass& caller);
+const Executable& selectAt(Thread& thread, RuntimeClass& receiver, CallSite& call, const RuntimeClass& caller);
 
 }  // namespace classload::vm

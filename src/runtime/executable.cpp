@@ -67,7 +67,7 @@ const Executable* callBinding(Thread& thread, const Executable& code, Slot* argu
   while (callee->body == nullptr) {
     const Executable& current = *knownExecutableOf(*callee->method);  // it may have been rebound
     const Binding& binding = current.binding;
-    if (binding.shortcut != nullptr && binding.shortcut(thread, arguments, result)) return nullptr;
+    if (binding.shortcut != nullptr && binding.shortcut(thread, arguments, result, binding.data)) return nullptr;
     const LocalScope scope(thread);
     thread.pushFrame(current, arguments);
     if (binding.function != nullptr) {

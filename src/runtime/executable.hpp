@@ -22,7 +22,20 @@ using Forwarder = RuntimeMethod& (*)(Thread& thread, const Executable& self, Slo
 
 /// The common case of a hot method, tried first. It has no frame, so it must not throw, allocate, wait or call Java.
 /// It either sets `result` last of all, or changes nothing and returns false, and then the method itself runs.
-using Shortcut = bool (*)(Thread& thread, const Slot* arguments, Slot& result);
+/// `data` is its binding's.
+using Shortcut = bool (*)(Thread& thread, const Slot* arguments, Slot& result, const void* data);
+
+/// What a Forwarder would do, for a compiler that knows some arguments.
+struct Forwarding {
+  /// Null if that is not known. A static method's class is initialized. For any other method, the receiver has still to
+  /// be checked against its class.
+  RuntimeMethod* method = nullptr;
+  /// Whether the receiver's class selects the method that runs.
+  bool isVirtual = false;
+};
+/// `first` and `last` are the first and the last argument where those are constants, and otherwise null. It must not
+/// throw, allocate or wait. The method may have to be kept from being unloaded.
+using Predictor = Forwarding (*)(const Executable& self, Ref first, Ref last);
 
 /// A host's function of numbers, which an Executor may call instead of a static method's NativeFunction. It needs a
 /// frame and a SafeRegion, but no LocalScope.
@@ -39,12 +52,13 @@ struct Binding {
   const void* data = nullptr;
   Shortcut shortcut = nullptr;
   const HostFunction* host = nullptr;
+  Predictor predictor = nullptr;
 };
 
 /// How a method runs: as bytecode that an Executor has prepared, or through a binding.
 struct Executable {
   /// The position at which a new frame starts; null for a binding, and after Executor::guardEntry().
-  void* entry = nullptr;
+  mutable std::atomic<void*> entry{nullptr};
   /// The locals and the operand stack.
   std::uint32_t frameSlots = 0;
   RuntimeMethod* method = nullptr;
@@ -53,6 +67,8 @@ struct Executable {
   MethodBody* body = nullptr;
   /// Of a binding: the method's own bytecode, once that has been asked for.
   mutable std::atomic<const Executable*> bytecode{nullptr};
+  /// Where compiled code calls it. Only a compiler sets it.
+  mutable std::atomic<const void*> machineCode{nullptr};
 };
 
 /// From now on, `method` runs through `binding`.

@@ -52,7 +52,10 @@ class JavaStack {
     margin_ -= bytes;
   }
 
-  Frame& push(const Executable& code, Slot* slots) { return *--top_ = {&code, code.entry, slots}; }
+  Frame& push(const Executable& code, Slot* slots) {
+    return push(code, code.entry.load(std::memory_order_relaxed), slots);
+  }
+  Frame& push(const Executable& code, void* position, Slot* slots) { return *--top_ = {&code, position, slots}; }
   void pop() { ++top_; }
 
  private:

@@ -121,6 +121,29 @@ std::size_t Monitors::releaseFrom(Thread& thread, const Frame* frame) {
   return count;
 }
 
+bool Monitors::tryEnter(Thread& thread, Ref object, const Frame* frame) {
+  std::vector<HeldMonitor>& held = thread.monitors_;
+  const bool isReentry = holds(thread, object);
+  if (held.size() == held.capacity() || (!isReentry && !tryAcquire(object->lockWord(), thread.id()))) return false;
+  held.push_back({object, frame, isReentry});
+  return true;
+}
+
+bool Monitors::tryExit(Thread& thread, Ref object) {
+  std::vector<HeldMonitor>& held = thread.monitors_;
+  if (held.empty() || held.back().object != object) return false;
+  if (!held.back().isReentry) release(thread, object);
+  held.pop_back();
+  return true;
+}
+
+bool Monitors::tryReleaseFrom(Thread& thread, std::size_t entries, const Frame* frame) {
+  const std::vector<HeldMonitor>& held = thread.monitors_;
+  std::size_t count = 0;
+  while (count < held.size() && held[held.size() - 1 - count].frame <= frame) ++count;
+  return count == entries && (count == 0 || tryExit(thread, held.back().object));
+}
+
 bool Monitors::wait(Thread& thread, Ref object, Deadline deadline, FunctionRef<bool()> interrupted) {
   requireOwner(thread, object);
   const void* entryQueue = &object->lockWord();

@@ -13,6 +13,13 @@ class Monitors {
   /// Releases what `frame` and the frames inside it hold, and returns how many entries that was.
   static std::size_t releaseFrom(Thread& thread, const Frame* frame);
 
+  // These three never wait or throw, and do not read the stack. False means that they have done nothing, and that the
+  // function above has to be called. `frame` stands for the innermost frame.
+  static bool tryEnter(Thread& thread, Ref object, const Frame* frame);
+  static bool tryExit(Thread& thread, Ref object);
+  /// Succeeds if `frame` and the frames inside it hold exactly `entries`, which is 0 or 1.
+  static bool tryReleaseFrom(Thread& thread, std::size_t entries, const Frame* frame);
+
   /// Object.wait(). It ends on a notification (true), at the deadline, or when `interrupted` holds after a wake().
   static bool wait(Thread& thread, Ref object, Deadline deadline, FunctionRef<bool()> interrupted);
   static void notify(Thread& thread, Ref object, bool all);

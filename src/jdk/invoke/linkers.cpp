@@ -62,6 +62,35 @@ RuntimeMethod& linkToNative(Thread& /*thread*/, const Executable& /*self*/, Slot
   throw UnsatisfiedLinkError("java.lang.invoke.MethodHandle.linkToNative: calls of native code are not supported");
 }
 
+Forwarding ifInitialized(RuntimeMethod* method) {
+  return {method != nullptr && method->owner->isInitialized() ? method : nullptr};
+}
+
+RuntimeMethod* methodOf(Ref memberName) { return memberName != nullptr ? memberName->peer<RuntimeMethod>() : nullptr; }
+
+// The JDK may give a handle another form, or a form another entry, but only one that does the same.
+Forwarding predictBasic(const Executable& self, Ref handle, Ref /*last*/) {
+  const auto& offsets = *static_cast<const EntryOffsets*>(self.binding.data);
+  Ref form = handle != nullptr ? handle->load<Ref>(offsets.form) : nullptr;
+  return ifInitialized(form != nullptr ? methodOf(form->load<Ref>(offsets.entry)) : nullptr);
+}
+
+Forwarding predictStatic(const Executable& /*self*/, Ref /*first*/, Ref member) {
+  return ifInitialized(methodOf(member));
+}
+
+template <bool kIsVirtual>
+Forwarding predictWithReceiver(const Executable& /*self*/, Ref /*first*/, Ref member) {
+  return {methodOf(member), kIsVirtual};
+}
+
+Predictor predictorOf(Forwarder forwarder) {
+  if (forwarder == invokeBasic) return predictBasic;
+  if (forwarder == linkToStatic) return predictStatic;
+  if (forwarder == linkToSpecial) return predictWithReceiver<false>;
+  return forwarder == linkToSelected ? predictWithReceiver<true> : nullptr;
+}
+
 Forwarder forwarderNamed(std::string_view name) {
   if (name == "invokeBasic") return invokeBasic;
   if (name == "linkToStatic") return linkToStatic;
@@ -96,7 +125,9 @@ RuntimeMethod* findLinker(Thread& thread, RuntimeClass& owner, std::string_view 
     const auto flags =
         static_cast<std::uint16_t>(acc::kNative | acc::kSynthetic | acc::kFinal | (isStatic ? acc::kStatic : 0));
     linker = &makeSyntheticMethod(owner, name, shape, {flags});
-    bindMethod(*linker, {.forwarder = forwarder, .data = &owner.space->arena().make<EntryOffsets>(offsets)});
+    bindMethod(*linker, {.forwarder = forwarder,
+                         .data = &owner.space->arena().make<EntryOffsets>(offsets),
+                         .predictor = predictorOf(forwarder)});
   }
   return linker;
 }
