@@ -24,7 +24,7 @@ void warm(const Class& type) {
   type.link();
   vm::enterWith(type, [](vm::Thread& /*thread*/, vm::RuntimeClass& own) {
     for (vm::RuntimeMethod& method : own.methods) {
-      if (method.info->codeAt != 0) vm::translate(method);
+      if (method.info->codeAt != 0) vm::translate(method, false);
     }
   });
 }
