@@ -5,6 +5,7 @@ project(classload VERSION 0.1.0 LANGUAGES CXX
 option(CLASSLOAD_WERROR "Treat compiler warnings as errors" OFF)
 option(CLASSLOAD_UNITY_BUILD "Compile the files of each folder as one unit" ON)
 option(CLASSLOAD_JNI "Build classload::jni, if libffi and jni.h are found" ON)
+option(CLASSLOAD_JIT "Build classload::jit, if asmjit is found" ON)
 option(CLASSLOAD_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests, benchmarks and examples" ON)

@@ -38,6 +38,12 @@ if(classload_jni_component)
   target_compile_definitions(classload_jni PRIVATE CLASSLOAD_LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 endif()
 
+if(classload_jit_component)
+  classload_add_part(jit jit)
+  # Folding a constant must give the bits that the interpreter computes.
+  target_compile_options(classload_jit PRIVATE -ffp-contract=off)
+endif()
+
 # Most of the test kit needs no Runtime, and serves the tests of the early parts too.
 classload_add_part(testing_builder testing/builder)
 classload_add_part(testing_sources testing/sources)

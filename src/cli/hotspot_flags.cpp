@@ -16,16 +16,11 @@ namespace {
 constexpr std::string_view kFlagPrefix = "-XX:";
 constexpr std::uint64_t kLargestStack = std::uint64_t{1} << 30;
 
-constexpr std::string_view kHeededSwitches[] = {"AggressiveHeap",
-                                                "BytecodeVerificationLocal",
-                                                "BytecodeVerificationRemote",
-                                                "CrashOnOutOfMemoryError",
-                                                "DisableExplicitGC",
-                                                "ExitOnOutOfMemoryError",
-                                                "ReduceSignalUsage",
-                                                "ShowCodeDetailsInExceptionMessages",
-                                                "StackTraceInThrowable",
-                                                "UseContainerSupport"};
+constexpr std::string_view kHeededSwitches[] = {
+    "AggressiveHeap",          "BytecodeVerificationLocal", "BytecodeVerificationRemote",
+    "CrashOnOutOfMemoryError", "DisableExplicitGC",         "DumpPerfMapAtExit",
+    "ExitOnOutOfMemoryError",  "ReduceSignalUsage",         "ShowCodeDetailsInExceptionMessages",
+    "StackTraceInThrowable",   "UseContainerSupport"};
 constexpr std::string_view kHeededValues[] = {"ActiveProcessorCount",
                                               "AutoBoxCacheMax",
                                               "ErgoHeapSizeLimit",
@@ -41,6 +36,7 @@ constexpr std::string_view kHeededValues[] = {"ActiveProcessorCount",
                                               "MinRAMFraction",
                                               "MinRAMPercentage",
                                               "OnOutOfMemoryError",
+                                              "ReservedCodeCacheSize",
                                               "ThreadStackSize",
                                               "VMOptionsFile"};
 
@@ -135,6 +131,12 @@ bool HotSpotFlags::accept(const std::string& word) {
       word == "-Xverify") {
     settings_["BytecodeVerificationLocal"] = {word == "-Xverify:all" || word == "-Xverify" ? "+" : "-", word};
     settings_["BytecodeVerificationRemote"] = {word == "-noverify" || word == "-Xverify:none" ? "-" : "+", word};
+    return true;
+  }
+  if (word == "-Xint" || word == "-Xmixed" || word == "-Xcomp") {
+    mode_ = Mode::Mixed;
+    if (word == "-Xint") mode_ = Mode::Interpreted;
+    if (word == "-Xcomp") mode_ = Mode::Compiled;
     return true;
   }
   if (word == "-Xrs") {
@@ -267,6 +269,13 @@ bool HotSpotFlags::sizesHeap() const {
   return std::any_of(settings_.begin(), settings_.end(), [](const auto& setting) {
     return setting.first == "MaxHeapSize" || setting.first.starts_with("MaxRAM") || setting.first == "InitialHeapSize";
   });
+}
+
+std::optional<jit::Options> HotSpotFlags::compilerOptions() const {
+  jit::Options options{.writePerfMap = switchOf("DumpPerfMapAtExit").value_or(false),
+                       .compileEverything = mode_ == Mode::Compiled};
+  options.codeBytes = sizeOf("ReservedCodeCacheSize", "code cache size", 1).value_or(options.codeBytes);
+  return mode_ != Mode::Interpreted ? std::optional(options) : std::nullopt;
 }
 
 vm::VmFlags HotSpotFlags::vmFlags() const {

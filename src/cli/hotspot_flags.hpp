@@ -1,5 +1,6 @@
 #pragma once
 
+#include <classload/jit.hpp>
 #include <classload/runtime.hpp>
 
 #include <optional>
@@ -21,11 +22,15 @@ class HotSpotFlags {
   bool sizesHeap() const;
   /// False after -Xrs.
   bool handlesSignals() const { return !switchOf("ReduceSignalUsage").value_or(false); }
+  /// How `run` compiles. Nullopt after -Xint.
+  std::optional<jit::Options> compilerOptions() const;
   vm::VmFlags vmFlags() const;
   /// The same for `run`, with the flags that end the process at an error. They call `beforeExit` first.
   vm::VmFlags vmFlagsForProgram(const std::function<void()>& beforeExit) const;
 
  private:
+  enum class Mode { Interpreted, Mixed, Compiled };
+
   struct Setting {
     /// "+" or "-" for a switch.
     std::string value;
@@ -50,6 +55,7 @@ class HotSpotFlags {
 
   /// The last one given for each name.
   std::map<std::string, Setting, std::less<>> settings_;
+  Mode mode_ = Mode::Mixed;
 };
 
 }  // namespace classload::cli

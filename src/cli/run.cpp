@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <classload/jit.hpp>
 #include <classload/jni.hpp>
 
 #include <array>
@@ -30,7 +31,7 @@ Usage: classload run [FLAGS] CLASS [ARGUMENTS]
   -verbose:class                       print each class as it is loaded or unloaded
   --trace FILE                         write loading and initialization as a Chrome trace, for Perfetto
   --force                              let the trace replace a file that is no trace
-  -version                             print the JDK in use
+  -version                             print the JDK in use, and whether hot code is compiled
 
 )";
 
@@ -80,14 +81,40 @@ void reportBootLayerFailure(const ModuleError::Parts& failure) {
   if (!failure.account.empty()) printError(indented(failure.account, ""));
 }
 
+#if CLASSLOAD_HAS_JIT
+void addCompiler(const HotSpotFlags& flags, Runtime::Options& options) {
+  if (const auto compiler = flags.compilerOptions()) options.extensions.push_back(jit::extension(*compiler));
+}
+
+jit::Status compilerStatusOf(const Runtime& runtime) { return jit::status(runtime); }
+#else
+void addCompiler(const HotSpotFlags& /*flags*/, Runtime::Options& /*options*/) {}
+
+jit::Status compilerStatusOf(const Runtime& /*runtime*/) { return {.whyNot = "this build has no compiler"}; }
+#endif
+
+void printVersion(const RuntimeFlags& flags) {
+  Runtime::Options options = flags.options();
+  addCompiler(flags.hotSpot(), options);
+  const Runtime runtime(std::move(options));
+  printOut(
+      vm::concat("classload " CLASSLOAD_VERSION " on JDK ", runtime.javaVersion(), " at ", runtime.javaHome(), '\n'));
+  const std::optional<jit::Options> asked = flags.hotSpot().compilerOptions();
+  if (!asked) {
+    printOut("interpreted mode\n");
+  } else if (const jit::Status status = compilerStatusOf(runtime); !status.isCompiling) {
+    printOut(vm::concat("interpreted mode: ", status.whyNot, '\n'));
+  } else {
+    printOut(asked->compileEverything ? "compiled mode\n" : "mixed mode\n");
+  }
+}
+
 }  // namespace
 
 int run(Arguments arguments) try {
   const Launch launch = Launch::read(arguments);
   if (launch.wantsVersion) {
-    const Runtime runtime(launch.flags.options());
-    printOut(
-        vm::concat("classload " CLASSLOAD_VERSION " on JDK ", runtime.javaVersion(), " at ", runtime.javaHome(), '\n'));
+    printVersion(launch.flags);
     return 0;
   }
   if (launch.wantsHelp || launch.target.empty()) {
@@ -113,6 +140,7 @@ int run(Arguments arguments) try {
 #if CLASSLOAD_HAS_JNI
   options.extensions.push_back(jni::extension());
 #endif
+  addCompiler(launch.flags.hotSpot(), options);
   options.out = programOutput(STDOUT_FILENO);
   options.err = programOutput(STDERR_FILENO);
 

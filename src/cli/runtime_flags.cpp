@@ -29,9 +29,8 @@ constexpr std::array<std::string_view, 8> kAssertionFlags{"-ea",
                                                           "-enablesystemassertions",
                                                           "-disablesystemassertions"};
 /// These tune or log what only HotSpot has, and start scripts are full of them. JDK 17 ignores --illegal-access too.
-constexpr std::string_view kIdleFlags[] = {"-Xint",        "-Xmixed",    "-Xcomp",      "-Xbatch",     "-Xcheck:jni",
-                                           "-Xshare:auto", "-Xshare:on", "-Xshare:off", "-Xlog:async", "-Xlog:disable",
-                                           "-verbose:gc",  "-server",    "-client"};
+constexpr std::string_view kIdleFlags[] = {"-Xbatch",     "-Xcheck:jni",   "-Xshare:auto", "-Xshare:on", "-Xshare:off",
+                                           "-Xlog:async", "-Xlog:disable", "-verbose:gc",  "-server",    "-client"};
 constexpr std::string_view kIdlePrefixes[] = {"-Xmn", "-Xlog:gc",
                                               "-Xloggc:", "--illegal-access=", "--enable-native-access="};
 constexpr std::string_view kAgent = "-javaagent:";
@@ -92,6 +91,7 @@ std::string_view RuntimeFlags::help() {
   -DNAME=VALUE, -ea, -da, -esa, -dsa   system properties and assertions
   -XmxSIZE, -XssSIZE                   limits on the heap and on each stack, such as 64m
   -XX:FLAG                             MaxRAMPercentage, ActiveProcessorCount and others; tuning flags do nothing
+  -Xint, -Xcomp                        for run: compile no method, or each at its first call
   -Xverify:all                         verify the JDK's own classes too
   @FILE                                read arguments from a file
 )";
