@@ -36,8 +36,10 @@ endfunction()
 cmake_path(GET CLASSLOAD_BOOST_CONTEXT FILENAME context_file)
 classload_install_pc(classload "" "${classload_core_modules}"
   "-lboost_filesystem -lboost_thread -l:${context_file} -pthread")
+set(classload_jit_libraries "-lasmjit -lrt") # asmjit has no pkg-config file
 foreach(component ${classload_components} testing)
-  classload_install_pc(classload-${component} classload "${classload_${component}_modules}" "")
+  classload_install_pc(classload-${component} classload "${classload_${component}_modules}"
+    "${classload_${component}_libraries}")
 endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -53,6 +55,9 @@ if(PROJECT_IS_TOP_LEVEL)
     string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
       pkg-config libboost-context-dev libboost-filesystem-dev libboost-thread-dev libzip-dev libdeflate-dev zlib1g-dev
       "libcurl4-openssl-dev | libcurl-dev" libsqlite3-dev libssl-dev libexpat1-dev libffi-dev)
+    if(classload_jit_component)
+      string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libasmjit-dev")
+    endif()
   endif()
   include(CPack)
 endif()
