@@ -99,13 +99,12 @@ void printVersion(const RuntimeFlags& flags) {
   const Runtime runtime(std::move(options));
   printOut(
       vm::concat("classload " CLASSLOAD_VERSION " on JDK ", runtime.javaVersion(), " at ", runtime.javaHome(), '\n'));
-  const std::optional<jit::Options> asked = flags.hotSpot().compilerOptions();
-  if (!asked) {
+  if (!flags.hotSpot().compilerOptions()) {
     printOut("interpreted mode\n");
   } else if (const jit::Status status = compilerStatusOf(runtime); !status.isCompiling) {
     printOut(vm::concat("interpreted mode: ", status.whyNot, '\n'));
   } else {
-    printOut(asked->compileEverything ? "compiled mode\n" : "mixed mode\n");
+    printOut("mixed mode\n");
   }
 }
 

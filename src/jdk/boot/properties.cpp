@@ -3,6 +3,7 @@
 #include <bit>
 #include <charconv>
 
+#include "interp/interpreter.hpp"
 #include "jdk/blocking.hpp"
 #include "jdk/boot/boot_natives.hpp"
 #include "jdk/boot/early_classes.hpp"
@@ -38,14 +39,14 @@ void addMachine(Properties& properties) {
                      {"java.io.tmpdir", "/tmp"}});
 }
 
-void addVm(Properties& properties, const JdkSettings& settings) {
+void addVm(Properties& properties, const JdkSettings& settings, bool hasCompiler) {
   properties.insert({{"java.home", settings.javaHome},
                      {"java.class.path", ""},
                      {"java.library.path", ""},
                      {"sun.boot.library.path", settings.javaHome + "/lib"},
                      {"java.vm.name", "classload"},
                      {"java.vm.vendor", "classload"},
-                     {"java.vm.info", "interpreted mode"},
+                     {"java.vm.info", hasCompiler ? "mixed mode" : "interpreted mode"},
                      {"java.vm.specification.name", "Java Virtual Machine Specification"},
                      {"java.vm.specification.vendor", "Oracle Corporation"},
                      {"java.vm.specification.version", concat(settings.version)},
@@ -89,7 +90,7 @@ Properties gatherProperties(Thread& thread) {
   const JdkSettings& settings = Jdk::of(thread).settings();
   Properties properties = settings.properties;
   addMachine(properties);
-  addVm(properties, settings);
+  addVm(properties, settings, Interpreter::of(thread.world()).compiler() != nullptr);
   addEncodings(properties, thread);
   addLocale(properties, systemCall(thread, hostLocale));
   systemCall(thread, addUser, properties);
