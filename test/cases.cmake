@@ -12,34 +12,36 @@ function(classload_add_case_test name folder)
 endfunction()
 
 file(GLOB groups CONFIGURE_DEPENDS RELATIVE ${cases} ${cases}/*)
+list(FILTER groups EXCLUDE REGEX "[.]") # files
 list(REMOVE_ITEM groups java21)  # its sources and classes are too new for JDK 17
-if(NOT classload_jni_component)
+set(groups_on_newer_jdks compatibility java-lang library lifecycle linking loaders modules-and-agents reflection invoke
+  programs threads network java21 processes servers)
+set(groups_under_stress lifecycle loaders invoke reflection java-lang)
+if(classload_jni_component)
+  list(APPEND groups_on_newer_jdks jni outside)
+  list(APPEND groups_under_stress jni)
+else()
   list(REMOVE_ITEM groups jni outside)
 endif()
+
 foreach(group IN LISTS groups)
-  if(IS_DIRECTORY ${cases}/${group})
-    classload_add_case_test(${group} ${group} ${tools}/run-cases --seconds 120 "'${command}' run" ${cases}/${group})
-  endif()
+  classload_add_case_test(${group} ${group} ${tools}/run-cases --seconds 120 "'${command}' run" ${cases}/${group})
 endforeach()
-foreach(group compatibility java-lang library lifecycle linking loaders modules-and-agents reflection invoke programs
-              threads network java21 processes servers)
+foreach(group IN LISTS groups_on_newer_jdks)
   classload_add_case_test(${group}-on-newer-jdks ${group} ${tools}/run-cases-on-newer-jdks ${command} ${cases}/${group})
 endforeach()
-classload_add_case_test(invoke-with-system-assertions invoke
-  ${tools}/run-cases --seconds 120 "'${command}' run -esa" ${cases}/invoke)
-foreach(group lifecycle loaders invoke reflection java-lang)
+foreach(group IN LISTS groups_under_stress)
   classload_add_case_test(${group}-under-collector-stress ${group}
     ${CMAKE_COMMAND} -E env CLASSLOAD_GC_STRESS=20 ${tools}/run-cases --seconds 300 "'${command}' run" ${cases}/${group})
   set_tests_properties(cases/${group}-under-collector-stress PROPERTIES LABELS stress)
 endforeach()
-if(classload_jni_component)
-  foreach(group jni outside)
-    classload_add_case_test(${group}-on-newer-jdks ${group} ${tools}/run-cases-on-newer-jdks ${command} ${cases}/${group})
-  endforeach()
-  classload_add_case_test(jni-under-collector-stress jni
-    ${CMAKE_COMMAND} -E env CLASSLOAD_GC_STRESS=20 ${tools}/run-cases --seconds 300 "'${command}' run" ${cases}/jni)
-  set_tests_properties(cases/jni-under-collector-stress PROPERTIES LABELS stress)
-endif()
+# `run` compiles what is hot, and a host by default does not.
+foreach(group invoke java-lang library programs reflection threads)
+  classload_add_case_test(${group}-interpreted ${group}
+    ${tools}/run-cases --seconds 120 "'${command}' run -Xint" ${cases}/${group})
+endforeach()
+classload_add_case_test(invoke-with-system-assertions invoke
+  ${tools}/run-cases --seconds 120 "'${command}' run -esa" ${cases}/invoke)
 classload_add_case_test(predicted linking ${tools}/predict-cases ${command} ${cases}/linking)
 
 add_test(NAME findings/breaks COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/findings/confirm ${command})
