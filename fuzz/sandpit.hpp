@@ -23,6 +23,9 @@ class DefiningLoader final : public ClassLoader {
 /// starting the JDK for each would take most of the time.
 class Sandpit {
  public:
+  explicit Sandpit(std::vector<std::shared_ptr<const Extension>> extensions = {})
+      : extensions_(std::move(extensions)) {}
+
   /// The system loader of the Runtime for the next input.
   std::shared_ptr<ClassLoader> nextParent() {
     constexpr int kInputsPerRuntime = 5000;
@@ -35,6 +38,7 @@ class Sandpit {
                      .threads = 4,
                      .instructions = 20'000,
                      .callTime = std::chrono::milliseconds(50)},
+          .extensions = extensions_,
       });
     } else if (inputs_ % kInputsPerCollection == 0) {
       runtime_->cancel();
@@ -44,6 +48,7 @@ class Sandpit {
   }
 
  private:
+  std::vector<std::shared_ptr<const Extension>> extensions_;
   std::optional<Runtime> runtime_;
   int inputs_ = 0;
 };
