@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "sandpit.hpp"
+#include "swap_instruction.hpp"
 
 namespace classload::fuzz {
 namespace {
@@ -115,6 +116,15 @@ void abortIfEnginesDiffer(Input input) {
 }
 
 }  // namespace
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t mostBytes);
+
+// libFuzzer looks for it by a weak reference.
+extern "C" [[gnu::visibility("default")]] std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                                                              std::size_t mostBytes, unsigned seed) {
+  std::minstd_rand random(seed);
+  return random() % 3 == 0 && swapInstruction({data, size}, random) ? size : LLVMFuzzerMutate(data, size, mostBytes);
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static Sandpit interpreting;
