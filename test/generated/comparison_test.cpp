@@ -8,6 +8,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <set>
 
 #include "base/text.hpp"
@@ -64,48 +65,61 @@ struct Outcome {
 };
 
 std::string textOf(const JavaException& error) {
-  // What follows an '@' is a loader's identity hash.
-  std::string text = concat(error.javaType(), ": ", error.message().substr(0, error.message().find('@')));
+  // Some messages end in a loader's identity hash or a thread's name.
+  const std::string& message = error.message();
+  std::string text =
+      concat(error.javaType(), ": ", message.substr(0, std::min(message.find('@'), message.find("[in thread"))));
   for (const StackFrame& frame : error.stackTrace()) {
     text += concat("\n    at ", frame.className, '.', frame.methodName, ':', frame.line);
   }
   return error.cause() != nullptr ? concat(text, "\n  caused by ", textOf(*error.cause())) : text;
 }
 
-/// A Runtime that runs one program after another, each in a loader of its own.
+/// The outcomes of all entries, round after round. `loader` has the program's classes.
+std::vector<Outcome> runProgram(const Program& program, ClassLoader& loader, unsigned seed) {
+  const Class support = loader.loadClass("Support");
+  const Class main = loader.loadClass("g.Main");
+  std::vector<Outcome> outcomes;
+  for (int round = 0; round < kRounds; ++round) {
+    support.callStatic("startRound", static_cast<int>(seed), round);
+    for (const std::string& entry : program.entries) {
+      Outcome& outcome = outcomes.emplace_back();
+      try {
+        main.callStatic(entry);
+      } catch (const JavaException& error) {
+        outcome.thrown = textOf(error);
+      }
+      outcome.record = support.callStatic<std::vector<std::int64_t>>("takeRecord");
+    }
+  }
+  // A VerifyError would be the same everywhere, and hide the code that was to be tested.
+  for (const GeneratedClass& type : program.classes) loader.loadClass(type.name).link();
+  return outcomes;
+}
+
+/// A Runtime that runs each program in a loader of its own.
 class Engine {
  public:
   Engine(std::string name, std::vector<std::shared_ptr<const Extension>> extensions)
       : name_(std::move(name)),
         runtime_({.classPath = {supportClasses()},
                   .limits = {.stackBytes = 256 << 10, .callTime = std::chrono::minutes(1)},
-                  .extensions = std::move(extensions)}),
-        support_(runtime_.systemLoader()->loadClass("Support")) {}
+                  .extensions = std::move(extensions)}) {}
 
   const std::string& name() const { return name_; }
   jit::Status status() const { return jit::status(runtime_); }
 
-  /// The outcomes of all entries, round after round.
   std::vector<Outcome> run(const Program& program, const std::shared_ptr<MemorySource>& classes, unsigned seed) {
     const auto loader = UrlClassLoader::create("generated", runtime_.systemLoader(), {classes});
     loaders_.push_back(loader);
-    const Class main = loader->loadClass("g.Main");
-    std::vector<Outcome> outcomes;
-    for (int round = 0; round < kRounds; ++round) {
-      support_.callStatic("startRound", static_cast<int>(seed), round);
-      for (const std::string& entry : program.entries) {
-        Outcome& outcome = outcomes.emplace_back();
-        try {
-          main.callStatic(entry);
-        } catch (const JavaException& error) {
-          outcome.thrown = textOf(error);
-        }
-        outcome.record = support_.callStatic<std::vector<std::int64_t>>("takeRecord");
-      }
-    }
-    // A VerifyError would be the same everywhere, and hide the code that was to be tested.
-    for (const GeneratedClass& type : program.classes) loader->loadClass(type.name).link();
-    return outcomes;
+    return runProgram(program, *loader, seed);
+  }
+
+  /// The same with a Support of the program's own, so that any number of threads may call it.
+  std::vector<Outcome> runApart(const Program& program, unsigned seed) const {
+    const auto loader =
+        UrlClassLoader::create("generated", runtime_.platformLoader(), {classesOf(program), supportClasses()});
+    return runProgram(program, *loader, seed);
   }
 
   /// Collects, and tells how many programs are still loaded.
@@ -118,7 +132,6 @@ class Engine {
  private:
   std::string name_;
   Runtime runtime_;
-  Class support_;
   std::vector<std::weak_ptr<ClassLoader>> loaders_;
 };
 
@@ -136,6 +149,15 @@ std::string differenceOf(const Program& program, const Outcome& expected, const 
   };
   return concat(text, "after ", at / 2, " equal values, the interpreter saw ", sighting(expected),
                 ", and compiled code saw ", sighting(actual), '\n', program.listingBefore(expected.record[at]));
+}
+
+void checkSame(const Program& program, const std::vector<Outcome>& expected, const std::vector<Outcome>& actual) {
+  const auto [wanted, got] = std::ranges::mismatch(expected, actual);
+  if (wanted == expected.end()) return;
+  const auto call = static_cast<std::size_t>(wanted - expected.begin());
+  FAIL_CHECK("round " << call / program.entries.size() << " of g.Main."
+                      << program.entries[call % program.entries.size()] << ":\n"
+                      << differenceOf(program, *wanted, *got));
 }
 
 /// Compares `usualCount` programs, from `usualFirst` on.
@@ -160,13 +182,7 @@ void compareEngines(unsigned usualFirst, unsigned usualCount) {
 
     for (Engine* engine : {&eager, &usual}) {
       INFO(engine->name());
-      const std::vector<Outcome> actual = engine->run(program, classes, seed);
-      const auto [wanted, got] = std::ranges::mismatch(expected, actual);
-      if (wanted == expected.end()) continue;
-      const auto call = static_cast<std::size_t>(wanted - expected.begin());
-      FAIL_CHECK("round " << call / program.entries.size() << " of g.Main."
-                          << program.entries[call % program.entries.size()] << ":\n"
-                          << differenceOf(program, *wanted, *got));
+      checkSame(program, expected, engine->run(program, classes, seed));
     }
 
     // Code of Support has inlined the programs' methods by now, and must let them go.
@@ -186,6 +202,33 @@ TEST_CASE("compiled code does what the interpreter does") { compareEngines(0, 10
 TEST_CASE("compiled code does what the interpreter does while the collector runs often") {
   const Variable stress("CLASSLOAD_GC_STRESS", std::to_string(numberInEnvironment("CLASSLOAD_GC_STRESS", 50)));
   compareEngines(1'000'000, 8);
+}
+
+// A thread alone meets the collector only where it allocates. Here it also does at its polls, and the threads compile
+// and run the JDK's methods at the same time.
+TEST_CASE("compiled code does what the interpreter does while other threads compile and collect") {
+  Engine interpreter("the interpreter", {});
+  const Variable stress("CLASSLOAD_GC_STRESS", std::to_string(numberInEnvironment("CLASSLOAD_GC_STRESS", 500)));
+  Engine eager("compiling everything", {jit::extension({.compileEverything = true})});
+  if (!eager.status().isCompiling) return skip(eager.status().whyNot);
+
+  constexpr unsigned kThreads = 3;
+  const unsigned first = numberInEnvironment("CLASSLOAD_FIRST_SEED", 2'000'000);
+  const unsigned end = first + numberInEnvironment("CLASSLOAD_SEEDS", 9);
+  for (unsigned batch = first; batch < end; batch += kThreads) {
+    std::vector<std::future<std::vector<Outcome>>> runs;
+    for (unsigned seed = batch; seed < batch + kThreads; ++seed) {
+      runs.push_back(
+          std::async(std::launch::async, [&eager, seed] { return eager.runApart(generateProgram(seed), seed); }));
+    }
+    for (unsigned seed = batch; seed < batch + kThreads; ++seed) {
+      INFO("seed " << seed);
+      const Program program = generateProgram(seed);
+      const std::vector<Outcome> expected = interpreter.runApart(program, seed);
+      checkSame(program, expected, runs[seed - batch].get());
+    }
+  }
+  CHECK(eager.status().methods > 0);
 }
 
 TEST_CASE("generated programs have every instruction that their version allows") {
