@@ -15,6 +15,8 @@ class Interpreter final : public Executor {
   Compiler* compiler() const { return compiler_; }
   /// Call it before any code has run.
   void setCompiler(Compiler* compiler) { compiler_ = compiler; }
+  /// A literal, if the Runtime was given a compiler that cannot work here.
+  const char* whyNoCompiler = nullptr;
 
   const Executable& prepare(RuntimeMethod& method) override;
   void guardEntry(const Executable& code) override;

@@ -1,0 +1,65 @@
+#include "jit/generate/constant_fields.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "link/resolution.hpp"
+
+namespace classload::vm::jit {
+namespace {
+
+/// JVMS 6.5, putstatic: from this version on, only a class's initializer may write its final fields.
+constexpr std::uint16_t kFirstVersionWithFixedFinals = 53;
+
+bool writesStatic(const ClassFile& file, const MethodInfo& method, std::string_view fieldName) {
+  const ByteSpan code = file.code(method).bytecode;
+  for (std::size_t offset = 0, length = 0; offset < code.size(); offset += length) {
+    length = instructionLength(code, offset);
+    if (length == 0) return true;
+    if (Opcode{code[offset]} != Opcode::Putstatic) continue;
+    const std::uint16_t index = readU2(&code[offset + 1]);
+    if (file.pool.tag(index) == Tag::Fieldref && file.pool.member(index).name == fieldName) return true;
+  }
+  return false;
+}
+
+bool isWrittenAfterInitialization(const RuntimeField& field) {
+  const ClassFile& file = field.owner->file.keepWhole();
+  if (file.majorVersion >= kFirstVersionWithFixedFinals) return false;
+  // Few methods have that byte in them at all.
+  return std::ranges::any_of(file.methods, [&](const MethodInfo& method) {
+    if (method.codeAt == 0 || method.name == "<clinit>") return false;
+    const ByteSpan code = file.code(method).bytecode;
+    return std::memchr(code.data(), static_cast<int>(Opcode::Putstatic), code.size()) != nullptr &&
+           writesStatic(file, method, field.name());
+  });
+}
+
+}  // namespace
+
+const RuntimeField* constantStaticField(Thread& thread, RuntimeClass& user, const Site& site) {
+  if (site.opcode != Opcode::Getstatic) return nullptr;
+  const RuntimeField& field = resolveField(thread, user, site.index);
+  const RuntimeClass& owner = *field.owner;
+  if (!field.flags().isFinal() || !owner.isInitialized()) return nullptr;
+  if (!owner.isJdkCode) return isWrittenAfterInitialization(field) ? nullptr : &field;
+  // JLS 17.5.4 lets the standard streams change. The JDK's start-up fills in some other fields when they are needed.
+  const bool isUnset = field.type == 'L' && loadVolatile<Ref>(field.staticAddress()) == nullptr;
+  return isUnset || owner.name == "java/lang/System" ? nullptr : &field;
+}
+
+const RuntimeField* constantInstanceField(Ref object, std::size_t offset) {
+  const RuntimeClass& type = object->type();
+  const bool isHandle = type.lineage.size() > 1 && type.lineage[1]->name == "java/lang/invoke/MethodHandle";
+  if (!type.isJdkCode || (!isHandle && !type.isHidden)) return nullptr;
+  for (const RuntimeClass* owner : type.lineage) {
+    for (const RuntimeField& field : owner->fields) {
+      if (field.offset != offset || field.flags().isStatic()) continue;
+      // The JDK itself replaces a handle's form.
+      return field.flags().isFinal() && !(isHandle && field.name() == "form") ? &field : nullptr;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace classload::vm::jit

@@ -1,0 +1,89 @@
+// checkcast and instanceof.
+
+#include "jit/activation.hpp"
+#include "jit/generate/generator.hpp"
+
+namespace classload::vm::jit {
+
+/// Whether the value, unless it is null, is an instance of `type`.
+std::optional<bool> Generator::knownSubtype(std::size_t slot, const RuntimeClass& type) const {
+  const Value& value = values_[slot];
+  const bool isObject = type.superclass == nullptr && !type.isPrimitive();
+  if (isObject || (value.type != nullptr && value.type->isSubtypeOf(type))) return true;
+  return value.isExact ? std::optional(false) : std::nullopt;
+}
+
+void Generator::jumpUnlessInstance(Reg object, const RuntimeClass& type, Label otherwise) {
+  const auto callStub = [&](std::size_t stub) {
+    out_.emit(Call, qword(inActivation(stub)));
+    out_.jumpIf(NotEqual, otherwise);
+  };
+  out_.load(Rax, {object});
+  out_.loadConstant(Rcx, &type);
+  if (type.isInterface()) return callStub(offsetof(ActivationHead, testInterface));
+  out_.emit(Cmp, qword(Rax), qword(Rcx));
+  if (type.isArray() ? type.component->isPrimitive() : type.flags.isFinal()) return out_.jumpIf(NotEqual, otherwise);
+
+  const Label done = out_.newLabel();
+  out_.jumpIf(Equal, done);
+  if (type.isArray()) {
+    callStub(offsetof(ActivationHead, testSubtype));
+  } else {
+    const auto depth = static_cast<std::int32_t>(type.lineage.size()) - 1;
+    out_.emit(Cmp, qword({Rax, offsets_.lineage.size}), immediate(depth));
+    out_.jumpIf(BelowOrEqual, otherwise);
+    out_.load(Rax, {Rax, offsets_.lineage.data});
+    out_.emit(Cmp, qword({Rax, depth * 8}), qword(Rcx));
+    out_.jumpIf(NotEqual, otherwise);
+  }
+  out_.bind(done);
+}
+
+/// Null passes.
+void Generator::requireInstance(std::size_t slot, const RuntimeClass& type) {
+  const Value& value = values_[slot];
+  if ((value.isConstant && value.bits == 0) || knownSubtype(slot, type).value_or(false)) return;
+  const Reg object = values_.read(slot);
+  const Label done = out_.newLabel();
+  if (!value.isNonNull) {
+    out_.emit(Test, qword(object), qword(object));
+    out_.jumpIf(Equal, done);
+  }
+  jumpUnlessInstance(object, type, exit());
+  out_.bind(done);
+  values_.learnType(slot, type, false);
+}
+
+// Each answer is a path of its own, so that the branch which follows needs no test, and knows the type.
+void Generator::writeInstanceTest(std::size_t slot, const RuntimeClass& type) {
+  const Value& value = values_[slot];
+  const std::optional<bool> known = knownSubtype(slot, type);
+  if ((value.isConstant && value.bits == 0) || known == false) return resultIs(Slot::of(false));
+  if (known && value.isNonNull) return resultIs(Slot::of(true));
+
+  const Reg object = values_.read(slot);
+  FrameState before = values_.state;
+  resultIs(Slot::of(false));
+  const Label no = labelOfJump(kInstructionBytes);
+  values_.state = std::move(before);
+  if (!values_[slot].isNonNull) {
+    out_.emit(Test, qword(object), qword(object));
+    out_.jumpIf(Equal, no);
+  }
+  if (!known) jumpUnlessInstance(object, type, no);
+  values_.learnNonNull(slot);
+  values_.learnType(slot, type, false);
+  resultIs(Slot::of(true));
+}
+
+// JVMS 6.5: a cast or a test of null resolves nothing, so it may run for ever without being linked.
+void Generator::writeUnlinked() {
+  const Opcode opcode = site().opcode;
+  if (opcode != Opcode::Checkcast && opcode != Opcode::Instanceof) return exitAlways(Reason::Unlinked);
+  const Reg object = values_.read(b());
+  out_.emit(Test, qword(object), qword(object));
+  exitIf(NotEqual, Reason::Unlinked);
+  if (opcode == Opcode::Instanceof) resultIs(Slot::of(false));
+}
+
+}  // namespace classload::vm::jit
