@@ -12,8 +12,8 @@ namespace classload::jit {
 
 /// How to compile.
 struct Options {
-  /// The most memory that a Runtime's compiled code takes, with its tables. While it is used up, further methods are
-  /// interpreted. Unloading gives it back.
+  /// While a Runtime's compiled code and its tables take this much memory, it compiles no further method. The last one
+  /// may pass the limit. Unloading gives the memory back.
   std::size_t codeBytes = std::size_t{256} << 20;
   /// Whether to add each compiled method to `/tmp/perf-PID.map`, where Linux's `perf` looks for names.
   bool writePerfMap = false;
