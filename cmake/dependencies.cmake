@@ -41,7 +41,7 @@ endif()
 
 # The compiler is left out where asmjit is missing. classload_jit_component is then empty.
 set(classload_jit_component "")
-if(CLASSLOAD_JIT AND EXISTS ${PROJECT_SOURCE_DIR}/src/jit)
+if(CLASSLOAD_JIT)
   find_package(asmjit CONFIG QUIET)
   if(asmjit_FOUND)
     set(classload_jit_component jit)

@@ -41,12 +41,13 @@ void onSmallStack(std::function<void()> work) {
 
 TEST_CASE("each fault in compiled code has the interpreter's message and stack trace, and Unsafe stays checked") {
   const std::string jdk = GENERATE(from_range(runnableJdks()));
+  const Plugin::Options options{.permissions = {.unsafe = GENERATE(false, true)}};
   Runtime interpreting({.javaHome = jdk});
-  const Plugin reference(UrlClassLoader::create("work", interpreting.systemLoader(), {pluginClasses()}));
+  const Plugin reference(UrlClassLoader::create("work", interpreting.systemLoader(), {pluginClasses()}), options);
   const auto model = reference.loader()->loadClass("Faults").callStatic<Object>("broken");
 
   const CompilingHost host(eachMode(), jdk);
-  const Plugin plugin = host.plugin();
+  const Plugin plugin = host.plugin(options);
   const Class faults = plugin.loader()->loadClass("Faults");
   const Object sound = faults.newInstance();
   const auto broken = faults.callStatic<Object>("broken");
@@ -57,7 +58,10 @@ TEST_CASE("each fault in compiled code has the interpreter's message and stack t
   for (int fault = 0; fault < kFaults; ++fault) {
     CAPTURE(jdk, fault);
     const std::string expected = thrownBy([&] { model.call("attempt", fault, 1); });
-    REQUIRE(expected.starts_with(fault < kFirstUnsafeFault ? "java.lang." : "java.lang.InternalError"));
+    CAPTURE(expected);
+    // Without the permission, some are a SecurityException.
+    const bool isInternal = fault >= kFirstUnsafeFault && options.permissions.unsafe;
+    REQUIRE(expected.starts_with(isInternal ? "java.lang.InternalError" : "java.lang."));
     // A path that is taken often is compiled too.
     for (int round = 0; round < 40; ++round) {
       REQUIRE(thrownBy([&] { broken.call("attempt", fault, 1); }) == expected);
@@ -124,7 +128,7 @@ TEST_CASE("compiled code overflows the stack about where the interpreter does") 
 }
 
 TEST_CASE("compiled code recurses deeply on a host's thread with a small stack") {
-  const CompilingHost host(eachMode());
+  CompilingHost host(eachMode());
   const Plugin plugin = host.plugin({.limits = {.stackBytes = 32 << 20}});
   const Class work = workOf(plugin);
   const Method viaHost = work.method("descendViaHost");
@@ -137,6 +141,7 @@ TEST_CASE("compiled code recurses deeply on a host's thread with a small stack")
   onSmallStack([&] {
     depth = work.callStatic<int>("descend", 200'000);
     endless = thrownBy([&] { work.callStatic("descend", -1); });
+    const CallScope scope(host.runtime, {.limits = {.stackBytes = 64 << 10}});
     endlessViaHost = thrownBy([&] { viaHost.call(-1); });
   });
   CHECK(depth == 200'000);

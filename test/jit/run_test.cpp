@@ -35,11 +35,11 @@ TEST_CASE("run compiles unless the last word on it is -Xint") {
 }
 
 TEST_CASE("run's flags set the compiler's options") {
-  CHECK_THAT(runWith("-XX:+DumpPerfMapAtExit -Xcomp").out, containsText("Mode.main"));
+  CHECK_THAT(runWith("-XX:+DumpPerfMapAtExit -Xcomp").out, containsText("PrintStream.println"));
   for (const char* flags : {"-Xcomp -Xmixed", "-Xcomp -XX:ReservedCodeCacheSize=1"}) {
     CAPTURE(flags);
     CHECK_THAT(runWith(std::string("-XX:+DumpPerfMapAtExit ") + flags).out,
-               containsText("mixed mode") && !containsText("Mode.main"));
+               containsText("mixed mode") && !containsText("PrintStream.println"));
   }
 }
 
