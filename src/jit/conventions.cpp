@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "runtime/dispatch.hpp"
-
 namespace classload::vm::jit {
 namespace {
 
@@ -32,12 +30,12 @@ Offsets::Offsets(Thread& thread)
   mirror = offsetIn(type, type.mirror);
   lineage = spanAt(offsetIn(type, type.lineage));
   allInterfaces = spanAt(offsetIn(type, type.allInterfaces));
-  const DispatchTable table{};
-  interfaceEntries = spanAt(offsetIn(table, table.interfaces));
   const Executable code{};
   machineCode = offsetIn(code, code.machineCode);
   shortcut = offsetIn(code, code.binding.shortcut);
   bindingData = offsetIn(code, code.binding.data);
+  function = offsetIn(code, code.binding.function);
+  bytecode = offsetIn(code, code.bytecode);
 }
 
 }  // namespace classload::vm::jit

@@ -59,12 +59,12 @@ struct Offsets {
   std::int32_t mirror;
   OfSpan lineage;
   OfSpan allInterfaces;
-  // In a DispatchTable
-  OfSpan interfaceEntries;
   // In an Executable
   std::int32_t machineCode;
   std::int32_t shortcut;
   std::int32_t bindingData;
+  std::int32_t function;
+  std::int32_t bytecode;
 };
 
 }  // namespace classload::vm::jit

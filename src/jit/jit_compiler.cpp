@@ -151,7 +151,7 @@ void JitCompiler::tryToCompile(Thread& thread, EntryPoint& entry) {
 void JitCompiler::compile(Thread& thread, EntryPoint& entry) try {
   if (entry.isRefused || hasEnded(*entry.method) || totals_->bytes >= options_.codeBytes) return;
   entry.isRefused = true;  // unless all goes well
-  if (!stubs_) stubs_ = makeStubs(offsets_.emplace(thread), stubPages_);
+  if (!stubs_) stubs_ = makeStubs(offsets_.emplace(thread), stubPages_, options_.writePerfMap);
   if (!stubs_) return;
 
   CodeMemory& memory = CodeMemory::of(*entry.method->method->owner->space, totals_);

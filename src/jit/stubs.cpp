@@ -14,12 +14,13 @@ class StubWriter {
 
   explicit StubWriter(const Offsets& offsets) : offsets_(offsets) {}
 
-  std::optional<Stubs> write(os::CodePages& pages) {
+  std::optional<Stubs> write(os::CodePages& pages, bool namesThemForPerf) {
     const std::array starts{callRuntime(), callSlowly(), callShortcut(), testSubtype(), testInterface(), findEntries()};
     const std::span<const std::byte> code = out_.finish();
     pages = os::CodePages::reserve(code.size());
     const std::byte* base = code.empty() ? nullptr : pages.add(code);
     if (base == nullptr) return std::nullopt;
+    if (namesThemForPerf) os::nameCodeForPerf({base, code.size()}, "classload's stubs");
     const auto at = [&](std::size_t stub) { return base + starts[stub]; };
     return Stubs{at(0), at(1), at(2), at(3), at(4), at(5)};
   }
@@ -79,13 +80,12 @@ class StubWriter {
 
   std::size_t callSlowly() {
     const std::size_t start = begin();
-    const Label elsewhere = out_.newLabel();
     storeArguments();
     out_.bind(withArgumentsStored_);
     callOut(Activation::serveCall);
-    out_.jumpIf(NotEqual, elsewhere);
+    out_.jumpIf(NotEqual, toCallee_);
     out_.emit(Ret);
-    out_.bind(elsewhere);
+    out_.bind(toCallee_);
     for (std::size_t i = 0; i < kArgumentRegisters.size(); ++i) out_.load(kArgumentRegisters[i], homeOf(i));
     out_.emit(Jmp, qword(Rcx));
     return start;
@@ -111,7 +111,19 @@ class StubWriter {
     out_.jumpIf(Equal, declined);
     out_.load(Rax, savedPlaceOf(Rax));
     out_.emit(Ret);
+
+    // If it stands before bytecode, that may have been compiled.
+    const Label slowly = out_.newLabel();
     out_.bind(declined);
+    out_.emit(Cmp, qword({Rbx, offsets_.function}), immediate(0));
+    out_.jumpIf(NotEqual, slowly);
+    out_.load(Rax, {Rbx, offsets_.bytecode});
+    out_.emit(Test, qword(Rax), qword(Rax));
+    out_.jumpIf(Equal, slowly);
+    out_.load(Rcx, {Rax, offsets_.machineCode});
+    out_.emit(Test, qword(Rcx), qword(Rcx));
+    out_.jumpIf(NotEqual, toCallee_);
+    out_.bind(slowly);
     out_.move(Rax, Rbx);
     out_.jump(withArgumentsStored_);
     return start;
@@ -194,8 +206,8 @@ class StubWriter {
     out_.load(Rax, {Rax, offsets_.dispatch});
     out_.emit(Test, qword(Rax), qword(Rax));
     out_.jumpIf(Equal, absent);
-    out_.load(Rax, {Rax, offsets_.interfaceEntries.data});
-    out_.load(Rax, {Rax, 0, Rdx, 3});
+    out_.emit(Imul, qword(Rdx), qword(Rdx), immediate(-kInterfaceBytes));
+    out_.load(Rax, {Rax, kEntriesOfInterface - kInterfaceBytes, Rdx});
     returnRestoring({Rsi, Rdx});
     out_.bind(absent);
     out_.loadConstant(Rax, nullptr);
@@ -206,12 +218,13 @@ class StubWriter {
   const Offsets& offsets_;
   Assembler out_;
   const Label withArgumentsStored_ = out_.newLabel();
+  const Label toCallee_ = out_.newLabel();
 };
 
 }  // namespace
 
-std::optional<Stubs> makeStubs(const Offsets& offsets, os::CodePages& pages) {
-  return StubWriter(offsets).write(pages);
+std::optional<Stubs> makeStubs(const Offsets& offsets, os::CodePages& pages, bool namesThemForPerf) {
+  return StubWriter(offsets).write(pages, namesThemForPerf);
 }
 
 }  // namespace classload::vm::jit

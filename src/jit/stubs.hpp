@@ -2,8 +2,12 @@
 
 #include "jit/conventions.hpp"
 #include "os/executable/code_pages.hpp"
+#include "runtime/dispatch.hpp"
 
 namespace classload::vm::jit {
+
+inline constexpr std::int32_t kInterfaceBytes = sizeof(DispatchTable::Interface);
+inline constexpr std::int32_t kEntriesOfInterface = offsetof(DispatchTable::Interface, entries);
 
 /// The routines that all compiled code of a Runtime calls.
 struct Stubs {
@@ -23,6 +27,6 @@ struct Stubs {
 };
 
 /// Puts them into `pages`. Nullopt if the system refuses.
-std::optional<Stubs> makeStubs(const Offsets& offsets, os::CodePages& pages);
+std::optional<Stubs> makeStubs(const Offsets& offsets, os::CodePages& pages, bool namesThemForPerf);
 
 }  // namespace classload::vm::jit

@@ -29,21 +29,36 @@ DispatchTable& tableOf(RuntimeClass& receiver) {
   return receiver.dispatch.getOrMake<DispatchTable>([&]() -> DispatchTable& {
     Arena& arena = receiver.space->arena();
     const std::size_t entries = inheritedMethods(receiver) + receiver.methods.size();
-    auto* table = new (arena.allocate(sizeof(DispatchTable) + entries * sizeof(Entry)))
-        DispatchTable{arena.makeArray<std::atomic<Entry*>>(receiver.allInterfaces.size())};
+    const std::size_t before = receiver.allInterfaces.size() * sizeof(DispatchTable::Interface);
+    void* memory = arena.allocate(before + sizeof(DispatchTable) + entries * sizeof(Entry));
+    auto* table = new (static_cast<std::byte*>(memory) + before) DispatchTable;
     std::uninitialized_value_construct_n(&table->virtualEntry(0), entries);
+    for (std::size_t place = receiver.allInterfaces.size(); place > 0; --place) {
+      const RuntimeClass& interface = *receiver.allInterfaces[place - 1];
+      new (&table->interfaceAt(place)) DispatchTable::Interface{&interface};
+      table->likelyPlaces[DispatchTable::hashOf(interface)] = std::min<std::size_t>(place, UINT8_MAX);
+    }
     return *table;
   });
+}
+
+/// Null if `receiver` does not implement it.
+DispatchTable::Interface* findInterface(DispatchTable& table, const RuntimeClass& receiver,
+                                        const RuntimeClass& wanted) {
+  const std::size_t likely = table.likelyPlaces[DispatchTable::hashOf(wanted)];
+  if (likely != 0 && table.interfaceAt(likely).type == &wanted) return &table.interfaceAt(likely);
+  const auto found = std::ranges::find(receiver.allInterfaces, &wanted);
+  return found != receiver.allInterfaces.end() ? &table.interfaceAt(found - receiver.allInterfaces.begin() + 1)
+                                               : nullptr;
 }
 
 Entry& entryOf(RuntimeClass& receiver, const RuntimeMethod& resolved) {
   const RuntimeClass& owner = *resolved.owner;
   DispatchTable& table = tableOf(receiver);
   if (!owner.isInterface()) return table.virtualEntry(virtualIndexOf(resolved));
-  const auto all = receiver.allInterfaces;
-  const auto found = std::find(all.begin(), all.end(), &owner);
-  if (found == all.end()) throwNotImplemented(receiver, owner);
-  Entry* entries = publishOnce(table.interfaces[found - all.begin()],
+  DispatchTable::Interface* found = findInterface(table, receiver, owner);
+  if (found == nullptr) throwNotImplemented(receiver, owner);
+  Entry* entries = publishOnce(found->entries,
                                [&] { return receiver.space->arena().makeArray<Entry>(owner.methods.size()).data(); });
   return entries[&resolved - owner.methods.data()];
 }
@@ -107,8 +122,7 @@ const Executable* knownSelection(const RuntimeClass& receiver, const RuntimeMeth
   const RuntimeClass& owner = *resolved.owner;
   if (table == nullptr || !receiver.isSubtypeOf(owner)) return nullptr;
   if (!owner.isInterface()) return table->virtualEntry(virtualIndexOf(resolved)).load(std::memory_order_acquire);
-  const auto place = std::ranges::find(receiver.allInterfaces, &owner) - receiver.allInterfaces.begin();
-  const Entry* entries = table->interfaces[place].load(std::memory_order_acquire);
+  const Entry* entries = findInterface(*table, receiver, owner)->entries.load(std::memory_order_acquire);
   return entries != nullptr ? entries[&resolved - owner.methods.data()].load(std::memory_order_acquire) : nullptr;
 }
 

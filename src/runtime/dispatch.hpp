@@ -11,9 +11,23 @@ namespace classload::vm {
 struct DispatchTable {
   using Entry = std::atomic<const Executable*>;
 
-  /// For each of the receiver's allInterfaces: null, or one entry for each of its methods. Only public methods are
-  /// entered there, so invokeinterface need not check what it finds.
-  std::span<std::atomic<Entry*>> interfaces;
+  struct Interface {
+    const RuntimeClass* type = nullptr;
+    /// Null, or one entry for each of its methods. Only public methods are entered, so invokeinterface need not check
+    /// what it finds.
+    std::atomic<Entry*> entries{nullptr};
+  };
+
+  /// By place, counted from 1, in the receiver's allInterfaces. They lie just before this struct, the first nearest.
+  Interface& interfaceAt(std::size_t place) { return *(reinterpret_cast<Interface*>(this) - place); }
+  static std::size_t hashOf(const RuntimeClass& interface) {
+    return reinterpret_cast<std::uintptr_t>(&interface) * 0x9E3779B97F4A7C15U >> 58U;
+  }
+
+  /// Stands where the type at place 0 would.
+  const RuntimeClass* none = nullptr;
+  /// By hashOf() an interface: its place, or that of another. 0 means that the receiver does not implement it.
+  std::array<std::uint8_t, 64> likelyPlaces{};
 
   /// The entries lie just after this struct: one for each method of the receiver and of its superclasses.
   Entry& virtualEntry(std::size_t index) { return reinterpret_cast<Entry*>(this + 1)[index]; }

@@ -161,12 +161,22 @@ void Generator::lookUp(const RuntimeMethod& resolved, Reg receiver, Label unknow
     out_.jumpIf(Equal, unknown);
   };
   const RuntimeClass& owner = *resolved.owner;
-  out_.load(Rax, {receiver});
   if (owner.isInterface()) {
-    out_.loadConstant(Rcx, &owner);
-    out_.emit(Call, qword(inActivation(offsetof(ActivationHead, findEntries))));
+    const Label unsure = out_.newLabel();
+    const Label found = out_.newLabel();
+    findInterface(receiver, owner, {}, unsure);
+    out_.load(Rax, {Rax, kEntriesOfInterface});
+    out_.bind(found);
+    coldCode_.emplace_back([=, this, &owner] {
+      out_.bind(unsure);
+      out_.load(Rax, {receiver});
+      out_.loadConstant(Rcx, &owner);
+      out_.emit(Call, qword(inActivation(offsetof(ActivationHead, findEntries))));
+      out_.jump(found);
+    });
     loadKnown((&resolved - owner.methods.data()) * sizeof(DispatchTable::Entry));
   } else {
+    out_.load(Rax, {receiver});
     out_.load(Rax, {Rax, offsets_.dispatch});
     loadKnown(sizeof(DispatchTable) + virtualIndexOf(resolved) * sizeof(DispatchTable::Entry));
   }

@@ -154,6 +154,7 @@ class Generator {
   std::optional<bool> knownSubtype(std::size_t slot, const RuntimeClass& type) const;
   /// The object is not null.
   void jumpUnlessInstance(Reg object, const RuntimeClass& type, Label otherwise);
+  void findInterface(Reg object, const RuntimeClass& type, Label absent, Label unsure);
   void requireInstance(std::size_t slot, const RuntimeClass& type);
   void writeInstanceTest(std::size_t slot, const RuntimeClass& type);
   void writeUnlinked();

@@ -13,14 +13,46 @@ std::optional<bool> Generator::knownSubtype(std::size_t slot, const RuntimeClass
   return value.isExact ? std::optional(false) : std::nullopt;
 }
 
+/// Looks where the object's DispatchTable is likely to have `type`. If it is there, rax has the address of that place.
+void Generator::findInterface(Reg object, const RuntimeClass& type, Label absent, Label unsure) {
+  const auto likelyPlace =
+      static_cast<std::int32_t>(offsetof(DispatchTable, likelyPlaces) + DispatchTable::hashOf(type));
+  out_.load(Rax, {object});
+  out_.load(Rax, {Rax, offsets_.dispatch});
+  out_.emit(Test, qword(Rax), qword(Rax));
+  out_.jumpIf(Equal, unsure);
+  out_.emit(Movzx, dword(Rcx), sized(1, {Rax, likelyPlace}));
+  out_.emit(Shl, dword(Rcx), immediate(std::countr_zero(unsigned{kInterfaceBytes})));
+  if (absent) out_.jumpIf(Equal, absent);
+  out_.emit(Sub, qword(Rax), qword(Rcx));
+  out_.loadConstant(Rcx, &type);
+  out_.emit(Cmp, qword({Rax}), qword(Rcx));
+  out_.jumpIf(NotEqual, unsure);
+}
+
 void Generator::jumpUnlessInstance(Reg object, const RuntimeClass& type, Label otherwise) {
-  const auto callStub = [&](std::size_t stub) {
+  const auto loadBoth = [this, object, &type] {
+    out_.load(Rax, {object});
+    out_.loadConstant(Rcx, &type);
+  };
+  const auto callStub = [this, otherwise](std::size_t stub) {
     out_.emit(Call, qword(inActivation(stub)));
     out_.jumpIf(NotEqual, otherwise);
   };
-  out_.load(Rax, {object});
-  out_.loadConstant(Rcx, &type);
-  if (type.isInterface()) return callStub(offsetof(ActivationHead, testInterface));
+  if (type.isInterface()) {
+    const Label unsure = out_.newLabel();
+    const Label found = out_.newLabel();
+    findInterface(object, type, otherwise, unsure);
+    out_.bind(found);
+    coldCode_.emplace_back([=, this] {
+      out_.bind(unsure);
+      loadBoth();
+      callStub(offsetof(ActivationHead, testInterface));
+      out_.jump(found);
+    });
+    return;
+  }
+  loadBoth();
   out_.emit(Cmp, qword(Rax), qword(Rcx));
   if (type.isArray() ? type.component->isPrimitive() : type.flags.isFinal()) return out_.jumpIf(NotEqual, otherwise);
 
