@@ -14,8 +14,6 @@ namespace classload::vm {
 namespace {
 
 constexpr std::size_t kRunBytes = 8192;
-/// The next collection runs once as many bytes have been allocated as survived the last one, but at least this many.
-constexpr std::size_t kLeastGrowth = std::size_t{8} << 20;
 /// So much pressure from loaders makes the next collection one that unloads them, and so much brings one on by itself.
 constexpr std::size_t kLoaderPressureToUnload = std::size_t{4} << 20;
 constexpr std::size_t kLoaderPressureToCollect = std::size_t{32} << 20;
@@ -34,7 +32,7 @@ Heap::Heap(const HeapSettings& settings)
       globalRoots_(std::make_shared<RootList>()),
       plugins_(std::make_shared<PluginHeaps>(*this)),
       mostLoaderPressure_(kLoaderPressureToCollect),
-      nextCollectionAt_(kLeastGrowth) {
+      nextCollectionAt_(memory_->plannedGrowth()) {
   if (settings_.limitBytes == 0 || settings_.limitBytes > SIZE_MAX / 4) settings_.limitBytes = SIZE_MAX / 4;
 }
 
@@ -101,7 +99,7 @@ bool Heap::isCollectionDue(std::size_t moreBytes) {
   const std::size_t ofLoaders = loaderPressure_;
   if (ofLoaders > mostLoaderPressure_) return true;
   const std::size_t outside = pressure_ + ofLoaders - earlierLoaderPressure_;
-  return usedBytes() + outside + std::min(moreBytes, kLeastGrowth / 2) > nextCollectionAt_;
+  return usedBytes() + outside + std::min(moreBytes, GrowthPolicy::kLeastGrowth / 2) > nextCollectionAt_;
 }
 
 void Heap::collectAsDue(Mutator& mutator) {
@@ -163,7 +161,7 @@ void Heap::planNextCollection(SoftReferences soft) {
   if (soft != SoftReferences::Keep) loaderPressure_ = 0;
   earlierLoaderPressure_ = loaderPressure_.load();
   mostLoaderPressure_ = std::max(kLoaderPressureToCollect, used / 8);
-  std::size_t growth = std::max(kLeastGrowth, used);
+  std::size_t growth = memory_->plannedGrowth();
   if (hasPlugins_) {
     // Several plug-ins may each be within their allowance, and yet fill the heap together.
     const std::size_t unused = settings_.limitBytes - std::min(used, settings_.limitBytes);

@@ -166,8 +166,8 @@ FreeRun ObjectMemory::takeRun(std::size_t sizeClass, std::size_t bytes) {
   }
   if (!candidates.empty()) gapBytes_ -= run.bytesLeft;
   const bool isZeroed = !candidates.empty() && candidates.back()->isZeroed;
+  countAsUsed(run.bytesLeft);
   guard.unlock();
-  used_.fetch_add(run.bytesLeft, std::memory_order_relaxed);
   if (!isZeroed) std::memset(run.next, 0, run.bytesLeft);
   return run;
 }
@@ -248,18 +248,19 @@ std::byte* ObjectMemory::takeLarge(std::size_t bytes) {
   header->bytes = bytes;
   const std::lock_guard guard(mutex_);
   large_.insert(reinterpret_cast<std::byte*>(header.get() + 1));
-  used_.fetch_add(bytes, std::memory_order_relaxed);
+  countAsUsed(bytes);
   return reinterpret_cast<std::byte*>(header.release() + 1);
 }
 
 void ObjectMemory::clearMarks() {
+  markingSince_ = std::chrono::steady_clock::now();
   for (Block* block : blocks_) block->marks = {};
   for (std::byte* object : large_) LargeHeader::of(object) = {LargeHeader::of(object).bytes, false, 0};
   dropLabels();
 }
 
 bool ObjectMemory::mark(Ref object) {
-  if (object->sizeInBytes() > kLargestCell) return !std::exchange(LargeHeader::of(object).marked, true);
+  if (object->sizeInBytes() > kLargestCell) [[unlikely]] return !std::exchange(LargeHeader::of(object).marked, true);
   Bitmap& marks = Block::of(object).marks;
   if (marks.test(offsetInBlock(object))) return false;
   marks.set(offsetInBlock(object));
@@ -337,7 +338,7 @@ void ObjectMemory::forEachObject(bool onlyMarked, FunctionRef<void(Ref)> visit) 
 void ObjectMemory::sweep(bool spoil) {
   dirtyBlocks_.reserve(dirtyBlocks_.size() + blocks_.size());  // nothing may throw while blocks change lists
   dropLabels();
-  used_ = 0;
+  const std::size_t usedBefore = used_.exchange(0);
   gapBytes_ = 0;
   gaps_ = {};
   classesWithGaps_ = 0;
@@ -350,7 +351,7 @@ void ObjectMemory::sweep(bool spoil) {
       dirtyBlocks_.push_back(block->at(0));
       return true;
     }
-    used_ += liveBytes;
+    countAsUsed(liveBytes);
     block->survivors = block->marks;
     block->cursor = sizeof(Block);
     block->isZeroed = false;
@@ -362,14 +363,22 @@ void ObjectMemory::sweep(bool spoil) {
   for (Block* block : blocks_) {
     if (block->cursor != block->end) withGaps_[sizeClassOf(block->cellSize)].push_back(block);
   }
+  planGrowth(usedBefore);
   returnSpareBlocks();
+}
+
+void ObjectMemory::planGrowth(std::size_t usedBefore) {
+  const auto now = std::chrono::steady_clock::now();
+  policy_.plan({usedBefore - survivingBytes_, markingSince_ - sweptAt_, now - markingSince_, usedBytes()});
+  survivingBytes_ = usedBytes();
+  sweptAt_ = now;
 }
 
 void ObjectMemory::sweepLarge() {
   std::erase_if(large_, [&](std::byte* object) {
     LargeHeader& header = LargeHeader::of(object);
     if (header.marked) {
-      used_ += header.bytes;
+      countAsUsed(header.bytes);
       return false;
     }
     std::free(&header);
@@ -378,7 +387,7 @@ void ObjectMemory::sweepLarge() {
 }
 
 void ObjectMemory::returnSpareBlocks() {
-  const std::size_t kept = std::max(kSpareBytesKept, usedBytes()) / kBlockBytes;
+  const std::size_t kept = std::max(kSpareBytesKept, plannedGrowth()) / kBlockBytes;
   if (dirtyBlocks_.size() <= kept) return;
   // A page may be larger than a block. So neighbours are returned together, and a block that shares its page with one
   // that is not returned stays dirty.

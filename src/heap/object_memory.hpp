@@ -2,11 +2,13 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <mutex>
 #include <unordered_set>
 #include <vector>
 
 #include "base/function_ref.hpp"
+#include "heap/growth_policy.hpp"
 #include "heap/size_classes.hpp"
 #include "model/object.hpp"
 #include "os/pages.hpp"
@@ -51,6 +53,8 @@ class ObjectMemory {
   void forEachObject(bool onlyMarked, FunctionRef<void(Ref)> visit) const;
   /// Frees all that is not marked; runs taken earlier must not be used again. `spoil` overwrites the dead.
   void sweep(bool spoil);
+  /// How much should be allocated between the last sweep and the next. So much freed memory is kept at hand.
+  std::size_t plannedGrowth() const { return policy_.growth(); }
 
  private:
   class Bitmap;
@@ -64,7 +68,9 @@ class ObjectMemory {
   void dropLabels();
   Block* takeBlock();
   bool addChunk();
+  void countAsUsed(std::size_t bytes) { used_.store(usedBytes() + bytes, std::memory_order_relaxed); }
   void sweepLarge();
+  void planGrowth(std::size_t usedBefore);
   void returnSpareBlocks();
 
   std::size_t pageBytes_;
@@ -82,7 +88,13 @@ class ObjectMemory {
   std::vector<std::byte*> dirtyBlocks_;
   std::vector<std::byte*> zeroedBlocks_;
   std::unordered_set<std::byte*> large_;
+  /// Only the holder of the mutex, or the collector, changes it.
   std::atomic<std::size_t> used_{0};
+
+  GrowthPolicy policy_;
+  std::size_t survivingBytes_ = 0;
+  std::chrono::steady_clock::time_point sweptAt_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point markingSince_ = sweptAt_;
 };
 
 }  // namespace classload::vm

@@ -7,6 +7,7 @@
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "heap/attribution.hpp"
+#include "heap/mark_stack.hpp"
 #include "heap/object_memory.hpp"
 #include "model/loader.hpp"
 #include "model/plugin_state.hpp"
@@ -26,9 +27,12 @@ std::string nameOfField(const RuntimeClass& type, std::uint32_t offset, bool isS
   return {};
 }
 
-/// The whole of marking, in a trace that does nothing else. It is the collector's inner loop.
-[[gnu::always_inline]] inline void markAndQueue(Ref object, std::deque<Ref>& pending) {
-  if (ObjectMemory::mark(object) && object->type().kind != ObjectKind::PrimitiveArray) pending.push_back(object);
+/// Marks all that `stack` leads to. It is the collector's inner loop. `visit` gets each object that it marks.
+template <class Visit>
+[[gnu::flatten]] void markAll(MarkStack& stack, Visit visit) {
+  while (Ref object = stack.pop()) {
+    if (ObjectMemory::mark(object)) visit(object);
+  }
 }
 
 }  // namespace
@@ -44,7 +48,7 @@ struct Tracer::Probe {
 void Tracer::mark(Ref object) {
   if (object == nullptr) return;
   if (!isPlain_) return markWithCare(object);
-  markAndQueue(object, pendingObjects_);
+  if (ObjectMemory::mark(object) && object->type().kind != ObjectKind::PrimitiveArray) pendingObjects_.push_back(object);
 }
 
 [[gnu::noinline]] void Tracer::markWithCare(Ref object) {
@@ -62,7 +66,7 @@ void Tracer::mark(Ref object) {
   if (object->type().kind != ObjectKind::PrimitiveArray) pendingObjects_.push_back(object);
 }
 
-void Tracer::mark(ClassSpace& space) {
+[[gnu::noinline]] void Tracer::mark(ClassSpace& space) {
   if (isLive(space)) return;
   if (!isPlain_) markWithCare(space);
   space.reachedInTrace = id_;
@@ -84,12 +88,28 @@ bool Tracer::isLive(Ref object) const {  // NOLINT(readability-convert-member-fu
   return ObjectMemory::isMarked(object);
 }
 
-// Breadth first, so that a recorded path is a short one.
+// A plain trace goes depth first, which is quicker. The others go breadth first, so that a recorded path is short.
 void Tracer::drain() {
   if (attribution_ != nullptr) return drainWithCare();
+  MarkStack stack;
+  const auto pushReferences = [&](Ref object) {
+    const RuntimeClass& type = object->type();
+    if (type.kind == ObjectKind::PrimitiveArray) return;
+    if (!isLive(*type.space)) mark(*type.space);
+    if (type.kind == ObjectKind::ReferenceArray) return stack.pushElements(object->elements<Ref>());
+    if (type.kind != ObjectKind::Plain) scanPeer(object);
+    stack.pushFields(object, type.referenceOffsets);
+  };
   while (!pendingObjects_.empty() || !pendingSpaces_.empty()) {
     for (; !pendingSpaces_.empty(); pendingSpaces_.pop_front()) scan(*pendingSpaces_.front());
-    for (; !pendingObjects_.empty(); pendingObjects_.pop_front()) scan(pendingObjects_.front());
+    for (; !pendingObjects_.empty(); pendingObjects_.pop_front()) {
+      if (isPlain_) {
+        pushReferences(pendingObjects_.front());
+      } else {
+        scan(pendingObjects_.front());
+      }
+    }
+    markAll(stack, pushReferences);
   }
 }
 
@@ -169,6 +189,7 @@ bool Tracer::wouldKeepLoader(Ref object, bool ofEndedPlugin) {
   return probe.hasFound;
 }
 
+/// For a trace that is not plain.
 void Tracer::scan(Ref object) {
   const RuntimeClass& type = object->type();
   if (wantsNames()) via_ = {object, nameOf(type)};
@@ -177,16 +198,12 @@ void Tracer::scan(Ref object) {
   for (const std::uint32_t offset : type.referenceOffsets) {
     Ref field = object->load<Ref>(offset);
     if (field == nullptr) continue;
-    if (isPlain_) {
-      markAndQueue(field, pendingObjects_);
-    } else {
-      if (wantsNames()) noteField(object, offset);
-      markWithCare(field);
-    }
+    if (wantsNames()) noteField(object, offset);
+    markWithCare(field);
   }
 }
 
-void Tracer::scanPeer(Ref object) {
+[[gnu::noinline]] void Tracer::scanPeer(Ref object) {
   const ObjectKind kind = object->type().kind;
   if (kind == ObjectKind::ReferenceArray) {
     for (Ref element : object->elements<Ref>()) mark(element);

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+
+namespace classload::vm {
+
+/// Decides how many bytes may be allocated before the next collection.
+///
+/// The usual answer is as many as have survived. A program that makes garbage quickly would then spend much of its time
+/// marking the same survivors again, so it gets more room, within a bound.
+class GrowthPolicy {
+ public:
+  using Duration = std::chrono::duration<double>;
+
+  static constexpr std::size_t kLeastGrowth = std::size_t{8} << 20;
+  static constexpr std::size_t kMostExtraGrowth = std::size_t{128} << 20;
+
+  /// One collection, and the time since the one before it.
+  struct Cycle {
+    std::size_t allocatedBytes;
+    Duration running;
+    Duration pause;
+    std::size_t survivingBytes;
+  };
+
+  std::size_t growth() const { return growth_; }
+
+  void plan(const Cycle& cycle) {
+    const std::size_t usual = std::max(kLeastGrowth, cycle.survivingBytes);
+    // An early collection was asked for, and says nothing of how quickly the heap fills.
+    if (cycle.allocatedBytes < growth_ / 2 || cycle.running <= Duration::zero()) {
+      growth_ = usual;
+      return;
+    }
+    const double wanted = static_cast<double>(cycle.allocatedBytes) * kRunningPerPause * (cycle.pause / cycle.running);
+    const std::size_t most = usual + std::min(kExtraPerSurvivor * cycle.survivingBytes, kMostExtraGrowth);
+    growth_ = static_cast<std::size_t>(std::clamp(wanted, static_cast<double>(usual), static_cast<double>(most)));
+  }
+
+ private:
+  /// The program should run so many times as long as it pauses.
+  static constexpr double kRunningPerPause = 32;
+  static constexpr std::size_t kExtraPerSurvivor = 4;
+
+  std::size_t growth_ = kLeastGrowth;
+};
+
+}  // namespace classload::vm
