@@ -3,6 +3,7 @@
 #include "base/errors.hpp"
 #include "base/scope_exit.hpp"
 #include "heap/heap.hpp"
+#include "heap/object_copy.hpp"
 #include "heap/safepoints.hpp"
 #include "heap/waiting_room.hpp"
 
@@ -31,22 +32,8 @@ Ref Mutator::allocateArray(RuntimeClass& arrayType, std::int32_t length) {
 }
 
 Ref Mutator::shallowCopy(Ref original) {
-  const std::size_t bytes = original->sizeInBytes();
-  Ref copy = keep(allocate(original->type(), bytes));
-  if (original->type().kind == ObjectKind::ReferenceArray) {
-    storeField(copy, kArrayLengthOffset, original->length());
-    for (std::int32_t i = 0; i < original->length(); ++i) storeElement(copy, i, original->element<Ref>(i));
-    return copy;
-  }
-  // Whole words, so that a value that another thread is replacing is never torn.
-  for (std::size_t offset = kHeaderBytes; offset + sizeof(Ref) <= bytes; offset += sizeof(Ref)) {
-    storeField(copy, offset, original->load<void*>(offset));
-  }
-  for (std::size_t offset = bytes - bytes % sizeof(Ref); offset < bytes; ++offset) {
-    storeField(copy, offset, original->load<std::int8_t>(offset));
-  }
-  // Some of those words are references, which the collector must see being stored.
-  for (const std::uint32_t offset : copy->type().referenceOffsets) storeField(copy, offset, copy->load<Ref>(offset));
+  Ref copy = keep(allocate(original->type(), original->sizeInBytes()));
+  copyContents(original, copy);
   return copy;
 }
 

@@ -260,7 +260,8 @@ void ObjectMemory::clearMarks() {
 }
 
 bool ObjectMemory::mark(Ref object) {
-  if (object->sizeInBytes() > kLargestCell) [[unlikely]] return !std::exchange(LargeHeader::of(object).marked, true);
+  if (object->sizeInBytes() > kLargestCell) [[unlikely]]
+    return !std::exchange(LargeHeader::of(object).marked, true);
   Bitmap& marks = Block::of(object).marks;
   if (marks.test(offsetInBlock(object))) return false;
   marks.set(offsetInBlock(object));

@@ -48,7 +48,8 @@ struct Tracer::Probe {
 void Tracer::mark(Ref object) {
   if (object == nullptr) return;
   if (!isPlain_) return markWithCare(object);
-  if (ObjectMemory::mark(object) && object->type().kind != ObjectKind::PrimitiveArray) pendingObjects_.push_back(object);
+  if (ObjectMemory::mark(object) && object->type().kind != ObjectKind::PrimitiveArray)
+    pendingObjects_.push_back(object);
 }
 
 [[gnu::noinline]] void Tracer::markWithCare(Ref object) {

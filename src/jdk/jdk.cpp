@@ -99,7 +99,7 @@ std::optional<Binding> Jdk::findBinding(Thread& thread, RuntimeMethod& method) {
     if (nativeLibraries_ == nullptr) return std::nullopt;
     return nativeLibraries_->bindingOf(method);
   }
-  if (std::optional<Binding> check = findUnsafeCheck(method)) return check;
+  if (std::optional<Binding> check = findUnsafeCheck(thread, method)) return check;
   if (std::optional<Binding> redirection = findPrintStreamBinding(method)) return redirection;
   if (std::optional<Binding> listed = natives_->find(thread, method)) return listed;
   if (onlyPreparesJni(method)) return Binding{native<nothingToDo>.function};

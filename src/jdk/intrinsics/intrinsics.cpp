@@ -6,13 +6,14 @@ namespace classload::vm {
 namespace {
 
 std::optional<Ref> knownClass(Thread& /*thread*/, Ref self) {
-  Ref mirror = self != nullptr ? self->type().mirror.load(std::memory_order_acquire) : nullptr;
-  return mirror != nullptr ? std::optional(mirror) : std::nullopt;
+  return unlessNull(self != nullptr ? self->type().mirror.load(std::memory_order_acquire) : nullptr);
 }
 
 std::optional<std::int32_t> identityHash(Thread& thread, Ref object) {
   return object != nullptr ? std::optional(thread.identityHash(object)) : std::nullopt;
 }
+
+std::optional<Ref> knownThread(Thread& thread) { return unlessNull(thread.object); }
 
 std::optional<std::int32_t> checkIndex(Thread& /*thread*/, std::int32_t index, std::int32_t length) {
   return index >= 0 && index < length ? std::optional(index) : std::nullopt;
@@ -32,6 +33,8 @@ std::optional<std::int32_t> checkStartAndSize(Thread& /*thread*/, std::int32_t f
 void addIntrinsics(NativeTable& natives) {
   natives.add("java/lang/Object", {{"getClass", shortcut<knownClass>}, {"hashCode", shortcut<identityHash>}});
   natives.add("java/lang/System", {{"identityHashCode", shortcut<identityHash>}});
+  natives.add("java/lang/Thread",
+              {{"currentThread", shortcut<knownThread>}, {"currentCarrierThread", shortcut<knownThread>, since(21)}});
   natives.add("java/util/Objects", {{"checkIndex", shortcut<checkIndex>},
                                     {"checkFromToIndex", shortcut<checkRange>},
                                     {"checkFromIndexSize", shortcut<checkStartAndSize>}});

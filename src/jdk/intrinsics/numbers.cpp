@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "jdk/intrinsics/intrinsics.hpp"
 
@@ -43,6 +44,19 @@ std::optional<T> reverseBytes(Thread& /*thread*/, T bits) {
   return static_cast<T>(__builtin_bswap64(bits) >> (64 - 8 * sizeof(T)));
 }
 
+// Which NaN comes out is left to the JDK.
+template <double (*kRound)(double)>
+std::optional<double> rounded(Thread& /*thread*/, double value) {
+  return std::isnan(value) ? std::nullopt : std::optional(kRound(value));
+}
+
+/// The JDK's own version computes with BigDecimal.
+template <class T>
+std::optional<T> fusedMultiplyAdd(Thread& /*thread*/, T left, T right, T added) {
+  const T result = std::fma(left, right, added);
+  return std::isnormal(result) ? std::optional(result) : std::nullopt;
+}
+
 template <class Unsigned>
 void addBitMethods(NativeTable& natives, std::string_view className) {
   natives.add(className, {{"numberOfLeadingZeros", shortcut<leadingZeros<Unsigned>>},
@@ -77,7 +91,11 @@ void addNumberIntrinsics(NativeTable& natives) {
   natives.add("java/lang/Math", {{"min", shortcut<smaller<Int>>},
                                  {"max", shortcut<larger<Int>>},
                                  {"min", shortcut<smaller<std::int64_t>>},
-                                 {"max", shortcut<larger<std::int64_t>>}});
+                                 {"max", shortcut<larger<std::int64_t>>},
+                                 {"floor", shortcut<rounded<std::floor>>},
+                                 {"ceil", shortcut<rounded<std::ceil>>},
+                                 {"fma", shortcut<fusedMultiplyAdd<float>>},
+                                 {"fma", shortcut<fusedMultiplyAdd<double>>}});
   addBitMethods<std::uint32_t>(natives, "java/lang/Integer");
   addBitMethods<std::uint64_t>(natives, "java/lang/Long");
   natives.add("java/math/BigInteger", {{"mulAdd([I[IIII)I", shortcut<mulAdd>}});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <mutex>
 #include <string>
@@ -16,6 +17,8 @@ class InvokeState {
   std::atomic<RuntimeClass*> fieldAccessorClass{nullptr};
   std::atomic<RuntimeClass*> methodAccessorClass{nullptr};
   std::atomic<RuntimeClass*> constructorAccessorClass{nullptr};
+  /// The valueOf methods of the eight box classes, each once its class is initialized.
+  std::array<std::atomic<RuntimeMethod*>, 8> boxMakers{};
 
   /// Numbers the classes of lambdas.
   std::atomic<std::uint32_t> lambdaCount{0};

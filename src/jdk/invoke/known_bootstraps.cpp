@@ -67,10 +67,10 @@ std::optional<CallTarget> linkKnownBootstrap(Thread& thread, RuntimeClass& calle
 }
 
 CallTarget nativeTarget(RuntimeClass& owner, std::string_view name, std::string_view descriptor,
-                        NativeFunction function, const void* data) {
+                        NativeFunction function, const void* data, Shortcut shortcut) {
   RuntimeMethod& method =
       makeSyntheticMethod(owner, name, descriptor, {acc::kPrivate | acc::kStatic | acc::kNative | acc::kSynthetic});
-  bindMethod(method, {.function = function, .data = data});
+  bindMethod(method, {.function = function, .data = data, .shortcut = shortcut});
   return {&method};
 }
 

@@ -34,7 +34,7 @@ std::optional<CallTarget> linkEnumSwitch(Thread& thread, const DynamicSite& site
 
 /// A target that is a C++ function. `data` must be in the arena of `owner`; the function gets it from siteData().
 CallTarget nativeTarget(RuntimeClass& owner, std::string_view name, std::string_view descriptor,
-                        NativeFunction function, const void* data);
+                        NativeFunction function, const void* data, Shortcut shortcut = nullptr);
 
 template <class Data>
 const Data& siteData(const Executable& self) {

@@ -83,12 +83,16 @@ Place placeOf(const AccessSite& site, std::string_view handleClass) {
 
 // Only the JDK has subclasses of VarHandle, so the list stays short. A race may lose an entry, which is then made
 // again.
+const HandleLayout* knownLayoutOf(const AccessSite& site, const RuntimeClass& type) {
+  const HandleLayout* known = site.layouts.load(std::memory_order_acquire);
+  while (known != nullptr && known->handleClass != &type) known = known->next;
+  return known;
+}
+
 const HandleLayout& layoutOf(const AccessSite& site, const RuntimeClass& type) {
-  const HandleLayout* first = site.layouts.load(std::memory_order_acquire);
-  for (const HandleLayout* known = first; known != nullptr; known = known->next) {
-    if (known->handleClass == &type) return *known;
-  }
-  HandleLayout layout{&type, first, placeOf(site, type.name), fieldOf(type, "exact").offset};
+  if (const HandleLayout* known = knownLayoutOf(site, type)) return *known;
+  HandleLayout layout{&type, site.layouts.load(std::memory_order_acquire), placeOf(site, type.name),
+                      fieldOf(type, "exact").offset};
   if (layout.place == Place::Field) {
     layout.holderType = fieldOf(type, "receiverType").offset;
     layout.fieldOffset = fieldOf(type, "fieldOffset").offset;
@@ -154,13 +158,12 @@ Slot applyAtomically(Operation operation, std::byte* address, const Slot* values
 Slot accessVariable(const AccessSite& site, std::byte* address, const Slot* values) {
   if (site.valueType == 'I') return applyAtomically<std::int32_t>(site.mode.operation, address, values);
   if (site.valueType == 'J') return applyAtomically<std::int64_t>(site.mode.operation, address, values);
-  const Slot result = applyAtomically<Ref>(site.mode.operation, address, values);
+  return applyAtomically<Ref>(site.mode.operation, address, values);
+}
+
+bool failsCast(const AccessSite& site, Slot result) {
   Ref object = site.result->isPrimitive() ? nullptr : result.as<Ref>();
-  if (object != nullptr && !object->type().isSubtypeOf(*site.result)) {
-    throwJava("java.lang.ClassCastException",
-              concat("Cannot cast ", object->type().binaryName(), " to ", site.result->binaryName()));
-  }
-  return result;
+  return object != nullptr && !object->type().isSubtypeOf(*site.result);
 }
 
 Slot accessBytes(const AccessSite& site, std::byte* bytes, bool isBigEndian, const Slot* values) {
@@ -172,6 +175,33 @@ Slot accessBytes(const AccessSite& site, std::byte* bytes, bool isBigEndian, con
     bits |= std::uint64_t{loadValue<std::uint8_t>(byte)} << 8 * index;
   }
   return site.valueType == 'S' ? Slot::of(static_cast<std::int16_t>(bits)) : Slot{bits};
+}
+
+/// Nullopt if the JDK has to look at the call. The result has still to be cast.
+std::optional<Slot> accessDirectly(const AccessSite& site, const HandleLayout& layout, const Slot* arguments) {
+  Ref handle = arguments[0].as<Ref>();
+  if (arguments[1].as<Ref>() == nullptr || handle->load<bool>(layout.isExact)) return std::nullopt;
+  if (layout.place == Place::Field) {
+    if (std::byte* field = locateField(site, layout, arguments)) return accessVariable(site, field, arguments + 2);
+  } else if (layout.place == Place::Element) {
+    if (std::byte* element = locateElement(site, layout, arguments))
+      return accessVariable(site, element, arguments + 3);
+  } else if (layout.place == Place::ByteView) {
+    if (std::byte* bytes = locateInArray(arguments, 'B', sizeOfType(site.valueType))) {
+      return accessBytes(site, bytes, handle->load<bool>(layout.isBigEndian), arguments + 3);
+    }
+  }
+  return std::nullopt;
+}
+
+[[gnu::flatten]] bool accessAsShortcut(Thread& /*thread*/, const Slot* arguments, Slot& result, const void* data) {
+  const auto& site = *static_cast<const AccessSite*>(data);
+  Ref handle = arguments[0].as<Ref>();
+  const HandleLayout* layout = handle != nullptr ? knownLayoutOf(site, handle->type()) : nullptr;
+  const std::optional<Slot> made = layout != nullptr ? accessDirectly(site, *layout, arguments) : std::nullopt;
+  if (!made || failsCast(site, *made)) return false;
+  if (site.result->type != 'V') result = *made;
+  return true;
 }
 
 const CallTarget& generalTarget(Thread& thread, const AccessSite& site) {
@@ -197,20 +227,13 @@ Slot access(Thread& thread, const Executable& self, Slot* arguments) {
   const auto& site = siteData<AccessSite>(self);
   Ref handle = arguments[0].as<Ref>();
   if (handle == nullptr) throwJava("java.lang.NullPointerException");
-  const HandleLayout& layout = layoutOf(site, handle->type());
-  if (arguments[1].as<Ref>() != nullptr && !handle->load<bool>(layout.isExact)) {
-    if (layout.place == Place::Field) {
-      if (std::byte* field = locateField(site, layout, arguments)) return accessVariable(site, field, arguments + 2);
-    } else if (layout.place == Place::Element) {
-      if (std::byte* element = locateElement(site, layout, arguments))
-        return accessVariable(site, element, arguments + 3);
-    } else if (layout.place == Place::ByteView) {
-      if (std::byte* bytes = locateInArray(arguments, 'B', sizeOfType(site.valueType))) {
-        return accessBytes(site, bytes, handle->load<bool>(layout.isBigEndian), arguments + 3);
-      }
-    }
+  const std::optional<Slot> result = accessDirectly(site, layoutOf(site, handle->type()), arguments);
+  if (!result) return accessInJava(thread, site, {arguments, self.method->argumentSlots()});
+  if (failsCast(site, *result)) {
+    throwJava("java.lang.ClassCastException",
+              concat("Cannot cast ", result->as<Ref>()->type().binaryName(), " to ", site.result->binaryName()));
   }
-  return accessInJava(thread, site, {arguments, self.method->argumentSlots()});
+  return *result;
 }
 
 const AccessMode* modeNamed(std::string_view name) {
@@ -255,8 +278,11 @@ std::optional<CallTarget> linkVariableAccess(Thread& thread, RuntimeClass& calle
   site.isIndexed = shape.parameters.size() == mode->values + 2;
   site.valueType = valueType;
   site.result = shape.result;
+  // A shortcut cannot give up after it has written, so the cast of what an exchange returns must be unable to fail.
+  const bool hasShortcut =
+      mode->operation == Operation::Get || site.result->isPrimitive() || site.result->superclass == nullptr;
   return nativeTarget(caller, method.name(), concat("(Ljava/lang/invoke/VarHandle;", descriptor.substr(1)), access,
-                      &site);
+                      &site, hasShortcut ? accessAsShortcut : nullptr);
 }
 
 }  // namespace classload::vm

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "jdk/intrinsics/intrinsics.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "jdk/math/strict_math.hpp"
 
@@ -38,39 +39,39 @@ double ieeeRemainder(Thread& /*thread*/, double dividend, double divisor) {
 }  // namespace
 
 void addNumberNatives(NativeTable& natives) {
-  natives.add("java/lang/Float", {{"floatToRawIntBits", native<sameBits<std::int32_t, float>>},
-                                  {"intBitsToFloat", native<sameBits<float, std::int32_t>>}});
-  natives.add("java/lang/Double", {{"doubleToRawLongBits", native<sameBits<std::int64_t, double>>},
-                                   {"longBitsToDouble", native<sameBits<double, std::int64_t>>}});
+  natives.add("java/lang/Float", {{"floatToRawIntBits", leaf<sameBits<std::int32_t, float>>},
+                                  {"intBitsToFloat", leaf<sameBits<float, std::int32_t>>}});
+  natives.add("java/lang/Double", {{"doubleToRawLongBits", leaf<sameBits<std::int64_t, double>>},
+                                   {"longBitsToDouble", leaf<sameBits<double, std::int64_t>>}});
   // Math may be within an ulp of the truth, which the C library is. HotSpot has its own code for these too.
-  natives.add("java/lang/Math", {{"sin", patch<unary<std::sin>>},
-                                 {"cos", patch<unary<std::cos>>},
-                                 {"tan", patch<unary<std::tan>>},
-                                 {"exp", patch<unary<std::exp>>},
-                                 {"log", patch<unary<std::log>>},
-                                 {"log10", patch<unary<std::log10>>},
-                                 {"sqrt", patch<unary<std::sqrt>>},
-                                 {"pow", patch<power>}});
+  natives.add("java/lang/Math", {{"sin", asPatch(leaf<unary<std::sin>>)},
+                                 {"cos", asPatch(leaf<unary<std::cos>>)},
+                                 {"tan", asPatch(leaf<unary<std::tan>>)},
+                                 {"exp", asPatch(leaf<unary<std::exp>>)},
+                                 {"log", asPatch(leaf<unary<std::log>>)},
+                                 {"log10", asPatch(leaf<unary<std::log10>>)},
+                                 {"sqrt", asPatch(leaf<unary<std::sqrt>>)},
+                                 {"pow", asPatch(leaf<power>)}});
   // IEEE 754 fixes these two to the bit.
-  natives.add("java/lang/StrictMath", {{"sqrt", native<unary<std::sqrt>>, upTo(17)},
-                                       {"sqrt", patch<unary<std::sqrt>>, since(21)},
-                                       {"IEEEremainder", native<ieeeRemainder>, upTo(17)},
-                                       {"IEEEremainder", patch<ieeeRemainder>, since(21)}});
+  natives.add("java/lang/StrictMath", {{"sqrt", leaf<unary<std::sqrt>>, upTo(17)},
+                                       {"sqrt", asPatch(leaf<unary<std::sqrt>>), since(21)},
+                                       {"IEEEremainder", leaf<ieeeRemainder>, upTo(17)},
+                                       {"IEEEremainder", asPatch(leaf<ieeeRemainder>), since(21)}});
   // JDK 21 has the rest in Java, which is exact.
-  natives.addIfNative("java/lang/StrictMath", {{"sin", native<unary<strict::sin>>, upTo(17)},
-                                               {"cos", native<unary<strict::cos>>, upTo(17)},
-                                               {"tan", native<unary<strict::tan>>, upTo(17)},
-                                               {"asin", native<unary<strict::asin>>, upTo(17)},
-                                               {"acos", native<unary<strict::acos>>, upTo(17)},
-                                               {"atan", native<unary<strict::atan>>, upTo(17)},
-                                               {"atan2", native<binary<strict::atan2>>, upTo(17)},
-                                               {"log", native<unary<strict::log>>, upTo(17)},
-                                               {"log10", native<unary<strict::log10>>, upTo(17)},
-                                               {"log1p", native<unary<strict::log1p>>, upTo(17)},
-                                               {"expm1", native<unary<strict::expm1>>, upTo(17)},
-                                               {"sinh", native<unary<strict::sinh>>, upTo(17)},
-                                               {"cosh", native<unary<strict::cosh>>, upTo(17)},
-                                               {"tanh", native<unary<strict::tanh>>, upTo(17)}});
+  natives.addIfNative("java/lang/StrictMath", {{"sin", leaf<unary<strict::sin>>, upTo(17)},
+                                               {"cos", leaf<unary<strict::cos>>, upTo(17)},
+                                               {"tan", leaf<unary<strict::tan>>, upTo(17)},
+                                               {"asin", leaf<unary<strict::asin>>, upTo(17)},
+                                               {"acos", leaf<unary<strict::acos>>, upTo(17)},
+                                               {"atan", leaf<unary<strict::atan>>, upTo(17)},
+                                               {"atan2", leaf<binary<strict::atan2>>, upTo(17)},
+                                               {"log", leaf<unary<strict::log>>, upTo(17)},
+                                               {"log10", leaf<unary<strict::log10>>, upTo(17)},
+                                               {"log1p", leaf<unary<strict::log1p>>, upTo(17)},
+                                               {"expm1", leaf<unary<strict::expm1>>, upTo(17)},
+                                               {"sinh", leaf<unary<strict::sinh>>, upTo(17)},
+                                               {"cosh", leaf<unary<strict::cosh>>, upTo(17)},
+                                               {"tanh", leaf<unary<strict::tanh>>, upTo(17)}});
 }
 
 }  // namespace classload::vm

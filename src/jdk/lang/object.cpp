@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "heap/object_copy.hpp"
 #include "jdk/boot/start_up.hpp"
+#include "jdk/intrinsics/intrinsics.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "runtime/mirrors.hpp"
 #include "runtime/monitors.hpp"
@@ -28,6 +30,15 @@ Ref clone(Thread& thread, Ref self) {
   return copy;
 }
 
+std::optional<Ref> cloneSmall(Thread& thread, Ref self) {
+  if (self == nullptr) return std::nullopt;
+  RuntimeClass& type = self->type();
+  if (!type.isArray() && (!isCloneable(type) || StartUp::of(thread).finalizers.isInUse())) return std::nullopt;
+  Ref copy = tryAllocate(thread, type, self->sizeInBytes());
+  if (copy != nullptr) copyContents(self, copy);
+  return unlessNull(copy);
+}
+
 template <bool kAll>
 void notify(Thread& thread, Ref self) {
   Monitors::notify(thread, self, kAll);
@@ -43,11 +54,12 @@ void addObjectNatives(NativeTable& natives) {
   natives.add("java/lang/Object", {{"getClass", native<getClass>},
                                    {"hashCode", native<identityHash>},
                                    {"clone", native<clone>},
+                                   {"clone", shortcut<cloneSmall>},
                                    {"notify", native<notify<false>>},
                                    {"notifyAll", native<notify<true>>}});
   natives.add("java/lang/System", {{"identityHashCode", native<identityHash>}});
   natives.add("java/lang/String", {{"intern", native<intern>}});
-  natives.add("java/lang/StringUTF16", {{"isBigEndian", native<isBigEndian>, upTo(21)}});
+  natives.add("java/lang/StringUTF16", {{"isBigEndian", leaf<isBigEndian>, upTo(21)}});
 }
 
 }  // namespace classload::vm

@@ -1,4 +1,5 @@
 #include "jdk/boot/start_up.hpp"
+#include "jdk/intrinsics/intrinsics.hpp"
 #include "jdk/lang/lang_natives.hpp"
 #include "runtime/calls.hpp"
 #include "runtime/fields.hpp"
@@ -52,11 +53,10 @@ void startCleaner(Thread& thread, const NativeCall& call, Ref self, Ref /*cleane
 
 void addReferenceNatives(NativeTable& natives) {
   natives.add("java/lang/ref/Reference", {{"<clinit>", patch<initializeReference>},
-                                          {"refersTo0", native<refersTo>},
+                                          {"refersTo0", leaf<refersTo>},
                                           {"clear0", native<clear>},
                                           {"waitForReferenceProcessing", patch<waitForProcessing>}});
-  natives.add("java/lang/ref/PhantomReference",
-              {{"refersTo0", native<refersTo>}, {"clear0", native<clear>, since(25)}});
+  natives.add("java/lang/ref/PhantomReference", {{"refersTo0", leaf<refersTo>}, {"clear0", native<clear>, since(25)}});
   natives.add("java/lang/ref/Finalizer", {{"<clinit>", patch<initializeFinalizer>},
                                           {"isFinalizationEnabled", native<isFinalizationEnabled>, since(21)}});
   natives.add("jdk/internal/ref/CleanerImpl", {{"start", patch<startCleaner>}});

@@ -1,6 +1,7 @@
 #include "jdk/blocking.hpp"
 #include "jdk/boot/properties.hpp"
 #include "jdk/boot/start_up.hpp"
+#include "jdk/intrinsics/intrinsics.hpp"
 #include "jdk/io/refusals.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/lang/frames.hpp"
@@ -83,8 +84,8 @@ void addSystemNatives(NativeTable& natives) {
                                    {"setIn0", native<setStream<StandardStream::In>>},
                                    {"setOut0", native<setStream<StandardStream::Out>>},
                                    {"setErr0", native<setStream<StandardStream::Err>>},
-                                   {"currentTimeMillis", native<currentTimeMillis>},
-                                   {"nanoTime", native<nanoTime>},
+                                   {"currentTimeMillis", leaf<currentTimeMillis>},
+                                   {"nanoTime", leaf<nanoTime>},
                                    {"mapLibraryName", native<mapLibraryName>},
                                    {"load", patch<loadLibrary<&NativeLibraries::loadFile>>},
                                    {"loadLibrary", patch<loadLibrary<&NativeLibraries::loadNamed>>}});

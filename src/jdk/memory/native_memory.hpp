@@ -78,11 +78,13 @@ class NativeMemory final : public CollectionParticipant, public std::enable_shar
   /// The block that holds the whole range, valid until the caller's next safepoint. Throws InternalError.
   const Entry& find(std::int64_t address, std::size_t bytes, Use use) const {
     const Entry* entry = entryAt(address);
-    if (entry == nullptr || bytes > entry->size || offsetOf(address) > entry->size - bytes ||
-        (use == Use::Write && !entry->isWritable)) {
-      throwFault(address, bytes, entry);
-    }
+    if (!allows(entry, address, bytes, use)) throwFault(address, bytes, entry);
     return *entry;
+  }
+  /// Where the range is in memory, for as long. Null if find() would throw, or if the block is in storage.
+  std::byte* tryLocate(std::int64_t address, std::size_t bytes, Use use) const {
+    const Entry* entry = entryAt(address);
+    return allows(entry, address, bytes, use) && entry->data != nullptr ? entry->data + offsetOf(address) : nullptr;
   }
   static std::size_t offsetOf(std::int64_t address) { return static_cast<std::uint32_t>(address); }
 
@@ -105,6 +107,10 @@ class NativeMemory final : public CollectionParticipant, public std::enable_shar
     const Page* page = pages_[id % kSlots / kPageSlots].load(std::memory_order_acquire);
     const Entry* entry = page == nullptr ? nullptr : (*page)[id % kPageSlots].load(std::memory_order_acquire);
     return entry != nullptr && entry->id == id ? entry : nullptr;
+  }
+  static bool allows(const Entry* entry, std::int64_t address, std::size_t bytes, Use use) {
+    return entry != nullptr && bytes <= entry->size && offsetOf(address) <= entry->size - bytes &&
+           (use == Use::Read || entry->isWritable);
   }
   [[noreturn]] static void throwFault(std::int64_t address, std::size_t bytes, const Entry* entry);
   std::atomic<Entry*>& slotOf(std::uint32_t id);

@@ -30,6 +30,8 @@ const RuntimeField* staticFieldHolding(Ref mirror, std::int64_t offset, std::siz
   return nullptr;
 }
 
+}  // namespace
+
 bool holdsOnlyPrimitives(Ref base, std::size_t at, std::size_t bytes) {
   const RuntimeClass& type = base->type();
   if (type.isArray()) {
@@ -53,8 +55,6 @@ bool holdsReference(Ref base, std::size_t at) {
   }
   return at == kPeerOffset && type.kind >= ObjectKind::SoftReference && type.kind <= ObjectKind::PhantomReference;
 }
-
-}  // namespace
 
 std::byte* primitiveAddress(Ref base, std::int64_t offset, std::size_t bytes) {
   if (holdsOnlyPrimitives(base, offset, bytes)) return base->addressAt(offset);

@@ -3,10 +3,12 @@
 #include <cstring>
 
 #include "base/errors.hpp"
+#include "jdk/intrinsics/intrinsics.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/memory_natives.hpp"
 #include "jdk/memory/native_memory.hpp"
 #include "jdk/memory/object_access.hpp"
+#include "runtime/calls.hpp"
 
 namespace classload::vm {
 namespace {
@@ -93,9 +95,6 @@ void put(Thread& thread, Ref /*unsafe*/, Ref base, std::int64_t offset, T value)
 }
 
 template <class T>
-constexpr Native kPutVolatile = native<put<T, Write::Volatile>>;
-
-template <class T>
 T compareAndExchange(Thread& thread, Ref /*unsafe*/, Ref base, std::int64_t offset, T expected, T value) {
   std::byte* address = locate<T>(thread, base, offset, Use::Write);
   if (isAlignedMemory<T>(address)) return storeAs<Write::CompareAndExchange>(address, value, expected);
@@ -112,78 +111,143 @@ bool compareAndSet(Thread& thread, Ref unsafe, Ref base, std::int64_t offset, T 
   return compareAndExchange(thread, unsafe, base, offset, expected, value) == expected;
 }
 
-void fence(Thread& /*thread*/) { std::atomic_thread_fence(std::memory_order_seq_cst); }
+void fence(Thread& /*thread*/, Ref /*unsafe*/) { std::atomic_thread_fence(std::memory_order_seq_cst); }
+
+// The shortcuts make the same checks, and leave statics, mapped files and every miss to the functions above.
+// Their arguments are the Unsafe, a base, an offset, and then the values.
+
+constexpr std::size_t kFirstValue = 4;
+
+/// Null where a shortcut gives up.
+template <class T>
+[[gnu::flatten]] std::byte* tryLocate(Thread& thread, const Slot* arguments, Use use) {
+  Ref base = arguments[1].as<Ref>();
+  const auto offset = arguments[2].as<std::int64_t>();
+  if (arguments[0].as<Ref>() == nullptr) return nullptr;
+  if constexpr (std::is_same_v<T, Ref>) {
+    return base != nullptr && holdsReference(base, offset) ? base->addressAt(offset) : nullptr;
+  } else {
+    if (base == nullptr) return Jdk::of(thread).nativeMemory().tryLocate(offset, kSize<T>, use);
+    return holdsOnlyPrimitives(base, offset, kSize<T>) ? base->addressAt(offset) : nullptr;
+  }
+}
+
+template <class T>
+bool tryGet(Thread& thread, const Slot* arguments, Slot& result, const void* /*data*/) {
+  const std::byte* address = tryLocate<T>(thread, arguments, Use::Read);
+  if (address == nullptr) return false;
+  T value{};
+  if (isAlignedMemory<T>(address)) {
+    value = loadVolatile<T>(address);
+  } else {
+    std::memcpy(&value, address, kSize<T>);
+  }
+  result = Slot::of(value);
+  return true;
+}
+
+template <class T, Write kWrite>
+bool tryPut(Thread& thread, const Slot* arguments, Slot& /*result*/, const void* /*data*/) {
+  std::byte* address = tryLocate<T>(thread, arguments, Use::Write);
+  if (address == nullptr) return false;
+  const T value = arguments[kFirstValue].as<T>();
+  if (isAlignedMemory<T>(address)) {
+    storeAs<kWrite>(address, value);
+  } else {
+    std::memcpy(address, &value, kSize<T>);
+  }
+  return true;
+}
+
+template <class T>
+bool tryCompareAndSet(Thread& thread, const Slot* arguments, Slot& result, const void* /*data*/) {
+  std::byte* address = tryLocate<T>(thread, arguments, Use::Write);
+  if (!isAlignedMemory<T>(address)) return false;
+  const T expected = arguments[kFirstValue].as<T>();
+  const T value = arguments[kFirstValue + kSlotWidth<T>].template as<T>();
+  result = Slot::of(storeAs<Write::CompareAndExchange>(address, value, expected) == expected);
+  return true;
+}
+
+template <class T>
+constexpr Native kGet{native<get<T>>.function, native<get<T>>.shape, tryGet<T>};
+template <class T, Write kWrite = Write::Release>
+constexpr Native kPut{native<put<T, kWrite>>.function, native<put<T, kWrite>>.shape, tryPut<T, kWrite>};
+template <class T>
+constexpr Native kPutVolatile = kPut<T, Write::Volatile>;
+template <class T>
+constexpr Native kCompareAndSet{native<compareAndSet<T>>.function, native<compareAndSet<T>>.shape, tryCompareAndSet<T>};
 
 void addPlainAccess(NativeTable& natives) {
   natives.add(kInternalUnsafe, {
-                                   {"getReference", native<get<Ref>>},
-                                   {"putReference", native<put<Ref>>},
+                                   {"getReference", kGet<Ref>},
+                                   {"putReference", kPut<Ref>},
                                    {"getBoolean", native<getBoolean>},
-                                   {"putBoolean", native<put<bool>>},
-                                   {"getByte", native<get<std::int8_t>>},
-                                   {"putByte", native<put<std::int8_t>>},
-                                   {"getShort", native<get<std::int16_t>>},
-                                   {"putShort", native<put<std::int16_t>>},
-                                   {"getChar", native<get<char16_t>>},
-                                   {"putChar", native<put<char16_t>>},
-                                   {"getInt", native<get<std::int32_t>>},
-                                   {"putInt", native<put<std::int32_t>>},
-                                   {"getLong", native<get<std::int64_t>>},
-                                   {"putLong", native<put<std::int64_t>>},
-                                   {"getFloat", native<get<float>>},
-                                   {"putFloat", native<put<float>>},
-                                   {"getDouble", native<get<double>>},
-                                   {"putDouble", native<put<double>>},
+                                   {"putBoolean", kPut<bool>},
+                                   {"getByte", kGet<std::int8_t>},
+                                   {"putByte", kPut<std::int8_t>},
+                                   {"getShort", kGet<std::int16_t>},
+                                   {"putShort", kPut<std::int16_t>},
+                                   {"getChar", kGet<char16_t>},
+                                   {"putChar", kPut<char16_t>},
+                                   {"getInt", kGet<std::int32_t>},
+                                   {"putInt", kPut<std::int32_t>},
+                                   {"getLong", kGet<std::int64_t>},
+                                   {"putLong", kPut<std::int64_t>},
+                                   {"getFloat", kGet<float>},
+                                   {"putFloat", kPut<float>},
+                                   {"getDouble", kGet<double>},
+                                   {"putDouble", kPut<double>},
                                    // The JDK's own versions of these take a value apart byte by byte.
-                                   {"getShortUnaligned(Ljava/lang/Object;J)S", patch<get<std::int16_t>>},
-                                   {"getCharUnaligned(Ljava/lang/Object;J)C", patch<get<char16_t>>},
-                                   {"getIntUnaligned(Ljava/lang/Object;J)I", patch<get<std::int32_t>>},
-                                   {"getLongUnaligned(Ljava/lang/Object;J)J", patch<get<std::int64_t>>},
-                                   {"putShortUnaligned(Ljava/lang/Object;JS)V", patch<put<std::int16_t>>},
-                                   {"putIntUnaligned(Ljava/lang/Object;JI)V", patch<put<std::int32_t>>},
-                                   {"putLongUnaligned(Ljava/lang/Object;JJ)V", patch<put<std::int64_t>>},
+                                   {"getShortUnaligned(Ljava/lang/Object;J)S", asPatch(kGet<std::int16_t>)},
+                                   {"getCharUnaligned(Ljava/lang/Object;J)C", asPatch(kGet<char16_t>)},
+                                   {"getIntUnaligned(Ljava/lang/Object;J)I", asPatch(kGet<std::int32_t>)},
+                                   {"getLongUnaligned(Ljava/lang/Object;J)J", asPatch(kGet<std::int64_t>)},
+                                   {"putShortUnaligned(Ljava/lang/Object;JS)V", asPatch(kPut<std::int16_t>)},
+                                   {"putIntUnaligned(Ljava/lang/Object;JI)V", asPatch(kPut<std::int32_t>)},
+                                   {"putLongUnaligned(Ljava/lang/Object;JJ)V", asPatch(kPut<std::int64_t>)},
                                });
 }
 
 void addOrderedAccess(NativeTable& natives) {
   natives.add(kInternalUnsafe, {
-                                   {"getReferenceVolatile", native<get<Ref>>},
+                                   {"getReferenceVolatile", kGet<Ref>},
                                    {"putReferenceVolatile", kPutVolatile<Ref>},
-                                   {"getReferenceAcquire", patch<get<Ref>>},
-                                   {"putReferenceRelease", patch<put<Ref>>},
+                                   {"getReferenceAcquire", asPatch(kGet<Ref>)},
+                                   {"putReferenceRelease", asPatch(kPut<Ref>)},
                                    {"getBooleanVolatile", native<getBoolean>},
                                    {"putBooleanVolatile", kPutVolatile<bool>},
-                                   {"getByteVolatile", native<get<std::int8_t>>},
+                                   {"getByteVolatile", kGet<std::int8_t>},
                                    {"putByteVolatile", kPutVolatile<std::int8_t>},
-                                   {"getShortVolatile", native<get<std::int16_t>>},
+                                   {"getShortVolatile", kGet<std::int16_t>},
                                    {"putShortVolatile", kPutVolatile<std::int16_t>},
-                                   {"getCharVolatile", native<get<char16_t>>},
+                                   {"getCharVolatile", kGet<char16_t>},
                                    {"putCharVolatile", kPutVolatile<char16_t>},
-                                   {"getIntVolatile", native<get<std::int32_t>>},
+                                   {"getIntVolatile", kGet<std::int32_t>},
                                    {"putIntVolatile", kPutVolatile<std::int32_t>},
-                                   {"getLongVolatile", native<get<std::int64_t>>},
+                                   {"getLongVolatile", kGet<std::int64_t>},
                                    {"putLongVolatile", kPutVolatile<std::int64_t>},
-                                   {"getFloatVolatile", native<get<float>>},
+                                   {"getFloatVolatile", kGet<float>},
                                    {"putFloatVolatile", kPutVolatile<float>},
-                                   {"getDoubleVolatile", native<get<double>>},
+                                   {"getDoubleVolatile", kGet<double>},
                                    {"putDoubleVolatile", kPutVolatile<double>},
-                                   {"loadFence", native<fence>, upTo(17)},
-                                   {"loadFence", patch<fence>, since(21)},
-                                   {"storeFence", native<fence>, upTo(17)},
-                                   {"storeFence", patch<fence>, since(21)},
-                                   {"fullFence", native<fence>},
+                                   {"loadFence", leaf<fence>, upTo(17)},
+                                   {"loadFence", asPatch(leaf<fence>), since(21)},
+                                   {"storeFence", leaf<fence>, upTo(17)},
+                                   {"storeFence", asPatch(leaf<fence>), since(21)},
+                                   {"fullFence", leaf<fence>},
                                });
 }
 
 void addAtomicUpdates(NativeTable& natives) {
   natives.add(kInternalUnsafe,
               {
-                  {"compareAndSetReference", native<compareAndSet<Ref>>},
-                  {"compareAndSetInt", native<compareAndSet<std::int32_t>>},
-                  {"compareAndSetLong", native<compareAndSet<std::int64_t>>},
-                  {"weakCompareAndSetReference", patch<compareAndSet<Ref>>},
-                  {"weakCompareAndSetInt", patch<compareAndSet<std::int32_t>>},
-                  {"weakCompareAndSetLong", patch<compareAndSet<std::int64_t>>},
+                  {"compareAndSetReference", kCompareAndSet<Ref>},
+                  {"compareAndSetInt", kCompareAndSet<std::int32_t>},
+                  {"compareAndSetLong", kCompareAndSet<std::int64_t>},
+                  {"weakCompareAndSetReference", asPatch(kCompareAndSet<Ref>)},
+                  {"weakCompareAndSetInt", asPatch(kCompareAndSet<std::int32_t>)},
+                  {"weakCompareAndSetLong", asPatch(kCompareAndSet<std::int64_t>)},
                   {"compareAndExchangeReference", native<compareAndExchange<Ref>>},
                   {"compareAndExchangeInt", native<compareAndExchange<std::int32_t>>},
                   {"compareAndExchangeLong", native<compareAndExchange<std::int64_t>>},

@@ -37,6 +37,6 @@ inline void addPatches(NativeTable& natives) {
 }
 
 /// The check that comes before each public method of sun.misc.Unsafe and sun.reflect.ReflectionFactory.
-std::optional<Binding> findUnsafeCheck(const RuntimeMethod& method);
+std::optional<Binding> findUnsafeCheck(Thread& thread, const RuntimeMethod& method);
 
 }  // namespace classload::vm

@@ -11,10 +11,12 @@
 #include "jdk/io/refusals.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/memory/field_offsets.hpp"
+#include "jdk/memory/memory_natives.hpp"
 #include "jdk/memory/object_access.hpp"
 #include "jdk/memory/unsafe_ranges.hpp"
 #include "jdk/patches/patches.hpp"
 #include "jdk/reflect/members.hpp"
+#include "loader/loaders.hpp"
 #include "loader/loading.hpp"
 #include "model/plugin_state.hpp"
 #include "runtime/calls.hpp"
@@ -212,16 +214,54 @@ RuntimeMethod& checkFactoryCall(Thread& thread, const Executable& self, Slot* /*
   return *self.method;
 }
 
+// Shortcuts for one value, where the answer does not depend on who asks. Their data is internalAccessFor().
+
+bool mayAllUseUnsafe(const Thread& thread) {
+  return Jdk::of(thread).settings().permissions.unsafe && !thread.world().get<Loaders>().hasPlugins();
+}
+
+bool accessBase(Thread& thread, const Slot* arguments, Slot& result, const void* data) {
+  Ref base = arguments[1].as<Ref>();
+  if ((base == nullptr || !base->type().isArray()) && !mayAllUseUnsafe(thread)) return false;
+  return static_cast<const Executable*>(data)->binding.shortcut(thread, arguments, result, nullptr);
+}
+
+bool accessAddress(Thread& thread, const Slot* arguments, Slot& result, const void* data) {
+  const bool writes = static_cast<const Executable*>(data)->method->argumentSlots() > 4;
+  const std::array<Slot, 5> withBase{arguments[0], Slot{}, arguments[1], Slot{}, writes ? arguments[3] : Slot{}};
+  return accessBase(thread, withBase.data(), result, data);
+}
+
+/// The native of the JDK's internal Unsafe that `method` only calls, if that has a shortcut. Otherwise null.
+const Executable* internalAccessFor(Thread& thread, const RuntimeMethod& method) {
+  constexpr int kFirstJdkThatWarns = 23;
+  if (Jdk::of(thread).version() >= kFirstJdkThatWarns) return nullptr;
+  std::string name(method.name().text());
+  if (name.starts_with("getObject")) name.replace(0, std::size("getObject") - 1, "getReference");
+  if (name.starts_with("compareAndSwap")) name.replace(0, std::size("compareAndSwap") - 1, "compareAndSet");
+  std::string descriptor(method.descriptor().text());
+  if (descriptor.starts_with("(J")) descriptor = concat("(Ljava/lang/Object;", descriptor.substr(1));
+  if (!descriptor.starts_with("(Ljava/lang/Object;J")) return nullptr;
+  RuntimeMethod* internal = bootClass(thread, kInternalUnsafe).findMethod(name, descriptor);
+  if (internal == nullptr || !internal->flags().isNative()) return nullptr;
+  const Executable& code = executableOf(thread, *internal);
+  return code.binding.shortcut != nullptr ? &code : nullptr;
+}
+
 }  // namespace
 
-std::optional<Binding> findUnsafeCheck(const RuntimeMethod& method) {
+std::optional<Binding> findUnsafeCheck(Thread& thread, const RuntimeMethod& method) {
   if (!method.flags().isPublic()) return std::nullopt;
   if (method.owner->name == kReflectionFactory) return Binding{.forwarder = checkFactoryCall};
   if (method.owner->name != "sun/misc/Unsafe" || method.flags().isStatic()) return std::nullopt;
   if (method.name().text().ends_with("allocateMemory")) return Binding{allocateForCaller};
   const bool storesReference =
       method.descriptor().text().starts_with("(Ljava/lang/Object;JLjava/lang/Object;") && method.name() != "copyMemory";
-  return Binding{.forwarder = storesReference ? checkUnsafeCall<true> : checkUnsafeCall<false>};
+  if (storesReference) return Binding{.forwarder = checkUnsafeCall<true>};
+  Binding binding{.forwarder = checkUnsafeCall<false>, .data = internalAccessFor(thread, method)};
+  if (binding.data != nullptr)
+    binding.shortcut = method.descriptor().text().starts_with("(J") ? accessAddress : accessBase;
+  return binding;
 }
 
 void addPublicUnsafePatches(NativeTable& natives) {

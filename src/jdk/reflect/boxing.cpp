@@ -3,6 +3,8 @@
 #include <array>
 
 #include "classfile/descriptor.hpp"
+#include "jdk/invoke/invoke_state.hpp"
+#include "jdk/jdk.hpp"
 #include "loader/loader_delegate.hpp"
 #include "runtime/calls.hpp"
 
@@ -34,6 +36,14 @@ const BoxClass* boxFor(char type) {
   return nullptr;
 }
 
+RuntimeMethod& valueOfIn(Thread& thread, const BoxClass& boxClass) {
+  std::atomic<RuntimeMethod*>& known = Jdk::of(thread).invokeState().boxMakers[&boxClass - kBoxes.data()];
+  if (RuntimeMethod* method = known.load(std::memory_order_acquire)) return *method;
+  RuntimeMethod& method = methodOf(initializedBootClass(thread, boxClass.name), "valueOf", boxClass.valueOf);
+  if (method.owner->isInitialized()) known.store(&method, std::memory_order_release);
+  return method;
+}
+
 }  // namespace
 
 std::string_view boxName(char type) {
@@ -52,7 +62,7 @@ char unboxedType(const RuntimeClass& type) {
 Ref box(Thread& thread, char type, Slot value) {
   const BoxClass* known = boxFor(type);
   if (known == nullptr) return type == 'V' ? nullptr : thread.keep(value.as<Ref>());
-  RuntimeMethod& valueOf = methodOf(initializedBootClass(thread, known->name), "valueOf", known->valueOf);
+  RuntimeMethod& valueOf = valueOfIn(thread, *known);
   const std::array<Slot, 2> arguments{value};
   return invoke(thread, valueOf, std::span(arguments).first(slotsOf(type))).as<Ref>();
 }

@@ -2,6 +2,7 @@
 
 #include "classfile/descriptor.hpp"
 #include "classfile/modified_utf8.hpp"
+#include "jdk/intrinsics/intrinsics.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/reflect/java_arrays.hpp"
 #include "jdk/reflect/members.hpp"
@@ -21,6 +22,11 @@ bool isInstance(Thread& /*thread*/, Ref mirror, Ref object) {
 
 bool isAssignableFrom(Thread& /*thread*/, Ref mirror, Ref other) {
   return classOf(requireNonNull(other)).isSubtypeOf(classOf(mirror));
+}
+
+std::optional<bool> isAssignableUnlessNull(Thread& /*thread*/, Ref mirror, Ref other) {
+  if (mirror == nullptr || other == nullptr) return std::nullopt;
+  return classOf(other).isSubtypeOf(classOf(mirror));
 }
 
 bool isInterface(Thread& /*thread*/, Ref mirror) { return classOf(mirror).isInterface(); }
@@ -51,6 +57,13 @@ Ref initClassName(Thread& thread, Ref mirror) {
 Ref getSuperclass(Thread& thread, Ref mirror) {
   const RuntimeClass& type = classOf(mirror);
   return type.superclass == nullptr || type.isInterface() ? nullptr : mirrorOf(thread, *type.superclass);
+}
+
+std::optional<Ref> knownSuperclass(Thread& /*thread*/, Ref mirror) {
+  if (mirror == nullptr) return std::nullopt;
+  const RuntimeClass& type = classOf(mirror);
+  if (type.superclass == nullptr || type.isInterface()) return Ref{nullptr};
+  return unlessNull(type.superclass->mirror.load(std::memory_order_acquire));
 }
 
 Ref getInterfaces(Thread& thread, Ref mirror) { return newMirrorArray(thread, classOf(mirror).interfaces); }
@@ -86,15 +99,16 @@ Ref getRawTypeAnnotations(Thread& thread, Ref mirror) {
 void addClassQueryNatives(NativeTable& natives) {
   // JDK 25 answers four of these from fields of the mirror that a VM must fill, so there they are patches.
   natives.add("java/lang/Class", {{"registerNatives", native<nothingToDo>},
-                                  {"isInstance", native<isInstance>},
+                                  {"isInstance", leaf<isInstance>},
                                   {"isAssignableFrom", native<isAssignableFrom>},
-                                  {"isInterface", native<isInterface>, upTo(21)},
-                                  {"isInterface", patch<isInterface>, since(25)},
-                                  {"isArray", native<isArray>, upTo(21)},
-                                  {"isArray", patch<isArray>, since(25)},
-                                  {"isPrimitive", native<isPrimitive>, upTo(21)},
-                                  {"isPrimitive", patch<isPrimitive>, since(25)},
-                                  {"isHidden", native<isHidden>},
+                                  {"isAssignableFrom", shortcut<isAssignableUnlessNull>},
+                                  {"isInterface", leaf<isInterface>, upTo(21)},
+                                  {"isInterface", asPatch(leaf<isInterface>), since(25)},
+                                  {"isArray", leaf<isArray>, upTo(21)},
+                                  {"isArray", asPatch(leaf<isArray>), since(25)},
+                                  {"isPrimitive", leaf<isPrimitive>, upTo(21)},
+                                  {"isPrimitive", asPatch(leaf<isPrimitive>), since(25)},
+                                  {"isHidden", leaf<isHidden>},
                                   {"isRecord0", native<isRecordClass>},
                                   {"getModifiers", native<getModifiers>, upTo(21)},
                                   {"getModifiers", patch<getModifiers>, since(25)},
@@ -102,12 +116,13 @@ void addClassQueryNatives(NativeTable& natives) {
                                   {"getClassFileVersion0", native<getClassFileVersion>, since(21)},
                                   {"initClassName", native<initClassName>},
                                   {"getSuperclass", native<getSuperclass>},
+                                  {"getSuperclass", shortcut<knownSuperclass>},
                                   {"getInterfaces0", native<getInterfaces>},
                                   {"getPrimitiveClass", native<getPrimitiveClass>},
                                   {"getGenericSignature0", native<getGenericSignature>},
                                   {"getRawAnnotations", native<getRawAnnotations>},
                                   {"getRawTypeAnnotations", native<getRawTypeAnnotations>}});
-  natives.add("jdk/internal/reflect/Reflection", {{"getClassAccessFlags", native<getAccessFlags>}});
+  natives.add("jdk/internal/reflect/Reflection", {{"getClassAccessFlags", leaf<getAccessFlags>}});
 }
 
 }  // namespace classload::vm

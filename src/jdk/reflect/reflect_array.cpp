@@ -1,6 +1,7 @@
 // java.lang.reflect.Array.
 
 #include "classfile/descriptor.hpp"
+#include "jdk/intrinsics/intrinsics.hpp"
 #include "jdk/reflect/boxing.hpp"
 #include "jdk/reflect/reflection_natives.hpp"
 #include "loader/loading.hpp"
@@ -38,6 +39,10 @@ Slot widened(Slot value, char from, char to) {
 std::int32_t getLength(Thread& /*thread*/, Ref array) {
   componentOf(array);
   return array->length();
+}
+
+std::optional<std::int32_t> lengthIfArray(Thread& /*thread*/, Ref array) {
+  return array != nullptr && array->type().isArray() ? std::optional(array->length()) : std::nullopt;
 }
 
 Ref getElement(Thread& thread, Ref array, std::int32_t index) {
@@ -92,6 +97,12 @@ Ref newArray(Thread& thread, Ref componentMirror, std::int32_t length) {
   return thread.newArray(arrayTypeFor(thread, componentMirror, {&length, 1}), length);
 }
 
+std::optional<Ref> newSmallArray(Thread& thread, Ref componentMirror, std::int32_t length) {
+  if (componentMirror == nullptr) return std::nullopt;
+  RuntimeClass* type = classOf(componentMirror).arrayClass.load(std::memory_order_acquire);
+  return unlessNull(type != nullptr ? tryAllocateArray(thread, *type, length) : nullptr);
+}
+
 Ref multiNewArray(Thread& thread, Ref componentMirror, Ref dimensions) {
   const std::span<std::int32_t> given = requireNonNull(dimensions)->elements<std::int32_t>();
   if (given.empty() || given.size() > kMaxArrayDimensions) throwIllegalArgument();
@@ -103,7 +114,9 @@ Ref multiNewArray(Thread& thread, Ref componentMirror, Ref dimensions) {
 
 void addReflectArrayNatives(NativeTable& natives) {
   natives.add("java/lang/reflect/Array", {{"getLength", native<getLength>},
+                                          {"getLength", shortcut<lengthIfArray>},
                                           {"newArray", native<newArray>},
+                                          {"newArray", shortcut<newSmallArray>},
                                           {"multiNewArray", native<multiNewArray>},
                                           {"get", native<getElement>},
                                           {"getBoolean", native<getPrimitive<'Z'>>},
