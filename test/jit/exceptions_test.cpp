@@ -49,8 +49,8 @@ TEST_CASE("each fault in compiled code has the interpreter's message and stack t
   const CompilingHost host(eachMode(), jdk);
   const Plugin plugin = host.plugin(options);
   const Class faults = plugin.loader()->loadClass("Faults");
+  const auto broken = faults.callStatic<Object>("broken");  // first, so that messages have the model's addresses
   const Object sound = faults.newInstance();
-  const auto broken = faults.callStatic<Object>("broken");
   host.heat("Faults.attempt", [&] {
     for (int fault = 0; fault < kFaults; ++fault) sound.call("attempt", fault, 20);
   });
