@@ -6,6 +6,7 @@
 #include "jdk/invoke/invoke_state.hpp"
 #include "jdk/invoke/known_bootstraps.hpp"
 #include "jdk/invoke/lambda_class.hpp"
+#include "jdk/invoke/lambda_factory.hpp"
 #include "jdk/invoke/member_names.hpp"
 #include "jdk/jdk.hpp"
 #include "jdk/reflect/boxing.hpp"
@@ -192,14 +193,15 @@ Slot capture(Thread& thread, const Executable& self, Slot* arguments) {
 }
 
 Slot soleInstance(Thread& /*thread*/, const Executable& self, Slot* /*arguments*/) {
-  return Slot::of(self.binding.data);
+  return Slot::of(soleInstanceOf(self));
 }
 
 std::optional<CallTarget> linkPlan(Thread& thread, const DynamicSite& site, LambdaPlan& plan) {
   if (!settleInterfaces(thread, plan) || !methodsFit(plan) || !targetFits(thread, plan)) return std::nullopt;
   RuntimeClass& type = defineLambdaClass(thread, site.caller, plan);
-  if (!type.fields.empty()) return nativeTarget(type, "capture", site.descriptor, capture, nullptr);
-  return nativeTarget(type, "instance", site.descriptor, soleInstance, type.space->retain(thread.newObject(type)));
+  if (!type.fields.empty()) return nativeTarget(type, kLambdaFactoryName, site.descriptor, capture, nullptr);
+  return nativeTarget(type, kLambdaFactoryName, site.descriptor, soleInstance,
+                      type.space->retain(thread.newObject(type)));
 }
 
 }  // namespace

@@ -85,7 +85,7 @@ bool Generator::writeGuardedCalls(const CallSite& call) {
     const Label other = isLast ? exit(Reason::Unexpected) : out_.newLabel();
     FrameState before = isLast ? FrameState() : values_.state;
     out_.loadConstant(Rax, type);
-    out_.emit(Cmp, qword({receiver}), qword(Rax));
+    out_.emit(Cmp, qword(Address{receiver}), qword(Rax));
     out_.jumpIf(NotEqual, other);
     values_.learnType(c(), *type, true);
     callKnown(*target);
@@ -122,7 +122,10 @@ bool Generator::writeForwardedCall(const Executable& forwarder) {
 
 void Generator::callKnown(const Executable& callee) {
   if (writeIntrinsic(callee)) return;
-  if (shouldInline(callee)) return inlineCall(callee);
+  return shouldInline(callee) ? inlineCall(callee) : callDirectly(callee);
+}
+
+void Generator::callDirectly(const Executable& callee) {
   job_.prepareForCalls(callee);
   passArguments();
   out_.loadConstant(Rax, &callee);

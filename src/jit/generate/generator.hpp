@@ -147,7 +147,7 @@ class Generator {
   void writeNew();
   void writeNewArray();
   void takeCell(std::size_t bytes, Label slow);
-  void finishAllocation(Label done);
+  void finishAllocation(const RuntimeClass& type, Label done);
   void writeMonitor(Op op);
 
   // type_checks.cpp
@@ -165,6 +165,7 @@ class Generator {
   bool writeGuardedCalls(const CallSite& call);
   bool writeForwardedCall(const Executable& forwarder);
   void callKnown(const Executable& callee);
+  void callDirectly(const Executable& callee);
   void callSelected(const Selection& selection);
   void lookUp(const RuntimeMethod& resolved, Reg receiver, Label unknown);
   /// Returns how many slots they take.
@@ -178,6 +179,7 @@ class Generator {
 
   // intrinsics.cpp
   bool writeIntrinsic(const Executable& callee);
+  bool writeLambda(const Executable& factory);
   Reg requireStringBytes();
   void writeStringLength();
   void writeCharAt();

@@ -1,5 +1,6 @@
 // The JDK's methods that take fewer instructions than a call of them would.
 
+#include "jdk/invoke/lambda_factory.hpp"
 #include "jit/generate/generator.hpp"
 #include "runtime/mirrors.hpp"
 #include "runtime/strings.hpp"
@@ -16,6 +17,7 @@ constexpr std::int32_t kFirstElement = kArrayDataOffset;
 
 bool Generator::writeIntrinsic(const Executable& callee) {
   const RuntimeMethod& method = *callee.method;
+  if (method.owner->isHidden) return writeLambda(callee);
   // A call through a method handle has one more argument.
   if (!method.owner->isJdkCode || !method.owner->loader().isBootstrap() ||
       method.argumentSlots() > site().argumentSlots) {
@@ -68,6 +70,48 @@ bool Generator::writeIntrinsic(const Executable& callee) {
     return done([&] { out_.emit(Sqrtsd, root, root); });
   }
   return false;
+}
+
+bool Generator::writeLambda(const Executable& factory) {
+  const RuntimeClass& type = *factory.method->owner;
+  if (!isLambdaFactory(factory)) return false;
+  if (type.fields.empty()) {
+    defineObject(a(), soleInstanceOf(factory));
+    return true;
+  }
+  // Where the thread has no cell at hand, the factory is called after all.
+  const Label noCell = out_.newLabel();
+  const Reg lambda = values_.take();
+  FrameState before = values_.state;
+  takeCell(type.instanceSize, noCell);
+  out_.move(lambda, Rax);
+  out_.loadConstant(Rcx, &type);
+  out_.store({lambda}, Rcx);
+  for (std::size_t place = 0; const RuntimeField& field : type.fields) {
+    const std::size_t slot = argument(place);
+    if (values_[slot].isConstant) {
+      out_.loadConstant(Rax, values_[slot].bits);
+    } else if (values_[slot].reg != None) {
+      out_.move(Rax, values_[slot].reg);
+    } else {
+      out_.load(Rax, homeOf(slot));
+    }
+    if (field.type == 'Z') out_.emit(And, dword(Rax), immediate(1));
+    const unsigned bytes = sizeOfType(field.type);
+    out_.emit(Mov, sized(bytes, {lambda, static_cast<std::int32_t>(field.offset)}), sized(bytes, Rax));
+    place += slotsOf(field.type);
+  }
+  resultFrom(lambda);
+  const auto learn = [&] {
+    values_.learnNonNull(a());
+    values_.learnType(a(), type, true);
+  };
+  learn();
+  goTo({scope_, index_ + 1});
+  continueAt(noCell, std::move(before));
+  callDirectly(factory);
+  learn();
+  return true;
 }
 
 /// Loads them into rax, and returns the String. One that no constructor has run on has none.

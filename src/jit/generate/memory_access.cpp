@@ -218,8 +218,7 @@ void Generator::takeCell(std::size_t bytes, Label slow) {
 }
 
 /// The cell is in rax, where the slow path leaves a whole object.
-void Generator::finishAllocation(Label done) {
-  const RuntimeClass& type = *at().operand.type;
+void Generator::finishAllocation(const RuntimeClass& type, Label done) {
   out_.loadConstant(Rcx, &type);
   out_.store({Rax}, Rcx);
   out_.bind(done);
@@ -231,7 +230,7 @@ void Generator::finishAllocation(Label done) {
 void Generator::writeNew() {
   const Label done = out_.newLabel();
   takeCell(at().operand.type->instanceSize, slowPath(Reason::Allocation, done));
-  finishAllocation(done);
+  finishAllocation(*at().operand.type, done);
 }
 
 void Generator::writeNewArray() {
@@ -260,7 +259,7 @@ void Generator::writeNewArray() {
     out_.emit(Xadd, qword(inRun(offsetof(FreeRun, next))), qword(Rax));
   }
   out_.emit(Mov, dword({Rax, kLengthOffset}), length);
-  finishAllocation(done);
+  finishAllocation(*at().operand.type, done);
 }
 
 // A monitor that another thread holds is left to the interpreter.

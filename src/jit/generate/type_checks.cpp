@@ -26,7 +26,7 @@ void Generator::findInterface(Reg object, const RuntimeClass& type, Label absent
   if (absent) out_.jumpIf(Equal, absent);
   out_.emit(Sub, qword(Rax), qword(Rcx));
   out_.loadConstant(Rcx, &type);
-  out_.emit(Cmp, qword({Rax}), qword(Rcx));
+  out_.emit(Cmp, qword(Address{Rax}), qword(Rcx));
   out_.jumpIf(NotEqual, unsure);
 }
 

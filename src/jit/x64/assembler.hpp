@@ -60,6 +60,7 @@ struct Arg {
   std::int64_t number = 0;
 };
 
+// Beware that `{reg}` is a Reg here. Write `Address{reg}`.
 constexpr Arg sized(unsigned bytes, Reg reg) { return {Arg::Kind::Register, static_cast<std::uint8_t>(bytes), {reg}}; }
 constexpr Arg sized(unsigned bytes, Address at) { return {Arg::Kind::Memory, static_cast<std::uint8_t>(bytes), at}; }
 constexpr Arg qword(Reg reg) { return sized(8, reg); }
