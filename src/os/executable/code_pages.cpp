@@ -32,7 +32,8 @@ bool allowsGeneratedCode() { return CodePages::reserve(1).add(std::array{std::by
 CodePages CodePages::reserve(std::size_t bytes) {
   CodePages made;
   bytes = roundedUp(bytes, pageSize());
-  if (std::byte* start = mapAnonymous(bytes, PROT_NONE, 0)) made.pages_ = {start, bytes};
+  // A profiler learns of executable memory from this call, and not from mremap().
+  if (std::byte* start = mapAnonymous(bytes, PROT_READ | PROT_EXEC, 0)) made.pages_ = {start, bytes};
   return made;
 }
 
