@@ -5,6 +5,7 @@
 #include "interp/interpreter.hpp"
 #include "jit/jit_compiler.hpp"
 #include "jit/native_frame.hpp"
+#include "runtime/arrays.hpp"
 #include "runtime/stopper.hpp"
 
 namespace classload::vm::jit {
@@ -39,7 +40,7 @@ void continueAfterCall(Frame& caller, Slot result) {
 
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): the arrays are large, and are written before they are read
 Activation::Activation(JitCompiler& compiler, const Stubs& stubs, Thread& thread)
-    : compiler_(compiler), thread_(thread) {
+    : compiler_(compiler), stubs_(stubs), thread_(thread) {
   callRuntime = stubs.callRuntime;
   callSlowly = stubs.callSlowly;
   testSubtype = stubs.testSubtype;
@@ -47,15 +48,27 @@ Activation::Activation(JitCompiler& compiler, const Stubs& stubs, Thread& thread
   findEntries = stubs.findEntries;
 }
 
-Op Activation::enter(const std::byte* code) { return run(code, thread_.stack().top(), 0, 0, {}); }
-
-Op Activation::resume(const CallPoint& point) {
-  Frame* innermost = thread_.stack().top();
-  return run(point.method->compilation->base + point.returnOffset, innermost + point.method->depth, point.calleeDepth(),
-             point.calleeBase(), innermost->slots[point.at->a]);
+Op Activation::enter(const std::byte* code) {
+  Frame* frame = thread_.stack().top();
+  return finish(frame, run(code, frame, 0, 0, {}));
 }
 
-Op Activation::run(const std::byte* code, Frame* outermost, std::size_t depth, std::size_t base, Slot result) {
+Op Activation::resume(const CallPoint& point) {
+  const Slot result = thread_.stack().top()->slots[point.at->a];
+  Frame* outermost = thread_.stack().top() + point.method->depth;
+  const std::byte* code = point.method->compilation->base + point.returnOffset;
+  return finish(outermost, run(code, outermost, point.calleeDepth(), point.calleeBase(), result));
+}
+
+Op Activation::finish(Frame* outermost, Slot result) {
+  if (next_) return *next_;
+  thread_.stack().setTop(outermost + 1);
+  continueAfterCall(outermost[1], result);
+  return opAtTop(thread_);
+}
+
+/// `code` starts with its frame and slots `depth` and `base` beyond those of `outermost`, and with `result` in rax.
+Slot Activation::run(const std::byte* code, Frame* outermost, std::size_t depth, std::size_t base, Slot result) {
   JavaStack& stack = thread_.stack();
   stack.setTop(outermost);
   Slot* slots = outermost->slots;
@@ -64,21 +77,25 @@ Op Activation::run(const std::byte* code, Frame* outermost, std::size_t depth, s
   fuel = thread_.budget().fuel();
   result.bits = classloadEnter(this, code, &thread_, slots + base, outermost - depth, result.bits);
   thread_.budget().fuel() = fuel;
-  if (next_) return *next_;
-  stack.setTop(outermost + 1);
-  continueAfterCall(outermost[1], result);
-  return opAtTop(thread_);
+  return result;
+}
+
+std::size_t Activation::countUnchanged(std::size_t most) const {
+  constexpr std::size_t kAtOnce = 4;
+  const auto areSame = [&](std::size_t from, std::size_t count) {
+    return std::memcmp(known_.end() - from - count, nativeStack - 1 - from - count, count * sizeof(void*)) == 0;
+  };
+  std::size_t unchanged = 0;
+  while (unchanged + kAtOnce <= most && areSame(unchanged, kAtOnce)) unchanged += kAtOnce;
+  while (unchanged < most && areSame(unchanged, 1)) ++unchanged;
+  return unchanged;
 }
 
 // Frames follow from the return addresses alone. So those below the first address that has changed are still right.
 const StatePoint& Activation::makeFrames() {
   const std::byte* const* outermostReturn = nativeStack - 2;
   const auto calls = static_cast<std::size_t>(outermostReturn - innermostReturn) + 1;
-  std::size_t unchanged = 0;
-  for (const std::size_t common = std::min(calls, knownCalls_);
-       unchanged < common && known_[unchanged] == *(outermostReturn - unchanged);) {
-    ++unchanged;
-  }
+  const std::size_t unchanged = countUnchanged(std::min(calls, knownCalls_));
   knownCalls_ = calls;
 
   Frame* frame = savedValue(kFrame).as<Frame*>();
@@ -86,8 +103,7 @@ const StatePoint& Activation::makeFrames() {
   const StatePoint& innermost = pointBefore(*innermostReturn);
   thread_.stack().setTop(innermost.reason == Reason::Call ? frame + 1 : frame - innermost.method->depth);
   for (std::size_t index = calls; index-- > unchanged;) {
-    known_[index] = *(outermostReturn - index);
-    const StatePoint& point = pointBefore(known_[index]);
+    const StatePoint& point = pointBefore(*(known_.end() - 1 - index) = *(outermostReturn - index));
     if (point.reason == Reason::Call) {
       frame += static_cast<const CallPoint&>(point).calleeDepth();
       slots -= static_cast<const CallPoint&>(point).calleeBase();
@@ -121,33 +137,51 @@ const void* Activation::serveCall(ActivationHead* head) {
 
 const void* Activation::serve(const StatePoint& point) {
   storeValues(point);
-  const Instruction& at = *point.at;
   switch (point.reason) {
-    case Reason::Allocation: {
-      RuntimeClass& type = *at.operand.type;
-      const auto length = [&] { return thread_.stack().top()->slots[at.b].as<std::int32_t>(); };
-      savedValue(Reg::Rax) =
-          Slot::of(type.isArray() ? thread_.allocateArray(type, length()) : thread_.allocate(type, type.instanceSize));
-      return nullptr;
-    }
+    case Reason::Allocation: return allocate(point);
     case Reason::LoopPoll:
     case Reason::ReturnPoll:
       thread_.poll(point.reason == Reason::LoopPoll ? Poll::Loop : Poll::Return);
       return thread_.isStopping() ? handOver(point) : nullptr;
-    case Reason::DeepStack:
-      // If it was only this Activation that was full, the next one goes on.
-      if (void* entry = point.method->code->entry.load(std::memory_order_relaxed)) {
-        thread_.stack().top()->position = entry;
-        return leave(opAtTop(thread_));
-      }
-      return handOver(point);
+    case Reason::DeepStack: return isPossible(thread_) ? goDeeper(point) : handOver(point);
     case Reason::Unlinked:
     case Reason::Unexpected:
       // Some instructions never link for good, and compiling them again would change nothing.
-      if (at.currentOp() != Op::Link) compiler_.noteMiss(thread_, *point.method->compilation);
+      if (point.at->currentOp() != Op::Link) compiler_.noteMiss(thread_, *point.method->compilation);
       return handOver(point);
     default: return handOver(point);
   }
+}
+
+const void* Activation::allocate(const StatePoint& point) {
+  // If this throws, the frame is not handed over in the usual way.
+  thread_.budget().burn(point.fuelOwed);
+  const Instruction& at = *point.at;
+  const Translation& translation = translationOf(*point.method->code);
+  Slot* slots = thread_.stack().top()->slots;
+  RuntimeClass& type = *at.operand.type;
+  Ref made = nullptr;
+  if (translation.opOf(&at) == Op::NewMultiArray) {
+    slots[at.b] = slots[at.c];
+    made = allocateMultiArray(thread_, type, {&slots[at.b], translation.siteOf(&at).argumentSlots});
+  } else {
+    made = type.isArray() ? thread_.allocateArray(type, slots[at.b].as<std::int32_t>())
+                          : thread_.allocate(type, type.instanceSize);
+  }
+  savedValue(Reg::Rax) = Slot::of(made);
+  thread_.budget().burn(-point.fuelOwed);
+  return nullptr;
+}
+
+/// Runs the method in an Activation of its own, above this one.
+const void* Activation::goDeeper(const StatePoint& point) {
+  --knownCalls_;  // its frame changes
+  thread_.descend([&] {
+    Activation inner(compiler_, stubs_, thread_);
+    savedValue(Reg::Rax) = inner.run(point.method->compilation->code, thread_.stack().top(), 0, 0, {});
+    next_ = inner.next_;
+  });
+  return next_ ? leave(*next_) : nullptr;
 }
 
 const void* Activation::handOver(const StatePoint& point) {

@@ -54,24 +54,29 @@ class Activation : ActivationHead {
  private:
   /// Compiled code takes no more of the Java stack than this in one Activation. Each call takes a Frame of that, which
   /// bounds the native stack too.
-  static constexpr std::ptrdiff_t kMostStackBytes = std::ptrdiff_t{32} << 10;
+  static constexpr std::ptrdiff_t kMostStackBytes = std::ptrdiff_t{16} << 10;
   static constexpr std::size_t kMostCalls = kMostStackBytes / kFrameBytes + 3;
 
-  Op run(const std::byte* code, Frame* outermost, std::size_t depth, std::size_t base, Slot result);
+  Slot run(const std::byte* code, Frame* outermost, std::size_t depth, std::size_t base, Slot result);
+  Op finish(Frame* outermost, Slot result);
+  std::size_t countUnchanged(std::size_t most) const;
   const StatePoint& makeFrames();
   void storeValues(const StatePoint& point);
   const void* serve(const StatePoint& point);
   const void* call(const CallPoint& point);
   const Executable& calleeAt(const CallPoint& point, const Slot* arguments);
+  const void* allocate(const StatePoint& point);
+  const void* goDeeper(const StatePoint& point);
   const void* handOver(const StatePoint& point);
   const void* leave(Op next);
   Slot& savedValue(Reg reg) { return registers[numberOf(reg)]; }
 
   JitCompiler& compiler_;
+  const Stubs& stubs_;
   Thread& thread_;
   /// Set once compiled code has been left before its end.
   std::optional<Op> next_;
-  /// The return addresses from which the Frames were made last, the outermost first.
+  /// The return addresses from which the Frames were made last. As on the stack, the outermost is at the end.
   std::size_t knownCalls_ = 0;
   std::array<const std::byte*, kMostCalls> known_;
 };

@@ -77,11 +77,11 @@ enum class Reason : std::uint8_t {
   Allocation,
   LoopPoll,
   ReturnPoll,
+  DeepStack,  // the method has only just been called, and its Activation is full
   // For the rest, the interpreter takes over at the instruction.
   Rare,        // it throws, waits, or is seldom needed
   Unlinked,    // it had never run
   Unexpected,  // it has a receiver that it had not met
-  DeepStack,   // the method has only just been called
 };
 
 struct SlotInRegister {

@@ -38,6 +38,7 @@ void Generator::writeCachedCall() {
   } else if (call.named->isInterface() && (call.named != resolved.owner || isBoundStatically(resolved))) {
     requireInstance(c(), *call.named);
   }
+  if (!isInBlock_) return;
   const Value& receiver = values_[c()];
   const bool isBound = call.isSpecial || isBoundStatically(resolved);
   const Executable* known = isBound            ? knownExecutableOf(resolved)
@@ -115,6 +116,7 @@ bool Generator::writeForwardedCall(const Executable& forwarder) {
   if (!method->flags().isStatic()) {
     if (!requireNonNull(c())) return true;
     requireInstance(c(), *method->owner);
+    if (!isInBlock_) return true;
   }
   known != nullptr ? callKnown(*known) : callSelected({*method});
   return true;
@@ -217,6 +219,7 @@ void Generator::passArguments() {
 
 void Generator::emitCall(const Arg& target) {
   makesCalls_ = true;
+  payFuel();
   auto& point = job_.memory.make<CallPoint>();
   point.method = &scope_->method;
   point.at = &at();

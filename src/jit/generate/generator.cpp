@@ -35,7 +35,12 @@ std::optional<std::size_t> Generator::run() {
     out_.move(Rax, kFrame);
     out_.emit(Sub, qword(Rax), qword(kSlots));
     out_.emit(Cmp, qword(Rax), qword(inActivation(offsetof(ActivationHead, leastGap))));
-    exitIf(Less, Reason::DeepStack);
+    const Label hasReturned = out_.newLabel();
+    out_.jumpIf(Less, slowPath(Reason::DeepStack, hasReturned));
+    coldCode_.emplace_back([this, hasReturned] {
+      out_.bind(hasReturned);
+      out_.emit(Ret);
+    });
   }
   const std::size_t afterStackCheck = out_.size();
   goTo({&scope, index_});
@@ -104,6 +109,7 @@ void Generator::writeInstruction(Op op) {
     case Op::LookupSwitch: return writeSwitch(op);
     case Op::New: return writeNew();
     case Op::NewArray: return writeNewArray();
+    case Op::NewMultiArray: return writeNewMultiArray();
     case Op::CheckCast: return requireInstance(b(), *at().operand.type);
     case Op::InstanceOf: return writeInstanceTest(b(), *at().operand.type);
     case Op::Return:
@@ -204,6 +210,11 @@ void Generator::exitAlways(Reason reason) {
 Label Generator::slowPath(Reason reason, Label resumption) {
   const StatePoint& point = statePoint(reason, values_.state);
   return slowPaths_.emplace_back(SlowPath{out_.newLabel(), &point, resumption}).label;
+}
+
+// Before anything that may throw. An exception forgets what is owed, and a loop that gained fuel would never poll.
+void Generator::payFuel() {
+  if (values_.state.fuelOwed > 0) out_.emit(Sub, qword(kFuel), immediate(std::exchange(values_.state.fuelOwed, 0)));
 }
 
 void Generator::writeColdCode() {

@@ -98,6 +98,7 @@ class Generator {
   /// Ends the block.
   void exitAlways(Reason reason = Reason::Rare);
   Label slowPath(Reason reason, Label resumption);
+  void payFuel();
   void writeColdCode();
   /// Calls a C++ function that does not throw, wait or look at the stack. `passArguments` runs with all values stored.
   void callLeaf(const void* function, FunctionRef<void()> passArguments);
@@ -146,6 +147,7 @@ class Generator {
   Address fieldAddress(Op op);
   void writeNew();
   void writeNewArray();
+  void writeNewMultiArray();
   void takeCell(std::size_t bytes, Label slow);
   void finishAllocation(const RuntimeClass& type, Label done);
   void writeMonitor(Op op);

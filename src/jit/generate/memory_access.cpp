@@ -262,6 +262,13 @@ void Generator::writeNewArray() {
   finishAllocation(*at().operand.type, done);
 }
 
+void Generator::writeNewMultiArray() {
+  const Label done = out_.newLabel();
+  out_.jump(slowPath(Reason::Allocation, done));
+  out_.bind(done);
+  out_.move(result(), Rax);
+}
+
 // A monitor that another thread holds is left to the interpreter.
 void Generator::writeMonitor(Op op) {
   const RuntimeMethod& method = *scope_->method.code->method;

@@ -71,10 +71,12 @@ void Generator::jumpUnlessInstance(Reg object, const RuntimeClass& type, Label o
   out_.bind(done);
 }
 
-/// Null passes.
+/// Null passes. The block ends if the value is known to fail, as later code would read a constant as the wrong class.
 void Generator::requireInstance(std::size_t slot, const RuntimeClass& type) {
   const Value& value = values_[slot];
-  if ((value.isConstant && value.bits == 0) || knownSubtype(slot, type).value_or(false)) return;
+  const std::optional<bool> known = knownSubtype(slot, type);
+  if ((value.isConstant && value.bits == 0) || known == true) return;
+  if (known == false && value.isNonNull) return exitAlways();
   const Reg object = values_.read(slot);
   const Label done = out_.newLabel();
   if (!value.isNonNull) {
