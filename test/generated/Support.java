@@ -4,6 +4,7 @@ import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.function.IntBinaryOperator;
+import java.util.function.LongSupplier;
 
 /** What generated programs call: a source of inputs, a record of what they have seen, and what needs javac. */
 public final class Support {
@@ -13,6 +14,21 @@ public final class Support {
 
         default int scaled(int factor) {
             return number() * factor + 1;
+        }
+
+        default int skewed(int by) {
+            return hidden() - by;
+        }
+
+        private int hidden() {
+            return ~number();
+        }
+    }
+
+    public interface Solid extends Shape {
+        @Override
+        default int skewed(int by) {
+            return Shape.super.skewed(by) << 1;
         }
     }
 
@@ -217,6 +233,10 @@ public final class Support {
             case 2 -> (left, right) -> (int) (captured >> left) ^ right;
             default -> Integer::rotateLeft;
         };
+    }
+
+    public static LongSupplier capturing(boolean z, byte b, char c, short s, long j, float f, double d, Object o) {
+        return () -> (z ? b : c) + 3L * s + j + (long) f + (long) d + kindOf(o);
     }
 
     public static String joined(int number, String text, long wide) {

@@ -181,13 +181,16 @@ class Grammar {
     add('N', Plain, "%O, dup, instanceof g.Base, ifne @a, pop, %N, @a:, checkcast g.Base");
     add('N', Plain, "new g.Base, dup, %I, invokespecial g.Base.<init> (I)V");
     add('N', Leaf, "invokestatic g.Main.make ()Lg/Base;");
-    add('O', Faulty, "%O, checkcast g.Missing");
+    add('O', Faulty, "%O, checkcast g.Missing, checkcast java.lang.Object");
     add('I', Faulty, "getstatic g.Main.missing I");
     add('I', Faulty, "%O, checkcast java.lang.Object, invokeinterface Support$Shape.number ()I");
     add('I', Plain, "%!N, invokeinterface Support$Shape.number ()I");
     add('I', Plain, "%!N, %I, invokeinterface Support$Shape.scaled (I)I");
     add('I', Plain, "%!N, %I, invokevirtual g.Base.scaled (I)I");
     add('I', Plain, "%!N, %I, invokestatic Support.scale (LSupport$Shape;I)I");
+    add('I', Plain, "%!N, %N, invokeinterface Support$Shape.equals (Ljava/lang/Object;)Z");
+    add('I', Plain, "%!N, %I, invokeinterface Support$Shape.skewed (I)I");
+    add('I', Plain, "%!N, %I, invokeinterface Support$Solid.skewed (I)I");
     add('V', Faulty, "%N, monitorexit");
     add('V', Faulty, "invokestatic Support.isRare ()Z, ifeq @a, aconst_null, athrow, @a:, nop");
     for (const char* type : {"java.lang.IllegalStateException", "java.lang.ArithmeticException", "java.lang.Error"}) {
@@ -307,6 +310,10 @@ class Grammar {
     add('O', Handle,
         concat(objects, "%O, ", call, "getAndSet ([Ljava/lang/Object;ILjava/lang/Object;)Ljava/lang/Object;"));
     add('T', Handle, "%I, %T, %J, invokestatic Support.joined (ILjava/lang/String;J)Ljava/lang/String;");
+    add('J', Handle,
+        "%I, %I, %I, %I, %J, %F, %D, %O, invokestatic Support.capturing "
+        "(ZBCSJFDLjava/lang/Object;)Ljava/util/function/LongSupplier;, %;, invokeinterface "
+        "java.util.function.LongSupplier.getAsLong ()J");
     for (int weight = 0; weight < 3; ++weight) {
       add('I', Handle,
           "%N, %J, invokestatic Support.operator (LSupport$Shape;J)Ljava/util/function/IntBinaryOperator;, %I, %I, "

@@ -355,7 +355,11 @@ void MethodGenerator::tangle() {
     block();
     jumpSometimes(dice_.oneOf(blocks));
   }
-  emit("goto " + dice_.oneOf(blocks));
+  if (dice_.percent(50)) {
+    expand(concat("%I, iconst_3, iand, switch 0 ", blocks[0], " 1 ", blocks[1], " default ", blocks.back()));
+  } else {
+    emit("goto " + dice_.oneOf(blocks));
+  }
   emit(end + ':');
 }
 

@@ -263,7 +263,7 @@ class ProgramGenerator {
   unsigned largest_;
   Program program_;
   GeneratedClass main_{.name = "g.Main"};
-  GeneratedClass face_{.name = "g.Face", .flags = kInterface, .interfaces = {"Support$Shape"}};
+  GeneratedClass face_{.name = "g.Face", .flags = kInterface, .interfaces = {"Support$Solid"}};
   GeneratedClass base_{.name = "g.Base", .interfaces = {"g.Face"}};
   std::array<GeneratedClass, 6> subclasses_;
 };
