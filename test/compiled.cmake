@@ -38,12 +38,16 @@ target_link_options(test_compile_everything INTERFACE
 foreach(folder api border loader_graphs modules plugins)
   classload_link_parts(test_${folder} jit)
   target_link_libraries(test_${folder} PRIVATE test_compile_everything)
-  classload_share_of(share ${folder} border)
+  classload_share_of(share ${folder} border loader_graphs modules)
   classload_add_compiled_test(unit/${folder} ${share} test_${folder})
   if(NOT folder STREQUAL "plugins")
     classload_add_compiled_test(unit/${folder}-under-collector-stress thorough test_${folder} "~[long]")
   endif()
 endforeach()
+
+classload_add_compiled_test(unit/plugins-in-part quick
+  test_plugins --filenames-as-tags "[#call_limits_test],[#class_memory_test],[#heap_limits_test],[#unsafe_test]")
+set_property(TEST unit/plugins-in-part-compiled APPEND PROPERTY ENVIRONMENT CLASSLOAD_TEST_JDKS=)
 
 foreach(source IN LISTS hosts)
   cmake_path(GET source STEM name)
@@ -55,11 +59,12 @@ endforeach()
 
 set(run ${tools}/run-cases --seconds 600 "'${command}' run -Xcomp")
 foreach(group IN LISTS groups)
-  classload_share_of(share ${group} invoke java-lang lifecycle linking loaders programs reflection threads)
+  classload_share_of(share ${group} class-path compatibility field-reports invoke java-lang jni library lifecycle linking
+    loaders modules-and-agents outside programs reflection threads)
   classload_add_compiled_cases(${group} ${share} ${group} ${run})
 endforeach()
 foreach(group IN LISTS groups_under_stress)
-  classload_share_of(share ${group} invoke lifecycle)
+  classload_share_of(share ${group} invoke lifecycle loaders)
   classload_add_compiled_cases(${group}-under-collector-stress ${share} ${group} ${run})
 endforeach()
 foreach(group IN LISTS groups_on_newer_jdks)
