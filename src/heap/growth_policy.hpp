@@ -15,7 +15,6 @@ class GrowthPolicy {
   using Duration = std::chrono::duration<double>;
 
   static constexpr std::size_t kLeastGrowth = std::size_t{8} << 20;
-  static constexpr std::size_t kMostExtraGrowth = std::size_t{128} << 20;
 
   /// One collection, and the time since the one before it.
   struct Cycle {
@@ -25,25 +24,33 @@ class GrowthPolicy {
     std::size_t survivingBytes;
   };
 
+  /// `limitBytes` is the heap's.
+  explicit GrowthPolicy(std::size_t limitBytes) : mostExtra_(std::min(limitBytes / 8, kMostExtra)) {}
+
   std::size_t growth() const { return growth_; }
+  /// How much of that is more than usual.
+  std::size_t extra() const { return growth_ - usual_; }
 
   void plan(const Cycle& cycle) {
-    const std::size_t usual = std::max(kLeastGrowth, cycle.survivingBytes);
+    usual_ = std::max(kLeastGrowth, cycle.survivingBytes);
     // An early collection was asked for, and says nothing of how quickly the heap fills.
     if (cycle.allocatedBytes < growth_ / 2 || cycle.running <= Duration::zero()) {
-      growth_ = usual;
+      growth_ = usual_;
       return;
     }
     const double wanted = static_cast<double>(cycle.allocatedBytes) * kRunningPerPause * (cycle.pause / cycle.running);
-    const std::size_t most = usual + std::min(kExtraPerSurvivor * cycle.survivingBytes, kMostExtraGrowth);
-    growth_ = static_cast<std::size_t>(std::clamp(wanted, static_cast<double>(usual), static_cast<double>(most)));
+    const std::size_t most = usual_ + std::min(kExtraPerSurvivor * cycle.survivingBytes, mostExtra_);
+    growth_ = static_cast<std::size_t>(std::clamp(wanted, static_cast<double>(usual_), static_cast<double>(most)));
   }
 
  private:
   /// The program should run so many times as long as it pauses.
   static constexpr double kRunningPerPause = 32;
   static constexpr std::size_t kExtraPerSurvivor = 4;
+  static constexpr std::size_t kMostExtra = std::size_t{128} << 20;
 
+  std::size_t mostExtra_;
+  std::size_t usual_ = kLeastGrowth;
   std::size_t growth_ = kLeastGrowth;
 };
 

@@ -14,6 +14,8 @@ namespace classload::vm {
 namespace {
 
 constexpr std::size_t kRunBytes = 8192;
+/// For a thread that has used up a run of that size class since the last collection.
+constexpr std::size_t kFurtherRunBytes = 32768;
 /// So much pressure from loaders makes the next collection one that unloads them, and so much brings one on by itself.
 constexpr std::size_t kLoaderPressureToUnload = std::size_t{4} << 20;
 constexpr std::size_t kLoaderPressureToCollect = std::size_t{32} << 20;
@@ -26,7 +28,7 @@ constexpr std::size_t kSharedBytesForFree = std::size_t{16} << 20;
 
 Heap::Heap(const HeapSettings& settings)
     : settings_(settings),
-      memory_(std::make_unique<ObjectMemory>()),
+      memory_(std::make_unique<ObjectMemory>(GrowthPolicy(settings.limitBytes != 0 ? settings.limitBytes : SIZE_MAX))),
       safepoints_(std::make_unique<Safepoints>()),
       waitingRoom_(std::make_unique<WaitingRoom>()),
       globalRoots_(std::make_shared<RootList>()),
@@ -89,7 +91,8 @@ std::byte* Heap::tryAllocate(Mutator& mutator, std::size_t bytes, std::size_t li
   if (usedBytes() + bytes > limit) return nullptr;
   if (bytes > kLargestCell) return memory_->takeLarge(bytes);
   FreeRun& run = mutator.runs_[sizeClassOf(bytes)];
-  const std::size_t length = hasPlugins_.load(std::memory_order_relaxed) ? variedRunLength(kRunBytes) : kRunBytes;
+  std::size_t length = run.cellSize != 0 ? kFurtherRunBytes : kRunBytes;
+  if (hasPlugins_.load(std::memory_order_relaxed)) length = variedRunLength(kRunBytes);
   run = memory_->takeRun(sizeClassOf(bytes), settings_.stressInterval != 0 ? 0 : length);
   return run.take();
 }

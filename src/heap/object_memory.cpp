@@ -16,6 +16,8 @@ constexpr std::size_t kChunkBytes = os::kHugePageBytes;
 constexpr std::size_t kSpareBytesKept = std::size_t{16} << 20;
 /// Blocks of equal cells are quicker to fill and to sweep, so gaps of this much in all are left to their own sizes.
 constexpr std::size_t kGapBytesTolerated = std::size_t{4} << 20;
+/// A block with fewer free bytes than this for each survivor is *crowded*: finding its gaps costs more than they give.
+constexpr std::size_t kRoomPerSurvivor = 256;
 constexpr int kSpoiled = 0xDB;
 
 std::size_t offsetInBlock(const void* address) { return reinterpret_cast<std::uintptr_t>(address) % kBlockBytes; }
@@ -78,6 +80,8 @@ struct ObjectMemory::Block {
   /// The gaps before this offset have been handed out since the last collection.
   std::size_t cursor = sizeof(Block);
   bool isZeroed = false;
+  /// As the last collection has left it.
+  std::uint32_t freeBytes = 0;
   /// Null while all are 0.
   std::unique_ptr<Labels> labels;
   Bitmap marks;
@@ -202,7 +206,7 @@ ObjectMemory::Block* ObjectMemory::takeBlockToMix() {
       const auto place = candidates.end() - static_cast<std::ptrdiff_t>(touched) - 1;
       Block* block = *place;
       candidates.erase(place);
-      if (block->cellSize != 0) gapBytes_ -= block->end - sizeof(Block) - block->survivors.count() * block->cellSize;
+      if (block->cellSize != 0) gapBytes_ -= block->freeBytes;
       return block;
     }
     if (gapBytes_ <= std::max(kGapBytesTolerated, usedBytes() / 8)) break;
@@ -356,16 +360,27 @@ void ObjectMemory::sweep(bool spoil) {
     block->survivors = block->marks;
     block->cursor = sizeof(Block);
     block->isZeroed = false;
-    if (block->cellSize != 0) gapBytes_ += block->end - sizeof(Block) - liveBytes;
-    if (liveBytes == block->end - sizeof(Block)) block->cursor = block->end;
+    block->freeBytes = static_cast<std::uint32_t>(block->end - sizeof(Block) - liveBytes);
     return false;
   });
   sweepLarge();
-  for (Block* block : blocks_) {
-    if (block->cursor != block->end) withGaps_[sizeClassOf(block->cellSize)].push_back(block);
-  }
   planGrowth(usedBefore);
+  listBlocksWithGaps();
   returnSpareBlocks();
+}
+
+/// A heap that has been given extra room for the sake of speed may also leave some gaps of crowded blocks unused.
+void ObjectMemory::listBlocksWithGaps() {
+  std::size_t mayLeave = policy_.extra() / 2;
+  for (Block* block : blocks_) {
+    if (block->freeBytes == 0) continue;
+    if (block->freeBytes <= mayLeave && block->freeBytes < block->survivors.count() * kRoomPerSurvivor) {
+      mayLeave -= block->freeBytes;
+      continue;
+    }
+    withGaps_[sizeClassOf(block->cellSize)].push_back(block);
+    if (block->cellSize != 0) gapBytes_ += block->freeBytes;
+  }
 }
 
 void ObjectMemory::planGrowth(std::size_t usedBefore) {

@@ -23,7 +23,8 @@ namespace classload::vm {
 class ObjectMemory {
  public:
   /// Memory goes back to the system in pages of `pageBytes`. Only tests choose that.
-  explicit ObjectMemory(std::size_t pageBytes = os::pageSize()) : pageBytes_(pageBytes) {}
+  explicit ObjectMemory(GrowthPolicy policy, std::size_t pageBytes = os::pageSize())
+      : pageBytes_(pageBytes), policy_(policy) {}
   ObjectMemory(const ObjectMemory&) = delete;
   ObjectMemory& operator=(const ObjectMemory&) = delete;
   ~ObjectMemory();
@@ -71,6 +72,7 @@ class ObjectMemory {
   void countAsUsed(std::size_t bytes) { used_.store(usedBytes() + bytes, std::memory_order_relaxed); }
   void sweepLarge();
   void planGrowth(std::size_t usedBefore);
+  void listBlocksWithGaps();
   void returnSpareBlocks();
 
   std::size_t pageBytes_;

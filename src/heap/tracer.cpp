@@ -35,6 +35,19 @@ template <class Visit>
   }
 }
 
+/// A trace that has to go in the order of its queue asks for the objects that it will soon reach from there.
+void prefetchAhead(const std::deque<Ref>& pending) {
+  constexpr std::size_t kDistance = 8;
+  constexpr std::size_t kMostElements = 8;
+  if (pending.size() <= kDistance) return;
+  if (pending.size() > 2 * kDistance) __builtin_prefetch(pending[2 * kDistance]);
+  Ref object = pending[kDistance];
+  for (const std::uint32_t offset : object->type().referenceOffsets) __builtin_prefetch(object->load<Ref>(offset));
+  if (object->type().kind != ObjectKind::ReferenceArray) return;
+  const std::span<const Ref> elements = object->elements<Ref>();
+  for (Ref element : elements.first(std::min(elements.size(), kMostElements))) __builtin_prefetch(element);
+}
+
 }  // namespace
 
 struct Tracer::Probe {
@@ -121,6 +134,7 @@ void Tracer::drainWithCare() {
       scan(*pendingSpaces_.front());
       pendingSpaces_.pop_front();
     } else if (!pendingObjects_.empty()) {
+      prefetchAhead(pendingObjects_);
       Ref object = pendingObjects_.front();
       pendingObjects_.pop_front();
       chargeRootsTo(attribution_->holderOf(object));
@@ -207,7 +221,12 @@ void Tracer::scan(Ref object) {
 [[gnu::noinline]] void Tracer::scanPeer(Ref object) {
   const ObjectKind kind = object->type().kind;
   if (kind == ObjectKind::ReferenceArray) {
-    for (Ref element : object->elements<Ref>()) mark(element);
+    constexpr std::size_t kDistance = 16;
+    const std::span<const Ref> elements = object->elements<Ref>();
+    for (std::size_t index = 0; index < elements.size(); ++index) {
+      if (index + kDistance < elements.size()) __builtin_prefetch(elements[index + kDistance]);
+      mark(elements[index]);
+    }
   } else if (kind == ObjectKind::Peered || object->peer<void>() == nullptr) {
     return;
   } else if (kind == ObjectKind::Mirror) {

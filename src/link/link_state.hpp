@@ -12,6 +12,8 @@ struct LinkState {
   /// Held to store ConstantValues, which must happen once, and to settle the nest host.
   SpinLock lock;
   bool hasStringConstants = false;
+  /// Class.getModifiers(), which has to search the InnerClasses attribute; -1 until it is first asked for.
+  std::atomic<std::int32_t> modifiers{-1};
   std::atomic<const Mutator*> initializer{nullptr};
   /// Set before the stage becomes Failed.
   const JavaException* initializationFailure = nullptr;

@@ -8,8 +8,9 @@ namespace {
 using namespace std::chrono_literals;
 
 /// The growth in MiB after a collection that came when the first allowance was used up.
-std::size_t growthAfter(GrowthPolicy::Duration running, GrowthPolicy::Duration pause, std::size_t survivingMib) {
-  GrowthPolicy policy;
+std::size_t growthAfter(GrowthPolicy::Duration running, GrowthPolicy::Duration pause, std::size_t survivingMib,
+                        std::size_t limitMib = 4096) {
+  GrowthPolicy policy(limitMib << 20);
   policy.plan({policy.growth(), running, pause, survivingMib << 20});
   return policy.growth() >> 20;
 }
@@ -24,10 +25,11 @@ TEST_CASE("a heap that fills quickly gets the room that keeps pauses rare, withi
   CHECK(growthAfter(1s, 1s, 1) == 8 + 4);
   CHECK(growthAfter(1s, 1s, 10) == 10 + 40);
   CHECK(growthAfter(1s, 100s, 500) == 500 + 128);
+  CHECK(growthAfter(1s, 1s, 10, 64) == 10 + 8);
 }
 
 TEST_CASE("a collection that was asked for early takes the extra room back") {
-  GrowthPolicy policy;
+  GrowthPolicy policy(1 << 30);
   policy.plan({policy.growth(), 1s, 1s, 10 << 20});
   REQUIRE(policy.growth() > 10 << 20);
   policy.plan({1024, 1ms, 1s, 10 << 20});

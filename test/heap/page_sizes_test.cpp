@@ -13,7 +13,7 @@ TEST_CASE("blocks that were freed come back zeroed, whatever the size of a page"
   // More than is kept spare. One block more or less decides whether the rest starts in the middle of a page.
   const std::size_t blocks = GENERATE(640, 641);
   CAPTURE(pageBytes, blocks);
-  vm::ObjectMemory memory(pageBytes);
+  vm::ObjectMemory memory(vm::GrowthPolicy(1 << 20), pageBytes);
   for (int round = 0; round < 3; ++round) {
     std::size_t dirtyRuns = 0;
     for (std::size_t block = 0; block < blocks; ++block) {

@@ -7,6 +7,7 @@
 #include "jdk/reflect/java_arrays.hpp"
 #include "jdk/reflect/members.hpp"
 #include "jdk/reflect/reflection_natives.hpp"
+#include "link/link_state.hpp"
 #include "loader/loading.hpp"
 #include "runtime/fields.hpp"
 #include "runtime/mirrors.hpp"
@@ -34,7 +35,18 @@ bool isArray(Thread& /*thread*/, Ref mirror) { return classOf(mirror).isArray();
 bool isPrimitive(Thread& /*thread*/, Ref mirror) { return classOf(mirror).isPrimitive(); }
 bool isHidden(Thread& /*thread*/, Ref mirror) { return classOf(mirror).isHidden; }
 bool isRecordClass(Thread& /*thread*/, Ref mirror) { return isRecord(classOf(mirror)); }
-std::int32_t getModifiers(Thread& /*thread*/, Ref mirror) { return modifiersOf(classOf(mirror)); }
+
+std::int32_t getModifiers(Thread& /*thread*/, Ref mirror) {
+  const std::int32_t modifiers = modifiersOf(classOf(mirror));
+  linkStateOf(classOf(mirror)).modifiers.store(modifiers, std::memory_order_relaxed);
+  return modifiers;
+}
+
+std::optional<std::int32_t> knownModifiers(Thread& /*thread*/, Ref mirror) {
+  const LinkState* state = mirror != nullptr ? knownLinkStateOf(classOf(mirror)) : nullptr;
+  const std::int32_t modifiers = state != nullptr ? state->modifiers.load(std::memory_order_relaxed) : -1;
+  return modifiers >= 0 ? std::optional(modifiers) : std::nullopt;
+}
 
 std::int32_t getAccessFlags(Thread& /*thread*/, Ref mirror) {
   const RuntimeClass& type = classOf(requireNonNull(mirror));
@@ -112,6 +124,7 @@ void addClassQueryNatives(NativeTable& natives) {
                                   {"isRecord0", native<isRecordClass>},
                                   {"getModifiers", native<getModifiers>, upTo(21)},
                                   {"getModifiers", patch<getModifiers>, since(25)},
+                                  {"getModifiers", shortcut<knownModifiers>},
                                   {"getClassAccessFlagsRaw0", native<getAccessFlags>, since(21)},
                                   {"getClassFileVersion0", native<getClassFileVersion>, since(21)},
                                   {"initClassName", native<initClassName>},
