@@ -31,10 +31,13 @@ class GrowthPolicy {
   /// How much of that is more than usual.
   std::size_t extra() const { return growth_ - usual_; }
 
+  /// Whether the last collection came because the heap had filled. An earlier one was asked for.
+  bool wasDue() const { return wasDue_; }
+
   void plan(const Cycle& cycle) {
     usual_ = std::max(kLeastGrowth, cycle.survivingBytes);
-    // An early collection was asked for, and says nothing of how quickly the heap fills.
-    if (cycle.allocatedBytes < growth_ / 2 || cycle.running <= Duration::zero()) {
+    wasDue_ = cycle.allocatedBytes >= growth_ / 2;
+    if (!wasDue_ || cycle.running <= Duration::zero()) {
       growth_ = usual_;
       return;
     }
@@ -52,6 +55,7 @@ class GrowthPolicy {
   std::size_t mostExtra_;
   std::size_t usual_ = kLeastGrowth;
   std::size_t growth_ = kLeastGrowth;
+  bool wasDue_ = false;
 };
 
 }  // namespace classload::vm

@@ -50,9 +50,15 @@ class ObjectMemory::Bitmap {
   void set(std::size_t offset) { words_[offset / 512] |= bitOf(offset); }
   void reset(std::size_t offset) { words_[offset / 512] &= ~bitOf(offset); }
 
+  /// It adds neighbouring bits itself, since std::popcount is a call unless the build may assume a newer processor.
   std::size_t count() const {
     std::size_t total = 0;
-    for (const std::uint64_t word : words_) total += word == 0 ? 0 : std::popcount(word);
+    for (std::uint64_t word : words_) {
+      if (word == 0) continue;
+      word -= word >> 1U & 0x5555555555555555U;
+      word = (word & 0x3333333333333333U) + (word >> 2U & 0x3333333333333333U);
+      total += ((word + (word >> 4U)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56U;
+    }
     return total;
   }
 
@@ -246,11 +252,15 @@ bool ObjectMemory::addChunk() {
 }
 
 std::byte* ObjectMemory::takeLarge(std::size_t bytes) {
+  const std::size_t total = sizeof(LargeHeader) + bytes;
+  std::unique_lock guard(mutex_);
+  void* spare = spareLarge_.take(total);
+  guard.unlock();
   std::unique_ptr<LargeHeader, void (*)(void*)> header(
-      static_cast<LargeHeader*>(std::calloc(1, sizeof(LargeHeader) + bytes)), std::free);
+      static_cast<LargeHeader*>(spare != nullptr ? std::memset(spare, 0, total) : std::calloc(1, total)), std::free);
   if (header == nullptr) return nullptr;
   header->bytes = bytes;
-  const std::lock_guard guard(mutex_);
+  guard.lock();
   large_.insert(reinterpret_cast<std::byte*>(header.get() + 1));
   countAsUsed(bytes);
   return reinterpret_cast<std::byte*>(header.release() + 1);
@@ -363,8 +373,9 @@ void ObjectMemory::sweep(bool spoil) {
     block->freeBytes = static_cast<std::uint32_t>(block->end - sizeof(Block) - liveBytes);
     return false;
   });
-  sweepLarge();
+  sweepLarge(spoil ? 0 : plannedGrowth());
   planGrowth(usedBefore);
+  if (!policy_.wasDue()) spareLarge_.clear();
   listBlocksWithGaps();
   returnSpareBlocks();
 }
@@ -390,14 +401,20 @@ void ObjectMemory::planGrowth(std::size_t usedBefore) {
   sweptAt_ = now;
 }
 
-void ObjectMemory::sweepLarge() {
+void ObjectMemory::sweepLarge(std::size_t mostSpareBytes) {
+  spareLarge_.clear();
   std::erase_if(large_, [&](std::byte* object) {
     LargeHeader& header = LargeHeader::of(object);
     if (header.marked) {
       countAsUsed(header.bytes);
       return false;
     }
-    std::free(&header);
+    const std::size_t total = sizeof(LargeHeader) + header.bytes;
+    if (total <= SpareMemory::kLargestPiece && spareLarge_.bytes() + total <= mostSpareBytes) {
+      spareLarge_.add(&header, total);
+    } else {
+      std::free(&header);
+    }
     return true;
   });
 }

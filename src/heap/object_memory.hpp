@@ -10,6 +10,7 @@
 #include "base/function_ref.hpp"
 #include "heap/growth_policy.hpp"
 #include "heap/size_classes.hpp"
+#include "heap/spare_memory.hpp"
 #include "model/object.hpp"
 #include "os/pages.hpp"
 
@@ -70,7 +71,7 @@ class ObjectMemory {
   Block* takeBlock();
   bool addChunk();
   void countAsUsed(std::size_t bytes) { used_.store(usedBytes() + bytes, std::memory_order_relaxed); }
-  void sweepLarge();
+  void sweepLarge(std::size_t mostSpareBytes);
   void planGrowth(std::size_t usedBefore);
   void listBlocksWithGaps();
   void returnSpareBlocks();
@@ -90,6 +91,7 @@ class ObjectMemory {
   std::vector<std::byte*> dirtyBlocks_;
   std::vector<std::byte*> zeroedBlocks_;
   std::unordered_set<std::byte*> large_;
+  SpareMemory spareLarge_;
   /// Only the holder of the mutex, or the collector, changes it.
   std::atomic<std::size_t> used_{0};
 

@@ -61,6 +61,19 @@ TEST_CASE_METHOD(BareHeap, "memory that goes back to the system takes no neighbo
   }
 }
 
+TEST_CASE_METHOD(BareHeap, "large objects that take the place of dead ones are zeroed, and harm no survivor") {
+  RuntimeClass& bytes = arrayOf('B');
+  Ref kept = thread.newArray(arrayOf(object), 5);
+  const std::array lengths{8192, 8200, 8192, 70'000, 70'000, 5000, 1 << 20};
+  for (std::size_t round = 0; round < 250; ++round) {
+    Ref made = thread.allocateArray(bytes, lengths[round % lengths.size()]);
+    REQUIRE(isFilledWith(made, 0));
+    if (Ref replaced = kept->element<Ref>(round % 5)) REQUIRE(isFilledWith(replaced, round - 4));
+    std::ranges::fill(made->elements<std::uint8_t>(), round + 1);
+    storeElement(kept, round % 5, made);
+  }
+}
+
 TEST_CASE_METHOD(BareHeap, "the gaps between sparse survivors are given to objects of other sizes") {
   constexpr std::size_t kBatchBytes = std::size_t{24} << 20;
   RuntimeClass& bytes = arrayOf('B');

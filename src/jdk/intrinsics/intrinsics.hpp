@@ -25,7 +25,8 @@ struct ShortcutAdapter<kFunction, std::optional<Result> (*)(Thread&, Parameters.
     return kFunction(thread, slots[ShortcutAdapter::slotOf(kIndexes)].template as<Parameters>()...);
   }
 
-  static bool run(Thread& thread, const Slot* slots, Slot& result, const void* /*data*/) {
+  // An optional that is returned from a real call goes through memory, which costs more than most shortcuts do.
+  [[gnu::flatten]] static bool run(Thread& thread, const Slot* slots, Slot& result, const void* /*data*/) {
     const std::optional<Result> made = attempt(thread, slots, std::index_sequence_for<Parameters...>{});
     if constexpr (!std::is_same_v<Result, Done>) {
       if (made) result = Slot::of(*made);

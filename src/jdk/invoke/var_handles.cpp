@@ -52,6 +52,8 @@ struct AccessSite {
   std::string_view descriptor;
   AccessMode mode{};
   bool isIndexed = false;
+  /// Whether the holder is passed as a byte[], which makes the call exact for a view of a byte array.
+  bool takesBytes = false;
   char valueType = 0;
   const RuntimeClass* result = nullptr;
 
@@ -166,21 +168,35 @@ bool failsCast(const AccessSite& site, Slot result) {
   return object != nullptr && !object->type().isSubtypeOf(*site.result);
 }
 
-Slot accessBytes(const AccessSite& site, std::byte* bytes, bool isBigEndian, const Slot* values) {
-  const std::size_t size = sizeOfType(site.valueType);
-  std::uint64_t bits = 0;
-  for (std::size_t index = 0; index < size; ++index) {
-    std::byte* byte = bytes + (isBigEndian ? size - 1 - index : index);
-    if (site.mode.operation == Operation::Set) storeValue(byte, static_cast<std::uint8_t>(values->bits >> 8 * index));
-    bits |= std::uint64_t{loadValue<std::uint8_t>(byte)} << 8 * index;
+template <class T>
+Slot accessBytesAs(Operation operation, std::byte* bytes, bool isBigEndian, const Slot* values) {
+  std::uint64_t bits = operation == Operation::Set ? values->bits : 0;
+#pragma GCC unroll 8
+  for (std::size_t index = 0; index < sizeof(T); ++index) {
+    std::byte* byte = bytes + (isBigEndian ? sizeof(T) - 1 - index : index);
+    if (operation == Operation::Set) {
+      storeValue(byte, static_cast<std::uint8_t>(bits >> 8 * index));
+    } else {
+      bits |= std::uint64_t{loadValue<std::uint8_t>(byte)} << 8 * index;
+    }
   }
-  return site.valueType == 'S' ? Slot::of(static_cast<std::int16_t>(bits)) : Slot{bits};
+  return Slot::of(static_cast<T>(bits));
+}
+
+Slot accessBytes(const AccessSite& site, std::byte* bytes, bool isBigEndian, const Slot* values) {
+  switch (site.valueType) {
+    case 'I': return accessBytesAs<std::int32_t>(site.mode.operation, bytes, isBigEndian, values);
+    case 'J': return accessBytesAs<std::int64_t>(site.mode.operation, bytes, isBigEndian, values);
+    case 'S': return accessBytesAs<std::int16_t>(site.mode.operation, bytes, isBigEndian, values);
+    default: return accessBytesAs<char16_t>(site.mode.operation, bytes, isBigEndian, values);
+  }
 }
 
 /// Nullopt if the JDK has to look at the call. The result has still to be cast.
 std::optional<Slot> accessDirectly(const AccessSite& site, const HandleLayout& layout, const Slot* arguments) {
   Ref handle = arguments[0].as<Ref>();
-  if (arguments[1].as<Ref>() == nullptr || handle->load<bool>(layout.isExact)) return std::nullopt;
+  if (arguments[1].as<Ref>() == nullptr) return std::nullopt;
+  if (handle->load<bool>(layout.isExact) && !(layout.place == Place::ByteView && site.takesBytes)) return std::nullopt;
   if (layout.place == Place::Field) {
     if (std::byte* field = locateField(site, layout, arguments)) return accessVariable(site, field, arguments + 2);
   } else if (layout.place == Place::Element) {
@@ -276,6 +292,7 @@ std::optional<CallTarget> linkVariableAccess(Thread& thread, RuntimeClass& calle
   site.descriptor = arena.copyText(descriptor);
   site.mode = *mode;
   site.isIndexed = shape.parameters.size() == mode->values + 2;
+  site.takesBytes = shape.parameters[0]->name == "[B";
   site.valueType = valueType;
   site.result = shape.result;
   // A shortcut cannot give up after it has written, so the cast of what an exchange returns must be unable to fail.

@@ -29,7 +29,7 @@ RuntimeClass& defineAccessorClass(Thread& thread, const AccessorClass& shape) {
       thread, thread.world().get<Loaders>().bootstrap(),
       {.name = shape.name, .bytes = out.finish(), .visibility = Visibility::HiddenStrong, .isJdkCode = true});
   for (std::size_t index = 0; index < methods.size(); ++index)
-    bindMethod(type.methods[index], {methods[index].function});
+    bindMethod(type.methods[index], {.function = methods[index].function, .shortcut = methods[index].shortcut});
   initializeClass(thread, type, "reflection");
   return type;
 }

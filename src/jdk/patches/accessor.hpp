@@ -28,6 +28,7 @@ struct AccessorMethod {
   std::string name;
   std::string descriptor;
   NativeFunction function;
+  Shortcut shortcut = nullptr;
 };
 
 struct AccessorClass {

@@ -117,12 +117,55 @@ Slot setPrimitive(Thread& thread, const Executable& self, Slot* arguments) {
   return {};
 }
 
+// The shortcuts take an instance field of a guest's class, which needs no preparing, and a value of its very type.
+
+/// Null where a shortcut gives up.
+std::byte* plainFieldAt(const Accessor& accessor, Ref receiver, char type) {
+  const auto& field = *static_cast<const RuntimeField*>(accessor.member);
+  const bool isPlain = field.type == type && !field.flags().isStatic() && !field.owner->isJdkCode &&
+                       receiver != nullptr && receiver->type().isSubclassOf(*field.owner);
+  return isPlain ? receiver->addressAt(field.offset) : nullptr;
+}
+
+template <char kType, class T>
+[[gnu::flatten]] bool tryGetField(Thread& /*thread*/, const Slot* arguments, Slot& result, const void* /*data*/) {
+  if (arguments[0].as<Ref>() == nullptr) return false;
+  const std::byte* place = plainFieldAt(Accessor::in(arguments[0].as<Ref>()), arguments[1].as<Ref>(), kType);
+  if (place != nullptr) result = Slot::of(loadVolatile<T>(place));
+  return place != nullptr;
+}
+
+template <char kType, class T>
+[[gnu::flatten]] bool trySetField(Thread& /*thread*/, const Slot* arguments, Slot& /*result*/, const void* /*data*/) {
+  if (arguments[0].as<Ref>() == nullptr) return false;
+  const Accessor accessor = Accessor::in(arguments[0].as<Ref>());
+  std::byte* place = plainFieldAt(accessor, arguments[1].as<Ref>(), kType);
+  if (place == nullptr || accessor.isReadOnly) return false;
+  const T value = arguments[2].as<T>();
+  if constexpr (kType == 'L') {
+    if (value != nullptr && !value->type().isSubtypeOf(classOf(accessor.types))) return false;
+  }
+  storeVolatile(place, value);
+  return true;
+}
+
+std::pair<Shortcut, Shortcut> getterAndSetterOf(char type) {
+  switch (type) {
+    case 'I': return {tryGetField<'I', std::int32_t>, trySetField<'I', std::int32_t>};
+    case 'J': return {tryGetField<'J', std::int64_t>, trySetField<'J', std::int64_t>};
+    case 'D': return {tryGetField<'D', double>, trySetField<'D', double>};
+    default: return {};
+  }
+}
+
 std::vector<AccessorMethod> accessorMethods() {
-  std::vector<AccessorMethod> methods{{"get", "(Ljava/lang/Object;)Ljava/lang/Object;", get},
-                                      {"set", "(Ljava/lang/Object;Ljava/lang/Object;)V", set}};
+  std::vector<AccessorMethod> methods{{"get", "(Ljava/lang/Object;)Ljava/lang/Object;", get, tryGetField<'L', Ref>},
+                                      {"set", "(Ljava/lang/Object;Ljava/lang/Object;)V", set, trySetField<'L', Ref>}};
   for (const std::string_view named : {"ZBoolean", "BByte", "CChar", "SShort", "IInt", "JLong", "FFloat", "DDouble"}) {
-    methods.push_back({concat("get", named.substr(1)), concat("(Ljava/lang/Object;)", named[0]), getPrimitive});
-    methods.push_back({concat("set", named.substr(1)), concat("(Ljava/lang/Object;", named[0], ")V"), setPrimitive});
+    const auto [getter, setter] = getterAndSetterOf(named[0]);
+    methods.push_back({concat("get", named.substr(1)), concat("(Ljava/lang/Object;)", named[0]), getPrimitive, getter});
+    methods.push_back(
+        {concat("set", named.substr(1)), concat("(Ljava/lang/Object;", named[0], ")V"), setPrimitive, setter});
   }
   return methods;
 }

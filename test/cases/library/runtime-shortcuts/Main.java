@@ -4,6 +4,7 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -17,6 +18,8 @@ public class Main implements Cloneable {
     Object held = "text";
     long wide = 1L << 40;
     byte narrow = -3;
+    String name;
+    final int fixed = 4;
 
     static final class Uncloneable {
         Object copy() throws CloneNotSupportedException {
@@ -43,6 +46,7 @@ public class Main implements Cloneable {
         numbers();
         texts();
         handles();
+        fields();
         memory();
     }
 
@@ -66,7 +70,8 @@ public class Main implements Cloneable {
     static void classes() {
         for (Class<?> type : new Class<?>[] {Object.class, ArrayList.class, List.class, int.class, int[].class, null}) {
             show("class " + type, () -> Arrays.asList(type.isInstance(new ArrayList<>()), type.isInstance(null), type.isArray(),
-                type.isInterface(), type.isPrimitive(), type.getSuperclass(), type.isAssignableFrom(ArrayList.class)));
+                type.isInterface(), type.isPrimitive(), type.getSuperclass(), type.isAssignableFrom(ArrayList.class),
+                type.getModifiers()));
         }
         show("assignable from null", () -> Object.class.isAssignableFrom(null));
         WeakReference<Object> weak = new WeakReference<>(Main.class);
@@ -120,6 +125,38 @@ public class Main implements Cloneable {
         });
         show("element of another class", () -> element.compareAndSet((Object[]) new String[1], 0, (Object) null, (Object) 1));
         show("element past the end", () -> (Object) element.getAcquire(new Object[1], 1));
+        VarHandle exact = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN).withInvokeExactBehavior();
+        show("exact view", () -> {
+            byte[] bytes = new byte[4];
+            exact.set(bytes, 1, (short) -2);
+            return Arrays.toString(bytes) + (short) exact.get(bytes, 1);
+        });
+        show("exact view of an Object", () -> (short) exact.get((Object) new byte[4], 1));
+        show("exact view as an int", () -> (int) exact.get(new byte[4], 1));
+        show("view past the end", () -> (short) exact.get(new byte[4], 3));
+    }
+
+    static void fields() throws Exception {
+        Field name = Main.class.getDeclaredField("name");
+        Field wide = Main.class.getDeclaredField("wide");
+        Field fixed = Main.class.getDeclaredField("fixed");
+        show("fields", () -> {
+            Main holder = new Main();
+            name.set(holder, "new");
+            wide.setLong(holder, -5);
+            return List.of(name.get(holder), wide.getLong(holder), wide.getDouble(holder), wide.get(holder), fixed.getInt(holder));
+        });
+        show("field of another class", () -> name.get("text"));
+        show("field of null", () -> name.get(null));
+        show("long as an int", () -> wide.getInt(new Main()));
+        show("value of another class", () -> {
+            name.set(new Main(), 1);
+            return "set";
+        });
+        show("final field", () -> {
+            fixed.setInt(new Main(), 1);
+            return "set";
+        });
     }
 
     static void memory() throws Exception {
