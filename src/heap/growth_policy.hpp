@@ -18,6 +18,8 @@ class GrowthPolicy {
 
   /// One collection, and the time since the one before it.
   struct Cycle {
+    /// False for a collection that was asked for.
+    bool isForAllocation;
     std::size_t allocatedBytes;
     Duration running;
     Duration pause;
@@ -31,25 +33,25 @@ class GrowthPolicy {
   /// How much of that is more than usual.
   std::size_t extra() const { return growth_ - usual_; }
 
-  /// Whether the last collection came because the heap had filled. An earlier one was asked for.
+  /// Whether the last collection came because the heap had filled, and not by request or for memory outside it.
   bool wasDue() const { return wasDue_; }
 
   void plan(const Cycle& cycle) {
     usual_ = std::max(kLeastGrowth, cycle.survivingBytes);
-    wasDue_ = cycle.allocatedBytes >= growth_ / 2;
+    wasDue_ = cycle.isForAllocation && cycle.allocatedBytes >= growth_ / 2;
     if (!wasDue_ || cycle.running <= Duration::zero()) {
       growth_ = usual_;
       return;
     }
     const double wanted = static_cast<double>(cycle.allocatedBytes) * kRunningPerPause * (cycle.pause / cycle.running);
-    const std::size_t most = usual_ + std::min(kExtraPerSurvivor * cycle.survivingBytes, mostExtra_);
+    const std::size_t most = std::clamp(kMostPerSurvivor * cycle.survivingBytes, usual_, usual_ + mostExtra_);
     growth_ = static_cast<std::size_t>(std::clamp(wanted, static_cast<double>(usual_), static_cast<double>(most)));
   }
 
  private:
   /// The program should run so many times as long as it pauses.
   static constexpr double kRunningPerPause = 32;
-  static constexpr std::size_t kExtraPerSurvivor = 4;
+  static constexpr std::size_t kMostPerSurvivor = 6;
   static constexpr std::size_t kMostExtra = std::size_t{128} << 20;
 
   std::size_t mostExtra_;

@@ -50,7 +50,10 @@ void Heap::addPlugin(const std::shared_ptr<PluginState>& plugin) {
 std::byte* Heap::allocate(Mutator& mutator, std::size_t bytes) {
   mutator.countWork(bytes / 64);
   mutator.safepoint();
-  if (isCollectionDue(bytes)) collectAsDue(mutator);
+  if (isCollectionDue(bytes)) {
+    memory_->noteFilled();
+    collectAsDue(mutator);
+  }
   PluginState* plugin = hasPlugins_.load(std::memory_order_relaxed) ? mutator.owningPlugin() : nullptr;
   if (plugin != nullptr) plugins_->requireRoom(mutator, *plugin, bytes);
 

@@ -396,7 +396,8 @@ void ObjectMemory::listBlocksWithGaps() {
 
 void ObjectMemory::planGrowth(std::size_t usedBefore) {
   const auto now = std::chrono::steady_clock::now();
-  policy_.plan({usedBefore - survivingBytes_, markingSince_ - sweptAt_, now - markingSince_, usedBytes()});
+  policy_.plan({hasFilled_.exchange(false), usedBefore - survivingBytes_, markingSince_ - sweptAt_, now - markingSince_,
+                usedBytes()});
   survivingBytes_ = usedBytes();
   sweptAt_ = now;
 }

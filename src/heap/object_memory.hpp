@@ -37,6 +37,9 @@ class ObjectMemory {
   /// The survivors, and all that was taken since.
   std::size_t usedBytes() const { return used_.load(std::memory_order_relaxed); }
 
+  /// Says that an allocation has brought on the next collection. Thread-safe.
+  void noteFilled() { hasFilled_ = true; }
+
   // The rest needs the world stopped.
 
   void clearMarks();
@@ -96,6 +99,7 @@ class ObjectMemory {
   std::atomic<std::size_t> used_{0};
 
   GrowthPolicy policy_;
+  std::atomic<bool> hasFilled_{false};
   std::size_t survivingBytes_ = 0;
   std::chrono::steady_clock::time_point sweptAt_ = std::chrono::steady_clock::now();
   std::chrono::steady_clock::time_point markingSince_ = sweptAt_;
