@@ -32,6 +32,7 @@ endfunction()
 # See tools/compile_everything.cpp.
 add_library(test_compile_everything OBJECT tools/compile_everything.cpp)
 target_include_directories(test_compile_everything PRIVATE ../include)
+set_target_properties(test_compile_everything PROPERTIES CXX_VISIBILITY_PRESET default) # or shared libraries do not link
 target_link_options(test_compile_everything INTERFACE
   LINKER:--wrap=_ZN9classload7RuntimeC1ENS0_7OptionsE,--wrap=_ZN9classload7RuntimeC1Ev)
 
