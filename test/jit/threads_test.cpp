@@ -1,4 +1,5 @@
 #include <future>
+#include <thread>
 
 #include "jit/compiling_host.hpp"
 
@@ -21,6 +22,19 @@ TEST_CASE("another thread collects while compiled loops hold the only references
   work.callStatic("setDone", true);
   CHECK(reader.get() == 0);
   CHECK(writer.get() == 0);
+}
+
+TEST_CASE("a bound function asks for the status while another thread collects") {
+  CompilingHost host({.compileEverything = true});
+  const Plugin plugin = host.plugin();
+  workOf(plugin).bindNative("askHost", [&](int value) { return value + (host.status().methods > 0 ? 1 : 0); });
+  const std::jthread collector([&](const std::stop_token& token) {
+    while (!token.stop_requested()) {
+      host.runtime.collect();
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  });
+  CHECK(workOf(plugin).callStatic<int>("viaHost", 20'000) == 40'000);
 }
 
 TEST_CASE("monitors in compiled code exclude other threads") {

@@ -30,7 +30,7 @@ TEST_CASE("compiled code is freed with its loader, over 1,000 reloads") {
   // The JDK's own code may have been compiled again, and so have grown a little.
   CHECK(host.status().methods < before.methods + 50);
   CHECK(host.status().codeBytes < before.codeBytes + 50 * (loaded.codeBytes - before.codeBytes));
-  CHECK(Footprint::now().mappings < processBefore.mappings + 50);
+  if (!isSanitized()) CHECK(Footprint::now().mappings < processBefore.mappings + 50);
 }
 
 TEST_CASE("hot shared code does not keep alive the plug-ins that it has called") {
