@@ -143,7 +143,7 @@ const void* Activation::serve(const StatePoint& point) {
     case Reason::ReturnPoll:
       thread_.poll(point.reason == Reason::LoopPoll ? Poll::Loop : Poll::Return);
       return thread_.isStopping() ? handOver(point) : nullptr;
-    case Reason::DeepStack: return isPossible(thread_) ? goDeeper(point) : handOver(point);
+    case Reason::DeepStack: return goDeeper(point);
     case Reason::Unlinked:
     case Reason::Unexpected:
       // Some instructions never link for good, and compiling them again would change nothing.
@@ -175,6 +175,11 @@ const void* Activation::allocate(const StatePoint& point) {
 
 /// Runs the method in an Activation of its own, above this one.
 const void* Activation::goDeeper(const StatePoint& point) {
+  // descend() must not find the stack full. Its error would reach the method's handlers before the method has begun,
+  // and so before a synchronized one has its lock.
+  constexpr std::ptrdiff_t kRoomToDescend = 1024;
+  const JavaStack& stack = thread_.stack();
+  if (!isPossible(thread_) || stack.roomAfter(stack.freeSlots()) < kRoomToDescend) return handOver(point);
   --knownCalls_;  // its frame changes
   thread_.descend([&] {
     Activation inner(compiler_, stubs_, thread_);
