@@ -1,6 +1,5 @@
 #include "jit/generate/constant_fields.hpp"
 
-#include <algorithm>
 #include <cstring>
 
 #include "link/resolution.hpp"
@@ -11,33 +10,36 @@ namespace {
 /// JVMS 6.5, putstatic: from this version on, only a class's initializer may write its final fields.
 constexpr std::uint16_t kFirstVersionWithFixedFinals = 53;
 
-bool writesStatic(const ClassFile& file, const MethodInfo& method, std::string_view fieldName) {
-  const ByteSpan code = file.code(method).bytecode;
-  for (std::size_t offset = 0, length = 0; offset < code.size(); offset += length) {
-    length = instructionLength(code, offset);
-    if (length == 0) return true;
-    if (Opcode{code[offset]} != Opcode::Putstatic) continue;
-    const std::uint16_t index = readU2(&code[offset + 1]);
-    if (file.pool.tag(index) == Tag::Fieldref && file.pool.member(index).name == fieldName) return true;
-  }
-  return false;
-}
-
-bool isWrittenAfterInitialization(const RuntimeField& field) {
-  const ClassFile& file = field.owner->file.keepWhole();
-  if (file.majorVersion >= kFirstVersionWithFixedFinals) return false;
-  // Few methods have that byte in them at all.
-  return std::ranges::any_of(file.methods, [&](const MethodInfo& method) {
-    if (method.codeAt == 0 || method.name == "<clinit>") return false;
+/// The names of the static fields that any method but the initializer writes.
+std::set<std::string_view> staticsWrittenIn(const ClassFile& file) {
+  std::set<std::string_view> names;
+  for (const MethodInfo& method : file.methods) {
+    if (method.codeAt == 0 || method.name == "<clinit>") continue;
     const ByteSpan code = file.code(method).bytecode;
-    return std::memchr(code.data(), static_cast<int>(Opcode::Putstatic), code.size()) != nullptr &&
-           writesStatic(file, method, field.name());
-  });
+    // Few methods have that byte in them at all.
+    if (std::memchr(code.data(), static_cast<int>(Opcode::Putstatic), code.size()) == nullptr) continue;
+    for (std::size_t offset = 0, length = 0; offset < code.size(); offset += length) {
+      length = instructionLength(code, offset);
+      if (length == 0) break;
+      if (Opcode{code[offset]} != Opcode::Putstatic) continue;
+      const std::uint16_t index = readU2(&code[offset + 1]);
+      if (file.pool.tag(index) == Tag::Fieldref) names.insert(file.pool.member(index).name);
+    }
+  }
+  return names;
 }
 
 }  // namespace
 
-const RuntimeField* constantStaticField(Thread& thread, RuntimeClass& user, const Site& site) {
+bool ConstantStatics::isWrittenAfterInitialization(const RuntimeField& field) {
+  const ClassFile& file = field.owner->file.keepWhole();
+  if (file.majorVersion >= kFirstVersionWithFixedFinals) return false;
+  const auto [known, isNew] = written_.try_emplace(field.owner);
+  if (isNew) known->second = staticsWrittenIn(file);
+  return known->second.contains(field.name().text());
+}
+
+const RuntimeField* ConstantStatics::fieldAt(Thread& thread, RuntimeClass& user, const Site& site) {
   if (site.opcode != Opcode::Getstatic) return nullptr;
   const RuntimeField& field = resolveField(thread, user, site.index);
   const RuntimeClass& owner = *field.owner;

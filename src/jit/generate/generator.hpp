@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 
+#include "jit/generate/constant_fields.hpp"
 #include "jit/generate/generate.hpp"
 #include "jit/generate/method_shape.hpp"
 #include "jit/generate/registers.hpp"
@@ -196,6 +197,7 @@ class Generator {
   const Offsets& offsets_;
   Assembler& out_;
   Registers values_;
+  ConstantStatics constantStatics_;
 
   Scope* scope_ = nullptr;
   std::size_t index_ = 0;

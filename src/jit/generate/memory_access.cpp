@@ -2,7 +2,6 @@
 // store needs more than a move.
 
 #include "jit/activation.hpp"
-#include "jit/generate/constant_fields.hpp"
 #include "jit/generate/generator.hpp"
 #include "runtime/monitors.hpp"
 
@@ -175,10 +174,10 @@ void Generator::writeFieldRead(Op op) {
   const bool isStatic = accessesStatic(op, operand);
   if (!isStatic && !requireNonNull(c())) return;
   Ref holder = isStatic || op == Op::GetAny ? nullptr : values_[c()].object();
-  const RuntimeField* constant = isStatic
-                                     ? constantStaticField(job_.thread, *scope_->method.code->method->owner, site())
-                                 : holder != nullptr ? constantInstanceField(holder, operand.offset)
-                                                     : nullptr;
+  const RuntimeField* constant =
+      isStatic            ? constantStatics_.fieldAt(job_.thread, *scope_->method.code->method->owner, site())
+      : holder != nullptr ? constantInstanceField(holder, operand.offset)
+                          : nullptr;
   if (constant == nullptr) return resultIsLoaded(fieldAddress(op), typeAccessedBy(op, operand));
   const Slot value =
       loadSlot(isStatic ? constant->staticAddress() : holder->addressAt(constant->offset), constant->type);

@@ -9,6 +9,8 @@ namespace {
 
 /// Compiling holds up collections, so it has to end within some milliseconds.
 constexpr std::size_t kMostInstructionsOfMethod = 8000;
+/// So many cases of a switch take about as much machine code as one instruction.
+constexpr std::size_t kCasesPerInstruction = 4;
 
 const CompiledMethod& analyzed(const Executable& code, CodeMemory& memory) {
   CompiledMethod& method = compiledMethodOf(code);
@@ -63,8 +65,9 @@ std::size_t countLinkedInstructions(const Translation& translation, std::size_t 
     ahead.pop_back();
     for (; !isReached[index] && count <= most && translation.opOf(&translation.code[index]) != Op::Link; ++index) {
       isReached[index] = true;
-      ++count;
+      const std::size_t before = ahead.size();
       forEachJumpTarget(translation, index, [&](std::size_t target) { ahead.push_back(target); });
+      count += 1 + (ahead.size() - before) / kCasesPerInstruction;
       if ((translation.sites[index].uses & use::kNeverFallsThrough) != 0) break;
     }
   }
