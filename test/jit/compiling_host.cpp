@@ -40,7 +40,7 @@ std::shared_ptr<const ByteSource> sharedClasses() {
 }
 
 std::shared_ptr<const ByteSource> pluginClasses() {
-  static const auto kClasses = testing::compileJava({javaFile("Work"), javaFile("Faults")});
+  static const auto kClasses = testing::compileJava({javaFile("Work"), javaFile("Faults"), javaFile("Corners")});
   return kClasses;
 }
 
