@@ -35,6 +35,7 @@ Offsets::Offsets(Thread& thread)
   shortcut = offsetIn(code, code.binding.shortcut);
   bindingData = offsetIn(code, code.binding.data);
   function = offsetIn(code, code.binding.function);
+  forwarder = offsetIn(code, code.binding.forwarder);
   bytecode = offsetIn(code, code.bytecode);
 }
 

@@ -64,6 +64,7 @@ struct Offsets {
   std::int32_t shortcut;
   std::int32_t bindingData;
   std::int32_t function;
+  std::int32_t forwarder;
   std::int32_t bytecode;
 };
 

@@ -117,6 +117,8 @@ class StubWriter {
     out_.bind(declined);
     out_.emit(Cmp, qword({Rbx, offsets_.function}), immediate(0));
     out_.jumpIf(NotEqual, slowly);
+    out_.emit(Cmp, qword({Rbx, offsets_.forwarder}), immediate(0));
+    out_.jumpIf(NotEqual, slowly);
     out_.load(Rax, {Rbx, offsets_.bytecode});
     out_.emit(Test, qword(Rax), qword(Rax));
     out_.jumpIf(Equal, slowly);
