@@ -34,7 +34,7 @@ struct Status {
   std::size_t codeBytes = 0;  ///< what counts against Options::codeBytes now
 };
 
-/// Any thread may call it, for any Runtime. Throws RuntimeClosed.
+/// Any thread may call it, for any Runtime.
 CLASSLOAD_API Status status(const Runtime& runtime);
 
 }  // namespace classload::jit

@@ -5,6 +5,7 @@
 #include "interp/interpreter.hpp"
 #include "jit/jit_compiler.hpp"
 #include "jit/native_frame.hpp"
+#include "runtime/thread_registry.hpp"
 
 namespace classload {
 namespace {
@@ -36,14 +37,12 @@ std::shared_ptr<const Extension> jit::extension(const Options& options) {
 }
 
 jit::Status jit::status(const Runtime& runtime) {
-  return vm::enter(vm::Access::threadRegistryOf(runtime), [](vm::Thread& thread) -> Status {
-    const vm::Interpreter& interpreter = vm::Interpreter::of(thread.world());
-    if (const vm::Compiler* compiler = interpreter.compiler()) {
-      return static_cast<const vm::jit::JitCompiler*>(compiler)->status();
-    }
-    return {.whyNot = interpreter.whyNoCompiler != nullptr ? interpreter.whyNoCompiler
-                                                           : "Options::extensions has no jit::extension()"};
-  });
+  const vm::Interpreter& interpreter = vm::Interpreter::of(vm::Access::threadRegistryOf(runtime)->world());
+  if (const vm::Compiler* compiler = interpreter.compiler()) {
+    return static_cast<const vm::jit::JitCompiler*>(compiler)->status();
+  }
+  const char* whyNot = interpreter.whyNoCompiler;
+  return {.whyNot = whyNot != nullptr ? whyNot : "Options::extensions has no jit::extension()"};
 }
 
 }  // namespace classload

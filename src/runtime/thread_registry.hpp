@@ -51,6 +51,8 @@ class ThreadRegistry {
   ThreadRegistry(World& world, const CallLimits& limits, std::size_t mostThreads)
       : world_(world), limits_(limits), mostThreads_(mostThreads) {}
 
+  /// It is good for as long as the Runtime object is.
+  World& world() const { return world_; }
   const CallLimits& callLimits() const { return limits_; }
 
   /// This system thread's attachment, or null.
