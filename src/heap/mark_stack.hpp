@@ -5,9 +5,25 @@
 #include <span>
 #include <vector>
 
-#include "model/object.hpp"
+#include "heap/object_memory.hpp"
 
 namespace classload::vm {
+
+/// Holds objects back for as long as a prefetch takes.
+class ShortQueue {
+ public:
+  bool isEmpty() const { return pushed_ == popped_; }
+  bool isFull() const { return pushed_ - popped_ == kLength; }
+  void push(Ref object) { objects_[pushed_++ % kLength] = object; }
+  Ref pop() { return objects_[popped_++ % kLength]; }
+
+ private:
+  static constexpr std::size_t kLength = 16;
+
+  std::array<Ref, kLength> objects_{};
+  std::size_t pushed_ = 0;
+  std::size_t popped_ = 0;
+};
 
 /// The references that a trace has met and not followed yet. Their objects may be marked already.
 ///
@@ -34,30 +50,26 @@ class MarkStack {
 
   /// Null once nothing is left.
   Ref pop() {
-    while (queued_ - taken_ < kQueueLength) {
+    while (!queue_.isFull()) {
       if (top_ != stack_.data()) {
         Ref object = *--top_;
-        __builtin_prefetch(object);
-        __builtin_prefetch(object->addressAt(kFieldsPrefetched));
-        queue_[queued_++ % kQueueLength] = object;
+        ObjectMemory::prefetch(object);
+        queue_.push(object);
       } else if (!remainders_.empty()) {
         const std::span<const Ref> elements = remainders_.back();
         remainders_.pop_back();
         pushElements(elements);
-      } else if (queued_ == taken_) {
+      } else if (queue_.isEmpty()) {
         return nullptr;
       } else {
         break;
       }
     }
-    return queue_[taken_++ % kQueueLength];
+    return queue_.pop();
   }
 
  private:
   static constexpr std::size_t kSlice = 128;
-  static constexpr std::size_t kQueueLength = 16;
-  /// An object's first fields may lie in the cache line after its header's.
-  static constexpr std::size_t kFieldsPrefetched = 32;
 
   /// It has no branch, as null is hard to predict.
   static Ref* pushIfSet(Ref* top, Ref object) {
@@ -81,9 +93,7 @@ class MarkStack {
   std::vector<Ref> stack_;
   Ref* top_ = nullptr;
   std::vector<std::span<const Ref>> remainders_;
-  std::array<Ref, kQueueLength> queue_{};
-  std::size_t queued_ = 0;
-  std::size_t taken_ = 0;
+  ShortQueue queue_;
 };
 
 }  // namespace classload::vm

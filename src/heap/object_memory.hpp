@@ -43,6 +43,8 @@ class ObjectMemory {
   // The rest needs the world stopped.
 
   void clearMarks();
+  /// Starts to fetch the header and the mark of `object`, which may be null. It reads nothing.
+  static void prefetch(Ref object);
   /// False if it was marked already.
   static bool mark(Ref object);
   static bool isMarked(Ref object);

@@ -35,17 +35,12 @@ template <class Visit>
   }
 }
 
-/// A trace that has to go in the order of its queue asks for the objects that it will soon reach from there.
-void prefetchAhead(const std::deque<Ref>& pending) {
-  constexpr std::size_t kDistance = 8;
-  constexpr std::size_t kMostElements = 8;
-  if (pending.size() <= kDistance) return;
-  if (pending.size() > 2 * kDistance) __builtin_prefetch(pending[2 * kDistance]);
-  Ref object = pending[kDistance];
-  for (const std::uint32_t offset : object->type().referenceOffsets) __builtin_prefetch(object->load<Ref>(offset));
+void prefetchWhatFollows(Ref object) {
+  constexpr std::size_t kMostElements = 16;
+  for (const std::uint32_t offset : object->type().referenceOffsets) ObjectMemory::prefetch(object->load<Ref>(offset));
   if (object->type().kind != ObjectKind::ReferenceArray) return;
   const std::span<const Ref> elements = object->elements<Ref>();
-  for (Ref element : elements.first(std::min(elements.size(), kMostElements))) __builtin_prefetch(element);
+  for (Ref element : elements.first(std::min(elements.size(), kMostElements))) ObjectMemory::prefetch(element);
 }
 
 }  // namespace
@@ -102,7 +97,7 @@ bool Tracer::isLive(Ref object) const {  // NOLINT(readability-convert-member-fu
   return ObjectMemory::isMarked(object);
 }
 
-// A plain trace goes depth first, which is quicker. The others go breadth first, so that a recorded path is short.
+// A plain trace goes depth first, which is quicker. One that records paths goes breadth first, so that they are short.
 void Tracer::drain() {
   if (attribution_ != nullptr) return drainWithCare();
   MarkStack stack;
@@ -127,16 +122,20 @@ void Tracer::drain() {
   }
 }
 
+// Depth first too. The latest objects wait in a short queue while what they refer to is fetched.
 void Tracer::drainWithCare() {
+  ShortQueue queue;
   for (;;) {
+    for (; !queue.isFull() && !pendingObjects_.empty(); pendingObjects_.pop_back()) {
+      prefetchWhatFollows(pendingObjects_.back());
+      queue.push(pendingObjects_.back());
+    }
     if (!pendingSpaces_.empty()) {
       chargeRootsTo(pendingSpaces_.front()->loader().plugin());
       scan(*pendingSpaces_.front());
       pendingSpaces_.pop_front();
-    } else if (!pendingObjects_.empty()) {
-      prefetchAhead(pendingObjects_);
-      Ref object = pendingObjects_.front();
-      pendingObjects_.pop_front();
+    } else if (!queue.isEmpty()) {
+      Ref object = queue.pop();
       chargeRootsTo(attribution_->holderOf(object));
       if (!attribution_->postponesScan(object)) scan(object);
     } else if (const Attribution::Postponed next = attribution_->takePostponed(); next.object != nullptr) {
@@ -224,7 +223,7 @@ void Tracer::scan(Ref object) {
     constexpr std::size_t kDistance = 16;
     const std::span<const Ref> elements = object->elements<Ref>();
     for (std::size_t index = 0; index < elements.size(); ++index) {
-      if (index + kDistance < elements.size()) __builtin_prefetch(elements[index + kDistance]);
+      if (index + kDistance < elements.size()) ObjectMemory::prefetch(elements[index + kDistance]);
       mark(elements[index]);
     }
   } else if (kind == ObjectKind::Peered || object->peer<void>() == nullptr) {

@@ -64,7 +64,11 @@ std::optional<Int> compareTo(Thread& thread, Ref self, Ref other) {
   const StringView right(other);
   const std::size_t common = std::min(left.length(), right.length());
   thread.countWork(common / kCharsPerInstruction);
-  for (std::size_t i = 0; i < common; ++i) {
+  std::size_t i = 0;
+  if (left.isLatin1 && right.isLatin1) {
+    while (i < common && left.bytes[i] == right.bytes[i]) ++i;
+  }
+  for (; i < common; ++i) {
     if (left[i] != right[i]) return left[i] - right[i];
   }
   return static_cast<Int>(left.length()) - static_cast<Int>(right.length());
