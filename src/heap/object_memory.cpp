@@ -314,6 +314,12 @@ std::uint16_t ObjectMemory::labelOf(Ref object) {
   return block.labels ? (*block.labels)[offsetInBlock(object) / kHeaderBytes] : 0;
 }
 
+void ObjectMemory::prefetchLabel(Ref object) {
+  if (object->sizeInBytes() > kLargestCell) return;
+  const Block& block = Block::of(object);
+  if (block.labels) __builtin_prefetch(&(*block.labels)[offsetInBlock(object) / kHeaderBytes]);
+}
+
 void ObjectMemory::setLabel(Ref object, std::uint16_t label) {
   if (object->sizeInBytes() > kLargestCell) {
     LargeHeader::of(object).label = label;

@@ -51,6 +51,7 @@ class ObjectMemory {
   static void unmark(Ref object);
   /// A number that the collector may attach to a marked object. It is 0 after clearMarks(), and good until sweep().
   static std::uint16_t labelOf(Ref object);
+  static void prefetchLabel(Ref object);
   void setLabel(Ref object, std::uint16_t label);
   /// The bytes that `object` takes, with the rest of its cell.
   static std::size_t footprintOf(Ref object);

@@ -15,6 +15,8 @@
 namespace classload::vm {
 namespace {
 
+constexpr std::uint8_t kPrefetchDistance = 16;
+
 std::string nameOf(const RuntimeClass& type) { return type.isArray() ? sourceName(type.name) : type.binaryName(); }
 
 std::string nameOfField(const RuntimeClass& type, std::uint32_t offset, bool isStatic) {
@@ -127,6 +129,8 @@ void Tracer::drainWithCare() {
   ShortQueue queue;
   for (;;) {
     for (; !queue.isFull() && !pendingObjects_.empty(); pendingObjects_.pop_back()) {
+      if (pendingObjects_.size() > kPrefetchDistance) ObjectMemory::prefetch(pendingObjects_.end()[-kPrefetchDistance]);
+      ObjectMemory::prefetchLabel(pendingObjects_.back());
       prefetchWhatFollows(pendingObjects_.back());
       queue.push(pendingObjects_.back());
     }
@@ -220,10 +224,12 @@ void Tracer::scan(Ref object) {
 [[gnu::noinline]] void Tracer::scanPeer(Ref object) {
   const ObjectKind kind = object->type().kind;
   if (kind == ObjectKind::ReferenceArray) {
-    constexpr std::size_t kDistance = 16;
     const std::span<const Ref> elements = object->elements<Ref>();
     for (std::size_t index = 0; index < elements.size(); ++index) {
-      if (index + kDistance < elements.size()) ObjectMemory::prefetch(elements[index + kDistance]);
+      if (index + kPrefetchDistance < elements.size()) ObjectMemory::prefetch(elements[index + kPrefetchDistance]);
+      if (Ref near =
+              index + kPrefetchDistance / 2 < elements.size() ? elements[index + kPrefetchDistance / 2] : nullptr)
+        ObjectMemory::prefetchLabel(near);
       mark(elements[index]);
     }
   } else if (kind == ObjectKind::Peered || object->peer<void>() == nullptr) {
