@@ -116,6 +116,9 @@ void JitCompiler::noteMiss(Thread& thread, Compilation& compilation) {
 const std::byte* JitCompiler::codeAt(Thread& thread, Frame& frame) {
   const Executable& code = *frame.code;
   if (frame.position != &kEnter) {
+    // Compiled code may jump back and hand the frame over, and the interpreter come here without a jump. Neither has
+    // polled then, so the interpreter goes on to a place where it does.
+    if (thread.budget().fuel() < 0) return nullptr;
     return findLoop(compiledMethodOf(code), instructionOf(frame))->code.load(std::memory_order_acquire);
   }
   frame.position = translationOf(code).code.data();

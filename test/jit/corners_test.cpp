@@ -26,6 +26,17 @@ TEST_CASE("a loop that throws after the shorter of two paths still meets its lim
   CHECK(limitEnding([&] { corners.callStatic("forkAndThrow", 1'000'000, 0); }) == Limit::Instructions);
 }
 
+TEST_CASE("a loop that leaves compiled code and enters it again at an inner loop still meets its limit") {
+  CompilingHost host(eachMode());
+  const Plugin plugin = host.plugin();
+  const Class corners = cornersIn(plugin);
+  host.heat("Corners.leaveAndEnter (loop)", [&] { corners.callStatic<bool>("leaveAndEnter", 1, 20'000); });
+  corners.setStatic("turns", 0);
+  const CallScope scope(host.runtime, {.limits = {.instructions = 100'000}});
+  CHECK(limitEnding([&] { corners.callStatic<bool>("leaveAndEnter", 1'000'000, 0); }) == Limit::Instructions);
+  CHECK(corners.peekStatic<int>("turns") < 100'000);
+}
+
 TEST_CASE("a stack overflow never runs a handler of a method before the method has taken its lock") {
   CompilingHost host({.compileEverything = true});
   const Plugin plugin = host.plugin();

@@ -3,6 +3,7 @@ public class Corners {
     private static final Object ARRAY = new int[] {1, 2, 3, 4};
     private static final RuntimeException FAILURE = new RuntimeException();
     private static int sum;
+    public static int turns;
 
     private static boolean test(Object type, boolean isClass) {
         return isClass && ((Class<?>) type).isInstance("text");
@@ -30,6 +31,17 @@ public class Corners {
     /** Returning from a synchronized method that has not been locked throws. */
     public static void overflow() {
         new Corners().descendLocked();
+    }
+
+    /** A plug-in has its own System.out, so each read of that is left to the interpreter. */
+    public static boolean leaveAndEnter(int outerTimes, int innerTimes) {
+        while (true) {
+            Object out = System.out;
+            int left = innerTimes;
+            while (left > 0) left--;
+            if (--outerTimes < 0) return out != null;
+            turns++;
+        }
     }
 
     /** It is inlined, and is a good deal of work for that. */
