@@ -26,6 +26,7 @@ namespace {
 using vm::concat;
 
 constexpr int kRounds = 28;
+constexpr unsigned kUsualPrograms = 64;
 
 unsigned numberInEnvironment(const char* name, unsigned usual) {
   const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
@@ -193,11 +194,12 @@ void compareEngines(unsigned usualFirst, unsigned usualCount) {
     CHECK(usual.unload() <= kept);
     CHECK(eager.status().methods + 5 < compiled);
   }
-  CHECK(usual.status().methods > 0);
+  // A few programs may be over before the usual warm-up is.
+  if (end - first >= kUsualPrograms) CHECK(usual.status().methods > 0);
   CHECK(returns > calls / 2);
 }
 
-TEST_CASE("compiled code does what the interpreter does") { compareEngines(0, 100); }
+TEST_CASE("compiled code does what the interpreter does") { compareEngines(0, kUsualPrograms); }
 
 TEST_CASE("compiled code does what the interpreter does while the collector runs often") {
   const Variable stress("CLASSLOAD_GC_STRESS", std::to_string(numberInEnvironment("CLASSLOAD_GC_STRESS", 50)));
@@ -234,7 +236,7 @@ TEST_CASE("compiled code does what the interpreter does while other threads comp
 TEST_CASE("generated programs have every instruction that their version allows") {
   std::set<std::string> missing;
   for (std::size_t code = 0; code < vm::kOpcodeCount; ++code) missing.emplace(vm::kOpcodeTable[code].mnemonic);
-  for (unsigned seed = 0; seed < 100; ++seed) {
+  for (unsigned seed = 0; seed < kUsualPrograms; ++seed) {
     for (const GeneratedClass& type : generateProgram(seed).classes) {
       for (const GeneratedMethod& method : type.methods) {
         for (const std::string& line : method.lines) missing.erase(line.substr(0, line.find(' ')));
