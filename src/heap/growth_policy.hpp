@@ -33,19 +33,21 @@ class GrowthPolicy {
   /// How much of that is more than usual.
   std::size_t extra() const { return growth_ - usual_; }
 
+  /// How much freed memory is worth keeping. The growth varies, and pages that go back would soon fault again.
+  std::size_t spare() const { return wasDue_ ? most_ : usual_; }
   /// Whether the last collection came because the heap had filled, and not by request or for memory outside it.
   bool wasDue() const { return wasDue_; }
 
   void plan(const Cycle& cycle) {
     usual_ = std::max(kLeastGrowth, cycle.survivingBytes);
+    most_ = std::clamp(kMostPerSurvivor * cycle.survivingBytes, usual_, usual_ + mostExtra_);
     wasDue_ = cycle.isForAllocation && cycle.allocatedBytes >= growth_ / 2;
     if (!wasDue_ || cycle.running <= Duration::zero()) {
       growth_ = usual_;
       return;
     }
     const double wanted = static_cast<double>(cycle.allocatedBytes) * kRunningPerPause * (cycle.pause / cycle.running);
-    const std::size_t most = std::clamp(kMostPerSurvivor * cycle.survivingBytes, usual_, usual_ + mostExtra_);
-    growth_ = static_cast<std::size_t>(std::clamp(wanted, static_cast<double>(usual_), static_cast<double>(most)));
+    growth_ = static_cast<std::size_t>(std::clamp(wanted, static_cast<double>(usual_), static_cast<double>(most_)));
   }
 
  private:
@@ -57,6 +59,7 @@ class GrowthPolicy {
   std::size_t mostExtra_;
   std::size_t usual_ = kLeastGrowth;
   std::size_t growth_ = kLeastGrowth;
+  std::size_t most_ = kLeastGrowth;
   bool wasDue_ = false;
 };
 

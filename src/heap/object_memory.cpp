@@ -440,7 +440,7 @@ void ObjectMemory::sweepLarge(std::size_t mostSpareBytes) {
 }
 
 void ObjectMemory::returnSpareBlocks() {
-  const std::size_t kept = std::max(kSpareBytesKept, plannedGrowth()) / kBlockBytes;
+  const std::size_t kept = std::max(kSpareBytesKept, policy_.spare()) / kBlockBytes;
   if (dirtyBlocks_.size() <= kept) return;
   // A page may be larger than a block. So neighbours are returned together, and a block that shares its page with one
   // that is not returned stays dirty.

@@ -61,7 +61,7 @@ class ObjectMemory {
   void forEachObject(bool onlyMarked, FunctionRef<void(Ref)> visit) const;
   /// Frees all that is not marked; runs taken earlier must not be used again. `spoil` overwrites the dead.
   void sweep(bool spoil);
-  /// How much should be allocated between the last sweep and the next. So much freed memory is kept at hand.
+  /// How much should be allocated between the last sweep and the next.
   std::size_t plannedGrowth() const { return policy_.growth(); }
 
  private:

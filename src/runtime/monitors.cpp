@@ -35,6 +35,8 @@ bool acquireOrAskForWake(std::atomic<std::uint32_t>& word, std::uint32_t owner) 
 
 WaitingRoom& roomOf(const Thread& thread) { return thread.world().get<Heap>().waitingRoom(); }
 
+[[gnu::noinline]] void wakeNext(const Thread& thread, Ref object) { roomOf(thread).wakeFirst(&object->lockWord()); }
+
 [[noreturn]] void throwNotOwner() {
   throwJava("java.lang.IllegalMonitorStateException", "current thread is not owner");
 }
@@ -94,7 +96,7 @@ void Monitors::awaitTurn(Thread& thread, Ref object) {
 }
 
 void Monitors::release(Thread& thread, Ref object) {
-  if ((object->lockWord().exchange(0) & kContended) != 0) roomOf(thread).wakeFirst(&object->lockWord());
+  if ((object->lockWord().exchange(0) & kContended) != 0) wakeNext(thread, object);
 }
 
 void Monitors::enter(Thread& thread, Ref object) {
@@ -124,20 +126,23 @@ std::size_t Monitors::releaseFrom(Thread& thread, const Frame* frame) {
 bool Monitors::tryEnter(Thread& thread, Ref object, const Frame* frame) {
   std::vector<HeldMonitor>& held = thread.monitors_;
   const bool isReentry = holds(thread, object);
-  if (held.size() == held.capacity() || (!isReentry && !tryAcquire(object->lockWord(), thread.id()))) return false;
-  held.push_back({object, frame, isReentry});
-  return true;
+  if (held.size() == held.capacity()) return false;
+  held.push_back({object, frame, isReentry});  // before the atomic operation, after which room would be checked again
+  if (isReentry || tryAcquire(object->lockWord(), thread.id())) return true;
+  held.pop_back();
+  return false;
 }
 
-bool Monitors::tryExit(Thread& thread, Ref object) {
+[[gnu::flatten]] bool Monitors::tryExit(Thread& thread, Ref object) {
   std::vector<HeldMonitor>& held = thread.monitors_;
   if (held.empty() || held.back().object != object) return false;
-  if (!held.back().isReentry) release(thread, object);
+  const bool isReentry = held.back().isReentry;
   held.pop_back();
+  if (!isReentry) release(thread, object);
   return true;
 }
 
-bool Monitors::tryReleaseFrom(Thread& thread, std::size_t entries, const Frame* frame) {
+[[gnu::flatten]] bool Monitors::tryReleaseFrom(Thread& thread, std::size_t entries, const Frame* frame) {
   const std::vector<HeldMonitor>& held = thread.monitors_;
   std::size_t count = 0;
   while (count < held.size() && held[held.size() - 1 - count].frame <= frame) ++count;

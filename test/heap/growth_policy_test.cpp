@@ -35,6 +35,7 @@ TEST_CASE("a collection that is asked for or comes early takes the extra room ba
   const bool isEarly = GENERATE(false, true);
   policy.plan({isEarly, isEarly ? 1024 : policy.growth(), 1ms, 1s, 10 << 20});
   CHECK(policy.growth() == 10 << 20);
+  CHECK(policy.spare() == 10 << 20);
 }
 
 }  // namespace
