@@ -20,7 +20,7 @@ using NativeFunction = Slot (*)(Thread& thread, const Executable& self, Slot* ar
 /// If it returns its own method, that method's bytecode runs, on arguments that it may have changed.
 using Forwarder = RuntimeMethod& (*)(Thread& thread, const Executable& self, Slot* arguments);
 
-/// The common case of a hot method, tried first. It has no frame, so it must not throw, allocate, wait or call Java.
+/// The common case of a hot method, tried first. It has no frame, so it must not throw, collect, wait or call Java.
 /// It either sets `result` last of all, or changes nothing and returns false, and then the method itself runs.
 /// `data` is its binding's.
 using Shortcut = bool (*)(Thread& thread, const Slot* arguments, Slot& result, const void* data);
