@@ -36,11 +36,11 @@ public final class Support {
         32768, 65535, 65536, 16777217, Integer.MAX_VALUE, Integer.MIN_VALUE, Integer.MIN_VALUE + 1};
     private static final long[] LONGS = {0, 1, -1, 64, 1L << 31, -(1L << 31), 1L << 32, (1L << 32) - 1, -(1L << 32),
         (1L << 53) + 1, 0x20000020000001L, Long.MAX_VALUE, Long.MIN_VALUE, Long.MIN_VALUE + 1};
-    private static final double[] DOUBLES = {0.0, -0.0, 1, -1, 0.5, -2.5, 0x1p31, -0x1p31, 0x1p31 - 1, -0x1p31 - 1, 0x1p63,
-        -0x1p63, 1e300, Float.MAX_VALUE, Float.MIN_VALUE, Double.MIN_VALUE, Double.MAX_VALUE, Double.NaN,
-        Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
-    private static final String[] TEXTS = {"abcdefgh", "123456789", "caf\u00e9 cr\u00e8me \u00ff", "\u4e16\u754c wide \uffff",
-        "\ud83d\ude00\ud83d\ude00 pair"};
+    private static final double[] DOUBLES = {0.0, -0.0, 1, -1, 0.5, -2.5, 0x1p31, -0x1p31, 0x1p31 - 1, -0x1p31 - 1,
+        0x1p63, -0x1p63, 1e300, Float.MAX_VALUE, Float.MIN_VALUE, Double.MIN_VALUE, Double.MAX_VALUE,
+        Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY};
+    private static final String[] TEXTS = {"abcdefgh", "123456789", "caf\u00e9 cr\u00e8me \u00ff",
+        "\u4e16\u754c wide \uffff", "\ud83d\ude00\ud83d\ude00 pair"};
     private static final int[] MISSES = {-1, -8, 8, 9, 16, 65536, Integer.MIN_VALUE, Integer.MAX_VALUE - 7};
 
     private static final long[] RECORD = new long[1024];
@@ -174,7 +174,9 @@ public final class Support {
     private static int digest(Object value) {
         if (value instanceof Object[] elements) {
             int digest = kindOf(value);
-            for (Object each : elements) digest = digest * 31 + (each instanceof Object[] ? kindOf(each) : digest(each));
+            for (Object each : elements) {
+                digest = digest * 31 + (each instanceof Object[] ? kindOf(each) : digest(each));
+            }
             return digest;
         }
         if (value instanceof Shape shape) return kindOf(value) + shape.number();
@@ -274,11 +276,13 @@ public final class Support {
         public static MethodHandle find(MethodHandles.Lookup lookup, Class<?> owner, String name, String descriptor,
                 int isStatic, int disguise) throws ReflectiveOperationException {
             MethodType type = MethodType.fromMethodDescriptorString(descriptor, owner.getClassLoader());
-            MethodHandle handle = isStatic != 0 ? lookup.findStatic(owner, name, type) : lookup.findVirtual(owner, name, type);
+            MethodHandle handle =
+                    isStatic != 0 ? lookup.findStatic(owner, name, type) : lookup.findVirtual(owner, name, type);
             return switch (disguise) {
                 case 0 -> MethodHandles.insertArguments(MethodHandles.dropArguments(handle, 0, long.class), 0, 5L);
                 case 1 -> MethodHandles.guardWithTest(
-                        lookup.findStatic(Support.class, "isLate", MethodType.methodType(boolean.class)), handle, handle);
+                        lookup.findStatic(Support.class, "isLate", MethodType.methodType(boolean.class)),
+                        handle, handle);
                 default -> handle;
             };
         }

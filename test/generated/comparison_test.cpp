@@ -39,7 +39,7 @@ std::shared_ptr<const ByteSource> supportClasses() {
 }
 
 std::shared_ptr<MemorySource> classesOf(const Program& program) {
-  const auto source = std::make_shared<MemorySource>();
+  auto source = std::make_shared<MemorySource>();
   for (const GeneratedClass& type : program.classes) source->put(classFilePath(type.name), type.build());
   return source;
 }

@@ -71,7 +71,9 @@ public class Driver {
         if (type.isArray()) {
             Object array = Array.newInstance(type.getComponentType(), 4);
             if (!type.getComponentType().isArray()) {
-                for (int i = 0; i < 4; i++) Array.set(array, i, sampleOf(type.getComponentType(), (round + i) % INTS.length));
+                for (int i = 0; i < 4; i++) {
+                    Array.set(array, i, sampleOf(type.getComponentType(), (round + i) % INTS.length));
+                }
             }
             return array;
         }
