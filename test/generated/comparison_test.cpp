@@ -202,7 +202,7 @@ void compareEngines(unsigned usualFirst, unsigned usualCount) {
 TEST_CASE("compiled code does what the interpreter does") { compareEngines(0, kUsualPrograms); }
 
 TEST_CASE("compiled code does what the interpreter does while the collector runs often") {
-  const Variable stress("CLASSLOAD_GC_STRESS", std::to_string(numberInEnvironment("CLASSLOAD_GC_STRESS", 50)));
+  const Variable stress("CLASSLOAD_GC_STRESS", std::to_string(numberInEnvironment("CLASSLOAD_GC_STRESS", 19)));
   compareEngines(1'000'000, 8);
 }
 

@@ -149,6 +149,14 @@ class Grammar {
     add('V', Plain, "%n, anewarray g.Base, dup, %x, %N, aastore, %=O");
     add('O', Plain, "%I, sipush 1023, iand, newarray long");
     add('O', Plain, "iconst_0, newarray byte");
+    // Only a register holds the first array while the next object is made.
+    for (const char* next :
+         {"new java.lang.Object", "bipush 8, newarray long", "iconst_1, iconst_1, multianewarray [[I 2"}) {
+      const std::string twice = concat(next, ", pop, ", next, ", pop");
+      add('I', Plain,
+          concat("%I, bipush 8, newarray int, dup_x1, swap, iconst_3, swap, iastore, ", twice, ", iconst_3, iaload"));
+      add('J', Plain, concat("bipush 8, newarray long, dup, iconst_1, %#J, lastore, ", twice, ", iconst_1, laload"));
+    }
   }
 
   void addObjects() {

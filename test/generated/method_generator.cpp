@@ -491,7 +491,7 @@ void MethodGenerator::writeBody(const Callee* relative) {
   const bool isSmall = size_ < 20;
   if (!isSmall) {
     if (dice_.percent(4)) place_.nextSlot += 250;  // for `wide`
-    if (dice_.percent(2)) callSubroutine();
+    if (dice_.percent(5)) callSubroutine();
     for (unsigned count = dice_.oneOf({1, 3, 6, 12, 30}); count > 0; --count) {
       const char type = anyType();
       leaf(type);
