@@ -24,12 +24,10 @@ const std::byte* CodeMemory::add(std::span<const std::byte> code) {
   if (pages_.empty() || pages_.back().bytesLeft() < code.size()) {
     os::CodePages more = os::CodePages::reserve(std::max(kChunkBytes, code.size()));
     if (more.bytesLeft() == 0) return nullptr;
-    pages_.push_back(std::move(more));
+    // All of it counts at once, so that the limit on bytes bounds the mappings too.
+    countBytes(pages_.emplace_back(std::move(more)).bytesLeft());
   }
-  const std::size_t before = pages_.back().residentBytes();
-  const std::byte* added = pages_.back().add(code);
-  countBytes(pages_.back().residentBytes() - before);
-  return added;
+  return pages_.back().add(code);
 }
 
 void CodeMemory::countMethod() {

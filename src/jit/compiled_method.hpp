@@ -115,7 +115,7 @@ struct StatePoint {
   bool operator==(const StatePoint&) const = default;
 };
 
-/// A StatePoint whose reason is Call. All live values are in their slots.
+/// A StatePoint whose reason is Call. All live values are in their slots, and no fuel is owed.
 struct CallPoint : StatePoint {
   /// The StandIn, and the Resume, whose operand is the address of this object.
   std::array<Instruction, 2> position{};

@@ -137,7 +137,6 @@ Op JitCompiler::run(Thread& thread) {
   if (at.currentOp() == Op::Resume) {
     const auto& point = *static_cast<const CallPoint*>(at.operand.address);
     if (Activation::isPossible(thread)) return Activation(*this, *stubs_, thread).resume(point);
-    thread.budget().burn(point.fuelOwed);
     frame.position = point.at + 1;
   } else if (const std::byte* code = codeAt(thread, frame); code != nullptr && Activation::isPossible(thread)) {
     return Activation(*this, *stubs_, thread).enter(code);

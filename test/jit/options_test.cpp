@@ -68,7 +68,7 @@ TEST_CASE("compiled code stays within codeBytes, and the rest is interpreted") {
     const Plugin plugin = host.plugin();
     const auto operation = workOf(plugin).callStatic<Object>("throughHandle");
     CHECK(host.shared().callStatic<int>("drive", operation, 1000) == 1000);
-    CHECK(host.status().codeBytes <= codeBytes + (32 << 10));  // the last method may pass the limit
+    CHECK(host.status().codeBytes <= codeBytes + (64 << 10));  // the last method may pass the limit
     return host.status().methods;
   };
   CHECK(methodsWithin(0) == 0);

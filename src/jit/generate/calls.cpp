@@ -223,7 +223,6 @@ void Generator::emitCall(const Arg& target) {
   auto& point = job_.memory.make<CallPoint>();
   point.method = &scope_->method;
   point.at = &at();
-  point.fuelOwed = values_.state.fuelOwed;
   point.position = {{{Op::StandIn, at().a, 0, 0, {.original = &at()}}, {Op::Resume, 0, 0, 0, {.address = &point}}}};
   const auto slotBytes = static_cast<std::int64_t>(point.calleeBase()) * kSlotBytes;
   const auto frameBytes = static_cast<std::int64_t>(point.calleeDepth()) * kFrameBytes;

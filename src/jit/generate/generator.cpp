@@ -212,9 +212,9 @@ Label Generator::slowPath(Reason reason, Label resumption) {
   return slowPaths_.emplace_back(SlowPath{out_.newLabel(), &point, resumption}).label;
 }
 
-// Before anything that may throw. An exception forgets what is owed, and a loop that gained fuel would never poll.
+// Before a call, as an exception would forget what is owed.
 void Generator::payFuel() {
-  if (values_.state.fuelOwed > 0) out_.emit(Sub, qword(kFuel), immediate(std::exchange(values_.state.fuelOwed, 0)));
+  if (values_.state.fuelOwed != 0) out_.emit(Sub, qword(kFuel), immediate(std::exchange(values_.state.fuelOwed, 0)));
 }
 
 void Generator::writeColdCode() {

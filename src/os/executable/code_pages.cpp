@@ -41,8 +41,6 @@ CodePages::~CodePages() {
   if (!pages_.empty()) ::munmap(pages_.data(), pages_.size());
 }
 
-std::size_t CodePages::residentBytes() const { return roundedUp(used_, pageSize()); }
-
 // A copy with the new code is made elsewhere, and then moved over the old pages. The kernel does that in one step for
 // all threads. The copy has all the pages in use, so that they stay one mapping.
 const std::byte* CodePages::add(std::span<const std::byte> code) {

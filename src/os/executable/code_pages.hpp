@@ -28,8 +28,6 @@ class CodePages {
   ~CodePages();
 
   std::size_t bytesLeft() const { return pages_.size() - used_; }
-  /// Those of the pages that hold code.
-  std::size_t residentBytes() const;
   /// Where `code` now is, at a multiple of 32. Null if it does not fit, or the system refuses. Other threads may be
   /// running the earlier code meanwhile.
   const std::byte* add(std::span<const std::byte> code);
