@@ -277,9 +277,14 @@ void ObjectMemory::clearMarks() {
 void ObjectMemory::prefetch(Ref object) {
   // An object's first fields may lie in the cache line after its header's.
   constexpr std::size_t kFirstFields = 32;
+  constexpr std::size_t kMarksInBlock = sizeof(Block) - sizeof(Block::survivors) - sizeof(Block::marks);
+  const auto address = reinterpret_cast<std::uintptr_t>(object);
+  const std::size_t offset = offsetInBlock(object);
+  // NOLINTBEGIN(performance-no-int-to-ptr)
   __builtin_prefetch(object);
-  __builtin_prefetch(object->addressAt(kFirstFields));
-  __builtin_prefetch(reinterpret_cast<const std::byte*>(&Block::of(object).marks) + offsetInBlock(object) / 64);
+  __builtin_prefetch(reinterpret_cast<void*>(address + kFirstFields));
+  __builtin_prefetch(reinterpret_cast<void*>(address - offset + kMarksInBlock + offset / 64));
+  // NOLINTEND(performance-no-int-to-ptr)
 }
 
 bool ObjectMemory::mark(Ref object) {
