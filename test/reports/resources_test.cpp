@@ -4,7 +4,7 @@ namespace classload::test {
 namespace {
 
 std::shared_ptr<MemorySource> holding(const std::string& jar, const std::string& path, std::string_view content) {
-  const std::shared_ptr<MemorySource> source = sourceOf({}, jar);
+  std::shared_ptr<MemorySource> source = sourceOf({}, jar);
   source->put(path, Bytes::copyOf(content));
   return source;
 }
