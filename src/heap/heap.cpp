@@ -8,6 +8,7 @@
 #include "heap/plugin_heaps.hpp"
 #include "heap/root_list.hpp"
 #include "heap/safepoints.hpp"
+#include "heap/second_chance.hpp"
 #include "heap/waiting_room.hpp"
 
 namespace classload::vm {
@@ -109,6 +110,7 @@ bool Heap::isCollectionDue(std::size_t moreBytes) {
 }
 
 void Heap::collectAsDue(Mutator& mutator) {
+  const SecondChance secondChance;
   collect(mutator, loaderPressure_ >= kLoaderPressureToUnload ? SoftReferences::ClearToUnload : SoftReferences::Keep);
 }
 

@@ -9,6 +9,7 @@
 #include "heap/attribution.hpp"
 #include "heap/mark_stack.hpp"
 #include "heap/object_memory.hpp"
+#include "heap/second_chance.hpp"
 #include "model/loader.hpp"
 #include "model/plugin_state.hpp"
 
@@ -156,10 +157,11 @@ void Tracer::followSoftReferences(SoftReferences soft, const PluginState* shortO
     Ref reference = softReferences_.back();
     softReferences_.pop_back();
     Ref referent = reference->peer<HeapObject>();
+    const bool mayUnload = soft == SoftReferences::ClearToUnload && !SecondChance::take(reference);
     if (isLive(referent)) continue;
     chargeRootsTo(attribution_ != nullptr ? attribution_->holderOf(reference) : nullptr);
     if (soft == SoftReferences::Clear || (shortOfMemory != nullptr && holder_ == shortOfMemory) ||
-        (soft == SoftReferences::ClearToUnload && wouldKeepLoader(referent, false))) {
+        (mayUnload && wouldKeepLoader(referent, false))) {
       references_.push_back(reference);
       continue;
     }

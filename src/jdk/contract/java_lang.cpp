@@ -186,6 +186,7 @@ void declareLangMembers(Contract& contract) {
                                               });
   contract.require("java/lang/ref/Reference$1", {method("<init>", "()V")});
   contract.use("java/lang/ref/ReferenceQueue", {method("<init>", "()V")});
+  contract.use("java/lang/ref/SoftReference", {field("timestamp", "J")});
   contract.use("java/lang/ref/Finalizer",
                {staticField("lock", "Ljava/lang/Object;"), staticField("queue", "Ljava/lang/ref/ReferenceQueue;")});
   contract.use("java/lang/management/MemoryUsage", {method("<init>", "(JJJJ)V")});
