@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "base/errors.hpp"
+#include "heap/stores.hpp"
 #include "model/plugin_state.hpp"
 #include "os/system_thread.hpp"
 #include "runtime/stopper.hpp"
@@ -142,7 +143,7 @@ void Threads::start(Thread& starter, Launch launch) {
   if (const Stop* stop = starter.stopper().current(); isPartOfCall && stop != nullptr && stop->cancelledCall) {
     cancelStartedBy(starter, *stop->cancelledCall);
   }
-  attachment->thread->object = launch.object;
+  storeValue(&attachment->thread->object, launch.object);  // the thread is listed already
   if (launch.object != nullptr) launch.object->setPeer(attachment->thread.get());
   try {
     started_->spawn(attachment, std::move(launch));
