@@ -144,9 +144,7 @@ class Plugin::State {
     const std::shared_ptr<ClassLoader> loader = std::move(loader_);
     vm::PluginCallbacks callbacks = std::move(callbacks_);
     guard.unlock();
-    const std::weak_ptr<const void> inUse = callbacks.disconnect();
-    const vm::Grace moment(kTimeToReturn);
-    while (!inUse.expired() && vm::Clock::now() < moment.end()) std::this_thread::sleep_for(kTimeToReturn / 100);
+    callbacks.disconnect(kTimeToReturn);
   }
 
   void unload(StopReport& report, bool explains) const {

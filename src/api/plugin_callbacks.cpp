@@ -1,11 +1,43 @@
 #include "api/plugin_callbacks.hpp"
 
 #include <atomic>
+#include <condition_variable>
+#include <mutex>
 #include <utility>
 
 namespace classload::vm {
 
+namespace {
+
+/// Tells a waiter that the functions are gone.
+class Farewell {
+ public:
+  void announce() {
+    const std::lock_guard guard(mutex_);
+    isAnnounced_ = true;
+    announced_.notify_all();
+  }
+  void await(std::chrono::nanoseconds most) {
+    std::unique_lock guard(mutex_);
+    announced_.wait_for(guard, most, [&] { return isAnnounced_; });
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable announced_;
+  bool isAnnounced_ = false;
+};
+
+}  // namespace
+
 struct PluginCallbacks::Functions {
+  ~Functions() {
+    out = err = nullptr;
+    onUncaught = nullptr;
+    farewell->announce();
+  }
+
+  std::shared_ptr<Farewell> farewell = std::make_shared<Farewell>();
   std::function<void(std::string_view)> out;
   std::function<void(std::string_view)> err;
   std::function<void(std::exception_ptr)> onUncaught;
@@ -26,9 +58,12 @@ PluginCallbacks::PluginCallbacks(Plugin::Options& options) : functions_(std::mak
   reroute(options.onUncaught, &Functions::onUncaught);
 }
 
-std::weak_ptr<const void> PluginCallbacks::disconnect() {
-  if (functions_) functions_->isDisconnected = true;
-  return std::exchange(functions_, nullptr);
+void PluginCallbacks::disconnect(std::chrono::nanoseconds most) {
+  if (!functions_) return;
+  functions_->isDisconnected = true;
+  const std::shared_ptr<Farewell> farewell = functions_->farewell;
+  functions_.reset();
+  farewell->await(most);
 }
 
 }  // namespace classload::vm

@@ -2,6 +2,7 @@
 
 #include <classload/plugin.hpp>
 
+#include <chrono>
 #include <memory>
 
 namespace classload::vm {
@@ -13,8 +14,8 @@ class PluginCallbacks {
   /// Takes the functions out of `options`, and leaves ones that forward to them.
   explicit PluginCallbacks(Plugin::Options& options);
 
-  /// No call begins from now on. The result expires when the last one has returned.
-  std::weak_ptr<const void> disconnect();
+  /// No call begins from now on. Waits until the last one has returned and the functions are destroyed, or for `most`.
+  void disconnect(std::chrono::nanoseconds most);
 
  private:
   struct Functions;

@@ -85,7 +85,8 @@ class Thread final : public Mutator {
   bool isShared() const { return kind_.isShared; }
   ErrorAccounts& errorAccounts() { return errorAccounts_; }
 
-  /// Its java.lang.Thread, once the class library has set it. A root.
+  /// Its java.lang.Thread, once the class library has set it. A root. Other threads read it, so it is written with
+  /// storeValue().
   Ref object = nullptr;
   /// The loader whose code the host is calling; else null. See CalledCode.
   Loader* calledLoader = nullptr;

@@ -226,6 +226,10 @@ void ThreadRegistry::close() {
   // A Thread leaves the heap under the lock of the safepoints, which comes before this one.
   while (!attachments_.empty()) {
     AttachedThread& attachment = *attachments_.back();
+    if (attachment.inside) {  // its system thread is ending, and may be taking its Thread out of the heap
+      someoneLeft_.wait_for(guard, std::chrono::milliseconds(1));
+      continue;
+    }
     std::unique_ptr<Thread> thread = std::move(attachment.thread);
     attachment.place.reset();
     attachments_.pop_back();

@@ -108,7 +108,8 @@ TEST_CASE("stop: a call that never finishes is ended, and does not cost the hook
   lodgerOf(plugin).callStatic("addHook", "saved");
   auto call = std::async(std::launch::async, [&] { lodgerOf(plugin).callStatic("noteAndSpin"); });
   REQUIRE(eventually([&] { return host.notes() == "spinning"; }));
-  CHECK_THAT(cleanedUpIn(plugin.stop()), containsText("stopped a call that did not finish in time"));
+  constexpr std::chrono::seconds kGrace{6};  // the hook's share must do for the Runtime's first println, under TSan
+  CHECK_THAT(cleanedUpIn(plugin.stop(kGrace)), containsText("stopped a call that did not finish in time"));
   CHECK_THROWS_AS(call.get(), LimitExceeded);
   CHECK(host.printed.text() == "saved\n");
   CHECK(plugin.stop().unloaded);

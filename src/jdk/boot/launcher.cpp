@@ -90,7 +90,7 @@ void shutDown(Thread& thread, const ProgramRun& run) {
 }  // namespace
 
 int runProgram(Thread& thread, Loader& loader, const Program& program) {
-  const auto run = std::make_shared<ProgramRun>();
+  auto* run = &thread.world().get<Loaders>().bootstrap().space().arena().make<ProgramRun>();
   run->program = program;
   StartUp::of(thread).program = run;
   thread.world().get<Engine>().prepareThread(thread);
@@ -113,13 +113,13 @@ std::string commandLineOf(const ProgramRun& run) {
 }
 
 bool hasProgramHalted(const Thread& thread) {
-  const ProgramRun* run = StartUp::of(thread).program.get();
+  const ProgramRun* run = StartUp::of(thread).program;
   return run != nullptr && run->isHalted;
 }
 
 void haltProgram(Thread& thread, int status) {
   // Shutdown.halt holds a lock, so no two threads are here at once.
-  ProgramRun* run = StartUp::of(thread).program.get();
+  ProgramRun* run = StartUp::of(thread).program;
   if (run == nullptr) throw ExitRequested(status);
   // A thread may get here before it notices an earlier halt, such as a hook's. The first status counts.
   if (!run->isHalted) {

@@ -94,7 +94,7 @@ Properties gatherProperties(Thread& thread) {
   addEncodings(properties, thread);
   addLocale(properties, systemCall(thread, hostLocale));
   systemCall(thread, addUser, properties);
-  if (const auto& program = StartUp::of(thread).program) {
+  if (const ProgramRun* program = StartUp::of(thread).program) {
     properties.insert({{"sun.java.command", commandLineOf(*program)}, {"sun.java.launcher", "SUN_STANDARD"}});
   }
   return properties;
@@ -182,7 +182,7 @@ std::string defaultEncoding(Mutator& mutator) {
 }
 
 std::string standardStreamEncoding(Mutator& mutator) {
-  return StartUp::of(mutator).program ? systemCall(mutator, hostEncoding) : "UTF-8";
+  return StartUp::of(mutator).program != nullptr ? systemCall(mutator, hostEncoding) : "UTF-8";
 }
 
 Ref newStartUpPropertyMap(Thread& thread) {

@@ -220,7 +220,7 @@ void StandardStreams::dropUnreached(const Tracer& tracer) {
 }
 
 bool hasStreamsToItself(const Thread& thread) {
-  return StartUp::of(thread).program && !thread.world().get<Loaders>().hasPlugins();
+  return StartUp::of(thread).program != nullptr && !thread.world().get<Loaders>().hasPlugins();
 }
 
 std::optional<Binding> findPrintStreamBinding(const RuntimeMethod& method) {

@@ -59,8 +59,8 @@ class StartUp {
   ThreadCounts threadCounts;
   ReferenceHandler references;
   Finalizers finalizers;
-  /// Null unless runProgram() was called.
-  std::shared_ptr<ProgramRun> program;
+  /// Null unless runProgram() was called. Each lives as long as the Runtime, since other threads may be reading it.
+  std::atomic<ProgramRun*> program{nullptr};
 };
 
 }  // namespace classload::vm

@@ -71,7 +71,7 @@ std::int32_t availableProcessors(Thread& thread) {
 
 /// Under a host, exit ends the call and nothing else, so no hook runs.
 void exit(Thread& thread, const NativeCall& call, Ref /*runtime*/, std::int32_t status) {
-  if (!StartUp::of(thread).program) throw ExitRequested(status);
+  if (StartUp::of(thread).program == nullptr) throw ExitRequested(status);
   call.runBytecode(thread);
 }
 

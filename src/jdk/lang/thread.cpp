@@ -33,7 +33,7 @@ void runThread(Thread& thread) {
 /// Compilers and parsers ask for a large stack to recurse in. A program gets it, and a host's plug-in does not.
 std::size_t stackGrantedTo(Thread& thread, Ref self) {
   constexpr std::int64_t kLargestStack = std::int64_t{1} << 30;
-  if (!StartUp::of(thread).program || Jdk::of(thread).settings().limitsStacks) return 0;
+  if (StartUp::of(thread).program == nullptr || Jdk::of(thread).settings().limitsStacks) return 0;
   return std::clamp<std::int64_t>(getField<std::int64_t>(thread, settingsOf(thread, self), "stackSize"), 0,
                                   kLargestStack);
 }

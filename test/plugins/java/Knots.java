@@ -99,9 +99,10 @@ public class Knots {
     }
 
     public static void startIdle(String name) {
-        start(name, () -> {
+        Thread idle = start(name, () -> {
             while (true) java.util.concurrent.locks.LockSupport.park();
         });
+        while (idle.getState() != Thread.State.WAITING) Thread.yield();
     }
 
     public static void renameLatest(String name) {

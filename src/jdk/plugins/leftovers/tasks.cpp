@@ -25,12 +25,17 @@ bool removeFromPool(Removal& removal, Ref pool, Ref task) {
 bool cancelIfOwn(Removal& removal, Ref task, Ref work) {
   Ref own = removal.belongings().ownIn(work);
   if (own == nullptr) return false;
-  cancelFuture(removal, task);
+  // A task that has finished drops its work a moment after it has woken its waiters.
+  bool hasFinished = false;
+  removal.attempt([&] {
+    hasFinished = !callVirtual<bool>(removal.thread, task, "cancel", "(Z)Z", false) &&
+                  !callVirtual<bool>(removal.thread, task, "isCancelled", "()Z");
+  });
   // The timer's task for completeOnTimeout() would have completed a future.
   for (Ref future : removal.belongings().elementsOf(work, "java/util/concurrent/CompletableFuture")) {
     cancelFuture(removal, future);
   }
-  removal.noteHolder("cancelled a task", own);
+  if (!hasFinished) removal.noteHolder("cancelled a task", own);
   return true;
 }
 
