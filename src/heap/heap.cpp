@@ -8,7 +8,6 @@
 #include "heap/plugin_heaps.hpp"
 #include "heap/root_list.hpp"
 #include "heap/safepoints.hpp"
-#include "heap/second_chance.hpp"
 #include "heap/waiting_room.hpp"
 
 namespace classload::vm {
@@ -110,8 +109,10 @@ bool Heap::isCollectionDue(std::size_t moreBytes) {
 }
 
 void Heap::collectAsDue(Mutator& mutator) {
-  const SecondChance secondChance;
-  collect(mutator, loaderPressure_ >= kLoaderPressureToUnload ? SoftReferences::ClearToUnload : SoftReferences::Keep);
+  // A program may hold a new class only softly until it first uses it, as Clojure does. HotSpot never clears a reference
+  // that young.
+  const bool wantsToUnload = loaderPressure_ >= kLoaderPressureToUnload;
+  collect(mutator, wantsToUnload ? SoftReferences::ClearIdleToUnload : SoftReferences::Keep);
 }
 
 void Heap::addPressure(Mutator& mutator, std::size_t bytes) {

@@ -9,7 +9,7 @@
 #include "heap/attribution.hpp"
 #include "heap/mark_stack.hpp"
 #include "heap/object_memory.hpp"
-#include "heap/second_chance.hpp"
+#include "heap/stores.hpp"
 #include "model/loader.hpp"
 #include "model/plugin_state.hpp"
 
@@ -44,6 +44,18 @@ void prefetchWhatFollows(Ref object) {
   if (object->type().kind != ObjectKind::ReferenceArray) return;
   const std::span<const Ref> elements = object->elements<Ref>();
   for (Ref element : elements.first(std::min(elements.size(), kMostElements))) ObjectMemory::prefetch(element);
+}
+
+/// Whether a soft reference has been made or read since the last time that this was asked.
+bool takeSignOfUse(Ref reference) {
+  // SoftReference's constructor and its get() set the field to a clock, which is never negative.
+  constexpr std::int64_t kTaken = -1;
+  constexpr std::size_t kDepthOfSoftReference = 2;
+  if (reference->type().lineage.size() <= kDepthOfSoftReference) return false;
+  const RuntimeField* lastUse = reference->type().lineage[kDepthOfSoftReference]->findField("timestamp", "J");
+  if (lastUse == nullptr || reference->load<std::int64_t>(lastUse->offset) == kTaken) return false;
+  storeField(reference, lastUse->offset, kTaken);
+  return true;
 }
 
 }  // namespace
@@ -157,7 +169,8 @@ void Tracer::followSoftReferences(SoftReferences soft, const PluginState* shortO
     Ref reference = softReferences_.back();
     softReferences_.pop_back();
     Ref referent = reference->peer<HeapObject>();
-    const bool mayUnload = soft == SoftReferences::ClearToUnload && !SecondChance::take(reference);
+    const bool mayUnload = soft == SoftReferences::ClearToUnload ||
+                           (soft == SoftReferences::ClearIdleToUnload && !takeSignOfUse(reference));
     if (isLive(referent)) continue;
     chargeRootsTo(attribution_ != nullptr ? attribution_->holderOf(reference) : nullptr);
     if (soft == SoftReferences::Clear || (shortOfMemory != nullptr && holder_ == shortOfMemory) ||

@@ -19,7 +19,8 @@ struct PluginState;
 /// What a collection does with a soft reference whose referent nothing else holds.
 enum class SoftReferences : std::uint8_t {
   Keep,
-  ClearToUnload,  // it is cleared if it would keep a loader alive
+  ClearIdleToUnload,  // as ClearToUnload, unless it was made or read since the last collection of this kind
+  ClearToUnload,      // it is cleared if it would keep a loader alive
   Clear,
 };
 

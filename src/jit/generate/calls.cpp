@@ -9,11 +9,6 @@ namespace {
 /// Code that has been compiled so often no longer counts on meeting the same receivers.
 constexpr std::uint8_t kTimesCompiledWithTrust = 6;
 
-/// What a call has run before on an instance of exactly `receiver`, or null.
-const Executable* selectedFor(const RuntimeClass& receiver, const RuntimeMethod& resolved) {
-  return isBoundStatically(resolved) ? knownExecutableOf(resolved) : knownSelection(receiver, resolved);
-}
-
 }  // namespace
 
 void Generator::writeCall(Op op) {
@@ -108,7 +103,7 @@ bool Generator::writeForwardedCall(const Executable& forwarder) {
   const bool selects = isVirtual && !isBoundStatically(*method);
   const Value& receiver = values_[c()];
   const Executable* known = !selects           ? knownExecutableOf(*method)
-                            : receiver.isExact ? selectedFor(*receiver.type, *method)
+                            : receiver.isExact ? knownSelection(*receiver.type, *method)
                                                : nullptr;
   if (known == nullptr && !selects) return false;
 

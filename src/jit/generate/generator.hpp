@@ -10,6 +10,10 @@
 
 namespace classload::vm::jit {
 
+/// Where an array has these, as displacements.
+inline constexpr std::int32_t kLengthOffset = kArrayLengthOffset;
+inline constexpr std::int32_t kElementsOffset = kArrayDataOffset;
+
 /// Writes machine code in one pass over translated code, in the order of its instructions.
 ///
 /// It does only the common case of each instruction. For all else it jumps to an *exit*, which has the interpreter do

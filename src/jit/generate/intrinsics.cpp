@@ -10,8 +10,6 @@ namespace {
 
 constexpr std::int32_t kStringBytes = StringView::kValueOffset;
 constexpr std::int32_t kStringCoder = StringView::kCoderOffset;
-constexpr std::int32_t kLengthOfArray = kArrayLengthOffset;
-constexpr std::int32_t kFirstElement = kArrayDataOffset;
 
 }  // namespace
 
@@ -127,7 +125,7 @@ void Generator::writeStringLength() {
   const Reg string = requireStringBytes();
   out_.emit(Movzx, dword(Rcx), sized(1, {string, kStringCoder}));
   const Arg length = dword(result());
-  out_.emit(Mov, length, dword({Rax, kLengthOfArray}));
+  out_.emit(Mov, length, dword({Rax, kLengthOffset}));
   out_.emit(Shr, length, sized(1, Rcx));
 }
 
@@ -140,9 +138,9 @@ void Generator::writeCharAt() {
   out_.emit(Mov, dword(Rcx), dword(index));
   out_.emit(Cmp, sized(1, {string, kStringCoder}), immediate(0));
   out_.jumpIf(NotEqual, utf16);
-  out_.emit(Cmp, dword(Rcx), dword({Rax, kLengthOfArray}));
+  out_.emit(Cmp, dword(Rcx), dword({Rax, kLengthOffset}));
   out_.jumpIf(AboveOrEqual, outside);
-  out_.emit(Movzx, dword(Rax), sized(1, {Rax, kFirstElement, Rcx}));
+  out_.emit(Movzx, dword(Rax), sized(1, {Rax, kElementsOffset, Rcx}));
   out_.bind(done);
   out_.move(result(), Rax);
   coldCode_.emplace_back([=, this] {
@@ -156,9 +154,9 @@ void Generator::writeCharAt() {
 void Generator::emitUtf16Load(Label outside) {
   out_.emit(Lea, qword(Rcx), qword({Rcx, 1, Rcx}));
   // A length is followed by four bytes of zeros.
-  out_.emit(Cmp, qword(Rcx), qword({Rax, kLengthOfArray}));
+  out_.emit(Cmp, qword(Rcx), qword({Rax, kLengthOffset}));
   out_.jumpIf(AboveOrEqual, outside);
-  out_.emit(Movzx, dword(Rax), sized(2, {Rax, kFirstElement - 1, Rcx}));
+  out_.emit(Movzx, dword(Rax), sized(2, {Rax, kElementsOffset - 1, Rcx}));
 }
 
 void Generator::writeUtf16Char() {

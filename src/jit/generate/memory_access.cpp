@@ -8,8 +8,6 @@
 namespace classload::vm::jit {
 namespace {
 
-constexpr std::int32_t kLengthOffset = kArrayLengthOffset;
-constexpr std::int32_t kElementsOffset = kArrayDataOffset;
 
 /// The size class of an object, by its size in words.
 constexpr auto kSizeClassOfWords = [] {
