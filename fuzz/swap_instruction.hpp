@@ -10,10 +10,8 @@ namespace classload::fuzz {
 
 /// The offsets of a class file's instructions; none if it is malformed.
 inline std::vector<std::size_t> instructionsOf(Input input) try {
-  vm::SymbolTable table;
-  vm::SymbolScope symbols(table);
   vm::Arena arena;
-  const vm::ClassFile file = vm::parseClassFile(copyOf(input), {}, arena, symbols);
+  const vm::ClassFile file = vm::parseClassFile(copyOf(input), {}, arena);
   std::vector<std::size_t> offsets;
   for (const vm::MethodInfo& method : file.methods) {
     const vm::ByteSpan code = method.codeAt != 0 ? file.code(method).bytecode : vm::ByteSpan();

@@ -98,7 +98,7 @@ void Object::writeElement(std::size_t index, detail::Input value) const {
     void* address = elementAddress(array, index);
     vm::RuntimeClass& component = *array->type().component;
     std::atomic<vm::RuntimeClass*> known{&component};
-    const vm::JavaType type{array->type().name.text().substr(1), component, &known};
+    const vm::JavaType type{array->type().name.substr(1), component, &known};
     vm::storeSlot(address, component.type,
                   vm::toJava(thread, value, type, [&] { return describeElement(array, index); }));
   });

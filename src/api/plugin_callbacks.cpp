@@ -7,10 +7,8 @@
 
 namespace classload::vm {
 
-namespace {
-
 /// Tells a waiter that the functions are gone.
-class Farewell {
+class PluginCallbacks::Farewell {
  public:
   void announce() {
     const std::lock_guard guard(mutex_);
@@ -27,8 +25,6 @@ class Farewell {
   std::condition_variable announced_;
   bool isAnnounced_ = false;
 };
-
-}  // namespace
 
 struct PluginCallbacks::Functions {
   ~Functions() {

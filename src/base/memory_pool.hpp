@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 
-// Memory for what classes are made of: files, tables, symbols and translated code.
+// Memory for what classes are made of: files, tables and translated code.
 //
 // A program's start fills megabytes of new memory. From malloc, that takes a page fault for every 4 KiB, which is a
 // fifth of the time to a library's first answer. So the process's first kPoolBytes come from huge pages. What is freed
@@ -33,6 +33,12 @@ struct PoolAllocator {
   void deallocate(T* memory, std::size_t count) noexcept { freePooled(memory, count * sizeof(T)); }
   // NOLINTEND(bugprone-sizeof-expression)
   bool operator==(const PoolAllocator&) const = default;
+};
+
+/// A base of classes whose `new` takes from the pool.
+struct Pooled {
+  static void* operator new(std::size_t bytes) { return allocatePooled(bytes); }
+  static void operator delete(void* memory, std::size_t bytes) noexcept { freePooled(memory, bytes); }
 };
 
 /// The deleter of a PooledBytes.

@@ -45,6 +45,12 @@ std::size_t hashText(std::string_view text) {
   return mix(hash, text.size());
 }
 
+std::string_view packageOf(std::string_view internalName) {
+  // rfind() would go a byte at a time.
+  const void* slash = internalName.empty() ? nullptr : memrchr(internalName.data(), '/', internalName.size());
+  return internalName.substr(0, slash == nullptr ? 0 : static_cast<const char*>(slash) - internalName.data());
+}
+
 void replaceAll(std::string& text, char from, char to) {
   // Unlike std::replace it stores every byte, and so needs no branch.
   for (char& letter : text) letter = letter == from ? to : letter;

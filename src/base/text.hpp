@@ -51,10 +51,7 @@ std::string dotted(std::string_view name);
 std::string slashed(std::string_view name);
 
 /// "a/b" for "a/b/C"; empty in the unnamed package.
-inline std::string_view packageOf(std::string_view internalName) {
-  const std::size_t slash = internalName.rfind('/');
-  return internalName.substr(0, slash == std::string_view::npos ? 0 : slash);
-}
+std::string_view packageOf(std::string_view internalName);
 
 /// Made for names, of which loading hashes millions: it takes 16 bytes a step, and has no loop over the last ones.
 std::size_t hashText(std::string_view text);

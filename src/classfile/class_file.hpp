@@ -2,6 +2,7 @@
 
 #include <classload/bytes.hpp>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -11,8 +12,8 @@
 #include "base/arena.hpp"
 #include "base/function_ref.hpp"
 #include "base/input_limits.hpp"
-#include "base/symbol.hpp"
 #include "classfile/access_flags.hpp"
+#include "classfile/symbol.hpp"
 
 namespace classload::vm {
 
@@ -107,6 +108,7 @@ class ConstantPool {
   std::string_view utf8(std::size_t index) const {
     return {reinterpret_cast<const char*>(body(index) + 2), first(index)};
   }
+  Symbol symbol(std::size_t index) const { return Symbol(body(index)); }
   std::string_view className(std::size_t index) const { return utf8(first(index)); }
   std::string_view string(std::size_t index) const { return utf8(first(index)); }
   std::string_view methodType(std::size_t index) const { return utf8(first(index)); }
@@ -158,6 +160,12 @@ struct MethodInfo {
   AccessFlags flags;
   std::uint16_t argumentSlots = 0;  // with the receiver; a long or a double takes two
 };
+
+/// The pool indexes of the name and the descriptor of a field or a method in `file`.
+template <class Member>
+std::array<std::uint16_t, 2> symbolIndexesOf(const Member& member, const std::uint8_t* file) {
+  return {readU2(file + member.attributesAt - 4), readU2(file + member.attributesAt - 2)};
+}
 
 struct ExceptionHandler {
   std::uint16_t start;
@@ -215,7 +223,8 @@ struct ClassOutline {
 };
 
 /// A class file that has passed the format checks (JVMS 4.8). Immutable. What loading does not need stays in the
-/// bytes and is decoded when asked for. The tables live in the arena that was given to parseClassFile().
+/// bytes and is decoded when asked for. The tables live in the arena that was given to parseClassFile(), and their
+/// symbols point into the bytes.
 struct ClassFile : ClassOutline {
   Bytes bytes;
   ConstantPool pool;
@@ -251,24 +260,33 @@ struct ClassFile : ClassOutline {
   std::optional<std::vector<RecordComponent>> recordComponents() const;
 };
 
+/// How much of JVMS 4.8 the parser checks.
+enum class FormatChecks : std::uint8_t {
+  All,
+  /// That lengths fit and indexes lead to the right kind of constant. HotSpot checks no more in the JDK's classes.
+  Structure,
+  /// Only for the classes in the JDK's image, whose code is not verified either. Most of their methods never run, so
+  /// the parser only finds where each one is.
+  None,
+};
+
 struct ParseOptions {
   /// The internal name that errors use; if it is empty, they use the class's own once that is known.
   std::string_view nameForErrors{};
   /// The class file version of the JDK in use.
   std::uint16_t highestMajorVersion = 69;
   bool previewEnabled = false;
-  /// For the JDK's own classes: bounds are checked, but the rest is taken on trust, as HotSpot does.
-  bool skipsFormatChecks = false;
+  FormatChecks checks = FormatChecks::All;
 };
 
 /// Throws ClassFormatError or UnsupportedClassVersionError, and NoClassDefFoundError for a module-info.
 /// Whether the class has the name that was asked for is the caller's to check.
-ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena, SymbolScope& symbols);
+ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena);
 
 /// HotSpot checks the class's name and loads its interfaces during parsing, so those errors precede later format
 /// errors. This overload lets a loader report errors in the same order. Before it rejects a file, it calls
 /// `beforeRefusal` with what it has parsed: the pool, the name and the interfaces before the fault, but no superclass.
-ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena, SymbolScope& symbols,
+ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena,
                          FunctionRef<void(const ClassFile&)> beforeRefusal);
 
 }  // namespace classload::vm

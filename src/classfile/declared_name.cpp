@@ -3,20 +3,17 @@
 #include <limits>
 
 #include "base/arena.hpp"
-#include "base/symbol.hpp"
 #include "classfile/class_file.hpp"
 
 namespace classload::vm {
 
 std::string declaredNameOf(const Bytes& file, std::string_view nameForErrors) {
-  SymbolTable table;
-  SymbolScope symbols(table);
   Arena arena;
   const ParseOptions options{.nameForErrors = nameForErrors,
                              .highestMajorVersion = std::numeric_limits<std::uint16_t>::max(),
                              .previewEnabled = true,
-                             .skipsFormatChecks = true};
-  return std::string(parseClassFile(file, options, arena, symbols).name());
+                             .checks = FormatChecks::Structure};
+  return std::string(parseClassFile(file, options, arena).name());
 }
 
 }  // namespace classload::vm

@@ -33,21 +33,21 @@ std::string versionComplaint(const ClassFile& file, const ParseOptions& options,
                   "the Java Runtime only recognizes preview features for class file version ", highest, ".65535");
   }
   // The JDK marks those of its own classes that take part in a preview.
-  if (options.previewEnabled || options.skipsFormatChecks) return {};
+  if (options.previewEnabled || options.checks != FormatChecks::All) return {};
   return concat("Preview features are not enabled for ", name, ' ', stated(), ". Try running with '--enable-preview'");
 }
 
 }  // namespace
 
-ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena, SymbolScope& symbols) {
-  return parseClassFile(std::move(bytes), options, arena, symbols, [](const ClassFile& /*head*/) {});
+ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena) {
+  return parseClassFile(std::move(bytes), options, arena, [](const ClassFile& /*head*/) {});
 }
 
-ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena, SymbolScope& symbols,
+ClassFile parseClassFile(Bytes bytes, const ParseOptions& options, Arena& arena,
                          FunctionRef<void(const ClassFile&)> beforeRefusal) {
   ClassFile file;
   file.bytes = std::move(bytes);
-  Parser parser(file, options, arena, symbols);
+  Parser parser(file, options, arena);
   try {
     parser.parse();
   } catch (const FormatFault& fault) {
@@ -83,7 +83,7 @@ void Parser::parse() {
   // The flags come first: a module-info is to be refused as a module, not for its constants.
   file_.flags = normalizeClassFlags(in.u2(), file_.majorVersion);
   checkClassFlags(file_.flags, in.offset() - 2);
-  checkConstants();
+  if (!checksNothing()) checkConstants();
   parseThisAndSuper(in);
   parseInterfaces(in);
   parseFields(in);
@@ -98,7 +98,7 @@ void Parser::parseVersion(Cursor& in) {
   file_.majorVersion = in.u2();
   const std::string complaint = versionComplaint(file_, options_, nameForErrors());
   if (!complaint.empty()) throw UnsupportedClassVersionError(modifiedToUtf8(complaint));
-  if (file_.majorVersion < version::kJava5 && !options_.skipsFormatChecks) nameRules_ = NameRules::JavaIdentifiers;
+  if (file_.majorVersion < version::kJava5 && checksAll()) nameRules_ = NameRules::JavaIdentifiers;
 }
 
 void Parser::checkClassFlags(AccessFlags flags, std::size_t offset) const {
@@ -137,7 +137,7 @@ void Parser::parseInterfaces(Cursor& in) {
     faultAt(offset - 2, "The superclass of an interface is not java.lang.Object");
   }
   if (count > 0 && file_.superClass == 0) faultAt(offset, "java.lang.Object implements an interface");
-  if (count < 2 || options_.skipsFormatChecks) return;
+  if (count < 2 || !checksAll()) return;
 
   std::pmr::vector<std::string_view> names(scratch_.memory());
   names.reserve(count);

@@ -22,8 +22,8 @@ namespace classload::vm {
 /// parser.cpp has the outline, and each parser_*.cpp one part of the file.
 class Parser {
  public:
-  Parser(ClassFile& file, const ParseOptions& options, Arena& arena, SymbolScope& symbols)
-      : file_(file), pool_(file.pool), options_(options), arena_(arena), symbols_(symbols) {}
+  Parser(ClassFile& file, const ParseOptions& options, Arena& arena)
+      : file_(file), pool_(file.pool), options_(options), arena_(arena) {}
 
   void parse();
   /// The best name that is known so far.
@@ -38,12 +38,12 @@ class Parser {
     MethodDescriptor = 8,
     AttributeName = 16,
     InnerClass = 32,
-    Symbol = 64,
+    Hashed = 64,
   };
 
   /// What is known of a constant, so that nothing is worked out twice.
   struct Notes {
-    Symbol symbol;
+    std::uint32_t hash = 0;  // of a Utf8
     std::uint16_t nextOfTag = 0;
     std::uint16_t parameterSlots = 0;  // of a method descriptor; at most 65535
     std::uint8_t contents = 0;         // of a Utf8, from scanText(); 0 if format checks are skipped
@@ -65,6 +65,9 @@ class Parser {
                                               Attribute::InvisibleTypeAnnotations};
   static constexpr AttributeSet kOnDeclarations =
       kOnComponents | AttributeSet{Attribute::Synthetic, Attribute::Deprecated};
+
+  bool checksAll() const { return options_.checks == FormatChecks::All; }
+  bool checksNothing() const { return options_.checks == FormatChecks::None; }
 
   // parser.cpp
   void parseVersion(Cursor& in);
@@ -101,17 +104,16 @@ class Parser {
   unsigned checkMethodDescriptorOf(std::string_view name, std::uint16_t index);
 
   // parser_members.cpp
-  /// Texts are interned in batches. This adds one to the batch, and internWanted() puts the symbols in their Notes.
-  void wantSymbol(std::uint16_t index);
-  void internWanted();
-  /// Fills in the names and descriptors, and refuses duplicates.
+  std::uint32_t hashOfText(std::uint16_t index);
   template <class Member>
-  void nameMembers(std::span<Member> members, std::string_view kind);
+  void refuseDuplicates(std::span<Member> members, std::string_view kind);
   void parseFields(Cursor& in);
   void parseField(Cursor& in, FieldInfo& field);
   std::uint16_t parseConstantValue(Cursor& body, std::string_view descriptor) const;
   void parseMethods(Cursor& in);
   void parseMethod(Cursor& in, MethodInfo& method);
+  /// parseMethod() for FormatChecks::None.
+  void locateMethod(Cursor& in, MethodInfo& method);
   AccessFlags checkMethodFlags(std::uint16_t bits, std::string_view name, std::size_t offset) const;
   void parseMethodAttributes(Cursor& in, MethodInfo& method);
 
@@ -128,6 +130,16 @@ class Parser {
   void parseBootstrapMethods(Cursor& body);
   void parseRecord(Cursor& body);
 
+  /// The attribute that a Utf8 names, if this version of class file has it.
+  Attribute attributeAt(std::uint16_t nameIndex) {
+    Notes& notes = notes_[nameIndex];
+    if (notes.isNewIn(Role::AttributeName)) {
+      const Attribute named = attributeNamed(pool_.utf8(nameIndex));
+      if (existsInVersion(named, file_.majorVersion)) notes.attribute = named;
+    }
+    return notes.attribute;
+  }
+
   /// Calls `parseBody(attribute, cursor)` for each attribute of the table at `in` that is `heeded` there, and
   /// returns those that it met.
   template <class ParseBody>
@@ -137,12 +149,7 @@ class Parser {
       const std::uint16_t nameIndex = readIndex(in, pool_, Tag::Utf8, "an attribute's name");
       const std::string_view name = pool_.utf8(nameIndex);
       Cursor body = in.attributeBody(name);
-      Notes& notes = notes_[nameIndex];
-      if (notes.isNewIn(Role::AttributeName)) {
-        const Attribute named = attributeNamed(name);
-        if (existsInVersion(named, file_.majorVersion)) notes.attribute = named;
-      }
-      const Attribute attribute = notes.attribute;
+      const Attribute attribute = attributeAt(nameIndex);
       if (!heeded.has(attribute)) continue;
       if (met.has(attribute) && !kRepeatable.has(attribute)) faultAt(body.offset(), "Multiple ", name, " attributes");
       met.add(attribute);
@@ -157,12 +164,9 @@ class Parser {
   const ConstantPool& pool_;
   const ParseOptions& options_;
   Arena& arena_;
-  SymbolScope& symbols_;
   NameRules nameRules_ = NameRules::Modern;
   Scratch<kScratchBytes> scratch_;
   std::pmr::vector<Notes> notes_{scratch_.memory()};  // by pool index
-  std::array<std::uint16_t, SymbolScope::kBatch> wanted_{};
-  std::size_t wantedCount_ = 0;
   std::array<std::uint16_t, static_cast<std::size_t>(Tag::Package) + 1> firstOfTag_{};
   std::size_t bootstrapMethodsNeeded_ = 0;
   // The entries of the current method's LocalVariableTables and LocalVariableTypeTables, each packed into a number.

@@ -21,9 +21,11 @@ void Parser::parseClassAttributes(Cursor& in) {
                                      Attribute::BootstrapMethods,   Attribute::NestHost,
                                      Attribute::NestMembers,        Attribute::Record,
                                      Attribute::PermittedSubclasses};
+  constexpr AttributeSet kInOutline{Attribute::Synthetic, Attribute::BootstrapMethods, Attribute::PermittedSubclasses};
   file_.attributesAt = in.offset();
-  const AttributeSet met = parseAttributes(
-      in, kOnClasses, [this](Attribute attribute, Cursor& body) { parseClassAttribute(attribute, body); });
+  const AttributeSet met =
+      parseAttributes(in, checksNothing() ? kInOutline : kOnClasses,
+                      [this](Attribute attribute, Cursor& body) { parseClassAttribute(attribute, body); });
   if (met.has(Attribute::NestHost) && met.has(Attribute::NestMembers)) {
     faultAt(file_.attributesAt, "Conflicting NestHost and NestMembers attributes");
   }

@@ -58,7 +58,7 @@ void Parser::parseCode(Cursor& body, MethodInfo& method) {
                                  Attribute::LocalVariableTypeTable, Attribute::StackMapTable};
   variables_.clear();
   genericVariables_.clear();
-  parseAttributes(body, options_.skipsFormatChecks ? AttributeSet{} : kInCode, [&](Attribute attribute, Cursor& table) {
+  parseAttributes(body, checksAll() ? kInCode : AttributeSet{}, [&](Attribute attribute, Cursor& table) {
     if (attribute == Attribute::LineNumberTable) {
       parseLineNumbers(table, codeLength);
     } else if (attribute != Attribute::StackMapTable) {

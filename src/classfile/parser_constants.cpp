@@ -28,7 +28,7 @@ void Parser::forEachConstant(std::initializer_list<Tag> tags, Check check) {
 [[gnu::flatten]] void Parser::checkConstants() {
   chainConstantsByTag();
   checkReferences();
-  if (options_.skipsFormatChecks) return;
+  if (!checksAll()) return;
 
   // Now that every reference leads to the right kind of entry, they can be followed.
   checkTexts();
@@ -149,7 +149,7 @@ void Parser::checkMethodName(std::uint16_t index) {
 }
 
 void Parser::checkFieldDescriptor(std::uint16_t index) {
-  if (options_.skipsFormatChecks || !notes_[index].isNewIn(Role::FieldDescriptor)) return;
+  if (!checksAll() || !notes_[index].isNewIn(Role::FieldDescriptor)) return;
   const std::string_view descriptor = pool_.utf8(index);
   if (!isValidFieldDescriptor(scanned(index), nameRules_)) {
     faultAt(pool_.offsetOf(index), "Illegal field signature \"", descriptor, '"');

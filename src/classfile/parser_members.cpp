@@ -18,22 +18,6 @@ std::span<Member> makeMembers(Cursor& in, Arena& arena) {
   return arena.makeArray<Member>(count);
 }
 
-template <class Member>
-void refuseDuplicates(std::span<Member> members, std::string_view kind, std::pmr::memory_resource* memory) {
-  if (members.size() < 2) return;
-  std::pmr::vector<const Member*> table(std::bit_ceil(members.size() * 4), memory);
-  const std::size_t mask = table.size() - 1;
-  for (const Member& member : members) {
-    std::size_t at = (member.name.hash() * 31 + member.descriptor.hash()) & mask;
-    for (; table[at] != nullptr; at = (at + 1) & mask) {
-      if (table[at]->name != member.name || table[at]->descriptor != member.descriptor) continue;
-      faultAt(member.attributesAt - 6, "Duplicate ", kind, " name \"", member.name.text(), "\" with signature \"",
-              member.descriptor.text(), '"');
-    }
-    table[at] = &member;
-  }
-}
-
 /// JVMS table 4.7.2-A.
 Tag constantTagFor(std::string_view descriptor) {
   if (descriptor.size() != 1) return descriptor == "Ljava/lang/String;" ? Tag::String : Tag::Invalid;
@@ -47,37 +31,40 @@ Tag constantTagFor(std::string_view descriptor) {
 
 }  // namespace
 
-void Parser::wantSymbol(std::uint16_t index) {
-  wanted_[wantedCount_] = index;
-  wantedCount_ += notes_[index].isNewIn(Role::Symbol) ? 1 : 0;
-  if (wantedCount_ == wanted_.size()) internWanted();
-}
-
-[[gnu::noinline]] void Parser::internWanted() {
-  const std::size_t count = std::exchange(wantedCount_, 0);
-  if (count == 0) return;
-  std::array<std::string_view, SymbolScope::kBatch> texts;
-  std::array<Symbol, SymbolScope::kBatch> symbols;
-  for (std::size_t at = 0; at < count; ++at) texts[at] = pool_.utf8(wanted_[at]);
-  symbols_.intern({texts.data(), count}, symbols);
-  for (std::size_t at = 0; at < count; ++at) notes_[wanted_[at]].symbol = symbols[at];
+std::uint32_t Parser::hashOfText(std::uint16_t index) {
+  Notes& notes = notes_[index];
+  if (notes.isNewIn(Role::Hashed)) notes.hash = static_cast<std::uint32_t>(hashText(pool_.utf8(index)));
+  return notes.hash;
 }
 
 template <class Member>
-void Parser::nameMembers(std::span<Member> members, std::string_view kind) {
-  internWanted();
-  for (Member& member : members) {
-    const std::uint8_t* attributes = file_.bytes.data() + member.attributesAt;
-    member.name = notes_[readU2(attributes - 4)].symbol;
-    member.descriptor = notes_[readU2(attributes - 2)].symbol;
+void Parser::refuseDuplicates(std::span<Member> members, std::string_view kind) {
+  if (members.size() < 2 || !checksAll()) return;
+  struct Cell {
+    std::uint32_t hash;
+    std::uint32_t number;  // of the member, from 1
+  };
+  std::pmr::vector<Cell> table(std::bit_ceil(members.size() * 4), scratch_.memory());
+  const std::size_t mask = table.size() - 1;
+  std::uint32_t number = 0;
+  for (const Member& member : members) {
+    const auto [name, descriptor] = symbolIndexesOf(member, file_.bytes.data());
+    const std::uint32_t hash = hashOfText(name) * 31 + hashOfText(descriptor);
+    std::size_t at = hash & mask;
+    for (; table[at].number != 0; at = (at + 1) & mask) {
+      const Member& earlier = members[table[at].number - 1];
+      if (table[at].hash != hash || earlier.name != member.name || earlier.descriptor != member.descriptor) continue;
+      faultAt(member.attributesAt - 6, "Duplicate ", kind, " name \"", member.name.text(), "\" with signature \"",
+              member.descriptor.text(), '"');
+    }
+    table[at] = {hash, ++number};
   }
-  if (!options_.skipsFormatChecks) refuseDuplicates(members, kind, scratch_.memory());
 }
 
 [[gnu::flatten]] void Parser::parseFields(Cursor& in) {
   const std::span<FieldInfo> fields = makeMembers<FieldInfo>(in, arena_);
   for (FieldInfo& field : fields) parseField(in, field);
-  nameMembers(fields, "field");
+  refuseDuplicates(fields, "field");
   file_.fields = fields;
 }
 
@@ -90,8 +77,8 @@ void Parser::parseField(Cursor& in, FieldInfo& field) {
   const std::uint16_t descriptor = readIndex(in, pool_, Tag::Utf8, "a field's signature");
   checkFieldName(name);
   checkFieldDescriptor(descriptor);
-  wantSymbol(name);
-  wantSymbol(descriptor);
+  field.name = pool_.symbol(name);
+  field.descriptor = pool_.symbol(descriptor);
   field.attributesAt = in.offset();
 
   AttributeSet heeded = kOnDeclarations;
@@ -115,8 +102,12 @@ std::uint16_t Parser::parseConstantValue(Cursor& body, std::string_view descript
 
 [[gnu::flatten]] void Parser::parseMethods(Cursor& in) {
   const std::span<MethodInfo> methods = makeMembers<MethodInfo>(in, arena_);
-  for (MethodInfo& method : methods) parseMethod(in, method);
-  nameMembers(methods, "method");
+  if (checksNothing()) {
+    for (MethodInfo& method : methods) locateMethod(in, method);
+  } else {
+    for (MethodInfo& method : methods) parseMethod(in, method);
+  }
+  refuseDuplicates(methods, "method");
   file_.methods = methods;
 }
 
@@ -131,14 +122,36 @@ void Parser::parseMethod(Cursor& in, MethodInfo& method) {
   const unsigned slots = checkMethodDescriptorOf(nameText, descriptor) + (method.flags.isStatic() ? 0 : 1);
   if (slots > kMaxSlotsOfArguments) faultAt(offset, "Too many arguments in the signature of method ", nameText);
   method.argumentSlots = static_cast<std::uint16_t>(slots);
-  wantSymbol(name);
-  wantSymbol(descriptor);
+  method.name = pool_.symbol(name);
+  method.descriptor = pool_.symbol(descriptor);
 
   parseMethodAttributes(in, method);
   const bool hasCode = method.codeAt != 0;
   if (hasCode == method.flags.has(acc::kNative | acc::kAbstract)) {
     faultAt(offset, hasCode ? "Code attribute in native or abstract method " : "Absent Code attribute in method ",
             nameText);
+  }
+}
+
+void Parser::locateMethod(Cursor& in, MethodInfo& method) {
+  const std::uint8_t* head = in.take(6).data();
+  const std::uint16_t descriptor = readU2(head + 4);
+  method.name = pool_.symbol(readU2(head + 2));
+  method.descriptor = pool_.symbol(descriptor);
+  method.flags = method.name == "<clinit>" ? normalizeInitializerFlags(readU2(head), file_.majorVersion)
+                                           : normalizeMethodFlags(readU2(head));
+  Notes& notes = notes_[descriptor];
+  if (notes.isNewIn(Role::MethodDescriptor)) {
+    notes.parameterSlots = static_cast<std::uint16_t>(parameterSlots(method.descriptor));
+  }
+  method.argumentSlots = notes.parameterSlots + (method.flags.isStatic() ? 0 : 1);
+  method.attributesAt = in.offset();
+  for (unsigned count = in.u2(); count > 0; --count) {
+    const Attribute attribute = attributeAt(in.u2());
+    const std::uint32_t length = in.u4();
+    if (attribute == Attribute::Code) method.codeAt = in.offset();
+    if (attribute == Attribute::Synthetic) method.flags.bits |= acc::kSynthetic;
+    in.take(length);
   }
 }
 

@@ -20,17 +20,17 @@ bool extendMove(Instruction& move, Site& site, std::uint16_t target, std::uint16
 
 }  // namespace
 
-CodeBuilder::CodeBuilder(std::uint16_t locals, std::size_t maxDepth, std::size_t expectedInstructions)
-    : locals_(locals), maxDepth_(maxDepth) {
-  stack_.reserve(maxDepth);
+CodeBuilder::CodeBuilder(std::uint16_t locals, std::size_t maxDepth, std::size_t expectedInstructions,
+                         std::pmr::memory_resource* memory)
+    : locals_(locals), maxDepth_(maxDepth), stack_(maxDepth + 2, memory), code_(memory), sites_(memory) {
   code_.reserve(expectedInstructions);
   sites_.reserve(expectedInstructions);
 }
 
 void CodeBuilder::beginBlock(std::size_t depth) {
   blockStart_ = code_.size();
-  stack_.clear();
-  while (stack_.size() < depth) push({Kind::InSlot, nextHome()}, 1);
+  depth_ = 0;
+  while (depth_ < depth) push({Kind::InSlot, nextHome()}, 1);
 }
 
 Instruction& CodeBuilder::emit(const Instruction& instruction, std::uint8_t uses) {
@@ -52,18 +52,17 @@ void CodeBuilder::emitCall(Op op, std::size_t argumentSlots, std::size_t resultW
     firstSource = slotOf(stack_[first]);
     settle(first + 1);
   }
-  stack_.resize(first);
+  depth_ = first;
   emitResult({op, 0, homeOf(first), firstSource}, argumentSlots > 0 ? use::kReadsC : 0, resultWidth);
   sites_.back().argumentSlots = static_cast<std::uint16_t>(argumentSlots);
 }
 
 void CodeBuilder::push(Value value, std::size_t width) {
   if (depth() + width > maxDepth_) throw Inconsistent();
-  for (std::size_t half = 0; half < width; ++half) {
-    value.home = nextHome();
-    stack_.push_back(value);
-    value.kind = Kind::SecondHalf;
-  }
+  value.home = nextHome();
+  stack_[depth_] = value;
+  stack_[depth_ + 1] = {Kind::SecondHalf, 0, homeOf(depth_ + 1)};
+  depth_ += width;
   deepest_ = std::max(deepest_, depth());
 }
 
@@ -76,9 +75,8 @@ void CodeBuilder::pushConstant(Slot constant, std::size_t width) { push({Kind::C
 
 CodeBuilder::Value CodeBuilder::pop(std::size_t width) {
   if (width > depth()) throw Inconsistent();
-  const Value value = stack_[depth() - width];
-  stack_.resize(depth() - width);
-  return value;
+  depth_ -= width;
+  return stack_[depth_];
 }
 
 std::uint16_t CodeBuilder::slotOf(const Value& popped) {
@@ -88,8 +86,8 @@ std::uint16_t CodeBuilder::slotOf(const Value& popped) {
 }
 
 std::uint16_t CodeBuilder::peek() {
-  if (stack_.empty()) throw Inconsistent();
-  return slotOf(stack_.back());
+  if (depth_ == 0) throw Inconsistent();
+  return slotOf(stack_[depth_ - 1]);
 }
 
 void CodeBuilder::emitCopy(std::uint16_t target, const Value& value) {
@@ -123,7 +121,7 @@ Instruction* CodeBuilder::producerOf(const Value& popped) {
 
 void CodeBuilder::releaseLocal(std::uint16_t local) {
   if (local >= locals_) throw Inconsistent();
-  for (Value& value : stack_) {
+  for (Value& value : std::span(stack_).first(depth_)) {
     if (value.isIn(local)) bringHome(value);
   }
 }
@@ -140,7 +138,7 @@ void CodeBuilder::storeLocal(std::uint16_t local, std::size_t width) {
   }
   // The instruction that made the value puts it straight into the local.
   code_.back().a = local;
-  for (Value& value : stack_) {
+  for (Value& value : std::span(stack_).first(depth_)) {
     if (value.isIn(stored.slot)) value.slot = local;
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory_resource>
 #include <vector>
 
 #include "interp/translation.hpp"
@@ -30,11 +31,12 @@ class CodeBuilder {
     bool isIn(std::size_t index) const { return kind == Kind::InSlot && slot == index; }
   };
 
-  CodeBuilder(std::uint16_t locals, std::size_t maxDepth, std::size_t expectedInstructions);
+  CodeBuilder(std::uint16_t locals, std::size_t maxDepth, std::size_t expectedInstructions,
+              std::pmr::memory_resource* memory);
 
-  std::vector<Instruction>& code() { return code_; }
-  std::vector<Site>& sites() { return sites_; }
-  std::size_t depth() const { return stack_.size(); }
+  std::pmr::vector<Instruction>& code() { return code_; }
+  std::pmr::vector<Site>& sites() { return sites_; }
+  std::size_t depth() const { return depth_; }
   /// The locals, the deepest stack so far, and room for a result and an appendix.
   std::size_t frameSlots() const { return locals_ + deepest_ + 2; }
   std::uint16_t nextHome() const { return homeOf(depth()); }
@@ -49,6 +51,11 @@ class CodeBuilder {
   void emitResult(Instruction instruction, std::uint8_t uses, std::size_t width);
   /// Emits a call, or another op whose operands are laid out like a call's arguments.
   void emitCall(Op op, std::size_t argumentSlots, std::size_t resultWidth);
+  /// Says what the latest instruction, a Link, is to resolve.
+  void linkTo(Opcode opcode, std::uint16_t index) {
+    sites_.back().opcode = opcode;
+    sites_.back().index = index;
+  }
   /// The latest instruction, if it is of this block; else null.
   Instruction* latest() { return code_.size() > blockStart_ ? &code_.back() : nullptr; }
   /// The latest instruction, if it produced `popped` and nothing else refers to that value. Otherwise null.
@@ -78,12 +85,13 @@ class CodeBuilder {
 
   std::uint16_t locals_;
   std::size_t maxDepth_;
+  std::size_t depth_ = 0;
   std::size_t deepest_ = 0;
   std::uint16_t offset_ = 0;
   std::size_t blockStart_ = 0;
-  std::vector<Value> stack_;
-  std::vector<Instruction> code_;
-  std::vector<Site> sites_;
+  std::pmr::vector<Value> stack_;  // with room to push a wide value at any depth
+  std::pmr::vector<Instruction> code_;
+  std::pmr::vector<Site> sites_;
 };
 
 }  // namespace classload::vm

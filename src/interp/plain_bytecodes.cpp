@@ -16,7 +16,6 @@ static_assert(opAfter(Op::IAdd, Opcode::Lxor, Opcode::Iadd) == Op::LXor);
 static_assert(opAfter(Op::IShlK, Opcode::Lxor, Opcode::Ishl) == Op::LXorK);
 static_assert(opAfter(Op::I2L, Opcode::Dcmpg, Opcode::I2l) == Op::DCmpG);
 
-bool within(Opcode opcode, Opcode first, Opcode last) { return opcode >= first && opcode <= last; }
 void pushLiteral(CodeBuilder& builder, Opcode opcode, const std::uint8_t* at) {
   if (opcode == Opcode::AconstNull) return builder.pushConstant({}, 1);
   if (opcode <= Opcode::Iconst5) return builder.pushConstant(Slot::of(distance(opcode, Opcode::Iconst0)), 1);
@@ -36,12 +35,12 @@ void pushPoolConstant(CodeBuilder& builder, const ConstantPool& pool, Opcode opc
     case Tag::Float: return builder.pushConstant({pool.bits32(index)}, 1);
     case Tag::Long:
     case Tag::Double: return builder.pushConstant({pool.bits64(index)}, 2);
-    default: builder.emitResult({Op::Link}, 0, opcode == Opcode::Ldc2W ? 2 : 1);
+    default: builder.emitResult({Op::Link}, 0, opcode == Opcode::Ldc2W ? 2 : 1); builder.linkTo(opcode, index);
   }
 }
 
 std::optional<Op> constantFormOf(Opcode opcode) {
-  if (within(opcode, Opcode::Ishl, Opcode::Lxor)) return opAfter(Op::IShlK, opcode, Opcode::Ishl);
+  if (isBetween(opcode, Opcode::Ishl, Opcode::Lxor)) return opAfter(Op::IShlK, opcode, Opcode::Ishl);
   for (const auto& [first, op] :
        {std::pair{Opcode::Iadd, Op::IAddK}, {Opcode::Isub, Op::IAddK}, {Opcode::Imul, Op::IMulK}}) {
     if (opcode == first || distance(opcode, first) == 1) return opAfter(op, opcode, first);
@@ -50,8 +49,8 @@ std::optional<Op> constantFormOf(Opcode opcode) {
 }
 
 bool commutes(Opcode opcode) {
-  return within(opcode, Opcode::Iadd, Opcode::Ladd) || within(opcode, Opcode::Imul, Opcode::Lmul) ||
-         within(opcode, Opcode::Iand, Opcode::Lxor);
+  return isBetween(opcode, Opcode::Iadd, Opcode::Ladd) || isBetween(opcode, Opcode::Imul, Opcode::Lmul) ||
+         isBetween(opcode, Opcode::Iand, Opcode::Lxor);
 }
 
 void compute(CodeBuilder& builder, Opcode opcode) {
@@ -65,7 +64,7 @@ void compute(CodeBuilder& builder, Opcode opcode) {
   Value left = builder.pop(slotsOf(info.pops[0]));
   if (left.isConstant() && commutes(opcode)) std::swap(left, right);
   if (const std::optional<Op> constantForm = constantFormOf(opcode); constantForm && right.isConstant()) {
-    if (within(opcode, Opcode::Isub, Opcode::Lsub)) right.constant.bits = 0 - right.constant.bits;
+    if (isBetween(opcode, Opcode::Isub, Opcode::Lsub)) right.constant.bits = 0 - right.constant.bits;
     return builder.emitResult({*constantForm, 0, builder.slotOf(left), 0, {right.constant}}, use::kReadsB, width);
   }
   builder.emitResult({op, 0, builder.slotOf(left), builder.slotOf(right)}, kReadsBoth, width);
@@ -113,17 +112,20 @@ void shuffle(CodeBuilder& builder, Opcode opcode) {
 void accessField(CodeBuilder& builder, const ConstantPool& pool, Opcode opcode, std::uint16_t index) {
   if (pool.tag(index) != Tag::Fieldref) throw CodeBuilder::Inconsistent();
   const std::size_t width = slotsOf(pool.member(index).descriptor[0]);
-  if (opcode == Opcode::Getstatic) return builder.emitResult({Op::Link}, 0, width);
-  if (opcode == Opcode::Getfield) {
-    return builder.emitResult({Op::Link, 0, 0, builder.slotOf(builder.pop(1))}, use::kReadsC, width);
+  if (opcode == Opcode::Getstatic) {
+    builder.emitResult({Op::Link}, 0, width);
+  } else if (opcode == Opcode::Getfield) {
+    builder.emitResult({Op::Link, 0, 0, builder.slotOf(builder.pop(1))}, use::kReadsC, width);
+  } else {
+    const std::uint16_t value = builder.slotOf(builder.pop(width));
+    const bool isStatic = opcode == Opcode::Putstatic;
+    builder.emit({Op::Link, 0, value, isStatic ? value : builder.slotOf(builder.pop(1))}, kReadsBoth);
   }
-  const std::uint16_t value = builder.slotOf(builder.pop(width));
-  const bool isStatic = opcode == Opcode::Putstatic;
-  builder.emit({Op::Link, 0, value, isStatic ? value : builder.slotOf(builder.pop(1))}, kReadsBoth);
+  builder.linkTo(opcode, index);
 }
 
-void invoke(CodeBuilder& builder, const RuntimeMethod& caller, Opcode opcode, std::uint16_t index) {
-  const ConstantPool& pool = caller.owner->file.keepWhole().pool;
+void invoke(CodeBuilder& builder, const RuntimeMethod& caller, const ConstantPool& pool, Opcode opcode,
+            std::uint16_t index) {
   const Tag tag = pool.tag(index);
   if (tag != Tag::Methodref && tag != Tag::InterfaceMethodref && tag != Tag::InvokeDynamic)
     throw CodeBuilder::Inconsistent();
@@ -135,46 +137,90 @@ void invoke(CodeBuilder& builder, const RuntimeMethod& caller, Opcode opcode, st
     return;
   }
   const bool hasReceiver = opcode != Opcode::Invokestatic && opcode != Opcode::Invokedynamic;
-  builder.emitCall(Op::Link, parameterSlots(called.descriptor) + (hasReceiver ? 1 : 0),
-                   slotsOf(returnType(called.descriptor)[0]));
+  std::size_t argumentSlots = hasReceiver ? 1 : 0;
+  auto parameter = parameterTypes(called.descriptor).begin();
+  for (; parameter != ParameterTypes::end(); ++parameter) argumentSlots += slotsOf((*parameter)[0]);
+  builder.emitCall(Op::Link, argumentSlots, slotsOf(parameter.rest()[1]));
+  builder.linkTo(opcode, index);
 }
 
 void useObject(CodeBuilder& builder, Opcode opcode, const std::uint8_t* at) {
   switch (opcode) {
-    case Opcode::New: return builder.emitResult({Op::Link}, 0, 1);
-    case Opcode::Multianewarray: return builder.emitCall(Op::Link, at[3], 1);
-    case Opcode::Checkcast: builder.emit({Op::Link, 0, builder.peek()}, use::kReadsB); return;
     case Opcode::Monitorenter:
     case Opcode::Monitorexit:
       builder.emit({opAfter(Op::MonitorEnter, opcode, Opcode::Monitorenter), 0, builder.slotOf(builder.pop(1))},
                    use::kReadsB);
       return;
-    default:  // newarray, anewarray, arraylength and instanceof
-      builder.emitResult(
-          {opcode == Opcode::Arraylength ? Op::ArrayLength : Op::Link, 0, builder.slotOf(builder.pop(1))}, use::kReadsB,
-          1);
+    case Opcode::Arraylength:
+      return builder.emitResult({Op::ArrayLength, 0, builder.slotOf(builder.pop(1))}, use::kReadsB, 1);
+    case Opcode::New: builder.emitResult({Op::Link}, 0, 1); break;
+    case Opcode::Multianewarray: builder.emitCall(Op::Link, at[3], 1); break;
+    case Opcode::Checkcast: builder.emit({Op::Link, 0, builder.peek()}, use::kReadsB); break;
+    default:  // newarray, anewarray and instanceof
+      builder.emitResult({Op::Link, 0, builder.slotOf(builder.pop(1))}, use::kReadsB, 1);
   }
+  builder.linkTo(opcode, opcode == Opcode::Newarray ? at[1] : readU2(at + 1));
 }
+
+enum class Family : std::uint8_t {
+  Nop,
+  Literal,
+  PoolConstant,
+  LoadLocal,
+  LoadElement,
+  StoreLocal,
+  StoreElement,
+  Shuffle,
+  Increment,
+  Compute,
+  Field,
+  Call,
+  Object,
+};
+
+constexpr Family familyOf(Opcode opcode) {
+  if (opcode == Opcode::Nop) return Family::Nop;
+  if (opcode <= Opcode::Sipush) return Family::Literal;
+  if (opcode <= Opcode::Ldc2W) return Family::PoolConstant;
+  if (opcode <= Opcode::Aload3) return Family::LoadLocal;
+  if (opcode <= Opcode::Saload) return Family::LoadElement;
+  if (opcode <= Opcode::Astore3) return Family::StoreLocal;
+  if (opcode <= Opcode::Sastore) return Family::StoreElement;
+  if (opcode <= Opcode::Swap) return Family::Shuffle;
+  if (opcode == Opcode::Iinc) return Family::Increment;
+  if (opcode <= Opcode::Dcmpg) return Family::Compute;
+  if (opcode <= Opcode::Putfield) return Family::Field;
+  return opcode <= Opcode::Invokedynamic ? Family::Call : Family::Object;
+}
+
+/// With a table, a bytecode takes one jump that the processor may guess wrong, and not several.
+constexpr auto kFamilies = [] {
+  std::array<Family, 256> families{};
+  for (std::size_t code = 0; code < families.size(); ++code) families[code] = familyOf(static_cast<Opcode>(code));
+  return families;
+}();
 
 }  // namespace
 
-void translatePlain(CodeBuilder& builder, const RuntimeMethod& method, const std::uint8_t* at) {
-  const ConstantPool& pool = method.owner->file.keepWhole().pool;
+void translatePlain(CodeBuilder& builder, const RuntimeMethod& method, const ConstantPool& pool,
+                    const std::uint8_t* at) {
   const Opcode opcode{Opcode{*at} == Opcode::Wide ? at[1] : at[0]};
   const OpcodeInfo& info = opcodeInfo(opcode);
-  if (opcode == Opcode::Nop) return;
-  if (opcode <= Opcode::Sipush) return pushLiteral(builder, opcode, at);
-  if (opcode <= Opcode::Ldc2W) return pushPoolConstant(builder, pool, opcode, at);
-  if (opcode <= Opcode::Aload3) return builder.pushLocal(localOperand(at), slotsOf(info.pushes[0]));
-  if (opcode <= Opcode::Saload) return loadElement(builder, opcode);
-  if (opcode <= Opcode::Astore3) return builder.storeLocal(localOperand(at), slotsOf(info.pops[0]));
-  if (opcode <= Opcode::Sastore) return storeElement(builder, opcode);
-  if (opcode <= Opcode::Swap) return shuffle(builder, opcode);
-  if (opcode == Opcode::Iinc) return increment(builder, at);
-  if (opcode <= Opcode::Dcmpg) return compute(builder, opcode);
-  if (opcode <= Opcode::Putfield) return accessField(builder, pool, opcode, readU2(at + 1));
-  if (opcode <= Opcode::Invokedynamic) return invoke(builder, method, opcode, readU2(at + 1));
-  useObject(builder, opcode, at);
+  switch (kFamilies[static_cast<std::size_t>(opcode)]) {
+    case Family::Nop: return;
+    case Family::Literal: return pushLiteral(builder, opcode, at);
+    case Family::PoolConstant: return pushPoolConstant(builder, pool, opcode, at);
+    case Family::LoadLocal: return builder.pushLocal(localOperand(at), slotsOf(info.pushes[0]));
+    case Family::LoadElement: return loadElement(builder, opcode);
+    case Family::StoreLocal: return builder.storeLocal(localOperand(at), slotsOf(info.pops[0]));
+    case Family::StoreElement: return storeElement(builder, opcode);
+    case Family::Shuffle: return shuffle(builder, opcode);
+    case Family::Increment: return increment(builder, at);
+    case Family::Compute: return compute(builder, opcode);
+    case Family::Field: return accessField(builder, pool, opcode, readU2(at + 1));
+    case Family::Call: return invoke(builder, method, pool, opcode, readU2(at + 1));
+    case Family::Object: return useObject(builder, opcode, at);
+  }
 }
 
 }  // namespace classload::vm

@@ -6,7 +6,8 @@
 namespace classload::vm {
 
 /// Translates the bytecode at `at`, which neither branches nor returns nor throws.
-void translatePlain(CodeBuilder& builder, const RuntimeMethod& method, const std::uint8_t* at);
+void translatePlain(CodeBuilder& builder, const RuntimeMethod& method, const ConstantPool& pool,
+                    const std::uint8_t* at);
 
 /// The op that is as far from `firstOp` as `opcode` is from `firstOpcode`.
 constexpr Op opAfter(Op firstOp, Opcode opcode, Opcode firstOpcode) {

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "base/scratch.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/opcodes.hpp"
 #include "interp/code_builder.hpp"
@@ -16,15 +17,23 @@ using Value = CodeBuilder::Value;
 
 constexpr std::uint8_t kJump = use::kBranches | use::kNeverFallsThrough;
 constexpr std::size_t kMostFrameSlots = UINT16_MAX - 2;
+constexpr std::size_t kScratchBytes = 8 << 10;
+
+/// Whether the bytecode may branch, return or throw. `wide` may, as a prefix of `ret`.
+constexpr bool mayLeaveBlock(Opcode opcode) {
+  return isBetween(opcode, Opcode::Ifeq, Opcode::Return) || opcode >= Opcode::Wide || opcode == Opcode::Athrow;
+}
 
 class Translator {
  public:
   explicit Translator(const RuntimeMethod& method)
       : method_(method),
-        source_(method.owner->file.keepWhole().code(*method.info)),
-        labels_(source_.bytecode.size()),
+        file_(method.owner->file.keepWhole()),
+        source_(file_.code(*method.info)),
+        labels_(source_.bytecode.size(), scratch_.memory()),
         // swap is done as dup_x1 and pop, which takes one more position.
-        builder_(source_.maxLocals, source_.maxStack + 1, source_.bytecode.size() / 2),
+        builder_(source_.maxLocals, source_.maxStack + 1, source_.bytecode.size() / 2 + 2, scratch_.memory()),
+        resultType_(returnType(method.descriptor())[0]),
         unlocksOnReturn_(method.flags().isSynchronized()) {}
 
   std::unique_ptr<SharedCode> run() {
@@ -76,10 +85,11 @@ class Translator {
     for (std::size_t offset = 0, length = 0; offset < labels_.size(); offset += length) {
       length = instructionLength(source_.bytecode, offset);
       if (length == 0) break;
-      forEachTarget(offset, mark);
       const Opcode opcode{source_.bytecode[offset]};
-      if (opcode == Opcode::Jsr || opcode == Opcode::JsrW) mark(offset + length);
       unlocksOnReturn_ |= opcode == Opcode::Monitorenter;
+      if (!mayLeaveBlock(opcode)) continue;
+      forEachTarget(offset, mark);
+      if (opcode == Opcode::Jsr || opcode == Opcode::JsrW) mark(offset + length);
     }
     for (std::size_t i = 0; i < source_.handlerCount(); ++i) mark(source_.handler(i).handler);
   }
@@ -123,7 +133,12 @@ class Translator {
       builder_.setOffset(offset);
       const std::size_t length = instructionLength(source_.bytecode, offset);
       if (length == 0) throw CodeBuilder::Inconsistent();
-      if (!translateOne(offset, offset + length)) return;
+      const std::uint8_t* at = &source_.bytecode[offset];
+      if (!mayLeaveBlock(Opcode{*at})) {
+        translatePlain(builder_, method_, file_.pool, at);
+      } else if (!translateOne(offset, offset + length)) {
+        return;
+      }
       offset += length;
       if (offset >= labels_.size()) throw CodeBuilder::Inconsistent();
       if (labels_[offset].instruction >= 0) return emitGoto(offset);
@@ -160,7 +175,7 @@ class Translator {
     if (opcodeInfo(opcode).format == OperandFormat::Branch) {
       emitCondition(opcode, target);
     } else {
-      translatePlain(builder_, method_, at);
+      translatePlain(builder_, method_, file_.pool, at);
     }
     return true;
   }
@@ -255,7 +270,7 @@ class Translator {
   }
 
   void emitReturn() {
-    const char type = returnType(method_.descriptor())[0];
+    const char type = resultType_;
     // JVMS 6.5, ireturn: the value is narrowed to the method's return type.
     if (type == 'B' || type == 'S') {
       builder_.emitResult({type == 'B' ? Op::I2B : Op::I2S, 0, builder_.slotOf(builder_.pop(1))}, use::kReadsB, 1);
@@ -266,16 +281,6 @@ class Translator {
     const Operand operand{.pair = {mask, static_cast<std::int32_t>(builder_.code().size() + 1) * kInstructionBytes}};
     builder_.emit({type == 'V' ? Op::ReturnVoid : Op::Return, 0, result, 0, operand},
                   use::kNeverFallsThrough | (type == 'V' ? 0 : use::kReadsB));
-  }
-
-  void describeLinks() {
-    for (std::size_t i = 0; i < builder_.code().size(); ++i) {
-      if (builder_.code()[i].op != Op::Link) continue;
-      Site& site = builder_.sites()[i];
-      const std::uint8_t* at = &source_.bytecode[site.offset];
-      site.opcode = Opcode{*at};
-      site.index = site.opcode == Opcode::Ldc || site.opcode == Opcode::Newarray ? at[1] : readU2(at + 1);
-    }
   }
 
   bool isGetter() const {
@@ -290,17 +295,15 @@ class Translator {
       throwJava("java.lang.InternalError", concat(method_.describe(), " is over the limit of ", kMostFrameSlots,
                                                   " locals and operands for a method that runs"));
     }
-    std::vector<Instruction>& code = builder_.code();
+    std::pmr::vector<Instruction>& code = builder_.code();
     for (const Fixup& fixup : fixups_) {
       (fixup.distance != nullptr ? *fixup.distance : code[fixup.instruction].operand.pair.distance) =
           (labels_[fixup.target].instruction - static_cast<std::int32_t>(fixup.instruction)) * kInstructionBytes;
     }
     for (const auto& [instruction, target] : resumptions_) code[instruction].c = labels_[target].depth;
 
-    describeLinks();
-
-    std::vector<ExceptionHandler> handlers(source_.handlerCount());
-    std::vector<std::uint32_t> handlerStarts(handlers.size());
+    std::pmr::vector<ExceptionHandler> handlers(source_.handlerCount(), scratch_.memory());
+    std::pmr::vector<std::uint32_t> handlerStarts(handlers.size(), scratch_.memory());
     for (std::size_t i = 0; i < handlers.size(); ++i) {
       handlers[i] = source_.handler(i);
       handlerStarts[i] = labels_[handlers[i].handler].instruction;
@@ -315,13 +318,16 @@ class Translator {
   }
 
   const RuntimeMethod& method_;
+  const ClassFile& file_;
   Code source_;
-  std::vector<Label> labels_;
+  Scratch<kScratchBytes> scratch_;
+  std::pmr::vector<Label> labels_;
   CodeBuilder builder_;
-  std::vector<std::size_t> pending_;                              // a heap of offsets, the lowest first
-  std::vector<std::pair<std::size_t, std::size_t>> reachLater_;   // offset and depth
+  char resultType_;
+  std::pmr::vector<std::size_t> pending_{scratch_.memory()};  // a heap of offsets, the lowest first
+  std::pmr::vector<std::pair<std::size_t, std::size_t>> reachLater_{scratch_.memory()};  // offset and depth
   std::vector<std::pair<std::size_t, std::size_t>> resumptions_;  // the instruction after a Jsr, and its target
-  std::vector<Fixup> fixups_;
+  std::pmr::vector<Fixup> fixups_{scratch_.memory()};
   std::forward_list<OwnedSwitchTable> switchTables_;
   bool unlocksOnReturn_;
   bool hasSubroutines_ = false;

@@ -21,18 +21,6 @@ struct ClassOutcome {
   const JavaException* failure;
 };
 
-/// A program runs few of a class's methods, and the constants of a method lie together. So the slots come in small
-/// groups, each made when it is first needed.
-std::atomic<void*>& slotOfConstant(RuntimeClass& user, std::uint16_t index) {
-  using Slots = std::atomic<void*>;
-  constexpr std::size_t kGroup = 16;
-  const auto make = [&](std::size_t count) { return user.space->arena().makeArray<Slots>(count).data(); };
-  Slots* groups =
-      publishOnce(linkStateOf(user).resolved, [&] { return make(user.file.keepWhole().pool.size() / kGroup + 1); });
-  return static_cast<Slots*>(
-      publishOnce(groups[index / kGroup], [&]() -> void* { return make(kGroup); }))[index % kGroup];
-}
-
 template <class Resolved, class Resolve>
 Resolved& resolveOnce(RuntimeClass& user, std::uint16_t index, Resolve resolve) {
   return *static_cast<Resolved*>(publishOnce(slotOfConstant(user, index), [&]() -> void* { return &resolve(); }));
@@ -79,6 +67,18 @@ void resolveTypesOf(Mutator& mutator, const RuntimeClass& user, std::string_view
 }
 
 }  // namespace
+
+// A program runs few of a class's methods, and the constants of a method lie together. So the slots come in small
+// groups, each made when it is first needed.
+std::atomic<void*>& slotOfConstant(RuntimeClass& user, std::uint16_t index) {
+  using Slots = std::atomic<void*>;
+  constexpr std::size_t kGroup = 16;
+  const auto make = [&](std::size_t count) { return user.space->arena().makeArray<Slots>(count).data(); };
+  Slots* groups =
+      publishOnce(linkStateOf(user).resolved, [&] { return make(user.file.keepWhole().pool.size() / kGroup + 1); });
+  return static_cast<Slots*>(
+      publishOnce(groups[index / kGroup], [&]() -> void* { return make(kGroup); }))[index % kGroup];
+}
 
 RuntimeClass& resolveClass(Mutator& mutator, RuntimeClass& user, std::uint16_t index) {
   const auto& outcome = resolveOnce<ClassOutcome>(user, index, [&]() -> ClassOutcome& {

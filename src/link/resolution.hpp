@@ -11,6 +11,9 @@ RuntimeField& resolveField(Mutator& mutator, RuntimeClass& user, std::uint16_t i
 /// A Methodref or an InterfaceMethodref. For a signature-polymorphic call, the result is the declared method.
 RuntimeMethod& resolveMethod(Mutator& mutator, RuntimeClass& user, std::uint16_t index);
 
+/// Where the result of resolving a constant is remembered, for the kinds that a later part resolves.
+std::atomic<void*>& slotOfConstant(RuntimeClass& user, std::uint16_t index);
+
 /// A reference to a member that stands in no constant pool, as a method handle's lookup makes one.
 struct MemberQuery {
   RuntimeClass& named;

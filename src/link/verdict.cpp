@@ -24,14 +24,15 @@ const RuntimeClass& loadForVerifier(Mutator& mutator, const RuntimeClass& type, 
 
 HierarchyFacts::HierarchyFacts(const RuntimeClass& current) : current_(current) {
   constexpr std::size_t kUsualCount = 64;
+  constexpr std::size_t kUsualBytesOfNames = 1024;
   met_.reserve(kUsualCount);
   facts_.reserve(2 * kUsualCount);
-  loads_.reserve(kUsualCount / 2);
+  loads_.reserve(kUsualBytesOfNames);
   meet(current);
 }
 
 void HierarchyFacts::addLoaded(const RuntimeClass& loaded) {
-  loads_.push_back(loaded.name);
+  loads_.append(loaded.name).push_back('\0');
   meet(loaded);
 }
 
@@ -48,22 +49,11 @@ void HierarchyFacts::meet(const RuntimeClass& type) {
   }
 }
 
-Verdict::Verdict(const HierarchyFacts& facts)
-    : symbols_(facts.current_.file.shared().store().symbols()),
-      facts_(facts.facts_),
-      loads_(facts.loads_),
-      memory_(facts_, loads_) {
-  SymbolCounter counter(symbols_);
-  for (const Symbol name : loads_) counter.hold(name);
-}
-
-Verdict::~Verdict() {
-  SymbolCounter counter(symbols_);
-  for (const Symbol name : loads_) counter.release(name);
-}
+Verdict::Verdict(const HierarchyFacts& facts) : facts_(facts.facts_), loads_(facts.loads_), memory_(facts_, loads_) {}
 
 void Verdict::remember(const HierarchyFacts& facts) {
-  if (facts.isComplete_) facts.current_.file.shared().setVerdict(std::make_shared<Verdict>(facts));
+  if (facts.isComplete_)
+    facts.current_.file.shared().setVerdict(std::allocate_shared<Verdict>(PoolAllocator<Verdict>(), facts));
 }
 
 bool Verdict::holdsFor(Mutator& mutator, const RuntimeClass& type) {
@@ -78,7 +68,9 @@ bool Verdict::holdsFor(Mutator& mutator, const RuntimeClass& type) {
     checked = found.facts_.size();
     return std::ranges::equal(fresh, expected);
   };
-  for (const Symbol name : verdict->loads_) {
+  for (std::span<const char> rest = verdict->loads_; !rest.empty();) {
+    const std::string_view name = rest.data();
+    rest = rest.subspan(name.size() + 1);
     if (!agreesSoFar()) return false;
     found.meet(loadForVerifier(mutator, type, name));
   }

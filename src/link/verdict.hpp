@@ -4,6 +4,7 @@
 #include <memory>
 #include <memory_resource>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "base/scratch.hpp"
@@ -36,10 +37,11 @@ class HierarchyFacts {
   void meet(const RuntimeClass& type);
 
   const RuntimeClass& current_;
-  Scratch<2048> scratch_;
+  Scratch<3072> scratch_;
   std::pmr::vector<const RuntimeClass*> met_{scratch_.memory()};
   std::pmr::vector<std::uint64_t> facts_{scratch_.memory()};
-  std::pmr::vector<Symbol> loads_{scratch_.memory()};
+  /// The names of the classes loaded, each before a zero byte.
+  std::pmr::string loads_{scratch_.memory()};
   bool isComplete_ = true;
 };
 
@@ -54,16 +56,12 @@ class Verdict final : public Derived {
   static bool holdsFor(Mutator& mutator, const RuntimeClass& type);
 
   explicit Verdict(const HierarchyFacts& facts);
-  Verdict(const Verdict&) = delete;
-  Verdict& operator=(const Verdict&) = delete;
-  ~Verdict() override;
 
   std::size_t bytes() const override { return sizeof *this + facts_.size_bytes() + loads_.size_bytes(); }
 
  private:
-  SymbolTable& symbols_;
   std::span<const std::uint64_t> facts_;
-  std::span<const Symbol> loads_;
+  std::span<const char> loads_;
   Block memory_;
 };
 

@@ -91,10 +91,9 @@ void verifyHidden(Mutator& mutator, const RuntimeClass& type) {
   const Loaders& loaders = mutator.world().get<Loaders>();
   const ParseOptions options{.highestMajorVersion = loaders.highestMajorVersion(),
                              .previewEnabled = loaders.settings().previewEnabled,
-                             .skipsFormatChecks = true};
+                             .checks = FormatChecks::Structure};
   Arena scratch;
-  SymbolScope symbols(mutator.world().symbols);
-  verifyAs(mutator, type, parseClassFile(renamed(type.file.keepWhole(), type.name), options, scratch, symbols));
+  verifyAs(mutator, type, parseClassFile(renamed(type.file.keepWhole(), type.name), options, scratch));
 }
 
 }  // namespace

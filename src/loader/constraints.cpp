@@ -100,7 +100,7 @@ void LoaderConstraints::checkNewClass(const RuntimeClass& candidate) {
   const Loader& loader = candidate.loader();
   Shard& shard = shardOf(candidate.name);
   const std::lock_guard guard(shard.mutex);
-  const auto entry = shard.byName.find(candidate.name.text());
+  const auto entry = shard.byName.find(candidate.name);
   const Group* group = entry != shard.byName.end() ? groupOf(entry->second, loader) : nullptr;
   if (group != nullptr && group->type != nullptr && loader.findLoaded(candidate.name) == nullptr) {
     refuseLoad(loader, {*group->type, candidate}, group->find(loader)->tiedBy);

@@ -56,8 +56,7 @@ class Definer {
         space_(space),
         origin_(&origin),
         isJdkCode_(isJdkCode),
-        store_(mutator.world().store),
-        symbols_(store_.symbols()) {}
+        store_(mutator.world().store) {}
 
   /// For a temporary origin, which is moved into the space if the class is defined.
   Definer(Mutator& mutator, Loader& loader, ClassSpace& space, Definition& definition)
@@ -122,6 +121,12 @@ class Definer {
   /// Whether a class of the class library is checked like any other.
   bool checksClassLibrary() const { return origin_->isTransformed || loaders_.settings().verifyJdk; }
 
+  FormatChecks formatChecks() const {
+    if (!isJdkCode_ || (origin_->isClassLibrary && checksClassLibrary())) return FormatChecks::All;
+    const bool isFromImage = isFoundOnPath_ && origin_->isClassLibrary && !origin_->element;
+    return isFromImage ? FormatChecks::None : FormatChecks::Structure;
+  }
+
   /// As in Java, a class joins its package before its supertypes load. But one that no jar or folder has given must
   /// leave nothing behind if it is refused, so it opens a new package only in make().
   void joinPackageEarly(std::string_view name) {
@@ -161,7 +166,7 @@ class Definer {
     options_ = {.nameForErrors = name.value_or("<Unknown>"),
                 .highestMajorVersion = loaders_.highestMajorVersion(),
                 .previewEnabled = loaders_.settings().previewEnabled,
-                .skipsFormatChecks = isJdkCode_ && !(origin_->isClassLibrary && checksClassLibrary())};
+                .checks = formatChecks()};
     addChecksum();
     shared_ = store_.find(content_, options_, retention());
     if (!space_.isPermanent()) {
@@ -175,7 +180,7 @@ class Definer {
       return *borrowed_;
     }
     try {
-      parsed_ = parseClassFile(bytes, options_, scratch_, symbols_, beforeRefusal);
+      parsed_ = parseClassFile(bytes, options_, scratch_, beforeRefusal);
       return parsed_;
     } catch (const LinkageError& error) {
       JavaException::Parts parts = error.parts();
@@ -196,7 +201,7 @@ class Definer {
   }
 
   /// Makes the checks that need a class, on a stand-in that has no members.
-  void checkCandidate(const ClassFile& file, Symbol name, const Supertypes& supertypes, bool isHidden) {
+  void checkCandidate(const ClassFile& file, std::string_view name, const Supertypes& supertypes, bool isHidden) {
     Package newPackage{packageOf(name), nullptr};
     RuntimeClass candidate;
     candidate.space = &space_;
@@ -217,20 +222,19 @@ class Definer {
     if (!isHidden) loaders_.constraints().checkNewClass(candidate);
   }
 
-  RuntimeClass& make(const ClassFile& file, std::string_view nameText, const Supertypes& supertypes, bool isHidden) {
+  RuntimeClass& make(const ClassFile& file, std::string_view name, const Supertypes& supertypes, bool isHidden) {
     if (!origin_->isClassLibrary || checksClassLibrary()) {
-      checkCandidate(file, symbols_.intern(nameText), supertypes, isHidden);
+      checkCandidate(file, name, supertypes, isHidden);
     }
-    if (checksPackage_) joinPackageWithCopy(loader_, nameText, *origin_);
+    if (checksPackage_) joinPackageWithCopy(loader_, name, *origin_);
     if (!shared_) shared_ = store_.add(file, std::move(content_), options_, retention());
-    const Symbol name = space_.symbols().intern(nameText);
     if (isCounted()) loaders_.chargeClassMemory(space_, memoryFor(file.bytes));
     if (originToKeep_ != nullptr) origin_ = &space_.arena().make<ClassOrigin>(std::move(*originToKeep_));
     RuntimeClass& made = makeClass(space_, {std::move(shared_), name, supertypes.superclass, supertypes.interfaces,
                                             isJdkCode_, loader_.isBootstrap()});
     made.isHidden = isHidden;
     made.origin = origin_;
-    made.package = &packageIn(loader_, packageOf(name));
+    made.package = &packageIn(loader_, packageOf(made.name));
     return made;
   }
 
@@ -273,7 +277,6 @@ class Definer {
   // If the store has the file:
   std::shared_ptr<const ClassFile> borrowed_;
   // If not:
-  SymbolScope symbols_;
   Arena scratch_;
   ClassFile parsed_;
 };

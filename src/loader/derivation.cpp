@@ -77,7 +77,9 @@ class DeclaredMethods {
   /// Most classes inherit only the final methods of Object.
   static constexpr std::size_t kSearchesWithoutIndex = 128;
 
-  static std::size_t keyOf(const MethodInfo& method) { return method.name.hash() * 31 + method.descriptor.hash(); }
+  static std::size_t keyOf(const MethodInfo& method) {
+    return hashText(method.name) * 31 + hashText(method.descriptor);
+  }
 
   std::span<const MethodInfo> methods_;
   std::size_t searches_ = 0;

@@ -38,7 +38,7 @@ ClassPath extensionPathOf(const LoaderSettings& settings) {
 
 std::unique_ptr<Loader> makeLoader(World& world, std::uint64_t id, LoaderKind kind, std::string name, Loader* parent,
                                    std::unique_ptr<LoaderDelegate> delegate) {
-  auto loader = std::make_unique<Loader>(world.symbols, id, kind, std::move(name), parent);
+  auto loader = std::make_unique<Loader>(id, kind, std::move(name), parent);
   loader->setTables(std::make_shared<LoaderTables>(world, *loader, std::move(delegate)));
   return loader;
 }
@@ -131,7 +131,7 @@ void Loaders::addPlugin(Loader& root, const std::shared_ptr<PluginState>& plugin
 ClassSpace& Loaders::createHiddenSpace(Mutator& mutator, Loader& loader) {
   world_.get<Heap>().addPressure(mutator, kPressurePerHiddenSpace);
   const std::lock_guard guard(mutex_);
-  ClassSpace& space = *living_.hiddenSpaces.emplace_back(std::make_unique<ClassSpace>(world_.symbols, loader, false));
+  ClassSpace& space = *living_.hiddenSpaces.emplace_back(std::make_unique<ClassSpace>(loader, false));
   space.dependOn(loader.space());
   mutator.keep(space);
   return space;

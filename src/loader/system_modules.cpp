@@ -142,10 +142,8 @@ void SystemModules::readLoaderMap() {
   if (!bytes) bytes = image_->read(kJavaBaseName, "jdk/internal/module/ModuleLoaderMap.class");
   if (bytes) {
     Arena scratch;
-    SymbolTable table;
-    SymbolScope symbols(table);
-    const ParseOptions options{.highestMajorVersion = loaders_.highestMajorVersion(), .skipsFormatChecks = true};
-    const ClassFile file = parseClassFile(std::move(*bytes), options, scratch, symbols);
+    const ParseOptions options{.highestMajorVersion = loaders_.highestMajorVersion(), .checks = FormatChecks::None};
+    const ClassFile file = parseClassFile(std::move(*bytes), options, scratch);
     platformModules_ = stringsListedAs(file, "platformModules");
     bootModules_ = stringsListedAs(file, "bootModules");
   }

@@ -11,15 +11,19 @@
 namespace classload::vm {
 namespace {
 
-RuntimeClass& makeNamed(ClassSpace& space, Symbol name) {
+RuntimeClass& makeNamed(ClassSpace& space, std::string_view name) {
   RuntimeClass& made = space.arena().make<RuntimeClass>();
   made.space = &space;
-  made.name = name;
+  made.name = space.arena().copyText(name);
   return made;
 }
 
-RuntimeClass& makeNamed(ClassSpace& space, std::string_view name) {
-  return makeNamed(space, space.symbols().intern(name));
+Symbol makeSymbol(Arena& arena, std::string_view text) {
+  if (text.size() > Symbol::kLongest) {
+    throwJava("java.lang.InternalError",
+              concat("the name or descriptor of a generated method is over the limit of ", Symbol::kLongest, " bytes"));
+  }
+  return Symbol::store(text, static_cast<std::uint8_t*>(arena.allocate(Symbol::bytesFor(text))));
 }
 
 std::span<RuntimeClass* const> collectInterfaces(const RuntimeClass& made) {
@@ -116,8 +120,8 @@ RuntimeMethod& makeSyntheticMethod(RuntimeClass& owner, std::string_view name, s
                                    AccessFlags flags) {
   ClassSpace& space = *owner.space;
   MethodInfo& info = space.arena().make<MethodInfo>();
-  info.name = space.symbols().intern(name);
-  info.descriptor = space.symbols().intern(descriptor);
+  info.name = makeSymbol(space.arena(), name);
+  info.descriptor = makeSymbol(space.arena(), descriptor);
   info.flags = flags;
   info.argumentSlots = static_cast<std::uint16_t>(parameterSlots(descriptor) + (flags.isStatic() ? 0 : 1));
   RuntimeMethod& method = space.arena().make<RuntimeMethod>();

@@ -8,7 +8,7 @@ namespace classload::vm {
 
 struct ClassParts {
   ClassStore::Use file;
-  Symbol name;  // one that the space keeps
+  std::string_view name;
   RuntimeClass* superclass;
   std::span<RuntimeClass* const> interfaces;
   bool isJdkCode;

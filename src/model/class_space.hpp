@@ -7,7 +7,6 @@
 
 #include "base/arena.hpp"
 #include "base/opaque_pointer.hpp"
-#include "base/symbol.hpp"
 #include "model/value.hpp"
 
 namespace classload::vm {
@@ -20,11 +19,9 @@ struct RuntimeClass;
 class ClassSpace {
  public:
   /// A permanent space is never unloaded.
-  ClassSpace(SymbolTable& table, Loader& loader, bool permanent)
-      : symbols_(table), loader_(loader), permanent_(permanent) {}
+  ClassSpace(Loader& loader, bool permanent) : loader_(loader), permanent_(permanent) {}
 
   Arena& arena() { return arena_; }
-  SymbolScope& symbols() { return symbols_; }
   Loader& loader() const { return loader_; }
   bool isPermanent() const { return permanent_; }
 
@@ -64,7 +61,6 @@ class ClassSpace {
   std::uint64_t reachedInTrace = 0;
 
  private:
-  SymbolScope symbols_;
   Arena arena_;
   Loader& loader_;
   bool permanent_;

@@ -4,8 +4,8 @@
 
 namespace classload::vm {
 
-Loader::Loader(SymbolTable& symbols, std::uint64_t id, LoaderKind kind, std::string name, Loader* parent)
-    : id_(id), kind_(kind), name_(std::move(name)), parent_(parent), space_(symbols, *this, isBuiltIn()) {
+Loader::Loader(std::uint64_t id, LoaderKind kind, std::string name, Loader* parent)
+    : id_(id), kind_(kind), name_(std::move(name)), parent_(parent), space_(*this, isBuiltIn()) {
   if (parent != nullptr) space_.dependOn(parent->space());
 }
 

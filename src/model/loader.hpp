@@ -18,7 +18,7 @@ enum class LoaderKind : std::uint8_t { Bootstrap, Platform, System, Host, Java }
 /// finds classes is in loader/. It lives as long as its space. Thread-safe.
 class Loader {
  public:
-  Loader(SymbolTable& symbols, std::uint64_t id, LoaderKind kind, std::string name, Loader* parent);
+  Loader(std::uint64_t id, LoaderKind kind, std::string name, Loader* parent);
 
   std::uint64_t id() const { return id_; }
   LoaderKind kind() const { return kind_; }

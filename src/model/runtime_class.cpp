@@ -38,14 +38,6 @@ RuntimeMethod* RuntimeClass::findMethod(std::string_view methodName, std::string
   return findMember(methods, methodOrder, methodName, methodDescriptor);
 }
 
-RuntimeMethod* RuntimeClass::findMethod(Symbol methodName, Symbol methodDescriptor) const {
-  if (!methodOrder.empty()) return findMethod(methodName.text(), methodDescriptor.text());
-  for (RuntimeMethod& method : methods) {
-    if (method.name() == methodName && method.descriptor() == methodDescriptor) return &method;
-  }
-  return nullptr;
-}
-
 bool RuntimeClass::isIndirectSubtypeOf(const RuntimeClass& other) const {
   if (other.isInterface()) return std::find(allInterfaces.begin(), allInterfaces.end(), &other) != allInterfaces.end();
   return isArray() && other.isArray() && component->isSubtypeOf(*other.component);

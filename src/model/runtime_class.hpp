@@ -84,7 +84,7 @@ struct RuntimeClass : KnownClass {
   std::span<const std::uint32_t> referenceOffsets;
 
   /// Internal: "a/B", "[La/B;" or "int". A hidden class has "a/B+0x...", while its file has "a/B".
-  Symbol name;
+  std::string_view name;
   AccessFlags flags;
   bool isHidden = false;
   /// Whether the class belongs to the class library, or was generated on the library's behalf, as a lambda's class is.
@@ -132,7 +132,6 @@ struct RuntimeClass : KnownClass {
   /// Members that this class itself declares, or null. An empty descriptor matches any.
   RuntimeField* findField(std::string_view fieldName, std::string_view fieldDescriptor = {}) const;
   RuntimeMethod* findMethod(std::string_view methodName, std::string_view methodDescriptor = {}) const;
-  RuntimeMethod* findMethod(Symbol methodName, Symbol methodDescriptor) const;
 
   /// Whether `other` is this class or one of its superclasses.
   bool isSubclassOf(const RuntimeClass& other) const {

@@ -16,7 +16,6 @@ enum class PartId : std::uint8_t { Heap, Loaders, Engine, Strings, Threads, Exec
 class World {
  public:
   ClassStore& store = ClassStore::ofProcess();
-  SymbolTable& symbols = store.symbols();
   EventBus events;
 
   /// The Runtime owns the parts, and installs each before any other uses it.

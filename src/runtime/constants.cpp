@@ -45,11 +45,16 @@ namespace {
 Slot makeAndRetain(Thread& thread, RuntimeClass& user, std::uint16_t index) {
   const ConstantPool& pool = user.file.keepWhole().pool;
   const Tag tag = pool.tag(index);
-  if (tag == Tag::String) return Slot::of(user.space->retain(internedString(thread, pool.string(index))));
   Slot value{};
   thread.recurse([&] { value = thread.world().get<ClassLibrary>().makeConstant(thread, user, index); });
   if (tag != Tag::Dynamic || isReference(pool.dynamic(index).descriptor[0])) user.space->retain(value.as<Ref>());
   return value;
+}
+
+Ref loadString(Thread& thread, RuntimeClass& user, std::uint16_t index) {
+  return static_cast<Ref>(publishOnce(slotOfConstant(user, index), [&]() -> void* {
+    return user.space->retain(internedString(thread, user.file.keepWhole().pool.string(index)));
+  }));
 }
 
 Slot loadCached(Thread& thread, RuntimeClass& user, std::uint16_t index) {
@@ -76,6 +81,7 @@ Slot loadConstant(Thread& thread, RuntimeClass& user, std::uint16_t index) {
     case Tag::Float: return {pool.bits32(index)};
     case Tag::Long:
     case Tag::Double: return {pool.bits64(index)};
+    case Tag::String: return Slot::of(loadString(thread, user, index));
     case Tag::Class: return Slot::of(mirrorOf(thread, resolveClass(thread, user, index)));
     default: return loadCached(thread, user, index);
   }

@@ -65,7 +65,7 @@ class StringTable final : public CollectionParticipant {
   std::atomic<RuntimeClass*> stringClass_{nullptr};
   std::atomic<RuntimeClass*> byteArrayClass_{nullptr};
   std::mutex mutex_;
-  std::unordered_set<Ref, Hash, Equal> interned_;
+  std::unordered_set<Ref, Hash, Equal, PoolAllocator<Ref>> interned_;
 };
 
 }  // namespace classload::vm

@@ -24,13 +24,11 @@ constexpr unsigned kInterfaceFlags = kInterface | kAbstract;
 class Parsed {
  public:
   explicit Parsed(Bytes bytes, const ParseOptions& options = {})
-      : file_(parseClassFile(std::move(bytes), options, arena_, symbols_)) {}
+      : file_(parseClassFile(std::move(bytes), options, arena_)) {}
   const ClassFile* operator->() const { return &file_; }
 
  private:
   Arena arena_;
-  SymbolTable table_;
-  SymbolScope symbols_{table_};
   ClassFile file_;
 };
 
@@ -135,14 +133,12 @@ TEST_CASE("a loader sees the name and the interfaces of a file that is about to 
     out.addInterface("[I");
   });
   Arena arena;
-  SymbolTable table;
-  SymbolScope symbols(table);
   std::vector<std::string_view> seen;
   const auto look = [&](const ClassFile& head) {
     seen.push_back(head.name());
     for (const std::uint16_t index : head.interfaces) seen.push_back(head.pool.className(index));
   };
-  CHECK_THROWS_AS(parseClassFile(file, {}, arena, symbols, look), ClassFormatError);
+  CHECK_THROWS_AS(parseClassFile(file, {}, arena, look), ClassFormatError);
   CHECK(seen == std::vector<std::string_view>{"T", "a/I"});
 }
 
@@ -435,7 +431,7 @@ TEST_CASE("a circular or contradictory InnerClasses attribute is ignored") {
 }
 
 TEST_CASE("names are not checked where format checks are skipped") {
-  CHECK(verdictOn(classWith(withField(0, "a.b")), {.skipsFormatChecks = true}) == "ok");
+  CHECK(verdictOn(classWith(withField(0, "a.b")), {.checks = FormatChecks::Structure}) == "ok");
 }
 
 TEST_CASE("a module descriptor is decoded") {

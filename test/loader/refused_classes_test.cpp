@@ -6,10 +6,10 @@
 namespace classload::test {
 namespace {
 
-/// The bytes of a loader's arena, and the count of all symbols.
+/// The bytes of a loader's arena, and the count of all stored files.
 std::pair<std::size_t, std::size_t> keptBy(const ClassLoader& loader) {
   return vm::enterWith(loader, [](vm::Thread& thread, vm::Loader& own) {
-    return std::pair(own.space().arena().usedBytes(), thread.world().symbols.size());
+    return std::pair(own.space().arena().usedBytes(), thread.world().store.statistics().files);
   });
 }
 
@@ -35,12 +35,12 @@ TEST_CASE("a class that is refused leaves nothing behind, whatever its names are
     CHECK_THROWS_AS(scripted->defineClass(type.name(), bytes, fresh), LinkageError);
     if (fault == "twice") return;
     world.source->put(classFilePath(type.name()), bytes);
-    const std::size_t symbols = keptBy(*world.app).second;
+    const std::size_t files = keptBy(*world.app).second;
     CHECK_THROWS_AS(world.get(type.name()), LinkageError);
     const auto afterFirst = keptBy(*world.app);
     CHECK_THROWS_AS(world.get(type.name()), LinkageError);
     CHECK(keptBy(*world.app) == afterFirst);
-    if (round > 0) CHECK(afterFirst.second == symbols);
+    if (round > 0) CHECK(afterFirst.second == files);
   };
   refuse(0);
   const auto before = keptBy(*scripted);

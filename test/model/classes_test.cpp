@@ -144,14 +144,14 @@ TEST_CASE_METHOD(BareWorld, "a loader keeps the first class that it records unde
   CHECK(boot.findLoaded("t/A") == &first);
 }
 
-TEST_CASE_METHOD(BareWorld, "a loader's symbols go with it") {
-  const std::size_t before = world.symbols.size();
+TEST_CASE_METHOD(BareWorld, "a loader's class files go with it") {
+  const std::size_t before = world.store.statistics().files;
   {
     Loader plugin = makeLoader();
     define(plugin, ClassBuilder("t.Passing").field("passing", "I"), &object);
-    CHECK(world.symbols.size() > before);
+    CHECK(world.store.statistics().files == before + 1);
   }
-  CHECK(world.symbols.size() == before);
+  CHECK(world.store.statistics().files == before);
 }
 
 }  // namespace

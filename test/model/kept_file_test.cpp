@@ -13,9 +13,7 @@ struct DeflatedClass : test::BareWorld {
   KeptFile file;
 
   DeflatedClass() {
-    SymbolScope symbols(world.symbols);
-    file.keep(
-        world.store.add(parseClassFile(original, {}, parsed, symbols), {original, deflated}, {}, Retention::WhileUsed));
+    file.keep(world.store.add(parseClassFile(original, {}, parsed), {original, deflated}, {}, Retention::WhileUsed));
   }
 };
 

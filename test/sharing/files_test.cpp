@@ -101,7 +101,6 @@ TEST_CASE_METHOD(Sharing, "decoded and transformed bytes reach no other loader, 
   REQUIRE(answerOf(open(path)) == 1);
   runtime.collect();
   const std::size_t files = store.statistics().files;
-  const std::size_t symbols = store.symbols().size();
   {
     const auto replace = [](std::string_view entry, const Bytes& content) {
       return entry.ends_with(".class") ? answering(2).field("secret", "I").build() : content;
@@ -124,7 +123,6 @@ TEST_CASE_METHOD(Sharing, "decoded and transformed bytes reach no other loader, 
   }
   runtime.collect();
   CHECK(store.statistics().files == files);
-  CHECK(store.symbols().size() == symbols);
 }
 
 TEST_CASE("a class never depends on the memory of another Runtime's host") {
@@ -165,7 +163,7 @@ TEST_CASE_METHOD(Sharing, "a thousand reloads leave the store as one does") {
   const auto contentAfter = [&](int reloads) {
     for (int round = 0; round < reloads; ++round) answerOf(open(path));
     runtime.collect();
-    return std::tuple(store.statistics().files, store.statistics().unusedBytes, store.symbols().size());
+    return std::tuple(store.statistics().files, store.statistics().unusedBytes);
   };
   const auto afterOne = contentAfter(1);
   CHECK(contentAfter(1000) == afterOne);

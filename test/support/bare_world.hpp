@@ -18,13 +18,11 @@ struct BareWorld {
   vm::RuntimeClass& define(vm::Loader& loader, const ClassBuilder& builder, vm::RuntimeClass* superclass,
                            const std::vector<vm::RuntimeClass*>& interfaces = {}) {
     vm::ClassSpace& space = loader.space();
-    vm::SymbolScope symbols(world.symbols);
     vm::FileContent content{builder.build()};
     vm::ClassStore::addChecksum(content);
-    const vm::ClassFile file = vm::parseClassFile(content.bytes, {}, parsed, symbols);
-    vm::RuntimeClass& made = vm::makeClass(
-        space, {world.store.add(file, content, {}, vm::Retention::WhileUsed), space.symbols().intern(file.name()),
-                superclass, interfaces, false, loader.isBootstrap()});
+    const vm::ClassFile file = vm::parseClassFile(content.bytes, {}, parsed);
+    vm::RuntimeClass& made = vm::makeClass(space, {world.store.add(file, content, {}, vm::Retention::WhileUsed),
+                                                   file.name(), superclass, interfaces, false, loader.isBootstrap()});
     space.add(made);
     return made;
   }
@@ -33,11 +31,11 @@ struct BareWorld {
   vm::RuntimeClass& arrayOf(vm::RuntimeClass& component) { return vm::makeArrayClass(component, object, {}); }
   vm::RuntimeClass& arrayOf(char type) { return arrayOf(vm::makePrimitiveClass(boot.space(), type)); }
   /// A loader that can be unloaded.
-  vm::Loader makeLoader() { return {world.symbols, 2, vm::LoaderKind::Host, "plugin", &boot}; }
+  vm::Loader makeLoader() { return {2, vm::LoaderKind::Host, "plugin", &boot}; }
 
   vm::World world;
   vm::Arena parsed;
-  vm::Loader boot{world.symbols, 1, vm::LoaderKind::Bootstrap, "bootstrap", nullptr};
+  vm::Loader boot{1, vm::LoaderKind::Bootstrap, "bootstrap", nullptr};
   vm::RuntimeClass& object =
       define(boot, ClassBuilder("java.lang.Object").extends("").method("<init>", "()V", "return"), nullptr);
 };

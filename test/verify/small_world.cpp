@@ -27,7 +27,7 @@ const SmallWorld::Class& SmallWorld::define(std::string_view internalName) {
   }
   if (!bytes) throw NoClassDefFoundError(name);
 
-  ClassFile file = parseClassFile(*bytes, {.highestMajorVersion = 0xFF}, arena_, symbols_);
+  ClassFile file = parseClassFile(*bytes, {.highestMajorVersion = 0xFF}, arena_);
   Class& defined = classes_[name];
   defined.file = std::move(file);
   if (defined.file.superClass != 0) {

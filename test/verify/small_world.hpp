@@ -47,8 +47,6 @@ class SmallWorld final : private vm::ClassHierarchy {
 
   const vm::Jimage& image_;
   vm::Arena arena_;
-  vm::SymbolTable table_;
-  vm::SymbolScope symbols_{table_};
   std::map<std::string, Bytes> files_;
   std::map<std::string, Class> classes_;
   std::vector<std::string> requests_;

@@ -222,7 +222,7 @@ class OutputConverter {
     Ref object = isReference(letter) ? value.as<Ref>() : nullptr;
     // An Object can stand for the Optional itself.
     if (object != nullptr && content.kind != Kind::Object && object->type().isJdkCode &&
-        object->type().name.text().starts_with("java/util/Optional")) {
+        object->type().name.starts_with("java/util/Optional")) {
       if (!callVirtual<bool>(thread_, object, "isPresent", "()Z")) return true;
       const RuntimeField& field = fieldOf(object->type(), "value");
       letter = field.type;

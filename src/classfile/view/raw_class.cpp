@@ -15,12 +15,10 @@ namespace classload::vm {
 namespace {
 
 void checkClassFormat(const RawClass& file) {
-  SymbolTable table;
-  SymbolScope symbols(table);
   Arena arena;
   try {
     const std::uint16_t highest = std::max(file.majorVersion, version::kJava12);
-    parseClassFile(file.bytes, {.highestMajorVersion = highest, .previewEnabled = true}, arena, symbols);
+    parseClassFile(file.bytes, {.highestMajorVersion = highest, .previewEnabled = true}, arena);
   } catch (const NoClassDefFoundError& error) {  // an inner class has ACC_MODULE
     throw ClassFormatError(error.message());
   }

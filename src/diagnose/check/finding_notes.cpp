@@ -17,14 +17,13 @@ namespace {
 
 using Notes = std::vector<Finding::Note>;
 
-bool declares(Mutator& mutator, const Bytes& bytes, const NameAndType& member) {
+bool declares(const Bytes& bytes, const NameAndType& member) {
   Arena arena;
-  SymbolScope symbols(mutator.world().symbols);
   const auto matches = [&](const auto& info) {
     return info.name == member.name && info.descriptor == member.descriptor;
   };
   try {
-    const ClassFile file = parseClassFile(bytes, {}, arena, symbols);
+    const ClassFile file = parseClassFile(bytes, {}, arena);
     return std::any_of(file.fields.begin(), file.fields.end(), matches) ||
            std::any_of(file.methods.begin(), file.methods.end(), matches);
   } catch (const LinkageError&) {
@@ -42,7 +41,7 @@ Notes onFilesWithMember(Mutator& mutator, Inventory& inventory, const Problem& p
     for (const RuntimeClass* owner : group) {
       if (owner->isJdkCode && owner != &named) continue;
       const Copy used = inventory.copyOf(mutator, *owner);
-      if (used.bytes != owner->file.keepWhole().bytes && declares(mutator, used.bytes, problem.member)) {
+      if (used.bytes != owner->file.keepWhole().bytes && declares(used.bytes, problem.member)) {
         notes.push_back({"present in", used.place.text() + ", before the class was transformed"});
       }
       std::vector<Copy> copies = inventory.copiesOf(mutator, *problem.loader, owner->binaryName());
@@ -50,7 +49,7 @@ Notes onFilesWithMember(Mutator& mutator, Inventory& inventory, const Problem& p
         for (Copy& copy : inventory.ownCopiesOf(mutator, owner->loader(), owner->binaryName())) copies.push_back(copy);
       }
       for (const Copy& copy : copies) {
-        if (copy.element == used.element || !declares(mutator, copy.bytes, problem.member)) continue;
+        if (copy.element == used.element || !declares(copy.bytes, problem.member)) continue;
         const bool isSamePath = copy.place.loaderName == named.loader().name() && copy.place.position != 0;
         const std::string place =
             isSamePath ? concat(copy.place.location, " (#", copy.place.position, ')') : copy.place.text();

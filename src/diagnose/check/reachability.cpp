@@ -134,7 +134,7 @@ void Reachability::focusOn(const std::set<const CatalogEntry*>& jars, std::span<
     });
   }
   for (const RuntimeClass* type : focus.classes) {
-    const auto [name, isNew] = focus.names.emplace(type->name.text(), catalog_.entryOf(mutator_, *type));
+    const auto [name, isNew] = focus.names.emplace(type->name, catalog_.entryOf(mutator_, *type));
     if (!isNew) name->second = nullptr;
   }
   for (const auto& [service, providers] : catalog_.services(mutator_)) {
@@ -367,7 +367,7 @@ void Reachability::follow(Node& node, bool isOutwardOnly) {
     if (isClassLiteral(reference)) {
       // Few call ServiceLoader directly, but all have to name the service.
       const PathCatalog::Services& services = catalog_.services(mutator_);
-      const auto service = services.find(target.named->name.text());
+      const auto service = services.find(target.named->name);
       if (service != services.end()) followService(node, *service, reference.offset);
       reflection.literals.emplace_back(target.named, reference.offset);
     }

@@ -139,14 +139,12 @@ std::string DumpPrinter::declaration(FlagsOf kind, std::uint16_t name, std::uint
 
 void DumpPrinter::runFormatChecks() {
   Arena arena;
-  SymbolTable table;
-  SymbolScope symbols(table);
   ClassFile parsed;
   parsed.bytes = file_;
   // No JDK is in use, so no version is too new.
   const ParseOptions options{.highestMajorVersion = std::max(majorVersion_, version::kJava12), .previewEnabled = true};
   try {
-    Parser(parsed, options, arena, symbols).parse();
+    Parser(parsed, options, arena).parse();
   } catch (const UnsupportedClassVersionError& error) {
     report(kVersionAt, utf8ToModified(error.message()));
   } catch (const NoClassDefFoundError&) {

@@ -74,9 +74,8 @@ Ref buildHostLayer(Thread& thread, HostLayer& layer) {
 }
 
 bool hasProvider(const Configuration& configuration, const RuntimeClass& service) {
-  return std::ranges::any_of(configuration.modules(), [&](const auto& entry) {
-    return entry.second.declared().providesService(service.name.text());
-  });
+  return std::ranges::any_of(configuration.modules(),
+                             [&](const auto& entry) { return entry.second.declared().providesService(service.name); });
 }
 
 bool isProvidedInBootLayer(const Thread& thread, const RuntimeClass& service) {
@@ -92,7 +91,7 @@ Ref providersWithoutLayer(Thread& thread, const RuntimeClass& service, Ref loade
   for (const auto& [name, resolved] : loaders.modules().configuration().modules()) {
     Module& module = *resolved.defined;
     for (const ModuleProvides& provides : resolved.declared().provides) {
-      if (provides.service != service.name.text()) continue;
+      if (provides.service != service.name) continue;
       if (Jdk::of(thread).loaderObject(thread, module.loader()) != loaderObject) continue;
       if (module.loader().kind() == LoaderKind::System) return nullptr;
       for (const std::string_view provider : provides.providers) {

@@ -125,7 +125,7 @@ Slot withLayer(Thread& thread, const NativeCall& call, Ref self) {
 bool canUse(Thread& thread, const NativeCall& call, Ref self, Ref service) {
   if (const Module* shell = shellBehind(self)) {
     const ModuleDeclaration& declared = *shell->declaration();
-    const std::string_view name = classOf(requireNonNull(service)).name.text();
+    const std::string_view name = classOf(requireNonNull(service)).name;
     if (declared.isAutomatic || std::ranges::count(declared.uses, name) != 0) return true;
   }
   return withLayer(thread, call, self).as<bool>();

@@ -51,8 +51,7 @@ bool isCalledThrough(const Thread& thread, std::initializer_list<JdkCaller> call
     const RuntimeMethod& method = *frame.method;
     if (!method.owner->isJdkCode) return false;
     isFound = std::ranges::any_of(callers, [&](const JdkCaller& caller) {
-      return method.owner->name.text().starts_with(caller.owner) &&
-             (caller.method.empty() || method.name() == caller.method);
+      return method.owner->name.starts_with(caller.owner) && (caller.method.empty() || method.name() == caller.method);
     });
     return !isFound;
   });

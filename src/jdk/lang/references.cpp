@@ -41,7 +41,7 @@ bool waitForProcessing(Thread& thread) { return StartUp::of(thread).references.a
 /// The JDK's common cleaner gets no thread of its own.
 void startCleaner(Thread& thread, const NativeCall& call, Ref self, Ref /*cleaner*/, Ref factory) {
   const bool isCommon = factory != nullptr && factory->type().isJdkCode &&
-                        factory->type().name.text().starts_with("jdk/internal/ref/CleanerFactory$");
+                        factory->type().name.starts_with("jdk/internal/ref/CleanerFactory$");
   if (isCommon) {
     StartUp::of(thread).references.setCommonCleanerQueue(getField(thread, self, "queue"));
   } else {

@@ -53,7 +53,7 @@ Slot contend(Thread& thread, const NativeCall& call, Ref lock) {
 /// A thread that waits for a latch or a semaphore is idle, while one that waits for a lock is busy.
 template <class State>
 Slot acquire(Thread& thread, const NativeCall& call, Ref self, Ref /*node*/, State /*amount*/, bool isShared) {
-  const bool isLock = !isShared || self->type().name.text().starts_with("java/util/concurrent/locks/");
+  const bool isLock = !isShared || self->type().name.starts_with("java/util/concurrent/locks/");
   return isLock ? contend(thread, call, self) : waitInQueue<leaveQueue>(thread, call, self);
 }
 

@@ -37,7 +37,7 @@ bool Generator::shouldInline(const Executable& callee) const {
     return size <= rule.calleeSize && instructionsWritten_ <= rule.totalSize && scope_->method.depth < rule.depth;
   };
   const bool hasConstantFirst = site().argumentSlots != 0 && values_[c()].object() != nullptr;
-  if (owner.isJdkCode && owner.name.text().starts_with("java/lang/invoke/") &&
+  if (owner.isJdkCode && owner.name.starts_with("java/lang/invoke/") &&
       (hasConstantFirst || scope_->translation.opOf(&at()) == Op::CallLinked) && fits(kOfMethodHandle)) {
     return true;
   }

@@ -71,12 +71,11 @@ File openImage(const std::string& path) {
   return std::move(*file);
 }
 
-Bytes mapFile(const File& file, const std::string& path) {
+std::shared_ptr<const MappedImage> mapFile(const File& file, const std::string& path) {
   const std::size_t size = file.size();
   if (size < sizeof(Header)) throw UnusableLocation(path, "too short for a JDK image");
   try {
-    const std::shared_ptr<const MappedImage> mapping = MappedImage::of(file);
-    return {mapping, mapping->bytes()};
+    return MappedImage::of(file);
   } catch (const std::system_error& error) {
     throw SourceError(concat("cannot map ", path, ": ", error.code().message()));
   }
@@ -106,8 +105,9 @@ struct Jimage::Record {
   }
 };
 
-Jimage::Jimage(std::string file) : file_(std::move(file)), opened_(openImage(file_)) {
-  const Bytes image = mapFile(opened_, file_);
+Jimage::Jimage(std::string file)
+    : file_(std::move(file)), opened_(openImage(file_)), mapping_(mapFile(opened_, file_)) {
+  const Bytes image(mapping_, mapping_->bytes());
   const auto header = load<Header>(image.span(), 0);
   if (header.magic != kMagic) throw UnusableLocation(file_, "not a JDK image, or one for another kind of machine");
   if (header.version != kVersion) {
@@ -235,7 +235,7 @@ Bytes Jimage::contentOf(const Record& record) const {
   // Touching a mapped page brings in 64 KiB around it, so a copy of a class file takes less time and memory.
   if (record.extension != "class") return data_.slice(record.offset, stored);
   const std::uint64_t offset = opened_.size() - data_.size() + record.offset;
-  std::optional<Bytes> content = MappedImage::of(opened_)->copyOf(opened_, offset, stored);
+  std::optional<Bytes> content = mapping_->copyOf(opened_, offset, stored);
   if (!content) damaged(concat(pathOf(record), " cannot be read"));
   return std::move(*content);
 }

@@ -13,6 +13,8 @@
 
 namespace classload::vm {
 
+class MappedImage;
+
 /// The JDK's lib/modules, mapped into memory. Any thread may call it. Every method throws SourceError if the image is
 /// damaged. The views that it returns live as long as it does; Bytes keep the mapping alive themselves.
 class Jimage {
@@ -50,6 +52,7 @@ class Jimage {
 
   std::string file_;
   File opened_;
+  std::shared_ptr<const MappedImage> mapping_;
   std::uint32_t tableLength_ = 0;
   std::span<const std::uint8_t> redirects_;
   std::span<const std::uint8_t> offsets_;

@@ -8,7 +8,6 @@
 
 #include "base/function_ref.hpp"
 #include "base/spin_lock.hpp"
-#include "base/symbol.hpp"
 #include "os/fork.hpp"
 #include "source/store/shared_file.hpp"
 
@@ -23,7 +22,7 @@ enum class Retention : bool {
   Cached,
 };
 
-/// The parsed class files of a process, and their symbols; see docs/sharing.md. Thread-safe.
+/// The parsed class files of a process; see docs/sharing.md. Thread-safe.
 ///
 /// A file is found by its content, and never by a name, a path or a time. So a loader gets only what it has shown that
 /// it could have made, and nothing here can be out of date. A checksum picks the candidates, and all their bytes are
@@ -49,14 +48,12 @@ class ClassStore {
   /// No file may be in use.
   ~ClassStore();
 
-  SymbolTable& symbols() { return symbols_; }
-
   /// Gives `content` the checksum by which it is looked up, unless it has its jar's.
   static void addChecksum(FileContent& content);
 
   /// The file with these bytes that was parsed with the same options; null if there is none.
   Use find(const FileContent& content, const ParseOptions& options, Retention retention);
-  /// Keeps `parsed`, which came of `content` and `options`, and has this store's symbols.
+  /// Keeps `parsed`, which came of `content` and `options`.
   Use add(const ClassFile& parsed, FileContent content, const ParseOptions& options, Retention retention);
   /// What a jar's entry inflates to, if a file here came from the same deflated bytes.
   std::optional<FileContent> findInflated(const Bytes& deflated, std::size_t size, std::uint32_t crc);
@@ -83,7 +80,6 @@ class ClassStore {
   void markUnused(SharedFile& file);
   void unmarkUnused(SharedFile& file);
 
-  SymbolTable symbols_;
   const std::size_t mostUnusedBytes_;
   const os::ProcessStamp madeIn_;
 

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/scratch.hpp"
 #include "classfile/constant_pool.hpp"
 #include "source/jar/inflater.hpp"
 #include "source/store/class_store.hpp"
@@ -21,6 +22,11 @@ struct InflatedFile : ClassFile {
   Block entries;
 };
 
+std::shared_ptr<const ClassFile> makeInflated(const ClassOutline& outline, Bytes bytes,
+                                              std::span<const PoolEntry> entries) {
+  return std::allocate_shared<InflatedFile>(PoolAllocator<InflatedFile>(), outline, std::move(bytes), entries);
+}
+
 /// These bytes have been parsed before, so nothing can be wrong with them.
 std::shared_ptr<const ClassFile> locateAgain(const ClassOutline& outline, Bytes bytes) {
   constexpr std::size_t kMagicAndVersion = 8;
@@ -28,19 +34,14 @@ std::shared_ptr<const ClassFile> locateAgain(const ClassOutline& outline, Bytes 
   in.take(kMagicAndVersion);
   std::vector<PoolEntry> entries(in.u2());
   locateConstants(in, entries);
-  return std::make_shared<InflatedFile>(outline, std::move(bytes), entries);
+  return makeInflated(outline, std::move(bytes), entries);
 }
 
+/// For an outline whose tables are the caller's own copies, which no other thread can see yet.
 template <class Visit>
-void forEachSymbol(const ClassOutline& outline, Visit visit) {
-  for (const FieldInfo& field : outline.fields) {
-    visit(field.name);
-    visit(field.descriptor);
-  }
-  for (const MethodInfo& method : outline.methods) {
-    visit(method.name);
-    visit(method.descriptor);
-  }
+void changeEachMember(const ClassOutline& outline, Visit visit) {
+  for (const FieldInfo& field : outline.fields) visit(const_cast<FieldInfo&>(field));
+  for (const MethodInfo& method : outline.methods) visit(const_cast<MethodInfo&>(method));
 }
 
 bool areSame(const Bytes& one, const Bytes& other) {
@@ -56,15 +57,48 @@ SharedFile::SharedFile(ClassStore& store, const ClassFile& parsed, FileContent c
       size_(static_cast<std::uint32_t>(content.bytes.size())),
       crc_(content.crc),
       rules_(rules),
-      inflated_(std::make_shared<InflatedFile>(outline_, std::move(content.bytes), parsed.pool.entries())) {
-  if (content.deflated.size() < size_) deflated_ = std::move(content.deflated);
-  SymbolCounter counter(store_.symbols());
-  forEachSymbol(outline_, [&](Symbol symbol) { counter.hold(symbol); });
+      inflated_(makeInflated(outline_, std::move(content.bytes), parsed.pool.entries())) {
+  if (!content.deflated.empty() && content.deflated.size() < size_) {
+    deflated_ = std::move(content.deflated);
+    copySymbols(parsed);
+  } else if (inflated_->bytes.data() != parsed.bytes.data()) {
+    moveSymbols(parsed, inflated_->bytes);
+  }
 }
 
-SharedFile::~SharedFile() {
-  SymbolCounter counter(store_.symbols());
-  forEachSymbol(outline_, [&](Symbol symbol) { counter.release(symbol); });
+// Each constant is copied once, however many members use it, so the copies are never larger than the file.
+void SharedFile::copySymbols(const ClassFile& parsed) {
+  constexpr std::uint32_t kUnused = UINT32_MAX;
+  Scratch<4096> scratch;
+  std::pmr::vector<std::uint32_t> places(parsed.pool.size(), kUnused, scratch.memory());
+  std::size_t bytes = 0;
+  changeEachMember(outline_, [&](const auto& member) {
+    for (const std::uint16_t index : symbolIndexesOf(member, parsed.bytes.data())) {
+      if (places[index] != kUnused) continue;
+      places[index] = static_cast<std::uint32_t>(bytes);
+      bytes += Symbol::bytesFor(parsed.pool.utf8(index));
+    }
+  });
+  symbols_ = makePooledBytes(bytes);
+  auto* const room = reinterpret_cast<std::uint8_t*>(symbols_.get());
+  std::size_t filled = 0;
+  const auto copyOf = [&](std::uint16_t index) {
+    if (places[index] == filled) filled += Symbol::bytesFor(Symbol::store(parsed.pool.utf8(index), room + filled));
+    return Symbol(room + places[index]);
+  };
+  changeEachMember(outline_, [&](auto& member) {
+    const auto [name, descriptor] = symbolIndexesOf(member, parsed.bytes.data());
+    member.name = copyOf(name);
+    member.descriptor = copyOf(descriptor);
+  });
+}
+
+void SharedFile::moveSymbols(const ClassFile& parsed, const Bytes& bytes) {
+  const auto moved = [&](Symbol symbol) { return Symbol(bytes.data() + (symbol.stored() - parsed.bytes.data())); };
+  changeEachMember(outline_, [&](auto& member) {
+    member.name = moved(member.name);
+    member.descriptor = moved(member.descriptor);
+  });
 }
 
 FileContent SharedFile::copies() const {
@@ -80,10 +114,10 @@ bool SharedFile::holds(const FileContent& content) {
 
 std::size_t SharedFile::bytes() const {
   constexpr std::size_t kOverhead = 1024;  // this object, and the heads and slack of its allocations
-  constexpr std::size_t kPerMember = 96;   // its row in the outline, and its share of the symbols
-  return kOverhead + (outline_.fields.size() + outline_.methods.size()) * kPerMember + deflated_.size() +
-         (inflated_ ? size_ + inflated_->pool.entries().size_bytes() : 0) + (verdict_ ? verdict_->bytes() : 0) +
-         codeBytes_;
+  constexpr std::size_t kPerMember = 40;   // its rows in the outline and in `code_`
+  return kOverhead + (outline_.fields.size() + outline_.methods.size()) * kPerMember + symbols_.get_deleter().bytes +
+         deflated_.size() + (inflated_ ? size_ + inflated_->pool.entries().size_bytes() : 0) +
+         (verdict_ ? verdict_->bytes() : 0) + codeBytes_;
 }
 
 std::shared_ptr<const ClassFile> SharedFile::borrow(const Bytes& sameBytes) {
@@ -128,12 +162,12 @@ void SharedFile::setVerdict(std::shared_ptr<const Derived> verdict) {
 
 const Derived* SharedFile::code(const MethodInfo& method) const {
   const std::lock_guard guard(lock_);
-  return code_ ? code_[positionOf(method)].get() : nullptr;
+  return code_.empty() ? nullptr : code_[positionOf(method)].get();
 }
 
 const Derived& SharedFile::addCode(const MethodInfo& method, std::unique_ptr<const Derived>& code) {
   const std::lock_guard guard(lock_);
-  if (!code_) code_ = std::make_unique<std::unique_ptr<const Derived>[]>(outline_.methods.size());
+  if (code_.empty()) code_.resize(outline_.methods.size());
   std::unique_ptr<const Derived>& kept = code_[positionOf(method)];
   if (!kept) {
     kept = std::move(code);

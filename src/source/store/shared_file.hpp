@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "base/spin_lock.hpp"
 #include "classfile/class_file.hpp"
@@ -15,7 +16,7 @@ namespace classload::vm {
 class ClassStore;
 
 /// Something that a later part has worked out from a class file, and that names no loader, class or object.
-class Derived {
+class Derived : public Pooled {
  public:
   Derived() = default;
   Derived(const Derived&) = delete;
@@ -32,11 +33,11 @@ class Derived {
 /// A file from a jar starts with two copies: the inflated one, and the jar's deflated one. By the deflated copy the
 /// next loader knows the file without inflating it. A preloaded class may never be used, and its bytes are most of its
 /// memory, so the inflated copy can be dropped and made again later, until keepWhole() is called.
-class SharedFile {
+class SharedFile : public Pooled {
  public:
   SharedFile(const SharedFile&) = delete;
   SharedFile& operator=(const SharedFile&) = delete;
-  ~SharedFile();
+  ~SharedFile() = default;
 
   ClassStore& store() const { return store_; }
   /// No other file of its store has this number, or will ever have it.
@@ -64,21 +65,26 @@ class SharedFile {
 
  private:
   friend class ClassStore;
+  using OwnedCode = std::unique_ptr<const Derived>;
 
   /// All that the result of parsing depends on, apart from the bytes.
   struct Rules {
     explicit Rules(const ParseOptions& options)
         : highestMajorVersion(options.highestMajorVersion),
           previewEnabled(options.previewEnabled),
-          skipsFormatChecks(options.skipsFormatChecks) {}
+          checks(options.checks) {}
     bool operator==(const Rules&) const = default;
 
     std::uint16_t highestMajorVersion;
     bool previewEnabled;
-    bool skipsFormatChecks;
+    FormatChecks checks;
   };
 
   SharedFile(ClassStore& store, const ClassFile& parsed, FileContent content, Rules rules);
+
+  /// Points the outline's symbols, which are in `parsed`, at copies or at the same places in `bytes`.
+  void copySymbols(const ClassFile& parsed);
+  void moveSymbols(const ClassFile& parsed, const Bytes& bytes);
 
   /// The copies that it has now. One of the two may be empty.
   FileContent copies() const;
@@ -91,6 +97,8 @@ class SharedFile {
   ClassStore& store_;
   ClassOutline outline_;
   Block tables_;
+  /// What the outline's symbols point to, if the inflated copy may be dropped.
+  PooledBytes symbols_;
   const std::uint32_t size_;
   const std::uint32_t crc_;
   const Rules rules_;
@@ -100,7 +108,7 @@ class SharedFile {
   std::shared_ptr<const ClassFile> inflated_;
   Bytes deflated_;
   std::shared_ptr<const Derived> verdict_;
-  std::unique_ptr<std::unique_ptr<const Derived>[]> code_;  // by method; null until one has code
+  std::vector<OwnedCode, PoolAllocator<OwnedCode>> code_;  // by method; empty until one has code
   std::size_t codeBytes_ = 0;
 
   // The store's lock guards these.

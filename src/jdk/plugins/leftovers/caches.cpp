@@ -70,7 +70,7 @@ void cleanStaticMap(Removal& removal, const RuntimeField& field, Ref map) {
 
 /// Whether programs are meant to set this field, as with CookieHandler.setDefault().
 bool hasPublicSetter(const RuntimeField& field) {
-  if (!field.owner->name.text().starts_with("java")) return false;
+  if (!field.owner->name.starts_with("java")) return false;
   const std::string descriptor = concat('(', field.descriptor(), ")V");
   return std::ranges::any_of(field.owner->methods, [&](const RuntimeMethod& method) {
     return method.flags().isStatic() && method.flags().isPublic() && method.name().text().starts_with("set") &&
