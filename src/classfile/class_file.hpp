@@ -159,7 +159,16 @@ struct MethodInfo {
   std::uint32_t codeAt = 0;        // the offset of max_stack; 0 if there is no code
   AccessFlags flags;
   std::uint16_t argumentSlots = 0;  // with the receiver; a long or a double takes two
+  std::uint32_t fingerprint = 0;    // fingerprintOf() its name and descriptor
 };
+
+/// A summary that tells most methods of a class apart, so that a search reads the text of few.
+constexpr std::uint32_t fingerprintOf(std::string_view name, std::string_view descriptor) {
+  if (name.empty()) return 0;
+  const auto letter = [&](std::size_t at) { return std::size_t{static_cast<std::uint8_t>(name[at])}; };
+  const std::size_t ofName = name.size() + (letter(name.size() / 2) << 4U) + (letter(name.size() - 1) << 9U);
+  return static_cast<std::uint32_t>(ofName << 16U | (descriptor.size() & UINT16_MAX));
+}
 
 /// The pool indexes of the name and the descriptor of a field or a method in `file`.
 template <class Member>

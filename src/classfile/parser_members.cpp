@@ -124,6 +124,7 @@ void Parser::parseMethod(Cursor& in, MethodInfo& method) {
   method.argumentSlots = static_cast<std::uint16_t>(slots);
   method.name = pool_.symbol(name);
   method.descriptor = pool_.symbol(descriptor);
+  method.fingerprint = fingerprintOf(method.name, method.descriptor);
 
   parseMethodAttributes(in, method);
   const bool hasCode = method.codeAt != 0;
@@ -138,6 +139,7 @@ void Parser::locateMethod(Cursor& in, MethodInfo& method) {
   const std::uint16_t descriptor = readU2(head + 4);
   method.name = pool_.symbol(readU2(head + 2));
   method.descriptor = pool_.symbol(descriptor);
+  method.fingerprint = fingerprintOf(method.name, method.descriptor);
   method.flags = method.name == "<clinit>" ? normalizeInitializerFlags(readU2(head), file_.majorVersion)
                                            : normalizeMethodFlags(readU2(head));
   Notes& notes = notes_[descriptor];

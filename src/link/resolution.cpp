@@ -21,6 +21,20 @@ struct ClassOutcome {
   const JavaException* failure;
 };
 
+using ConstantSlot = std::atomic<void*>;
+
+/// A program runs few of a class's methods, and the constants of a method lie together. So the slots come in small
+/// groups, each made when it is first needed.
+constexpr std::size_t kSlotsInGroup = 16;
+
+[[gnu::noinline]] ConstantSlot* makeGroupOf(RuntimeClass& user, std::uint16_t index) {
+  const auto make = [&](std::size_t count) { return user.space->arena().makeArray<ConstantSlot>(count).data(); };
+  ConstantSlot* groups = publishOnce(linkStateOf(user).resolved,
+                                     [&] { return make(user.file.keepWhole().pool.size() / kSlotsInGroup + 1); });
+  return static_cast<ConstantSlot*>(
+      publishOnce(groups[index / kSlotsInGroup], [&]() -> void* { return make(kSlotsInGroup); }));
+}
+
 template <class Resolved, class Resolve>
 Resolved& resolveOnce(RuntimeClass& user, std::uint16_t index, Resolve resolve) {
   return *static_cast<Resolved*>(publishOnce(slotOfConstant(user, index), [&]() -> void* { return &resolve(); }));
@@ -68,16 +82,11 @@ void resolveTypesOf(Mutator& mutator, const RuntimeClass& user, std::string_view
 
 }  // namespace
 
-// A program runs few of a class's methods, and the constants of a method lie together. So the slots come in small
-// groups, each made when it is first needed.
 std::atomic<void*>& slotOfConstant(RuntimeClass& user, std::uint16_t index) {
-  using Slots = std::atomic<void*>;
-  constexpr std::size_t kGroup = 16;
-  const auto make = [&](std::size_t count) { return user.space->arena().makeArray<Slots>(count).data(); };
-  Slots* groups =
-      publishOnce(linkStateOf(user).resolved, [&] { return make(user.file.keepWhole().pool.size() / kGroup + 1); });
-  return static_cast<Slots*>(
-      publishOnce(groups[index / kGroup], [&]() -> void* { return make(kGroup); }))[index % kGroup];
+  const LinkState* state = knownLinkStateOf(user);
+  const ConstantSlot* groups = state != nullptr ? state->resolved.load(std::memory_order_acquire) : nullptr;
+  void* group = groups != nullptr ? groups[index / kSlotsInGroup].load(std::memory_order_acquire) : nullptr;
+  return (group != nullptr ? static_cast<ConstantSlot*>(group) : makeGroupOf(user, index))[index % kSlotsInGroup];
 }
 
 RuntimeClass& resolveClass(Mutator& mutator, RuntimeClass& user, std::uint16_t index) {

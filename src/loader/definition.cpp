@@ -152,7 +152,7 @@ class Definer {
 
   /// The store needs the checksum of a whole file only to match it with a jar's entry, which the JDK's classes are not.
   void addChecksum() {
-    constexpr std::size_t kTellingBytes = 1024;
+    constexpr std::size_t kTellingBytes = 256;
     if (!origin_->isClassLibrary || !content_.deflated.empty()) return ClassStore::addChecksum(content_);
     content_.crc = static_cast<std::uint32_t>(hashText(content_.bytes.text().substr(0, kTellingBytes)));
   }

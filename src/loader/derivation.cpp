@@ -58,7 +58,7 @@ class DeclaredMethods {
 
   const MethodInfo* findLike(const MethodInfo& other) {
     const auto isLike = [&](const MethodInfo& own) {
-      return own.name == other.name && own.descriptor == other.descriptor;
+      return own.fingerprint == other.fingerprint && own.name == other.name && own.descriptor == other.descriptor;
     };
     if (++searches_ <= kSearchesWithoutIndex) {
       const auto found = std::find_if(methods_.begin(), methods_.end(), isLike);

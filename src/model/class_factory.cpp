@@ -122,6 +122,7 @@ RuntimeMethod& makeSyntheticMethod(RuntimeClass& owner, std::string_view name, s
   MethodInfo& info = space.arena().make<MethodInfo>();
   info.name = makeSymbol(space.arena(), name);
   info.descriptor = makeSymbol(space.arena(), descriptor);
+  info.fingerprint = fingerprintOf(name, descriptor);
   info.flags = flags;
   info.argumentSlots = static_cast<std::uint16_t>(parameterSlots(descriptor) + (flags.isStatic() ? 0 : 1));
   RuntimeMethod& method = space.arena().make<RuntimeMethod>();

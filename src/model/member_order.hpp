@@ -42,12 +42,8 @@ Member* findMember(std::span<Member> members, MemberOrder order, std::string_vie
     if (first == order.end()) return nullptr;
     members = members.subspan(*first, 1);
   }
-  if (name.empty()) return nullptr;
   for (Member& member : members) {
-    const std::string_view candidate = member.name();
-    // Few names get past the length and the last letter, to the call of memcmp.
-    if (candidate.size() != name.size() || candidate.back() != name.back()) continue;
-    if ((descriptor.empty() || member.descriptor() == descriptor) && candidate == name) return &member;
+    if (member.name() == name && (descriptor.empty() || member.descriptor() == descriptor)) return &member;
   }
   return nullptr;
 }

@@ -35,7 +35,17 @@ RuntimeField* RuntimeClass::findField(std::string_view fieldName, std::string_vi
 }
 
 RuntimeMethod* RuntimeClass::findMethod(std::string_view methodName, std::string_view methodDescriptor) const {
-  return findMember(methods, methodOrder, methodName, methodDescriptor);
+  if (!methodOrder.empty() || methodDescriptor.empty()) {
+    return findMember(methods, methodOrder, methodName, methodDescriptor);
+  }
+  const std::uint32_t fingerprint = fingerprintOf(methodName, methodDescriptor);
+  const std::span<const MethodInfo> declared = file.outline().methods;
+  for (const MethodInfo& each : declared) {
+    if (each.fingerprint == fingerprint && each.name == methodName && each.descriptor == methodDescriptor) {
+      return &methods[&each - declared.data()];
+    }
+  }
+  return nullptr;
 }
 
 bool RuntimeClass::isIndirectSubtypeOf(const RuntimeClass& other) const {

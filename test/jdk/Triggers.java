@@ -34,6 +34,8 @@ public class Triggers {
     public static Object layer() { return ModuleLayer.boot().findModule("java.sql").get(); }
     public static Object service() { return ServiceLoader.load(Runnable.class).findFirst(); }
     public static Object localeData() { return String.format(Locale.GERMANY, "%.1f", 0.5); }
+    public static Object logger() { return java.util.logging.Logger.getLogger("").getLevel(); }
+    public static Object cipher() throws Exception { return javax.crypto.Cipher.getInstance("AES").getProvider().getName(); }
     public static Object bootPackage() { return String.class.getPackage(); }
     public static Object domain() { return Triggers.class.getProtectionDomain().getClassLoader().getName(); }
     public static Object resource() { return Triggers.class.getResource("Triggers.class").getProtocol(); }

@@ -79,6 +79,14 @@ struct EachJdk {
   std::string jdk = GENERATE(from_range(runnableJdks()));
 };
 
+TEST_CASE_METHOD(EachJdk, "the first Logger needs no stream, and the first Cipher no curves") {
+  const Fresh fresh(jdk);
+  CHECK(fresh.fire("logger") == "INFO");
+  CHECK_FALSE(fresh.hasLoaded("java.util.stream.FindOps"));
+  CHECK(fresh.fire("cipher") == "SunJCE");
+  CHECK_FALSE(fresh.hasLoaded("sun.security.ec.SunEC"));
+}
+
 TEST_CASE_METHOD(EachJdk, "any stage of start-up can come first") {
   for (const auto& [trigger, result] : kTriggers) {
     CAPTURE(jdk, trigger);

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "support/bare_world.hpp"
 #include "support/catch.hpp"
 #include "support/zip_writer.hpp"
@@ -25,6 +26,28 @@ TEST_CASE_METHOD(DeflatedClass, "a file that is put away is freed, and comes bac
   CHECK(file.outline().fields[0].name == "text");
   CHECK(file.borrow()->bytes == original);
   CHECK(file.borrow()->name() == "t/A");
+}
+
+TEST_CASE_METHOD(test::BareWorld, "members' names need neither the parsed bytes nor the inflated copy") {
+  const bool isDeflated = GENERATE(false, true);
+  const Bytes original = testing::ClassBuilder("t.A")
+                             .constant("text", std::string(1000, 'x'))
+                             .field("same", "I")
+                             .method("same", "()V", "return")
+                             .method("other", "()V", "return")
+                             .build();
+  const auto lent = std::make_shared<std::vector<std::uint8_t>>(original.begin(), original.end());
+  FileContent content{Bytes(lent, *lent)};
+  if (isDeflated) content.deflated = Bytes::copyOf(test::deflated(std::string(original.text())));
+  KeptFile file;
+  file.keep(world.store.add(parseClassFile(content.bytes, {}, parsed), content, {}, Retention::WhileUsed));
+  file.putAway();
+  std::ranges::fill(*lent, 0);
+
+  std::string names;
+  for (const FieldInfo& field : file.outline().fields) names += concat(field.name, field.descriptor, ' ');
+  for (const MethodInfo& method : file.outline().methods) names += concat(method.name, method.descriptor, ' ');
+  CHECK(names == "textLjava/lang/String; sameI same()V other()V ");
 }
 
 TEST_CASE_METHOD(DeflatedClass, "a borrowed file outlasts being put away") {

@@ -39,6 +39,23 @@ TEST_CASE("the JDK's own classes verify") {
   for (const std::string& name : names) world.verify(name);
 }
 
+TEST_CASE("the JDK's classes have the same outline with no checks as with all") {
+  const auto describe = [](const ClassFile& file) {
+    std::string text = concat(file.flags.bits, ' ', file.isSealed ? "sealed " : "", file.bootstrapMethodsAt.size());
+    for (const MethodInfo& method : file.methods) {
+      text += concat('\n', method.name, method.descriptor, ' ', method.flags.bits, ' ', method.argumentSlots, ' ',
+                     method.codeAt, ' ', method.attributesAt, ' ', method.fingerprint);
+    }
+    return text;
+  };
+  for (const std::string& name : someJdkClasses()) {
+    Arena arena;
+    const Bytes bytes = fileOf(name);
+    REQUIRE(describe(parseClassFile(bytes, {.checks = FormatChecks::None}, arena)) ==
+            describe(parseClassFile(bytes, {}, arena)));
+  }
+}
+
 TEST_CASE("a damaged class verifies or gets a LinkageError") {
   const std::vector<std::string> names = someJdkClasses();
   std::mt19937 random(20);  // NOLINT(bugprone-random-generator-seed,cert-msc51-cpp): runs are to be repeatable

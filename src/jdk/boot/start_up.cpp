@@ -152,7 +152,7 @@ constexpr Guard kGuards[] = {
 const Guard* guardOf(const RuntimeField& field) {
   if (field.type != 'L' || !field.flags().isStatic() || !field.owner->isJdkCode) return nullptr;
   for (const Guard& guard : kGuards) {
-    if (field.name() == guard.field && field.owner->name == guard.className) return &guard;
+    if (field.owner->name == guard.className && field.name() == guard.field) return &guard;
   }
   return nullptr;
 }

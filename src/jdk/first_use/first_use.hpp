@@ -7,10 +7,16 @@
 namespace classload::vm {
 
 void addLocalePatches(NativeTable& natives);
+void addLogLevelPatches(NativeTable& natives);
+void addPropertyFilePatches(NativeTable& natives);
+void addProviderPatches(NativeTable& natives);
 void addServiceFilePatches(NativeTable& natives);
 
 inline void addFirstUsePatches(NativeTable& natives) {
   addLocalePatches(natives);
+  addLogLevelPatches(natives);
+  addPropertyFilePatches(natives);
+  addProviderPatches(natives);
   addServiceFilePatches(natives);
 }
 

@@ -78,6 +78,14 @@ bool isSupportedLocale(Thread& thread, const NativeCall& call, Ref provider, Ref
          call.finishInBytecode(thread).as<bool>();
 }
 
+/// CLDR has the same thousand tags in every category, and yet the JDK makes a set of them for each.
+Ref languageTags(Thread& thread, const NativeCall& call, Ref adapter, Ref category) {
+  constexpr std::string_view kAll = "AvailableLocales";
+  const bool isCldr = adapter->type().isJdkCode && adapter->type().name == "sun/util/cldr/CLDRLocaleProviderAdapter";
+  if (!isCldr || category == nullptr || toUtf8(category) == kAll) return call.finishInBytecode(thread).as<Ref>();
+  return vm::call<Ref>(thread, *call.self.method, adapter, newString(thread, kAll));
+}
+
 }  // namespace
 
 void addLocalePatches(NativeTable& natives) {
@@ -85,6 +93,7 @@ void addLocalePatches(NativeTable& natives) {
               {{"getInstance(Ljava/util/Locale;)Ljava/text/DecimalFormatSymbols;", patch<symbolsForFormatter>},
                {"findNonFormatChar", shortcut<firstVisibleChar>}});
   natives.add("java/util/spi/LocaleServiceProvider", {{"isSupportedLocale", patch<isSupportedLocale>}});
+  natives.add("sun/util/locale/provider/JRELocaleProviderAdapter", {{"getLanguageTagSet", patch<languageTags>}});
 }
 
 }  // namespace classload::vm
