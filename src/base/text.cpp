@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace classload::vm {
@@ -14,20 +15,15 @@ std::uint64_t wordAt(const char* bytes) {
 }
 
 /// Both halves of a full product, so that each bit of the result depends on all of `left` and `right`.
-std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
-  const __uint128_t product = __uint128_t{left ^ 0x9E3779B97F4A7C15U} * (right ^ 0xD6E8FEB86659FD93U);
+std::uint64_t foldedProduct(std::uint64_t left, std::uint64_t right) {
+  const __uint128_t product = __uint128_t{left} * right;
   return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64U);
 }
 
-std::string replaced(std::string_view name, char from, char to) {
-  std::string result(name);
-  replaceAll(result, from, to);
-  return result;
-}
-
-}  // namespace
-
-std::size_t hashText(std::string_view text) {
+[[gnu::always_inline]] inline std::size_t hashWithSeed(std::string_view text, std::uint64_t seed) {
+  const auto mix = [&](std::uint64_t left, std::uint64_t right) {
+    return foldedProduct(left ^ seed ^ 0x9E3779B97F4A7C15U, right ^ std::rotl(seed, 32) ^ 0xD6E8FEB86659FD93U);
+  };
   const char* at = text.data();
   const char* end = at + text.size();
   std::uint64_t hash = text.size();
@@ -43,6 +39,20 @@ std::size_t hashText(std::string_view text) {
     for (const char letter : text) hash = hash << 8U | static_cast<std::uint8_t>(letter);
   }
   return mix(hash, text.size());
+}
+
+std::string replaced(std::string_view name, char from, char to) {
+  std::string result(name);
+  replaceAll(result, from, to);
+  return result;
+}
+
+}  // namespace
+
+std::size_t hashText(std::string_view text) { return hashWithSeed(text, 0); }
+
+std::size_t hashTextSecretly(std::string_view text, const void* secret) {
+  return hashWithSeed(text, reinterpret_cast<std::uintptr_t>(secret) * 0x9E3779B97F4A7C15U);
 }
 
 std::string_view packageOf(std::string_view internalName) {

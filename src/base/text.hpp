@@ -55,6 +55,9 @@ std::string_view packageOf(std::string_view internalName);
 
 /// Made for names, of which loading hashes millions: it takes 16 bytes a step, and has no loop over the last ones.
 std::size_t hashText(std::string_view text);
+/// Texts that hashText() confuses are easy to make. This is for a table that one hostile file could fill with them, in
+/// a loop that no limit ends. `secret` is an address, which differs from run to run.
+std::size_t hashTextSecretly(std::string_view text, const void* secret);
 
 /// Lets an unordered container of strings be searched by a view; pair it with std::equal_to<>.
 struct TextHash {

@@ -33,7 +33,7 @@ Tag constantTagFor(std::string_view descriptor) {
 
 std::uint32_t Parser::hashOfText(std::uint16_t index) {
   Notes& notes = notes_[index];
-  if (notes.isNewIn(Role::Hashed)) notes.hash = static_cast<std::uint32_t>(hashText(pool_.utf8(index)));
+  if (notes.isNewIn(Role::Hashed)) notes.hash = static_cast<std::uint32_t>(hashTextSecretly(pool_.utf8(index), this));
   return notes.hash;
 }
 

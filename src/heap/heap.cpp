@@ -109,8 +109,8 @@ bool Heap::isCollectionDue(std::size_t moreBytes) {
 }
 
 void Heap::collectAsDue(Mutator& mutator) {
-  // A program may hold a new class only softly until it first uses it, as Clojure does. HotSpot never clears a reference
-  // that young.
+  // A program may hold a new class only softly until it first uses it, as Clojure does. HotSpot never clears a
+  // reference that young.
   const bool wantsToUnload = loaderPressure_ >= kLoaderPressureToUnload;
   collect(mutator, wantsToUnload ? SoftReferences::ClearIdleToUnload : SoftReferences::Keep);
 }

@@ -7,6 +7,8 @@ namespace {
 
 using Kind = CodeBuilder::Value::Kind;
 
+constexpr std::size_t kUsualDepth = 12;
+
 /// Adds one more source to a run of moves into consecutive slots.
 bool extendMove(Instruction& move, Site& site, std::uint16_t target, std::uint16_t source) {
   if (move.op > Op::Move3) return false;
@@ -22,7 +24,7 @@ bool extendMove(Instruction& move, Site& site, std::uint16_t target, std::uint16
 
 CodeBuilder::CodeBuilder(std::uint16_t locals, std::size_t maxDepth, std::size_t expectedInstructions,
                          std::pmr::memory_resource* memory)
-    : locals_(locals), maxDepth_(maxDepth), stack_(maxDepth + 2, memory), code_(memory), sites_(memory) {
+    : locals_(locals), maxDepth_(maxDepth), stack_(kUsualDepth, memory), code_(memory), sites_(memory) {
   code_.reserve(expectedInstructions);
   sites_.reserve(expectedInstructions);
 }
@@ -59,6 +61,8 @@ void CodeBuilder::emitCall(Op op, std::size_t argumentSlots, std::size_t resultW
 
 void CodeBuilder::push(Value value, std::size_t width) {
   if (depth() + width > maxDepth_) throw Inconsistent();
+  if (depth_ + 2 > stack_.size()) [[unlikely]]
+    stack_.resize(2 * stack_.size());
   value.home = nextHome();
   stack_[depth_] = value;
   stack_[depth_ + 1] = {Kind::SecondHalf, 0, homeOf(depth_ + 1)};

@@ -89,7 +89,7 @@ class CodeBuilder {
   std::size_t deepest_ = 0;
   std::uint16_t offset_ = 0;
   std::size_t blockStart_ = 0;
-  std::pmr::vector<Value> stack_;  // with room to push a wide value at any depth
+  std::pmr::vector<Value> stack_;  // the first `depth_` are in use
   std::pmr::vector<Instruction> code_;
   std::pmr::vector<Site> sites_;
 };

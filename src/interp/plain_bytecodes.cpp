@@ -35,8 +35,10 @@ void pushPoolConstant(CodeBuilder& builder, const ConstantPool& pool, Opcode opc
     case Tag::Float: return builder.pushConstant({pool.bits32(index)}, 1);
     case Tag::Long:
     case Tag::Double: return builder.pushConstant({pool.bits64(index)}, 2);
-    default: builder.emitResult({Op::Link}, 0, opcode == Opcode::Ldc2W ? 2 : 1); builder.linkTo(opcode, index);
+    default: break;
   }
+  builder.emitResult({Op::Link}, 0, opcode == Opcode::Ldc2W ? 2 : 1);
+  builder.linkTo(opcode, index);
 }
 
 std::optional<Op> constantFormOf(Opcode opcode) {

@@ -57,33 +57,51 @@ class DeclaredMethods {
   explicit DeclaredMethods(std::span<const MethodInfo> methods) : methods_(methods) {}
 
   const MethodInfo* findLike(const MethodInfo& other) {
-    const auto isLike = [&](const MethodInfo& own) {
-      return own.fingerprint == other.fingerprint && own.name == other.name && own.descriptor == other.descriptor;
-    };
-    if (++searches_ <= kSearchesWithoutIndex) {
-      const auto found = std::find_if(methods_.begin(), methods_.end(), isLike);
-      return found != methods_.end() ? &*found : nullptr;
-    }
-    if (index_.empty()) {
-      for (const MethodInfo& own : methods_) index_.emplace(keyOf(own), &own);
-    }
-    for (auto [at, end] = index_.equal_range(keyOf(other)); at != end; ++at) {
-      if (isLike(*at->second)) return at->second;
+    if (++steps_ > kStepsWithoutIndex) return findInIndex(other);
+    for (const MethodInfo& own : methods_) {
+      if (own.fingerprint != other.fingerprint) continue;
+      if (++steps_ > kStepsWithoutIndex) return findInIndex(other);
+      if (areAlike(own, other)) return &own;
     }
     return nullptr;
   }
 
  private:
-  /// Most classes inherit only the final methods of Object.
-  static constexpr std::size_t kSearchesWithoutIndex = 128;
+  /// Searches and comparisons of text. Most classes inherit only the final methods of Object.
+  static constexpr std::size_t kStepsWithoutIndex = 128;
 
-  static std::size_t keyOf(const MethodInfo& method) {
-    return hashText(method.name) * 31 + hashText(method.descriptor);
+  static bool areAlike(const MethodInfo& one, const MethodInfo& other) {
+    return one.name == other.name && one.descriptor == other.descriptor;
+  }
+
+  const MethodInfo* findInIndex(const MethodInfo& other) {
+    if (index_.empty()) {
+      for (const MethodInfo& own : methods_) {
+        fingerprints_.insert(own.fingerprint);
+        index_.emplace(keyOf(own), &own);
+      }
+    }
+    if (!fingerprints_.contains(other.fingerprint)) return nullptr;
+    for (auto [at, end] = index_.equal_range(keyOf(other)); at != end; ++at) {
+      if (areAlike(*at->second, other)) return at->second;
+    }
+    return nullptr;
+  }
+
+  std::size_t keyOf(const MethodInfo& method) { return hashOf(method.name) * 31 + hashOf(method.descriptor); }
+
+  /// Thousands of methods may share one long constant, so each is hashed once.
+  std::size_t hashOf(Symbol symbol) {
+    const auto [known, isNew] = hashes_.try_emplace(symbol.stored());
+    if (isNew) known->second = hashTextSecretly(symbol, this);
+    return known->second;
   }
 
   std::span<const MethodInfo> methods_;
-  std::size_t searches_ = 0;
+  std::size_t steps_ = 0;
+  std::unordered_set<std::uint32_t> fingerprints_;
   std::unordered_multimap<std::size_t, const MethodInfo*> index_;
+  std::unordered_map<const std::uint8_t*, std::size_t> hashes_;
 };
 
 void checkFinalMethods(const RuntimeClass& made, DeclaredMethods& declared, const RuntimeClass& ancestor) {

@@ -90,8 +90,8 @@ RuntimeClass& makeClass(ClassSpace& space, ClassParts parts) {
     made.methods[i].owner = &made;
     made.methods[i].info = &file.methods[i];
   }
-  made.fieldOrder = orderMembers(space.arena(), made.fields);
-  made.methodOrder = orderMembers(space.arena(), made.methods);
+  made.fieldOrder = orderMembers(space.arena(), made.fields, made.isJdkCode);
+  made.methodOrder = orderMembers(space.arena(), made.methods, made.isJdkCode);
   layOut(made, parts.definedByBootstrap);
   return made;
 }

@@ -13,7 +13,7 @@
 // which would take quadratic time if every search went through them all.
 namespace classload::vm {
 
-/// The positions of a class's members, sorted by name and descriptor. Empty if they are few.
+/// The positions of a class's members, sorted by name and descriptor. Empty if a search through them all is quick.
 using MemberOrder = std::span<const std::uint16_t>;
 
 template <class Member>
@@ -22,9 +22,14 @@ std::pair<std::string_view, std::string_view> keyOfMember(const Member& member) 
 }
 
 template <class Member>
-MemberOrder orderMembers(Arena& arena, std::span<Member> members) {
+MemberOrder orderMembers(Arena& arena, std::span<Member> members, bool isTrusted) {
   constexpr std::size_t kFew = 480;
-  if (members.size() <= kFew) return {};
+  // Hostile names may be long, and differ only at their ends.
+  const auto isLong = [](const Member& member) {
+    constexpr std::size_t kLong = 1024;
+    return member.name().text().size() + member.descriptor().text().size() > kLong;
+  };
+  if (members.size() <= kFew && (isTrusted || std::ranges::none_of(members, isLong))) return {};
   const std::span<std::uint16_t> order = arena.makeArray<std::uint16_t>(members.size());
   std::iota(order.begin(), order.end(), 0);
   std::sort(order.begin(), order.end(),

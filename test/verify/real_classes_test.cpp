@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/text.hpp"
 #include "classfile/modified_utf8.hpp"
 #include "support/catch.hpp"
 #include "verify/small_world.hpp"

@@ -8,7 +8,6 @@
 namespace classload::vm::jit {
 namespace {
 
-
 /// The size class of an object, by its size in words.
 constexpr auto kSizeClassOfWords = [] {
   std::array<std::uint8_t, kLargestCell / 8 + 1> classes{};

@@ -82,8 +82,9 @@ class SharedFile : public Pooled {
 
   SharedFile(ClassStore& store, const ClassFile& parsed, FileContent content, Rules rules);
 
-  /// Points the outline's symbols, which are in `parsed`, at copies or at the same places in `bytes`.
+  /// Points the outline's symbols at copies of their text, which putAway() leaves alone.
   void copySymbols(const ClassFile& parsed);
+  /// Points them at the same places in `bytes`, a copy of the file that was parsed.
   void moveSymbols(const ClassFile& parsed, const Bytes& bytes);
 
   /// The copies that it has now. One of the two may be empty.
