@@ -47,7 +47,7 @@ TEST_CASE_METHOD(test::BareWorld, "members' names need neither the parsed bytes 
   std::string names;
   for (const FieldInfo& field : file.outline().fields) names += concat(field.name, field.descriptor, ' ');
   for (const MethodInfo& method : file.outline().methods) names += concat(method.name, method.descriptor, ' ');
-  CHECK(names == "textLjava/lang/String; sameI same()V other()V ");
+  CHECK(names == "textLjava/lang/String; sameI same()V other()V <init>()V ");
 }
 
 TEST_CASE_METHOD(DeflatedClass, "a borrowed file outlasts being put away") {

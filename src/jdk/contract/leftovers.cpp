@@ -40,7 +40,7 @@ void declareTaskLeftovers(Contract& contract) {
   contract.use("java/util/concurrent/ForkJoinTask$AdaptedCallable",
                {field("callable", "Ljava/util/concurrent/Callable;")});
   contract.use("java/util/concurrent/ForkJoinTask$RunnableExecuteAction", {field("runnable", "Ljava/lang/Runnable;")});
-  contract.use("java/util/concurrent/Future", {method("cancel", "(Z)Z")});
+  contract.use("java/util/concurrent/Future", {method("cancel", "(Z)Z"), method("isCancelled", "()Z")});
   contract.use("java/util/concurrent/FutureTask", {field("callable", "Ljava/util/concurrent/Callable;")});
   contract.use("java/util/concurrent/ScheduledThreadPoolExecutor$ScheduledFutureTask",
                {field("this$0", "Ljava/util/concurrent/ScheduledThreadPoolExecutor;")});
