@@ -1,39 +1,14 @@
 #include "api/plugin_callbacks.hpp"
 
 #include <atomic>
-#include <condition_variable>
-#include <mutex>
+#include <future>
 #include <utility>
 
 namespace classload::vm {
 
-/// Tells a waiter that the functions are gone.
-class PluginCallbacks::Farewell {
- public:
-  void announce() {
-    const std::lock_guard guard(mutex_);
-    isAnnounced_ = true;
-    announced_.notify_all();
-  }
-  void await(std::chrono::nanoseconds most) {
-    std::unique_lock guard(mutex_);
-    announced_.wait_for(guard, most, [&] { return isAnnounced_; });
-  }
-
- private:
-  std::mutex mutex_;
-  std::condition_variable announced_;
-  bool isAnnounced_ = false;
-};
-
 struct PluginCallbacks::Functions {
-  ~Functions() {
-    out = err = nullptr;
-    onUncaught = nullptr;
-    farewell->announce();
-  }
-
-  std::shared_ptr<Farewell> farewell = std::make_shared<Farewell>();
+  /// It is destroyed last, which makes its future ready.
+  std::promise<void> destroyed;
   std::function<void(std::string_view)> out;
   std::function<void(std::string_view)> err;
   std::function<void(std::exception_ptr)> onUncaught;
@@ -57,9 +32,9 @@ PluginCallbacks::PluginCallbacks(Plugin::Options& options) : functions_(std::mak
 void PluginCallbacks::disconnect(std::chrono::nanoseconds most) {
   if (!functions_) return;
   functions_->isDisconnected = true;
-  const std::shared_ptr<Farewell> farewell = functions_->farewell;
+  const std::future<void> destroyed = functions_->destroyed.get_future();
   functions_.reset();
-  farewell->await(most);
+  destroyed.wait_for(most);
 }
 
 }  // namespace classload::vm

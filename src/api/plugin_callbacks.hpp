@@ -18,7 +18,6 @@ class PluginCallbacks {
   void disconnect(std::chrono::nanoseconds most);
 
  private:
-  class Farewell;
   struct Functions;
 
   std::shared_ptr<Functions> functions_;

@@ -150,8 +150,8 @@ bool Operands::isDirectInterface(Type type) {
 }
 
 Signature Operands::signatureOf(const MethodInfo& method) {
-  // The descriptor's index is the last item before a method's attributes.
-  return signatureAt(readU2(file_.bytes.data() + method.attributesAt - 2));
+  const auto [name, descriptor] = symbolIndexesOf(method, file_.bytes.data());
+  return signatureAt(descriptor);
 }
 
 Signature Operands::signatureAt(std::uint16_t descriptorIndex) {
